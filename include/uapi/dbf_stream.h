@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later WITH Linux-syscall-note */
+/*
+ * What a running dbf.ko tells readers: the files under dbf/ in debugfs, and
+ * its lines on the console.
+ */
+#ifndef _UAPI_DBF_STREAM_H
+#define _UAPI_DBF_STREAM_H
+
+#include "dbf_format.h"
+
+/**
+ * DOC: files
+ *
+ * Each log has a directory ``dbf/NAME`` with the files ``records``, ``stats``
+ * and ``mark``. One that lingers after it was unregistered has
+ * ``dbf/NAME~closedID``, without ``mark``.
+ *
+ * ``stats`` and ``dbf/.status`` hold lines of a key, a blank and a value.
+ * Readers skip keys that they do not know. ``stats`` has:
+ *
+ * - ``name``, ``id`` (never reused), ``closed`` (0 or 1), ``level`` (-1 for
+ *   off), ``pages`` (an area), ``areas``, ``buf_size``, ``active_area``.
+ * - ``view KIND NAME`` for each view: ``hex_ascii``, ``sprintf`` or ``custom``.
+ * - In slots: ``written`` since registration, ``flushed`` (also by a resize
+ *   that does not keep), and ``overwritten`` since the last flush.
+ * - In calls: ``dropped``, ``cut`` and ``unknown_callers``, as in
+ *   &struct dbf_log_page.
+ *
+ * ``.status`` has ``version`` (of the memory format), ``root`` (the name of the
+ * directories with the views and sysctls), ``release``, ``arch``,
+ * ``page_size``, ``word_size``, ``load_time``, ``boot_offset``, ``active``,
+ * ``stoppable``, ``stop_reason`` and ``stop_time``, all numbers as in
+ * &struct dbf_anchor_page, and ``dictionary_bytes``.
+ *
+ * Each write to ``mark``, of at most %DBF_MARK_MAX bytes, logs them as a
+ * message of level 0, or fails with ``ENODATA`` if the log took nothing. So
+ * does a write to ``dbf/.mark``, for the log %DBF_MARK_LOG, which is registered
+ * when that file is first opened.
+ */
+
+#define DBF_MARK_MAX 255
+#define DBF_MARK_LOG "dbf_mark"
+
+/**
+ * DOC: records
+ *
+ * ``records`` needs ``CAP_SYSLOG``. It is a stream of records in native byte
+ * order, which reads of any size may cut anywhere. It comes in passes. A pass
+ * holds what was logged since the last, area by area, and ends with
+ * %DBF_STREAM_END. Then one read returns 0, and the next read starts a new
+ * pass; no read waits for entries.
+ *
+ * An open file keeps a cursor for each area, which starts at the last flush.
+ * Every slot from there on is part of exactly one entry or gap, across
+ * resizes and flushes. The file also outlives its log: the pass that ends with
+ * %DBF_STREAM_CLOSED is the last that holds anything.
+ */
+
+enum dbf_stream_type {
+	DBF_STREAM_RAW = 1, /* an entry; the data is that of its slots */
+	DBF_STREAM_MESSAGE = 2, /* an entry; the data is its rendered text */
+	DBF_STREAM_GAP = 3, /* slots that were lost */
+	DBF_STREAM_END = 4,
+};
+
+/* dbf_stream_record.flags */
+#define DBF_STREAM_EXCEPTION 0x1
+#define DBF_STREAM_CUT 0x2 /* the entry was longer than its area */
+#define DBF_STREAM_CLOSED 0x4 /* in DBF_STREAM_END: the log is unregistered */
+
+/**
+ * struct dbf_stream_record - one record; readers skip unknown types
+ * @size: of the whole record, a multiple of 8
+ * @type: an &enum dbf_stream_type
+ * @flags: ``DBF_STREAM_*``
+ * @area: of an entry or gap
+ * @sequence: of the first slot of an entry or gap
+ * @slots: how many slots an entry or gap covers
+ * @time: nanoseconds since 1970
+ * @caller: the return address of the logging call, or 0
+ * @length: of the data, which follows this structure
+ * @symbol_length: of the caller's name, which follows the data; no NULs
+ * @cpu: that logged the entry
+ * @level: of the entry
+ * @reserved: 0
+ * @log: the log's id, as in ``stats``
+ */
+struct dbf_stream_record {
+	uint32_t size;
+	uint8_t type;
+	uint8_t flags;
+	uint16_t area;
+	uint64_t sequence;
+	uint64_t slots;
+	uint64_t time;
+	uint64_t caller;
+	uint32_t length;
+	uint16_t symbol_length;
+	uint16_t cpu;
+	uint8_t level;
+	uint8_t reserved[3];
+	uint32_t log;
+};
+
+_Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
+
+/**
+ * DOC: console
+ *
+ * With ``dump_on_oops=N``, an oops or panic prints the last N entries of each
+ * log, area by area. Every line names its log, since others may come between::
+ *
+ *   dbf: begin of dump
+ *   dbf: net: log level=3 pages=1 areas=4 buf_size=32 omitted=170
+ *   dbf: net: text 00 01700924211:084017 3 - 0001 <poll+0x1a [net]>  first line
+ *   dbf: net: line second line of that message
+ *   dbf: net: more , which was too long for one
+ *   dbf: net: data 01 01700924211:084020 1 * 0001 <irq+0x70 [net]>  45434b44
+ *   dbf: net: more 00000000
+ *   dbf: end of dump
+ *
+ * ``omitted`` counts the slots since the last flush that are not shown. An
+ * entry starts with ``text`` or ``data`` and the header of the views, but with
+ * the caller's name in angle brackets (``<?>`` if there is none). ``line``
+ * goes on with the entry after a newline, and ``more`` without one. In text, a
+ * backslash, a byte outside 0x20 to 0x7e and a blank that would end a line are
+ * written as ``\xHH``; a final newline is left out, and ``%p`` is hashed.
+ */
+
+#endif /* _UAPI_DBF_STREAM_H */
