@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Turn the names of suites and files into commands that print TAP."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+TOP = TESTS.parent
+SLOW_SUITE = "slow"
+GUEST_SUITE = "guest"
+# Where a file runs unless it says otherwise, and where one runs that needs the
+# modules of a stock kernel.
+TEST_KERNEL = "test"
+STOCK_KERNEL = "6.12"
+
+
+class UsageError(Exception):
+    pass
+
+
+@dataclass
+class Job:
+    name: str
+    command: list
+    timeout: int
+    environment: dict = field(default_factory=dict)
+
+
+def suites():
+    return sorted({path.parent.name for path in TESTS.glob("*/test_*.sh")})
+
+
+def find_files(names, slow):
+    """The test files that names of suites or files stand for."""
+    files = []
+    for name in names or [s for s in suites() if slow or s != SLOW_SUITE]:
+        path = TESTS / name if name in suites() else Path(name).resolve()
+        found = [path] if path.is_file() else sorted(path.glob("test_*.sh"))
+        if not found:
+            raise UsageError(f"{name}: no such test file or suite "
+                             f"(the suites: {' '.join(suites())})")
+        files += found
+    return files
+
+
+def declared(path, key):
+    """The words of a file's "# KEY: ..." lines."""
+    lines = re.findall(rf"^# {key}: (.*)$", path.read_text(errors="replace"), re.M)
+    return shlex.split(" ".join(lines))
+
+
+def kernels_for(path, chosen):
+    """A file's "# kernels:" line names its usual kernels, or one kind.
+
+    "test" and "stock" are needs: such a file runs on nothing else.
+    """
+    usual = declared(path, "kernels")
+    if usual == ["stock"]:
+        return [k for k in chosen if k != TEST_KERNEL] if chosen else [STOCK_KERNEL]
+    if usual == [TEST_KERNEL]:
+        return [k for k in chosen if k == TEST_KERNEL] if chosen else usual
+    return chosen or usual or [TEST_KERNEL]
+
+
+def guest_command(path, kernel, timeout):
+    command = [TOP / "scripts/guest", "--kernel", kernel, "--timeout", str(timeout),
+               "--file", f"{TESTS}/lib.sh:/dbf/tests/lib.sh",
+               "--file", f"{path.parent}:/dbf/tests/guest",
+               "--env", "TOP=/dbf", "--env", "DBF=/bin/dbf"]
+    for name in ("ONLY", "SLOW"):
+        command += ["--env", f"{name}={os.environ.get(name, '')}"]
+    if (path.parent / "modules/Kbuild").exists():
+        command += ["--modules", path.parent / "modules"]
+    if (TOP / "samples/Kbuild").exists():
+        command += ["--modules", TOP / "samples"]
+    return command + declared(path, "guest") + [
+        "--command", f"sh /dbf/tests/guest/{path.name}"]
+
+
+def jobs_for(path, chosen):
+    """A guest test, or a host test that names kernels, is one job a kernel."""
+    name = f"{path.parent.name}/{path.stem.removeprefix('test_')}"
+    usual = 3600 if path.parent.name == SLOW_SUITE else 900
+    timeout = int((declared(path, "timeout") or [usual])[0])
+    if path.parent.name == GUEST_SUITE:
+        # The guest's own limit comes first, since it can say more; the rest
+        # is for fetching and building.
+        return [Job(f"{name} [{k}]", guest_command(path, k, timeout), timeout + 3600)
+                for k in kernels_for(path, chosen)]
+    if declared(path, "kernels"):
+        return [Job(f"{name} [{k}]", ["sh", path], timeout, {"KERNEL": k})
+                for k in kernels_for(path, chosen)]
+    return [Job(name, ["sh", path], timeout)]
