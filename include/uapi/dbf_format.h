@@ -250,7 +250,7 @@ struct dbf_area {
  * @source: caller id, level and CPU
  * @time_low: the lower half of the time
  * @time_high: the upper half of the time
- * @data: ``buf_size`` bytes, padded with zeros
+ * @data: ``buf_size`` bytes; zeros pad raw data, and anything a message
  *
  * A slot is valid if it is committed with the lap of its position. An entry is
  * a run of valid slots from one marked first to one marked last; its data is
@@ -307,9 +307,9 @@ struct dbf_caller {
  * machine. Only as many low bits of a word count as its conversion uses.
  *
  * The word of a ``%s`` is a string reference too: the id of a text, or
- * %DBF_STRING_COPY with a length. A copy honours the precision, and ends after
- * %DBF_STRING_MAX bytes. With %DBF_STRING_CUT, it stands for its bytes and then
- * %DBF_CUT_MARK.
+ * %DBF_STRING_COPY with a length. A string with a precision is always a copy,
+ * to which the precision has been applied. A copy ends after %DBF_STRING_MAX
+ * bytes; with %DBF_STRING_CUT, it stands for its bytes and then %DBF_CUT_MARK.
  *
  * A format in the dictionary holds only ``%%``, and the conversions ``c s p px
  * d i u o x X`` with the flags ``-+ #0``, a width, a precision and, for

@@ -1,0 +1,514 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * dbf - a flight recorder for drivers, with the interface of s390dbf
+ *
+ * A driver may define, before it includes this file:
+ *
+ * DBF_SIZED_VIEWS: view callbacks take the size of their buffer, as those of
+ * s390dbf do since Linux 6.13.
+ *
+ * DBF_DISABLE: every call compiles to nothing, and dbf.ko is not needed. This
+ * file stands alone, so that a driver can carry a copy for that case.
+ */
+#ifndef _LINUX_DBF_H
+#define _LINUX_DBF_H
+
+#include <linux/compiler.h>
+#include <linux/fs.h>
+#include <linux/kernel.h>
+#include <linux/module.h>
+#include <linux/spinlock.h>
+#include <linux/string.h>
+#include <linux/time.h>
+#include <linux/types.h>
+
+#define DEBUG_MAX_LEVEL 6
+#define DEBUG_DEFAULT_LEVEL 3
+#define DEBUG_OFF_LEVEL (-1)
+#define DEBUG_FLUSH_ALL (-1)
+#define DEBUG_MAX_VIEWS 10 /* level, pages and flush count too */
+#define DEBUG_MAX_NAME_LEN 64
+#define DEBUG_MAX_PROCF_LEN DEBUG_MAX_NAME_LEN
+
+/**
+ * struct debug_info - a log, as its driver sees it; all fields are read-only
+ * @level: entries above this level are not written
+ * @buf_size: the bytes of data in one entry
+ * @nr_areas: the number of areas
+ * @pages_per_area: the size of each
+ * @next: the next log, for those who walk a dump by hand
+ * @name: the name of its directory, which may differ from the one asked for
+ */
+struct debug_info {
+	int level;
+	int buf_size;
+	int nr_areas;
+	int pages_per_area;
+	struct debug_info *next;
+	char name[DEBUG_MAX_NAME_LEN];
+};
+
+typedef struct debug_info debug_info_t;
+
+/**
+ * struct __debug_entry - an entry, as a view sees it
+ * @clock: microseconds since 1970
+ * @caller: the return address of the call; NULL without ``CAP_SYSLOG``
+ * @cpu: the CPU that logged it
+ * @level: 0 to 6
+ * @exception: 1 for an exception, else 0
+ *
+ * ``DEBUG_DATA(entry)`` points to its data: ``buf_size`` bytes, or the
+ * NUL-terminated text of a message. The entry is valid during the callback.
+ */
+struct __debug_entry {
+	u64 clock;
+	void *caller;
+	unsigned short cpu;
+	unsigned char level;
+	unsigned char exception;
+	/* private: the length of a message, or -1 for raw data */
+	int text_length;
+} __aligned(8);
+
+typedef struct __debug_entry debug_entry_t;
+
+#define DEBUG_DATA(entry) ((char *)((entry) + 1))
+
+struct debug_view;
+
+#ifdef DBF_SIZED_VIEWS
+#define DBF_VIEWS_ARE_SIZED true
+#define DBF_VIEW_FORM(name) name##_sized
+#define DBF_OUT_BUF char *out_buf, size_t out_buf_size
+#else
+#define DBF_VIEWS_ARE_SIZED false
+#define DBF_VIEW_FORM(name) name##_unsized
+#define DBF_OUT_BUF char *out_buf
+#endif
+
+typedef int(debug_prolog_proc_t)(debug_info_t *id, struct debug_view *view,
+				 DBF_OUT_BUF);
+typedef int(debug_header_proc_t)(debug_info_t *id, struct debug_view *view,
+				 int area, debug_entry_t *entry, DBF_OUT_BUF);
+typedef int(debug_format_proc_t)(debug_info_t *id, struct debug_view *view,
+				 DBF_OUT_BUF, const char *in_buf);
+typedef int(debug_input_proc_t)(debug_info_t *id, struct debug_view *view,
+				struct file *file, const char __user *user_buf,
+				size_t in_buf_size, loff_t *offset);
+
+/**
+ * struct debug_view - a file that shows a log, or takes input for it
+ * @name: of the file
+ * @prolog_proc: prints what comes before the first entry
+ * @header_proc: prints the start of each entry
+ * @format_proc: prints the data of each entry
+ * @input_proc: handles a write to the file
+ * @private_data: the driver's own
+ *
+ * Any callback may be NULL. Each returns the number of bytes that it wrote to
+ * its 64 KiB buffer or consumed. Callbacks may sleep and may log, but must not
+ * unregister their own view or log.
+ */
+struct debug_view {
+	char name[DEBUG_MAX_NAME_LEN];
+	debug_prolog_proc_t *prolog_proc;
+	debug_header_proc_t *header_proc;
+	debug_format_proc_t *format_proc;
+	debug_input_proc_t *input_proc;
+	void *private_data;
+};
+
+#define debug_hex_ascii_view DBF_VIEW_FORM(dbf_hex_ascii_view)
+#define debug_sprintf_view DBF_VIEW_FORM(dbf_sprintf_view)
+#define debug_dflt_header_fn DBF_VIEW_FORM(dbf_dflt_header_fn)
+/* Its in_buf must be the pointer that the view's format_proc was given. */
+#define debug_sprintf_format_fn DBF_VIEW_FORM(dbf_sprintf_format_fn)
+
+#ifndef DBF_DISABLE
+
+#define DBF_ENABLED 1
+#define DBF_CALL(declaration, ...) extern declaration
+extern struct debug_view debug_hex_ascii_view, debug_sprintf_view;
+
+#else
+
+#define DBF_ENABLED 0
+/* The last line uses up the semicolon that follows. */
+#define DBF_CALL(declaration, ...) \
+	static inline declaration  \
+	{                          \
+		__VA_ARGS__;       \
+	}                          \
+	struct debug_view
+static struct debug_view debug_hex_ascii_view __maybe_unused;
+static struct debug_view debug_sprintf_view __maybe_unused;
+
+/* Many drivers give up if they get no log, so they get this one. */
+static debug_info_t dbf_no_log __maybe_unused = {
+	.level = DEBUG_OFF_LEVEL,
+	.buf_size = sizeof(long),
+	.nr_areas = 1,
+};
+
+#endif
+
+/* The module's entry points, and what DBF_DISABLE puts in their place. */
+DBF_CALL(debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
+				    int buf_size, umode_t mode, uid_t uid,
+				    gid_t gid),
+	 return &dbf_no_log);
+DBF_CALL(void dbf_unregister(debug_info_t *id));
+DBF_CALL(int dbf_register_view(debug_info_t *id, struct debug_view *view,
+			       bool sized),
+	 return 0);
+DBF_CALL(int dbf_unregister_view(debug_info_t *id, struct debug_view *view),
+	 return 0);
+DBF_CALL(ssize_t dbf_dump(debug_info_t *id, struct debug_view *view, bool sized,
+			  char *buf, size_t size, bool reverse),
+	 memset(buf, 0, !!size);
+	 return 0);
+DBF_CALL(void dbf_set_level(debug_info_t *id, int level));
+DBF_CALL(void dbf_stop_all(void));
+DBF_CALL(int debug_dflt_header_fn(debug_info_t *id, struct debug_view *view,
+				  int area, debug_entry_t *entry, DBF_OUT_BUF),
+	 return 0);
+DBF_CALL(int debug_sprintf_format_fn(debug_info_t *id, struct debug_view *view,
+				     DBF_OUT_BUF, const char *in_buf),
+	 return 0);
+
+/* These take a log that is not NULL, and a level from 0 to 6. */
+DBF_CALL(debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
+				  int length),
+	 return NULL);
+DBF_CALL(debug_entry_t *dbf_exception(debug_info_t *id, int level,
+				      const void *data, int length),
+	 return NULL);
+DBF_CALL(__printf(4, 5) debug_entry_t *
+		 dbf_sprintf_event(debug_info_t *id, int level,
+				   struct module *owner, const char *fmt, ...),
+	 return NULL);
+DBF_CALL(__printf(4, 5) debug_entry_t *
+		 dbf_sprintf_exception(debug_info_t *id, int level,
+				       struct module *owner, const char *fmt,
+				       ...),
+	 return NULL);
+
+/* dbf_event_4() and so on are dbf_event() for a length known when compiling. */
+#define DBF_FOR_EACH_FIXED_LENGTH(x) x(4) x(8) x(16) x(24) x(32) x(64)
+
+#define DBF_DECLARE_FIXED(length)                                            \
+	DBF_CALL(debug_entry_t *dbf_event_##length(debug_info_t *id,         \
+						   int level,                \
+						   const void *data),        \
+		 return NULL);
+DBF_FOR_EACH_FIXED_LENGTH(DBF_DECLARE_FIXED)
+#undef DBF_DECLARE_FIXED
+
+static __always_inline int dbf_clamp_level(int level)
+{
+	if (level < 0)
+		return 0;
+	return level > DEBUG_MAX_LEVEL ? DEBUG_MAX_LEVEL : level;
+}
+
+/*
+ * Keeps a logging call from becoming a jump, which would record the caller of
+ * the function that logs.
+ */
+static __always_inline debug_entry_t *dbf_return(debug_entry_t *entry)
+{
+	barrier();
+	return entry;
+}
+
+/**
+ * debug_register_mode() - create a log whose files have a given mode
+ * @name: as for debug_register()
+ * @pages: as for debug_register()
+ * @nr_areas: as for debug_register()
+ * @buf_size: as for debug_register()
+ * @mode: of the files, less the bits that each has no use for
+ * @uid: must be 0; any other owner is ignored with a warning
+ * @gid: likewise
+ *
+ * Context: May sleep.
+ * Return: The log, or NULL.
+ */
+static inline debug_info_t *debug_register_mode(const char *name, int pages,
+						int nr_areas, int buf_size,
+						umode_t mode, uid_t uid,
+						gid_t gid)
+{
+	return dbf_register(name, pages, nr_areas, buf_size, mode, uid, gid);
+}
+
+/**
+ * debug_register() - create a log
+ * @name: cut at 63 bytes; ``!`` replaces a slash or a control character, and a
+ *        name that is taken becomes ``NAME~2``
+ * @pages: for each area; with 0, nothing is logged until a resize
+ * @nr_areas: 1 to 1024
+ * @buf_size: the bytes of data in one entry, 1 to 4000
+ *
+ * Context: May sleep.
+ * Return: The log, or NULL after a kernel message that names the cause. Every
+ * other call accepts NULL and does nothing.
+ */
+static inline debug_info_t *debug_register(const char *name, int pages,
+					   int nr_areas, int buf_size)
+{
+	return dbf_register(name, pages, nr_areas, buf_size, 0600, 0, 0);
+}
+
+/**
+ * debug_unregister() - remove a log and its views
+ * @id: the log, on which no new call may start
+ *
+ * Context: May sleep. Takes the CPU hotplug lock for reading.
+ */
+static inline void debug_unregister(debug_info_t *id)
+{
+	dbf_unregister(id);
+}
+
+/**
+ * debug_register_view() - add a file to a log's directory
+ * @id: the log
+ * @view: ``&debug_hex_ascii_view``, ``&debug_sprintf_view``, or the driver's
+ *        own, which must last until it or the log is unregistered
+ *
+ * Context: May sleep.
+ * Return: 0, or -1 if the log has seven views or a file of that name.
+ */
+static inline int debug_register_view(debug_info_t *id, struct debug_view *view)
+{
+	return dbf_register_view(id, view, DBF_VIEWS_ARE_SIZED);
+}
+
+/**
+ * debug_unregister_view() - remove a view, and wait for its callbacks to return
+ * @id: the log
+ * @view: the view
+ *
+ * Context: May sleep.
+ * Return: 0, or -1 if the log has no such view.
+ */
+static inline int debug_unregister_view(debug_info_t *id,
+					struct debug_view *view)
+{
+	return dbf_unregister_view(id, view);
+}
+
+/**
+ * debug_dump() - print a log into a buffer
+ * @id: the log
+ * @view: how to print it; need not be registered
+ * @buf: gets as many whole entries as fit, and a NUL
+ * @size: of @buf
+ * @reverse: the newest entry of all areas first, instead of the file's order
+ *
+ * Context: May sleep.
+ * Return: The length of the text, or a negative error code.
+ */
+static inline ssize_t debug_dump(debug_info_t *id, struct debug_view *view,
+				 char *buf, size_t size, bool reverse)
+{
+	return dbf_dump(id, view, DBF_VIEWS_ARE_SIZED, buf, size, reverse);
+}
+
+/**
+ * debug_set_level() - set a log's level
+ * @id: the log
+ * @level: 0 to 6, or %DEBUG_OFF_LEVEL; any other is ignored with a warning
+ *
+ * Does nothing while the module parameter ``logs`` holds the level.
+ *
+ * Context: Any.
+ */
+static inline void debug_set_level(debug_info_t *id, int level)
+{
+	dbf_set_level(id, level);
+}
+
+/**
+ * debug_level_enabled() - tell whether a log takes entries of a level
+ * @id: the log
+ * @level: clamped to 0 to 6, as in all logging calls
+ *
+ * Context: Any.
+ * Return: true if it does.
+ */
+static __always_inline bool debug_level_enabled(debug_info_t *id, int level)
+{
+	return DBF_ENABLED && id &&
+	       dbf_clamp_level(level) <= READ_ONCE(id->level);
+}
+
+/**
+ * debug_stop_all() - stop all logs, unless ``debug_stoppable`` is 0
+ *
+ * Context: Any.
+ */
+static inline void debug_stop_all(void)
+{
+	dbf_stop_all();
+}
+
+/**
+ * debug_set_critical() - nothing: no writer ever waits
+ */
+static inline void debug_set_critical(void)
+{
+}
+
+/**
+ * debug_event() - log bytes in the active area
+ * @id: the log
+ * @level: 0 to 6
+ * @data: padded with zeros to ``buf_size``, or split over adjacent entries
+ * @length: of @data; 0 still writes an entry, a negative one nothing
+ *
+ * Context: Any, like all logging calls.
+ * Return: NULL if nothing was written, else a token not to be dereferenced.
+ */
+static __always_inline debug_entry_t *debug_event(debug_info_t *id, int level,
+						  const void *data, int length)
+{
+	if (!debug_level_enabled(id, level))
+		return NULL;
+	level = dbf_clamp_level(level);
+
+#define DBF_TRY_FIXED(fixed)                                 \
+	if (__builtin_constant_p(length) && length == fixed) \
+		return dbf_return(dbf_event_##fixed(id, level, data));
+	DBF_FOR_EACH_FIXED_LENGTH(DBF_TRY_FIXED)
+#undef DBF_TRY_FIXED
+
+	return dbf_return(dbf_event(id, level, data, length));
+}
+
+/**
+ * debug_exception() - log bytes, then make the next area active
+ * @id: the log
+ * @level: 0 to 6
+ * @data: as for debug_event()
+ * @length: as for debug_event()
+ *
+ * The entries that led to it stay until exceptions have gone round all areas.
+ * debug_text_exception(), debug_int_exception(), debug_long_exception() and
+ * debug_sprintf_exception() do the same for their events.
+ *
+ * Return: As debug_event().
+ */
+static __always_inline debug_entry_t *
+debug_exception(debug_info_t *id, int level, const void *data, int length)
+{
+	if (!debug_level_enabled(id, level))
+		return NULL;
+	return dbf_return(
+		dbf_exception(id, dbf_clamp_level(level), data, length));
+}
+
+/**
+ * debug_text_event() - log a string, without its NUL
+ * @id: the log
+ * @level: 0 to 6
+ * @text: the string
+ *
+ * Return: As debug_event().
+ */
+static __always_inline debug_entry_t *
+debug_text_event(debug_info_t *id, int level, const char *text)
+{
+	if (!debug_level_enabled(id, level))
+		return NULL;
+	return debug_event(id, level, text, strlen(text));
+}
+
+static __always_inline debug_entry_t *
+debug_text_exception(debug_info_t *id, int level, const char *text)
+{
+	if (!debug_level_enabled(id, level))
+		return NULL;
+	return debug_exception(id, level, text, strlen(text));
+}
+
+/**
+ * debug_int_event() - log an int, in native byte order
+ * @id: the log
+ * @level: 0 to 6
+ * @value: the number
+ *
+ * Return: As debug_event().
+ */
+static __always_inline debug_entry_t *
+debug_int_event(debug_info_t *id, int level, unsigned int value)
+{
+	return debug_event(id, level, &value, sizeof(value));
+}
+
+static __always_inline debug_entry_t *
+debug_int_exception(debug_info_t *id, int level, unsigned int value)
+{
+	return debug_exception(id, level, &value, sizeof(value));
+}
+
+/**
+ * debug_long_event() - log a long, in native byte order
+ * @id: the log
+ * @level: 0 to 6
+ * @value: the number
+ *
+ * Return: As debug_event().
+ */
+static __always_inline debug_entry_t *
+debug_long_event(debug_info_t *id, int level, unsigned long value)
+{
+	return debug_event(id, level, &value, sizeof(value));
+}
+
+static __always_inline debug_entry_t *
+debug_long_exception(debug_info_t *id, int level, unsigned long value)
+{
+	return debug_exception(id, level, &value, sizeof(value));
+}
+
+#define DBF_SPRINTF(function, id, level, ...)                              \
+	({                                                                 \
+		debug_info_t *__dbf_id = (id);                             \
+		int __dbf_level = dbf_clamp_level(level);                  \
+		debug_entry_t *__dbf_entry = NULL;                         \
+									   \
+		if (debug_level_enabled(__dbf_id, __dbf_level))            \
+			__dbf_entry = dbf_return(function(                 \
+				__dbf_id, __dbf_level, THIS_MODULE,        \
+				__VA_ARGS__));                             \
+		__dbf_entry;                                               \
+	})
+
+/**
+ * debug_sprintf_event() - log a message
+ * @id: the log
+ * @level: 0 to 6
+ * @...: a format and its arguments, as for printk(); not evaluated if the level
+ *       filters the call out
+ *
+ * The entry takes one long for the format and one for each argument, and goes
+ * on in the following entries if ``buf_size`` is too small. It shows what its
+ * arguments held at the call: a string is copied behind them, up to 255 bytes,
+ * unless it is a constant of the calling module.
+ *
+ * A message whose format is not such a constant, or has a ``%p`` extension
+ * other than ``%px``, is rendered at the call. That costs as much as
+ * snprintf(), and the extension's own rules about context apply.
+ *
+ * Return: As debug_event().
+ */
+#define debug_sprintf_event(id, level, ...) \
+	DBF_SPRINTF(dbf_sprintf_event, id, level, __VA_ARGS__)
+
+#define debug_sprintf_exception(id, level, ...) \
+	DBF_SPRINTF(dbf_sprintf_exception, id, level, __VA_ARGS__)
+
+#endif /* _LINUX_DBF_H */
