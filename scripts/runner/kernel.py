@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+"""A kernel in the cache, its stock modules, and what is built for it."""
+
+import lzma
+import re
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from . import TOP, Failure
+
+
+@dataclass(frozen=True)
+class Architecture:
+    machine: str  # as uname -m and QEMU name it
+    compiler: str
+    board: str
+    cpu: str
+    console: str
+    bus: str = "pci"
+    ram_start: int = 0
+
+
+ARCHITECTURES = {
+    "amd64": Architecture("x86_64", "x86_64-linux-gnu-gcc", "pc", "qemu64", "ttyS0"),
+    "i386": Architecture("i386", "i686-linux-gnu-gcc", "pc", "qemu32", "ttyS0"),
+    "arm64": Architecture("aarch64", "aarch64-linux-gnu-gcc", "virt", "neoverse-n1",
+                          "ttyAMA0", ram_start=0x40000000),
+    "s390x": Architecture("s390x", "s390x-linux-gnu-gcc", "s390-ccw-virtio", "qemu",
+                          "ttysclp0", bus="ccw"),
+}
+
+
+def ask_script(name: str, *arguments: str) -> list[Path]:
+    """The paths that one of our scripts prints. It explains its own failures."""
+    result = subprocess.run([str(TOP / "scripts" / name), *arguments], text=True,
+                            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+    if result.returncode:
+        raise Failure(f"scripts/{name} failed")
+    return [Path(line) for line in result.stdout.splitlines()]
+
+
+def module_name(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0].replace("-", "_")
+
+
+class Kernel:
+    def __init__(self, name: str):
+        self.name = name
+        (self.directory,) = ask_script("fetch-kernel", name)
+        self.arch = ARCHITECTURES[(self.directory / "arch").read_text().strip()]
+
+    def build_modules(self, directories: list[Path]) -> list[Path]:
+        return ask_script("build-modules", "-k", self.name,
+                          *(str(path.absolute()) for path in directories))
+
+    def has_module(self, name: str) -> bool:
+        return name in self._loadable
+
+    def stock_modules(self, names: list[str]) -> dict[str, bytes]:
+        """The modules and their dependencies, in the order of loading."""
+        found: dict[str, bytes] = {}
+        for name in names:
+            self._collect(module_name(name), found)
+        return found
+
+    def _collect(self, name: str, found: dict[str, bytes]) -> None:
+        if name in found or name in self._listed("modules.builtin"):
+            return
+        if name not in self._loadable:
+            raise Failure(f"kernel {self.name} has no module {name}")
+        path = self.directory / "modules" / self._loadable[name]
+        packed = path.with_suffix(".ko.xz")
+        image = (lzma.decompress(packed.read_bytes()) if packed.exists()
+                 else path.read_bytes())
+        if depends := re.search(rb"\0depends=([^\0]+)", image):
+            for other in depends[1].decode().split(","):
+                self._collect(module_name(other), found)
+        found[name] = image
+
+    @cached_property
+    def _loadable(self) -> dict[str, str]:
+        return self._listed("modules.order")
+
+    def _listed(self, index: str) -> dict[str, str]:
+        path = self.directory / "modules" / index
+        lines = path.read_text().split() if path.exists() else []
+        return {module_name(line): line.removesuffix(".xz") for line in lines}
