@@ -1,0 +1,376 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LIBDBF_H
+#define LIBDBF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * DOC: Conventions
+ *
+ * A call that can fail takes a &struct dbf_error, which may be NULL, and
+ * returns -1 or NULL. The library never prints and never exits.
+ *
+ * The library allocates &struct dbf_info, &struct dbf_log and
+ * &struct dbf_record, and later releases append members to them: read them
+ * through the pointers you are given. Expect new values in every enum too.
+ *
+ * A source and its readers belong to one thread at a time.
+ */
+
+struct dbf_source;
+struct dbf_query;
+struct dbf_reader;
+
+/* In place of a signed number that the source does not know. */
+#define DBF_UNKNOWN (-2)
+/* The area of a gap that belongs to its log as a whole. */
+#define DBF_NO_AREA 0xffffU
+
+/**
+ * enum dbf_error_code - kinds of failure, equal to the exit status of dbf(1)
+ * @DBF_ERR_FAILED: the call could not do its work
+ * @DBF_ERR_USAGE: an argument makes no sense
+ * @DBF_ERR_DAMAGED: the source is too damaged to be read at all
+ */
+enum dbf_error_code {
+	DBF_ERR_FAILED = 1,
+	DBF_ERR_USAGE = 2,
+	DBF_ERR_DAMAGED = 3,
+};
+
+/**
+ * struct dbf_error - why a call failed
+ * @code: an &enum dbf_error_code
+ * @errnum: the errno behind it, or 0
+ * @text: one sentence that names the thing, the cause and the way out
+ */
+struct dbf_error {
+	int code;
+	int errnum;
+	char text[1016];
+};
+
+/**
+ * enum dbf_note_kind - what a note is about
+ * @DBF_NOTE_INFO: worth knowing, but normal: skipped prose, a clock step
+ * @DBF_NOTE_DAMAGE: part of the source cannot be read
+ */
+enum dbf_note_kind {
+	DBF_NOTE_INFO,
+	DBF_NOTE_DAMAGE,
+};
+
+/**
+ * struct dbf_options - optional arguments of dbf_open()
+ * @size: sizeof(struct dbf_options), so that members can be added
+ * @note: gets one sentence for each problem that does not end the reading
+ * @progress: called during long work; @total is 0 where it is not known, and
+ *	a last call with a NULL @what ends the work
+ * @context: handed to both callbacks
+ */
+struct dbf_options {
+	size_t size;
+	void (*note)(void *context, enum dbf_note_kind kind, const char *text);
+	void (*progress)(void *context, const char *what, uint64_t done,
+			 uint64_t total);
+	void *context;
+};
+
+/**
+ * struct dbf_info - a source as a whole; unknown strings are NULL
+ * @name: its path, for messages
+ * @kind: what it was recognised as, such as "live", "tree" or "text"
+ * @release: the kernel's release
+ * @arch: the kernel's architecture
+ * @stop_reason: why logging stopped, such as "oops"
+ * @stop_time: when it stopped, in nanoseconds since 1970, or 0
+ * @boot_time: the time at which printk's clock read zero, or 0
+ * @format_version: of the module's memory format, or 0
+ * @active: debug_active: 1, 0 or %DBF_UNKNOWN
+ * @stoppable: debug_stoppable: 1, 0 or %DBF_UNKNOWN
+ * @damaged: a %DBF_NOTE_DAMAGE note was given; ask after reading
+ */
+struct dbf_info {
+	const char *name;
+	const char *kind;
+	const char *release;
+	const char *arch;
+	const char *stop_reason;
+	int64_t stop_time;
+	int64_t boot_time;
+	int format_version;
+	int active;
+	int stoppable;
+	bool damaged;
+};
+
+/**
+ * struct dbf_log - one log; any signed number may be %DBF_UNKNOWN
+ * @name: as registered
+ * @views: the names of its views, then NULL
+ * @level: 0 to 6, or -1 for off
+ * @areas: how many areas it has
+ * @pages: pages in an area
+ * @buf_size: data bytes in a slot
+ * @word_size: bytes in a pointer of its kernel
+ * @closed: its driver has unregistered it
+ * @written: slots ever written
+ * @overwritten: slots that newer entries replaced
+ * @dropped: entries that a writer had to give up
+ * @cut: entries that were too long and were cut
+ * @entries: entries that can be read
+ * @lost: slots in all its gaps
+ * @first_time: time of the oldest entry, or 0
+ * @last_time: time of the newest entry, or 0
+ *
+ * Members from @written on are set by dbf_load_log(), as are those that a
+ * text source has to work out from the entries.
+ */
+struct dbf_log {
+	const char *name;
+	const char *const *views;
+	int level;
+	int areas;
+	int pages;
+	int buf_size;
+	int word_size;
+	bool closed;
+	int64_t written;
+	int64_t overwritten;
+	int64_t dropped;
+	int64_t cut;
+	int64_t entries;
+	int64_t lost;
+	int64_t first_time;
+	int64_t last_time;
+};
+
+/**
+ * enum dbf_record_kind - what a record holds; skip kinds you do not know
+ * @DBF_RECORD_TEXT: an entry with a message
+ * @DBF_RECORD_DATA: an entry with raw bytes
+ * @DBF_RECORD_GAP: entries are missing here; only @log, @area, @lost, @loss
+ *	and the @time of a neighbouring entry are set
+ * @DBF_RECORD_LINE: a line of a view that lacks the default header; only
+ *	@log, @data and @size are set
+ */
+enum dbf_record_kind {
+	DBF_RECORD_TEXT,
+	DBF_RECORD_DATA,
+	DBF_RECORD_GAP,
+	DBF_RECORD_LINE,
+};
+
+/**
+ * enum dbf_loss - why entries are missing
+ * @DBF_LOSS_UNKNOWN: the source does not say
+ * @DBF_LOSS_OVERWRITTEN: newer entries replaced them
+ * @DBF_LOSS_DROPPED: their writer found its slot taken and gave way
+ * @DBF_LOSS_UNFINISHED: they were half written at the crash
+ * @DBF_LOSS_DAMAGED: the dump or file lacks them
+ * @DBF_LOSS_OMITTED: the console was given only the newest entries
+ */
+enum dbf_loss {
+	DBF_LOSS_UNKNOWN,
+	DBF_LOSS_OVERWRITTEN,
+	DBF_LOSS_DROPPED,
+	DBF_LOSS_UNFINISHED,
+	DBF_LOSS_DAMAGED,
+	DBF_LOSS_OMITTED,
+};
+
+/**
+ * struct dbf_record - an entry, or a gap between entries
+ * @log: the log that holds it
+ * @data: the message without its final newline, or the raw bytes; a NUL
+ *	follows either
+ * @size: bytes in @data
+ * @symbol: the caller as ``function+0x1a [module]``, or NULL
+ * @time: nanoseconds since 1970
+ * @caller: the caller's address, or 0
+ * @lost: size of a gap in slots, or %DBF_UNKNOWN
+ * @kind: what it holds
+ * @loss: the cause of a gap
+ * @area: its area
+ * @cpu: the CPU that wrote it
+ * @level: 0 to 6
+ * @exception: it was logged as an exception
+ * @cut: it was too long, and its end is missing
+ * @newline: the message ended in a newline
+ */
+struct dbf_record {
+	const struct dbf_log *log;
+	const char *data;
+	size_t size;
+	const char *symbol;
+	int64_t time;
+	uint64_t caller;
+	int64_t lost;
+	enum dbf_record_kind kind;
+	enum dbf_loss loss;
+	unsigned int area;
+	unsigned int cpu;
+	unsigned int level;
+	bool exception;
+	bool cut;
+	bool newline;
+};
+
+/**
+ * dbf_version() - the library's release, such as "1.0"
+ */
+const char *dbf_version(void);
+
+/**
+ * dbf_open() - open a source, recognising it by its content
+ * @path: a file or directory, "-" for standard input, NULL for this system
+ * @options: may be NULL
+ * @err: filled on failure
+ */
+struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
+			    struct dbf_error *err);
+
+/**
+ * dbf_close() - free a source and its logs, after its readers
+ * @source: may be NULL
+ */
+void dbf_close(struct dbf_source *source);
+
+/**
+ * dbf_source_info() - describe a source
+ * @source: an open source
+ */
+const struct dbf_info *dbf_source_info(const struct dbf_source *source);
+
+/**
+ * dbf_log_at() - a source's logs, in the order of their names
+ * @source: an open source
+ * @index: from 0
+ *
+ * Return: a log that lives as long as @source, or NULL past the last.
+ */
+const struct dbf_log *dbf_log_at(const struct dbf_source *source, size_t index);
+
+/**
+ * dbf_load_log() - read a log, to complete its counters and time span
+ * @source: an open source
+ * @log: one of its logs
+ * @err: filled on failure
+ *
+ * Readers do this themselves. A log is read once, so all readers of a live
+ * source see the same snapshot.
+ */
+int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
+		 struct dbf_error *err);
+
+/**
+ * dbf_query_new() - a query that chooses every entry of every log
+ * @err: filled on failure
+ */
+struct dbf_query *dbf_query_new(struct dbf_error *err);
+
+/**
+ * dbf_query_set() - narrow a query
+ * @query: the query
+ * @key: "log" (a glob; each adds logs), or an option of ``dbf show``: "view",
+ *	"level", "cpu", "area", "since", "until", "grep", "tail", "exceptions"
+ * @value: as on that command line
+ * @err: filled on failure
+ */
+int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
+		  struct dbf_error *err);
+
+/**
+ * dbf_query_free() - free a query, after the readers that use it
+ * @query: may be NULL
+ */
+void dbf_query_free(struct dbf_query *query);
+
+/**
+ * dbf_read() - start reading the chosen entries, merged by time
+ * @source: an open source
+ * @query: NULL for everything; a glob that matches no log is an error
+ * @err: filled on failure
+ */
+struct dbf_reader *dbf_read(struct dbf_source *source,
+			    const struct dbf_query *query,
+			    struct dbf_error *err);
+
+/**
+ * dbf_follow() - like dbf_read(), for a reader that will call dbf_poll()
+ * @source: an open source, which this reader uses up: it can have no other
+ * @query: NULL for everything; its globs may match logs that appear later
+ * @err: filled on failure
+ */
+struct dbf_reader *dbf_follow(struct dbf_source *source,
+			      const struct dbf_query *query,
+			      struct dbf_error *err);
+
+/**
+ * dbf_next() - take the next record
+ * @reader: the reader
+ * @record: set to a record that is valid until the next call on @reader
+ * @err: filled on failure
+ *
+ * Return: 1 with a record, 0 at the end, -1 on failure.
+ */
+int dbf_next(struct dbf_reader *reader, const struct dbf_record **record,
+	     struct dbf_error *err);
+
+/**
+ * dbf_poll() - fetch what was logged since, without waiting
+ * @reader: from dbf_follow(), after dbf_next() has returned 0
+ * @err: filled on failure
+ *
+ * Return: 1 when dbf_next() may be called again, 0 for a source that cannot
+ * grow, -1 on failure.
+ */
+int dbf_poll(struct dbf_reader *reader, struct dbf_error *err);
+
+/**
+ * dbf_reader_free() - free a reader
+ * @reader: may be NULL
+ */
+void dbf_reader_free(struct dbf_reader *reader);
+
+/**
+ * dbf_write_view() - print a log as its view file would, area by area
+ * @source: an open source
+ * @log: one of its logs
+ * @view: "hex_ascii", "sprintf", "ascii", "ebcdic", "hex", or a driver's own
+ *	view where the source has its text
+ * @out: where to print
+ * @err: filled on failure
+ */
+int dbf_write_view(struct dbf_source *source, const struct dbf_log *log,
+		   const char *view, FILE *out, struct dbf_error *err);
+
+/**
+ * dbf_extract() - write every log as DIR/LOG/{VIEW...,level,pages}
+ * @source: an open source
+ * @dir: a new or empty directory
+ * @err: filled on failure
+ */
+int dbf_extract(struct dbf_source *source, const char *dir,
+		struct dbf_error *err);
+
+/**
+ * dbf_save() - write a whole source as one file that dbf_open() reads
+ * @source: an open source
+ * @out: where to write; it is flushed
+ * @err: filled on failure
+ */
+int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* LIBDBF_H */

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "util/buf.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size)
+{
+	size_t want;
+
+	if (count < *room)
+		return array;
+	if (count > SIZE_MAX / 4 / item_size)
+		return NULL;
+	want = count + count / 2 + 8;
+	array = realloc(array, want * item_size);
+	if (array)
+		*room = want;
+	return array;
+}
+
+char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
+{
+	char *data = NULL;
+
+	if (more < SIZE_MAX - buf->size)
+		data = dbf_array_grow(buf->data, &buf->room, buf->size + more,
+				      1);
+	if (!data) {
+		buf->failed = true;
+		return NULL;
+	}
+	buf->data = data;
+	return data + buf->size;
+}
+
+void dbf_buf_printf(struct dbf_buf *buf, const char *format, ...)
+{
+	va_list args;
+	char *to;
+	int size;
+
+	va_start(args, format);
+	size = vsnprintf(NULL, 0, format, args);
+	va_end(args);
+	to = dbf_buf_reserve(buf, (size_t)size);
+	if (!to)
+		return;
+	va_start(args, format);
+	vsnprintf(to, (size_t)size + 1, format, args);
+	va_end(args);
+	buf->size += (size_t)size;
+}
+
+void dbf_buf_free(struct dbf_buf *buf)
+{
+	free(buf->data);
+	*buf = (struct dbf_buf){ 0 };
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Growing byte buffers and arrays. */
+#ifndef DBF_UTIL_BUF_H
+#define DBF_UTIL_BUF_H
+
+#include <string.h>
+
+#include "util/error.h"
+
+/*
+ * Starts as all zeros. Once an allocation has failed, @failed stays set, so
+ * one check after many additions is enough.
+ */
+struct dbf_buf {
+	char *data;
+	size_t size, room;
+	bool failed;
+};
+
+char *dbf_buf_grow(struct dbf_buf *buf, size_t more);
+
+/* Room for @more bytes and a NUL, or NULL. The caller advances @size. */
+static inline char *dbf_buf_reserve(struct dbf_buf *buf, size_t more)
+{
+	if (buf->data && more < buf->room - buf->size)
+		return buf->data + buf->size;
+	return dbf_buf_grow(buf, more);
+}
+
+/* Leaves a NUL after the content, as dbf_buf_printf() does. */
+static inline void dbf_buf_add(struct dbf_buf *buf, const void *data,
+			       size_t size)
+{
+	char *to = dbf_buf_reserve(buf, size);
+
+	if (!to)
+		return;
+	if (size)
+		memcpy(to, data, size);
+	to[size] = '\0';
+	buf->size += size;
+}
+
+void dbf_buf_printf(struct dbf_buf *buf, const char *format, ...)
+	DBF_PRINTF(2, 3);
+void dbf_buf_free(struct dbf_buf *buf);
+
+/*
+ * Make room for item number @count in @array, which has @room items. Returns
+ * the array, perhaps moved, or NULL with the old one intact.
+ */
+void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size);
+
+#endif /* DBF_UTIL_BUF_H */

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* gzip, xz and zstd as layers over a struct dbf_input. Each is optional. */
+#include <limits.h>
+#include <stdlib.h>
+
+#ifdef HAVE_ZLIB
+#include <zlib.h>
+#endif
+#ifdef HAVE_LZMA
+#include <lzma.h>
+#endif
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+#endif
+
+#include "util/input.h"
+
+/* What a header may make the xz decoder allocate; `xz -9` needs 65 MiB. */
+#define XZ_MEMORY_LIMIT ((uint64_t)1 << 30)
+
+enum step {
+	STEP_MORE,
+	STEP_BOUNDARY,
+	STEP_BAD
+};
+
+struct layer {
+	const struct codec *codec;
+	struct dbf_input *below;
+	void *decoder;
+	bool at_boundary;
+	size_t used, size;
+	unsigned char packed[65536];
+};
+
+struct codec {
+	const char *name, *magic;
+	size_t magic_size;
+	void *(*start)(void);
+	/* Decode some of @packed. @size is the room at @to, then its use. */
+	enum step (*step)(struct layer *layer, void *to, size_t *size);
+	void (*end)(void *decoder);
+};
+
+#ifdef HAVE_ZLIB
+static void *gzip_start(void)
+{
+	z_stream *z = calloc(1, sizeof(*z));
+
+	if (z && inflateInit2(z, MAX_WBITS + 16) == Z_OK)
+		return z;
+	free(z);
+	return NULL;
+}
+
+static enum step gzip_step(struct layer *layer, void *to, size_t *size)
+{
+	z_stream *z = layer->decoder;
+	int ret;
+
+	/* tar and dd pad a finished stream with zeros. */
+	if (layer->at_boundary && !layer->packed[layer->used]) {
+		layer->used++;
+		*size = 0;
+		return STEP_BOUNDARY;
+	}
+	z->next_in = layer->packed + layer->used;
+	z->avail_in = (uInt)(layer->size - layer->used);
+	z->next_out = to;
+	z->avail_out = (uInt)*size;
+	ret = inflate(z, Z_NO_FLUSH);
+	layer->used = layer->size - z->avail_in;
+	*size -= z->avail_out;
+	if (ret == Z_STREAM_END)
+		return inflateReset(z) == Z_OK ? STEP_BOUNDARY : STEP_BAD;
+	return ret == Z_OK || ret == Z_BUF_ERROR ? STEP_MORE : STEP_BAD;
+}
+
+static void gzip_end(void *decoder)
+{
+	inflateEnd(decoder);
+	free(decoder);
+}
+#define GZIP_CODEC gzip_start, gzip_step, gzip_end
+#else
+#define GZIP_CODEC NULL, NULL, NULL
+#endif
+
+#ifdef HAVE_LZMA
+static void *xz_start(void)
+{
+	lzma_stream *z = calloc(1, sizeof(*z));
+
+	if (z && lzma_stream_decoder(z, XZ_MEMORY_LIMIT, LZMA_CONCATENATED) ==
+			 LZMA_OK)
+		return z;
+	free(z);
+	return NULL;
+}
+
+static enum step xz_step(struct layer *layer, void *to, size_t *size)
+{
+	lzma_stream *z = layer->decoder;
+	lzma_ret ret;
+
+	z->next_in = layer->packed + layer->used;
+	z->avail_in = layer->size - layer->used;
+	z->next_out = to;
+	z->avail_out = *size;
+	ret = lzma_code(z, layer->size ? LZMA_RUN : LZMA_FINISH);
+	layer->used = layer->size - z->avail_in;
+	*size -= z->avail_out;
+	if (ret == LZMA_STREAM_END)
+		return STEP_BOUNDARY;
+	return ret == LZMA_OK || ret == LZMA_BUF_ERROR ? STEP_MORE : STEP_BAD;
+}
+
+static void xz_end(void *decoder)
+{
+	lzma_end(decoder);
+	free(decoder);
+}
+#define XZ_CODEC xz_start, xz_step, xz_end
+#else
+#define XZ_CODEC NULL, NULL, NULL
+#endif
+
+#ifdef HAVE_ZSTD
+static void *zstd_start(void)
+{
+	return ZSTD_createDStream();
+}
+
+static enum step zstd_step(struct layer *layer, void *to, size_t *size)
+{
+	ZSTD_inBuffer in = { layer->packed, layer->size, layer->used };
+	ZSTD_outBuffer out = { to, *size, 0 };
+	size_t ret = ZSTD_decompressStream(layer->decoder, &out, &in);
+
+	layer->used = in.pos;
+	*size = out.pos;
+	if (ZSTD_isError(ret))
+		return STEP_BAD;
+	return ret ? STEP_MORE : STEP_BOUNDARY;
+}
+
+static void zstd_end(void *decoder)
+{
+	ZSTD_freeDStream(decoder);
+}
+#define ZSTD_CODEC zstd_start, zstd_step, zstd_end
+#else
+#define ZSTD_CODEC NULL, NULL, NULL
+#endif
+
+static const struct codec codecs[] = {
+	{ "gzip", "\x1f\x8b\x08", 3, GZIP_CODEC },
+	{ "xz", "\xfd\x37zXZ\0", 6, XZ_CODEC },
+	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_CODEC },
+	/* pzstd starts with a skippable frame. */
+	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_CODEC },
+	{ "bzip2", "BZh91AY&SY", 10, NULL, NULL, NULL },
+	{ "lz4", "\x04\x22\x4d\x18", 4, NULL, NULL, NULL },
+};
+
+static int refill(struct dbf_input *in, struct dbf_error *err)
+{
+	struct layer *layer = in->state;
+	ssize_t got = dbf_input_read(layer->below, layer->packed,
+				     sizeof(layer->packed), err);
+
+	if (got < 0)
+		return -1;
+	layer->used = 0;
+	layer->size = (size_t)got;
+	return 0;
+}
+
+static ssize_t layer_read(struct dbf_input *in, void *to, size_t room,
+			  struct dbf_error *err)
+{
+	struct layer *layer = in->state;
+	size_t size = 0;
+
+	while (!size && !in->damage) {
+		enum step step;
+
+		if (layer->used == layer->size && refill(in, err))
+			return -1;
+		if (!layer->size && layer->at_boundary) {
+			in->damage = layer->below->damage;
+			break;
+		}
+		size = room < INT_MAX ? room : INT_MAX;
+		step = layer->codec->step(layer, to, &size);
+		layer->at_boundary = step == STEP_BOUNDARY;
+		if (step == STEP_BAD)
+			in->damage = "the compressed data is corrupt";
+		else if (step == STEP_MORE && !size && !layer->size)
+			in->damage = "the compressed file is truncated";
+	}
+	return (ssize_t)size;
+}
+
+static void layer_release(struct dbf_input *in)
+{
+	struct layer *layer = in->state;
+
+	layer->codec->end(layer->decoder);
+	dbf_input_close(layer->below);
+	free(layer);
+}
+
+static struct dbf_input *add_layer(struct dbf_input *below,
+				   const struct codec *codec,
+				   struct dbf_error *err)
+{
+	struct dbf_input *in;
+	struct layer *layer;
+
+	if (!codec->start) {
+		dbf_fail(
+			err,
+			"%s: this build cannot undo %s compression (pipe it through `%s -dc`)",
+			below->name, codec->name, codec->name);
+		return NULL;
+	}
+	in = dbf_input_new(below->name, err);
+	layer = calloc(1, sizeof(*layer));
+	if (in && layer)
+		layer->decoder = codec->start();
+	if (!in || !layer || !layer->decoder) {
+		dbf_input_close(in);
+		free(layer);
+		dbf_fail_memory(err);
+		return NULL;
+	}
+	layer->codec = codec;
+	layer->below = below;
+	in->state = layer;
+	in->read = layer_read;
+	in->release = layer_release;
+	return in;
+}
+
+static const struct codec *find_codec(const unsigned char *head, size_t size)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(codecs); i++)
+		if (size >= codecs[i].magic_size &&
+		    !memcmp(head, codecs[i].magic, codecs[i].magic_size))
+			return &codecs[i];
+	return NULL;
+}
+
+struct dbf_input *dbf_input_decompress(struct dbf_input *in,
+				       struct dbf_error *err)
+{
+	for (int depth = 0;; depth++) {
+		const unsigned char *head;
+		ssize_t size = dbf_input_peek(in, &head, err);
+		const struct codec *codec;
+		struct dbf_input *above;
+
+		if (size < 0)
+			break;
+		codec = find_codec(head, (size_t)size);
+		if (!codec)
+			return in;
+		if (depth == DBF_NESTING_LIMIT) {
+			dbf_fail(
+				err,
+				"%s: compressed more than %d times over (unpack it first)",
+				in->name, DBF_NESTING_LIMIT);
+			break;
+		}
+		above = add_layer(in, codec, err);
+		if (!above)
+			break;
+		in = above;
+	}
+	dbf_input_close(in);
+	return NULL;
+}

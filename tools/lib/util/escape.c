@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "util/escape.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Bytes in the printable character at @text; 0 for a control or bad UTF-8. */
+static size_t printable_size(const char *text, size_t left)
+{
+	static const unsigned int least[] = { 0, 0, 0xa0, 0x800, 0x10000 };
+	const unsigned char *bytes = (const unsigned char *)text;
+	unsigned int code = bytes[0];
+	size_t size;
+
+	if (code < 0x80)
+		return code >= ' ' && code != 0x7f;
+	size = 2 + (code >= 0xe0) + (code >= 0xf0);
+	if (code < 0xc2 || code > 0xf4 || size > left)
+		return 0;
+	code &= 0x7fU >> size;
+	for (size_t i = 1; i < size; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (bytes[i] & 0x3f);
+	}
+	if (code < least[size] || code > 0x10ffff || code >> 11 == 0xd800 >> 11)
+		return 0;
+	return size;
+}
+
+/* Write up to the first byte that needs escaping, and return how many. */
+static size_t write_plain(FILE *out, const char *text, size_t size, bool json)
+{
+	size_t at = 0;
+
+	while (at < size && !(json && (text[at] == '"' || text[at] == '\\'))) {
+		size_t step = printable_size(text + at, size - at);
+
+		if (!step)
+			break;
+		at += step;
+	}
+	fwrite(text, 1, at, out);
+	return at;
+}
+
+void dbf_json_string(FILE *out, const char *text, size_t size)
+{
+	size_t at = 0;
+
+	putc('"', out);
+	while ((at += write_plain(out, text + at, size - at, true)) < size) {
+		unsigned char byte = (unsigned char)text[at++];
+
+		/* U+0080 to U+009F are valid, but are controls. */
+		if (byte == 0xc2 && at < size && (text[at] & 0xe0) == 0x80)
+			byte = (unsigned char)text[at++];
+		if (byte == '"' || byte == '\\')
+			fprintf(out, "\\%c", byte);
+		else if (byte == '\n' || byte == '\t')
+			fputs(byte == '\n' ? "\\n" : "\\t", out);
+		else
+			fprintf(out, "\\u%04x", byte);
+	}
+	putc('"', out);
+}
+
+void dbf_terminal_text(FILE *out, const char *text, size_t size)
+{
+	size_t at = 0;
+
+	while ((at += write_plain(out, text + at, size - at, false)) < size) {
+		unsigned char byte = (unsigned char)text[at++];
+
+		if (byte == '\t')
+			putc('\t', out);
+		else
+			fprintf(out, "\\x%02x", byte);
+	}
+}
+
+/* Spreadsheets skip blanks before they look for a formula. */
+static bool starts_formula(const char *text, size_t size)
+{
+	size_t at = 0;
+
+	while (at < size && (text[at] == ' ' || text[at] == '\n'))
+		at++;
+	return at < size && text[at] && strchr("=+-@\t\r", text[at]);
+}
+
+void dbf_csv_cell(FILE *out, const char *text, size_t size)
+{
+	bool quote = false;
+
+	/* Semicolons and tabs separate cells in some locales. */
+	for (size_t i = 0; i < size && !quote; i++)
+		quote = text[i] == ',' || text[i] == '"' || text[i] == ';' ||
+			(unsigned char)text[i] < ' ';
+	if (quote)
+		putc('"', out);
+	if (starts_formula(text, size))
+		putc('\'', out);
+	for (size_t at = 0; at < size; at++) {
+		if (text[at] == '"')
+			putc('"', out);
+		if (text[at])
+			putc(text[at], out);
+		else
+			fputs("\\x00", out);
+	}
+	if (quote)
+		putc('"', out);
+}

@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "util/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SPOOL_CHUNK ((size_t)1 << 20)
+#define SPOOL_BLOCK ((size_t)4096)
+
+struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err)
+{
+	struct dbf_input *in = calloc(1, sizeof(*in));
+
+	if (in)
+		in->name = strdup(name);
+	if (!in || !in->name) {
+		free(in);
+		dbf_fail_memory(err);
+		return NULL;
+	}
+	in->fd = -1;
+	in->stream_fd = -1;
+	return in;
+}
+
+void dbf_input_close(struct dbf_input *in)
+{
+	if (!in)
+		return;
+	if (in->release)
+		in->release(in);
+	if (in->fd >= 0 && in->fd != in->stream_fd)
+		close(in->fd);
+	if (in->stream_fd >= 0)
+		close(in->stream_fd);
+	dbf_buf_free(&in->head);
+	free(in->name);
+	free(in);
+}
+
+static ssize_t read_fd(struct dbf_input *in, void *to, size_t size,
+		       struct dbf_error *err)
+{
+	ssize_t got;
+
+	do {
+		got = read(in->stream_fd, to, size);
+	} while (got < 0 && errno == EINTR);
+	return got < 0 ? dbf_fail_errno(err, errno, "%s", in->name) : got;
+}
+
+static void find_size(struct dbf_input *in, int fd)
+{
+	struct stat st;
+	off_t size;
+
+	if (fstat(fd, &st) || !(S_ISREG(st.st_mode) || S_ISBLK(st.st_mode)) ||
+	    lseek(fd, 0, SEEK_CUR) != 0)
+		return;
+	size = st.st_size;
+	if (S_ISBLK(st.st_mode)) {
+		size = lseek(fd, 0, SEEK_END);
+		lseek(fd, 0, SEEK_SET);
+	}
+	/* Files in debugfs and /proc claim to be empty. */
+	if (size > 0) {
+		in->fd = fd;
+		in->size = (uint64_t)size;
+	}
+}
+
+struct dbf_input *dbf_input_from_fd(const char *name, int fd,
+				    struct dbf_error *err)
+{
+	struct dbf_input *in = dbf_input_new(name, err);
+
+	if (!in) {
+		close(fd);
+		return NULL;
+	}
+	in->read = read_fd;
+	in->stream_fd = fd;
+	find_size(in, fd);
+	return in;
+}
+
+/* @state is the next byte, and @size counts those left. */
+static ssize_t read_memory(struct dbf_input *in, void *to, size_t size,
+			   struct dbf_error *err)
+{
+	(void)err;
+	if (size > in->size)
+		size = (size_t)in->size;
+	if (!size)
+		return 0;
+	memcpy(to, in->state, size);
+	in->state = (char *)in->state + size;
+	in->size -= size;
+	return (ssize_t)size;
+}
+
+struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
+					size_t size, struct dbf_error *err)
+{
+	struct dbf_input *in = dbf_input_new(name, err);
+
+	if (!in)
+		return NULL;
+	in->read = read_memory;
+	in->state = (void *)data;
+	in->size = size;
+	return in;
+}
+
+struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
+{
+	bool is_stdin = !strcmp(path, "-");
+	const char *name = is_stdin ? "standard input" : path;
+	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
+			    open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	struct dbf_input *in;
+
+	if (fd < 0) {
+		dbf_fail_errno(err, errno, "%s", name);
+		return NULL;
+	}
+	in = dbf_input_from_fd(name, fd, err);
+	return in ? dbf_input_decompress(in, err) : NULL;
+}
+
+static ssize_t read_fully(struct dbf_input *in, char *to, size_t size,
+			  struct dbf_error *err)
+{
+	size_t done = 0;
+
+	while (done < size && !in->ended) {
+		ssize_t got = in->read(in, to + done, size - done, err);
+
+		if (got < 0)
+			return -1;
+		in->ended = !got;
+		done += (size_t)got;
+	}
+	return (ssize_t)done;
+}
+
+ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
+		       struct dbf_error *err)
+{
+	if (!in->head.data) {
+		char *to = dbf_buf_reserve(&in->head, DBF_INPUT_HEAD);
+		ssize_t got;
+
+		if (!to)
+			return dbf_fail_memory(err);
+		got = read_fully(in, to, DBF_INPUT_HEAD, err);
+		if (got < 0)
+			return -1;
+		in->head.size = (size_t)got;
+	}
+	*head = (const unsigned char *)in->head.data;
+	return (ssize_t)in->head.size;
+}
+
+ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
+		       struct dbf_error *err)
+{
+	size_t held = in->head.size - in->head_used;
+	ssize_t got;
+
+	if (held > size)
+		held = size;
+	if (held)
+		memcpy(to, in->head.data + in->head_used, held);
+	in->head_used += held;
+	got = read_fully(in, (char *)to + held, size - held, err);
+	return got < 0 ? -1 : got + (ssize_t)held;
+}
+
+int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
+		    struct dbf_error *err)
+{
+	size_t start = buf->size, chunk = 64;
+
+	for (;;) {
+		char *to = dbf_buf_reserve(buf, chunk);
+		ssize_t got;
+
+		if (!to)
+			return dbf_fail_memory(err);
+		got = dbf_input_read(in, to, chunk, err);
+		if (got < 0)
+			return -1;
+		buf->size += (size_t)got;
+		to[got] = '\0';
+		if (buf->size - start > limit)
+			return dbf_fail(
+				err, "%s: larger than the limit of %zu bytes",
+				in->name, limit);
+		if ((size_t)got < chunk)
+			return 0;
+		if (chunk < SPOOL_CHUNK)
+			chunk *= 2;
+	}
+}
+
+static const char *temporary_directory(void)
+{
+	const char *dir = getenv("TMPDIR");
+
+	if (dir && *dir)
+		return dir;
+	/* /tmp is often in memory, and a dump is as large as memory. */
+	return access("/var/tmp", W_OK) ? "/tmp" : "/var/tmp";
+}
+
+static int fail_temporary(struct dbf_error *err, int errnum)
+{
+	return dbf_fail_errno(
+		err, errnum,
+		"cannot write a temporary file in %s (TMPDIR chooses the place)",
+		temporary_directory());
+}
+
+int dbf_temporary_file(struct dbf_error *err)
+{
+	struct dbf_buf path = { 0 };
+	int fd;
+
+	dbf_buf_printf(&path, "%s/dbf.XXXXXX", temporary_directory());
+	if (path.failed)
+		return dbf_fail_memory(err);
+	fd = mkstemp(path.data);
+	if (fd < 0) {
+		fail_temporary(err, errno);
+	} else {
+		unlink(path.data);
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
+	}
+	dbf_buf_free(&path);
+	return fd;
+}
+
+/* The length of the run of blocks at @data that are all zero, or all not. */
+static size_t block_run(const char *data, size_t size, bool zero)
+{
+	size_t at = 0;
+
+	while (at < size) {
+		size_t step = size - at < SPOOL_BLOCK ? size - at : SPOOL_BLOCK;
+
+		if (zero !=
+		    (!data[at] && !memcmp(data + at, data + at + 1, step - 1)))
+			break;
+		at += step;
+	}
+	return at;
+}
+
+static int write_sparse(int fd, const char *data, size_t size, uint64_t offset)
+{
+	size_t at = block_run(data, size, true);
+
+	while (at < size) {
+		size_t run = block_run(data + at, size - at, false);
+		ssize_t put = pwrite(fd, data + at, run, (off_t)(offset + at));
+
+		if (put < 0 && errno != EINTR)
+			return -1;
+		if (put > 0)
+			at += (size_t)put;
+		at += block_run(data + at, size - at, true);
+	}
+	return 0;
+}
+
+static int copy_to(struct dbf_input *in, int fd, char *chunk,
+		   const struct dbf_options *progress, struct dbf_error *err)
+{
+	uint64_t size = 0;
+	ssize_t got;
+
+	while ((got = dbf_input_read(in, chunk, SPOOL_CHUNK, err)) > 0) {
+		if (write_sparse(fd, chunk, (size_t)got, size))
+			return fail_temporary(err, errno);
+		size += (uint64_t)got;
+		if (progress && progress->progress)
+			progress->progress(progress->context, "unpacking", size,
+					   0);
+	}
+	if (got < 0)
+		return -1;
+	if (ftruncate(fd, (off_t)size))
+		return fail_temporary(err, errno);
+	in->size = size;
+	return 0;
+}
+
+int dbf_input_spool(struct dbf_input *in, const struct dbf_options *progress,
+		    struct dbf_error *err)
+{
+	char *chunk;
+	int fd, ret;
+
+	if (in->fd >= 0)
+		return 0;
+	fd = dbf_temporary_file(err);
+	if (fd < 0)
+		return -1;
+	chunk = malloc(SPOOL_CHUNK);
+	ret = chunk ? copy_to(in, fd, chunk, progress, err) :
+		      dbf_fail_memory(err);
+	free(chunk);
+	if (progress && progress->progress)
+		progress->progress(progress->context, NULL, 0, 0);
+	if (ret)
+		close(fd);
+	else
+		in->fd = fd;
+	return ret;
+}

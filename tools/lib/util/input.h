@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A stream of bytes from a file, a pipe or memory, decompressed on the way. */
+#ifndef DBF_UTIL_INPUT_H
+#define DBF_UTIL_INPUT_H
+
+#include <sys/types.h>
+
+#include "util/buf.h"
+
+/* How far dbf_input_peek() sees. */
+#define DBF_INPUT_HEAD 65536
+/* Compressed layers around one file, and archives inside each other. */
+#define DBF_NESTING_LIMIT 4
+
+struct dbf_input {
+	char *name;
+	/*
+	 * Where the content is a plain file or block device that starts at
+	 * offset 0: a descriptor for pread(), and its size. Otherwise -1.
+	 */
+	int fd;
+	uint64_t size;
+	/*
+	 * Set when compressed data ended early or turned bad: a phrase that
+	 * says so. Reading then ends as at the end of a file. dbf_open()
+	 * reports it as damage.
+	 */
+	const char *damage;
+
+	/* The rest is private. */
+	ssize_t (*read)(struct dbf_input *in, void *to, size_t size,
+			struct dbf_error *err);
+	void (*release)(struct dbf_input *in);
+	void *state;
+	int stream_fd;
+	bool ended;
+	struct dbf_buf head;
+	size_t head_used;
+};
+
+/* Open @path, or "-", and undo any gzip, xz or zstd around it. */
+struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err);
+
+/* These three decompress nothing. The first takes over @fd. */
+struct dbf_input *dbf_input_from_fd(const char *name, int fd,
+				    struct dbf_error *err);
+struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
+					size_t size, struct dbf_error *err);
+/* The caller sets @read, and @release and @state if it needs them. */
+struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err);
+
+/* Takes over @in, also on failure, and returns it without its compression. */
+struct dbf_input *dbf_input_decompress(struct dbf_input *in,
+				       struct dbf_error *err);
+
+/* See the first bytes without using them up. Only before the first read. */
+ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
+		       struct dbf_error *err);
+
+/* Returns less than @size only at the end, and -1 on failure. */
+ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
+		       struct dbf_error *err);
+
+/* Add all that is left to @buf; more than @limit bytes is a failure. */
+int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
+		    struct dbf_error *err);
+
+/*
+ * Make @fd and @size valid, if need be by copying the content to a sparse,
+ * nameless file in $TMPDIR or /var/tmp. Only before the first read; afterwards
+ * use pread() alone. @progress may be NULL.
+ */
+int dbf_input_spool(struct dbf_input *in, const struct dbf_options *progress,
+		    struct dbf_error *err);
+
+/* A nameless file in the same place. Returns its descriptor, or -1. */
+int dbf_temporary_file(struct dbf_error *err);
+
+void dbf_input_close(struct dbf_input *in);
+
+#endif /* DBF_UTIL_INPUT_H */

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "util/names.h"
+
+#include <stdlib.h>
+
+#include "util/buf.h"
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ hash >> 32;
+}
+
+static uint32_t hash_pair(uint64_t number, const char *text, size_t size)
+{
+	uint64_t hash = mix(size, number), word;
+	size_t i = 0;
+
+	for (; size - i >= sizeof(word); i += sizeof(word)) {
+		memcpy(&word, text + i, sizeof(word));
+		hash = mix(hash, word);
+	}
+	for (word = 0; i < size; i++)
+		word = word << 8 | (unsigned char)text[i];
+	return (uint32_t)mix(hash, word);
+}
+
+/* A slot holds an item's index plus one; at least half of them are empty. */
+static uint32_t *find_slot(const struct dbf_names *names, uint32_t hash,
+			   uint64_t number, const char *text, size_t size)
+{
+	for (size_t i = hash;; i++) {
+		uint32_t *slot = &names->slots[i & (names->nr_slots - 1)];
+		const struct dbf_name *item;
+
+		if (!*slot)
+			return slot;
+		item = &names->items[*slot - 1];
+		if (item->hash == hash && item->number == number &&
+		    item->size == size &&
+		    (!size || !memcmp(item->text, text, size)))
+			return slot;
+	}
+}
+
+static bool make_room(struct dbf_names *names)
+{
+	size_t nr_slots = names->nr_slots ? 2 * names->nr_slots : 16;
+	struct dbf_name *items;
+	uint32_t *slots;
+
+	items = dbf_array_grow(names->items, &names->room, names->count,
+			       sizeof(*items));
+	if (!items || names->count >= INT32_MAX)
+		return false;
+	names->items = items;
+	if (names->count < names->nr_slots / 2)
+		return true;
+	slots = calloc(nr_slots, sizeof(*slots));
+	if (!slots)
+		return false;
+	for (size_t i = 0; i < names->count; i++) {
+		size_t at = items[i].hash;
+
+		while (slots[at & (nr_slots - 1)])
+			at++;
+		slots[at & (nr_slots - 1)] = (uint32_t)i + 1;
+	}
+	free(names->slots);
+	names->slots = slots;
+	names->nr_slots = nr_slots;
+	return true;
+}
+
+long dbf_names_find(const struct dbf_names *names, uint64_t number,
+		    const char *text, size_t size)
+{
+	uint32_t hash = hash_pair(number, text, size);
+
+	if (!names->count)
+		return -1;
+	return (long)*find_slot(names, hash, number, text, size) - 1;
+}
+
+long dbf_names_add(struct dbf_names *names, uint64_t number, const char *text,
+		   size_t size)
+{
+	long index = dbf_names_find(names, number, text, size);
+	struct dbf_name item = { .number = number, .size = (uint32_t)size };
+	uint32_t *slot;
+
+	if (index >= 0)
+		return index;
+	if (size > INT32_MAX || !make_room(names))
+		return -1;
+	if (size) {
+		item.text = malloc(size + 1);
+		if (!item.text)
+			return -1;
+		memcpy(item.text, text, size);
+		item.text[size] = '\0';
+	}
+	item.hash = hash_pair(number, text, size);
+	slot = find_slot(names, item.hash, number, text, size);
+	names->items[names->count++] = item;
+	*slot = (uint32_t)names->count;
+	return (long)names->count - 1;
+}
+
+void dbf_names_free(struct dbf_names *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		free(names->items[i].text);
+	free(names->items);
+	free(names->slots);
+	*names = (struct dbf_names){ 0 };
+}

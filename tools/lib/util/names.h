@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A set of (number, text) pairs, numbered from 0 as they are first seen. */
+#ifndef DBF_UTIL_NAMES_H
+#define DBF_UTIL_NAMES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct dbf_name {
+	uint64_t number;
+	char *text; /* never moves; NULL for an empty one */
+	void *value; /* the user's; starts as NULL */
+	uint32_t size, hash;
+};
+
+/* Starts as all zeros. */
+struct dbf_names {
+	struct dbf_name *items;
+	size_t count, room;
+	uint32_t *slots;
+	size_t nr_slots;
+};
+
+/* The pair's index in @items, adding it if it is new; -1 without memory. */
+long dbf_names_add(struct dbf_names *names, uint64_t number, const char *text,
+		   size_t size);
+/* The pair's index, or -1. */
+long dbf_names_find(const struct dbf_names *names, uint64_t number,
+		    const char *text, size_t size);
+void dbf_names_free(struct dbf_names *names);
+
+#endif /* DBF_UTIL_NAMES_H */

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "util/times.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "util/error.h"
+
+#define MINUTE (60 * DBF_SECOND)
+#define HOUR (60 * MINUTE)
+#define DAY (24 * HOUR)
+
+static bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static bool is_leap(int64_t year)
+{
+	return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+
+static int64_t days_in_month(int64_t year, int64_t month)
+{
+	static const unsigned char days[] = { 31, 28, 31, 30, 31, 30,
+					      31, 31, 30, 31, 30, 31 };
+
+	return days[month - 1] + (month == 2 && is_leap(year));
+}
+
+/* Own arithmetic: timegm() is not POSIX, and time_t may have 32 bits. */
+static int64_t days_before_year(int64_t year)
+{
+	year--;
+	return year * 365 + year / 4 - year / 100 + year / 400 - 719162;
+}
+
+static char *put_digits(char *to, int64_t value, int digits, char after)
+{
+	for (int i = digits - 1; i >= 0; i--, value /= 10)
+		to[i] = (char)('0' + value % 10);
+	to[digits] = after;
+	return to + digits + 1;
+}
+
+void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)
+{
+	int64_t day = time / DAY, rest = time % DAY, year, month = 1;
+
+	if (rest < 0) {
+		rest += DAY;
+		day--;
+	}
+	for (year = 1971 + day / 365; days_before_year(year) > day; year--)
+		;
+	day -= days_before_year(year);
+	while (day >= days_in_month(year, month))
+		day -= days_in_month(year, month++);
+	text = put_digits(text, year, 4, '-');
+	text = put_digits(text, month, 2, '-');
+	text = put_digits(text, day + 1, 2, 'T');
+	text = put_digits(text, rest / HOUR, 2, ':');
+	text = put_digits(text, rest / MINUTE % 60, 2, ':');
+	text = put_digits(text, rest / DBF_SECOND % 60, 2, '.');
+	*put_digits(text, rest % DBF_SECOND, 9, 'Z') = '\0';
+}
+
+static bool take_number(const char **text, uint64_t max, uint64_t *value)
+{
+	if (!is_digit(**text))
+		return false;
+	for (*value = 0; is_digit(**text); ++*text) {
+		uint64_t digit = (uint64_t)(**text - '0');
+
+		if (digit > max || *value > (max - digit) / 10)
+			return false;
+		*value = *value * 10 + digit;
+	}
+	return true;
+}
+
+bool dbf_parse_count(const char *text, uint64_t max, uint64_t *count)
+{
+	return take_number(&text, max, count) && !*text;
+}
+
+static bool take_char(const char **text, const char *choices)
+{
+	if (!**text || !strchr(choices, **text))
+		return false;
+	++*text;
+	return true;
+}
+
+static bool take_field(const char **text, int digits, int64_t max,
+		       int64_t *value)
+{
+	for (*value = 0; digits--; ++*text) {
+		if (!is_digit(**text))
+			return false;
+		*value = *value * 10 + (**text - '0');
+	}
+	return *value <= max;
+}
+
+/* What the digits after a decimal point are worth of @unit. */
+static int64_t take_fraction(const char **text, int64_t unit)
+{
+	int64_t value = 0;
+
+	for (; is_digit(**text); ++*text) {
+		unit /= 10;
+		value += unit * (**text - '0');
+	}
+	return value;
+}
+
+static bool take_clock(const char **text, int64_t *time)
+{
+	int64_t hour, minute, second = 0;
+
+	if (!take_field(text, 2, 23, &hour) || !take_char(text, ":") ||
+	    !take_field(text, 2, 59, &minute) ||
+	    (take_char(text, ":") && !take_field(text, 2, 60, &second)))
+		return false;
+	*time += hour * HOUR + minute * MINUTE + second * DBF_SECOND;
+	if (take_char(text, ".,"))
+		*time += take_fraction(text, DBF_SECOND);
+	return true;
+}
+
+static bool parse_zone(const char *text, int64_t *time)
+{
+	int64_t hour, minute = 0, sign;
+
+	take_char(&text, " ");
+	if (!*text || !strcasecmp(text, "Z") || !strcasecmp(text, "UTC"))
+		return true;
+	sign = *text == '-' ? -1 : 1;
+	if (!take_char(&text, "+-") || !take_field(&text, 2, 23, &hour))
+		return false;
+	if ((take_char(&text, ":") || *text) &&
+	    !take_field(&text, 2, 59, &minute))
+		return false;
+	*time -= sign * (hour * HOUR + minute * MINUTE);
+	return !*text;
+}
+
+static bool parse_date(const char *text, int64_t *time)
+{
+	int64_t year, month, day;
+
+	/* The years whose nanoseconds fit. */
+	if (!take_field(&text, 4, 2261, &year) || year < 1678 ||
+	    !take_char(&text, "-") || !take_field(&text, 2, 12, &month) ||
+	    !month || !take_char(&text, "-") ||
+	    !take_field(&text, 2, days_in_month(year, month), &day) || !day)
+		return false;
+	while (--month)
+		day += days_in_month(year, month);
+	*time = (days_before_year(year) + day - 1) * DAY;
+	if (*text && is_digit(text[1]) && take_char(&text, "Tt ") &&
+	    !take_clock(&text, time))
+		return false;
+	return parse_zone(text, time);
+}
+
+static bool parse_epoch(const char *text, int64_t *time)
+{
+	uint64_t seconds;
+
+	take_char(&text, "@");
+	if (!take_number(&text, INT64_MAX / DBF_SECOND - 1, &seconds))
+		return false;
+	*time = (int64_t)seconds * DBF_SECOND;
+	/* Six digits, so that "10:15" is not taken for a time in 1970. */
+	if (take_char(&text, strlen(text) == 7 ? ".:" : "."))
+		*time += take_fraction(&text, DBF_SECOND);
+	return !*text;
+}
+
+bool dbf_parse_time(const char *text, int64_t *time)
+{
+	return parse_date(text, time) || parse_epoch(text, time);
+}
+
+static int64_t take_unit(const char **text)
+{
+	static const struct {
+		const char *names;
+		int64_t value;
+	} units[] = {
+		{ " ns nsec ", 1 },
+		{ " us usec \xc2\xb5s \xce\xbcs ", 1000 },
+		{ " ms msec ", 1000000 },
+		{ " s sec secs second seconds ", DBF_SECOND },
+		{ " m min mins minute minutes ", MINUTE },
+		{ " h hr hour hours ", HOUR },
+		{ " d day days ", DAY },
+		{ " w week weeks ", 7 * DAY },
+	};
+	size_t size = strcspn(*text, " 0123456789");
+	char word[16];
+
+	if (size > sizeof(word) - 3)
+		return 0;
+	snprintf(word, sizeof(word), " %.*s ", (int)size, *text);
+	*text += size;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (strstr(units[i].names, word))
+			return units[i].value;
+	return 0;
+}
+
+bool dbf_parse_duration(const char *text, int64_t *nanoseconds)
+{
+	*nanoseconds = 0;
+	do {
+		const char *fraction = "";
+		uint64_t whole;
+		int64_t unit;
+
+		if (!take_number(&text, INT64_MAX, &whole))
+			return false;
+		if (take_char(&text, ".")) {
+			fraction = text;
+			text += strspn(text, "0123456789");
+		}
+		take_char(&text, " ");
+		unit = take_unit(&text);
+		if (!unit ||
+		    whole >= (uint64_t)((INT64_MAX - *nanoseconds) / unit))
+			return false;
+		*nanoseconds +=
+			(int64_t)whole * unit + take_fraction(&fraction, unit);
+		take_char(&text, " ");
+	} while (*text);
+	return true;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Times, durations and counts as text. Times are nanoseconds since 1970. */
+#ifndef DBF_UTIL_TIMES_H
+#define DBF_UTIL_TIMES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DBF_SECOND INT64_C(1000000000)
+#define DBF_TIME_SIZE sizeof("2024-02-12T10:15:33.123456789Z")
+
+/* RFC 3339 in UTC, with nine digits. */
+void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);
+
+/*
+ * "2024-02-12", perhaps with "T10:15", seconds, a fraction and "Z" or an
+ * offset; UTC without one. Or seconds since 1970, perhaps after "@", with a
+ * fraction after "." or, as in views, microseconds after ":".
+ */
+bool dbf_parse_time(const char *text, int64_t *time);
+
+/* "5min", "1.5 s", "1h30m". Units: ns, us, ms, s, m, h, d, w, or spelt out. */
+bool dbf_parse_duration(const char *text, int64_t *nanoseconds);
+
+/* Nothing but decimal digits, worth at most @max. */
+bool dbf_parse_count(const char *text, uint64_t max, uint64_t *count);
+
+#endif /* DBF_UTIL_TIMES_H */
