@@ -5,9 +5,22 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 JOBS ?= $(shell nproc)
 
+KERNELS := 6.1 6.12 test
+ALL_KERNELS := $(KERNELS) 6.12-rt arm64 arm64-16k i386 s390x
+# Machines, each with the name of its compiler
+FOREIGN := aarch64:aarch64 i386:i686 s390x:s390x
+BENCHMARKS := $(if $(BENCH),$(addprefix tests/bench/bench_,$(BENCH)), \
+	$(shell find tests/bench -name 'bench_*' -type f -executable 2>/dev/null | sort))
+
+# $(call prepare,PACKAGE LISTS,KERNELS): the slow steps, where their progress shows.
+prepare = scripts/setup build guest $1 && \
+	for kernel in $2; do scripts/fetch-kernel $$kernel >/dev/null || exit; done && \
+	$(MAKE) -s -j$(JOBS) tools && $(MAKE) -s -j$(JOBS) static
+
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all tools static modules test clean help
+.PHONY: all tools static modules demo test test-all lint check-driver coverage
+.PHONY: bench clean help
 
 all: tools
 
@@ -17,10 +30,41 @@ tools: ## build/dbf, libdbf and the samples' analysers
 static: ## the command as one static file
 	@$(MAKE) -f tools/Makefile static
 
+modules: ## dbf.ko and the samples for KDIR, in build/modules/local
+	@scripts/build-modules --kdir '$(KDIR)' samples
+
+demo: ## log, read live, crash and read the dump, in a guest
+	@scripts/setup build guest
+	@$(MAKE) -s -j$(JOBS) tools
+	@scripts/demo
+
 test: ## the tests, ending in "N passed, N failed"
-	@scripts/setup build guest test
-	@$(MAKE) -j$(JOBS) tools
+	@$(call prepare,test,$(KERNELS))
 	@tests/run
+
+test-all: ## those, the slow tests, and the guest tests on every kernel
+	@$(call prepare,test test-all,$(ALL_KERNELS))
+	@for machine in $(FOREIGN); do \
+		$(MAKE) -s -j$(JOBS) -f tools/Makefile static O=build/$${machine%:*} \
+			CROSS_COMPILE=$${machine#*:}-linux-gnu- || exit; \
+	done
+	@tests/run --slow $(addprefix -k ,$(ALL_KERNELS))
+
+lint: ## every linter; FILES='...' picks files or directories
+	@scripts/setup build guest lint
+	@scripts/lint $(FILES)
+
+check-driver: ## look for mistakes in the use of the API in DIR=...
+	@scripts/setup check-driver
+	@scripts/check-driver '$(DIR)'
+
+coverage: ## line coverage of kernel/ and tools/lib under the tests
+	@$(call prepare,test,$(KERNELS))
+	@scripts/coverage
+
+bench: ## the benchmarks; BENCH='...' picks some by name
+	@$(call prepare,test test-all,6.12)
+	@set -e; for bench in $(BENCHMARKS); do echo "== $$bench"; $$bench; done
 
 clean: ## remove build/; the kernels in the cache stay
 	rm -rf build

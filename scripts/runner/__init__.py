@@ -15,6 +15,8 @@ HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
 BUILD = Path(os.environ.get("BUILD") or TOP / "build")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dbf"
+# Where scripts/coverage collects the counters of every guest.
+COVERAGE = os.environ.get("GUEST_COVERAGE")
 
 
 class Failure(Exception):

@@ -157,8 +157,9 @@ class Machine:
         return reply
 
     def resume(self) -> None:
-        """Start the processors, once a snapshot that is loading has loaded."""
-        while self.execute("query-status")["status"] == "inmigrate":
+        """Start the processors, once a restore or a reset is complete."""
+        while self.execute("query-status")["status"] in (
+                "inmigrate", "shutdown", "guest-panicked"):
             time.sleep(0.01)
         self.execute("cont")
 

@@ -11,7 +11,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from . import Failure, Hang, dumps, splats
+from . import COVERAGE, Failure, Hang, dumps, splats
 from .kernel import Kernel
 from .machine import STOPPED, Machine
 from .options import parse
@@ -108,6 +108,8 @@ def run(options: Namespace, directory: Path) -> int:
             dumps.save(machine, kind, path, kernel.arch, options.memory)
     if options.out:
         unpack_saved_files(directory / "files", options.out)
+    if COVERAGE:
+        unpack_saved_files(directory / "files", Path(COVERAGE) / directory.name)
     return judge(verdict, console, options)
 
 

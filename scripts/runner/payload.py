@@ -11,7 +11,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from . import BUILD, HERE, TOP, Failure
+from . import BUILD, COVERAGE, HERE, TOP, Failure
 from .cpio import Archive
 from .kernel import Kernel
 
@@ -63,8 +63,12 @@ def add_program(archive: Archive, name: str, kernel: Kernel) -> None:
 
 
 def add_reader(archive: Archive, kernel: Kernel) -> None:
-    if kernel.arch.machine == platform.machine() and (BUILD / "dbf").exists():
-        add_program(archive, str(BUILD / "dbf"), kernel)
+    """The newest build of dbf that runs there; the static one is 40 MB less."""
+    builds = [BUILD / kernel.arch.machine / "static/dbf"]
+    if kernel.arch.machine == platform.machine():
+        builds += [BUILD / "static/dbf", BUILD / "dbf"]
+    if builds := [path for path in builds if path.exists()]:
+        add_program(archive, str(max(builds, key=os.path.getmtime)), kernel)
 
 
 class Payload:
@@ -92,6 +96,8 @@ class Payload:
             parameters = f"root=dbf390 {parameters}".strip()
         self._exported = [f"GUEST_KERNEL={kernel.name}", f"DBF_PARAMS={parameters}",
                           *options.env]
+        if COVERAGE:
+            self._exported.append("GCOV_PREFIX=/tmp/.coverage")
         # Two ports would lose the order of what ends up in one place.
         shared = os.path.sameopenfile(1, 2)
         self._settings = [f"stock={' '.join(stock)}", f"cpus={options.cpus}",

@@ -74,8 +74,9 @@ def guest_command(path, kernel, timeout):
         command += ["--env", f"{name}={os.environ.get(name, '')}"]
     if (path.parent / "modules/Kbuild").exists():
         command += ["--modules", path.parent / "modules"]
-    if (TOP / "samples/Kbuild").exists():
-        command += ["--modules", TOP / "samples"]
+    for source in sorted(path.parent.glob("programs/*.c")):
+        command += ["--program", source]
+    command += ["--modules", TOP / "samples"]
     return command + declared(path, "guest") + [
         "--command", f"sh /dbf/tests/guest/{path.name}"]
 
