@@ -31,7 +31,8 @@ def emulated_tsc(icount: bool) -> list[str]:
     if icount:
         return ["tsc=reliable", "tsc_early_khz=1000000"]
     # An x86 host lends the guest its own counter, and BogoMIPS are twice its MHz.
-    match = re.search(r"^bogomips\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text(), re.M)
+    cpuinfo = Path("/proc/cpuinfo").read_text()
+    match = re.search(r"^bogomips\s*: ([\d.]+)", cpuinfo, re.M)
     rate = [f"tsc_early_khz={round(float(match[1]) * 500)}"] if match else []
     return ["tsc=reliable", *rate]
 
@@ -64,7 +65,7 @@ def describe(options: Namespace, kernel: Kernel, kvm: bool) -> list[str]:
     if options.disk:
         path = str(options.disk.absolute()).replace(",", ",,")
         command += ["-drive", f"file={path},format=raw,if=virtio"]
-    return command + options.qemu
+    return [*command, *options.qemu]
 
 
 def die_with_parent() -> None:

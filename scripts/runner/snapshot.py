@@ -86,8 +86,8 @@ def forget_old_snapshots() -> None:
 
 def snapshot_of(command: list[str], kernel: Kernel, initramfs: bytes,
                 directory: Path) -> Path:
-    qemu = shutil.which(command[0]) or command[0]
-    ages = [os.stat(path).st_mtime for path in (qemu, kernel.directory / "image")]
+    qemu = Path(shutil.which(command[0]) or command[0])
+    ages = [path.stat().st_mtime for path in (qemu, kernel.directory / "image")]
     key = hashlib.sha256(repr((command, ages)).encode() + initramfs).hexdigest()[:16]
     path = SNAPSHOTS / f"{kernel.name}-{key}.vm"
     with locked(path):

@@ -40,7 +40,7 @@ def unasked(console: str, allowed: list[str]) -> list[Splat]:
                 in_scope.append(argument)
             elif verb == "scope":
                 scope, in_scope = argument, []
-        elif HEADLINE.match(line) and not any(
-                compile_pattern(pattern).search(line) for pattern in allowed + in_scope):
-            found.append(Splat(scope, lines[number:number + CONTEXT_LINES]))
+        elif HEADLINE.match(line):
+            if not any(compile_pattern(p).search(line) for p in allowed + in_scope):
+                found.append(Splat(scope, lines[number:number + CONTEXT_LINES]))
     return found
