@@ -5,6 +5,7 @@
  *	write FILE TEXT		one write(), also of no bytes
  *	write-unmapped FILE	from an address that is not mapped
  *	read FILE COPY		opens FILE, reads it whole, and saves COPY
+ *	load MODULE PARAMETERS	once, where insmod would try again
  *	trap, segfault		dies so
  *
  * With -n, the NTH allocation or user copy of the operation fails. The line then
@@ -17,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *nth;
@@ -90,6 +92,13 @@ static int attempt_read(const char *path, const char *copy)
 	return error;
 }
 
+static int attempt_load(const char *path, const char *parameters)
+{
+	int fd = open_or_die(path, O_RDONLY);
+
+	return syscall(SYS_finit_module, fd, parameters, 0) ? errno : 0;
+}
+
 static char *unmapped(void)
 {
 	return mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -110,6 +119,8 @@ int main(int argc, char **argv)
 		error = attempt_write(argv[2], unmapped(), 1);
 	else if (argc == 4 && !strcmp(argv[1], "read"))
 		error = attempt_read(argv[2], argv[3]);
+	else if (argc == 4 && !strcmp(argv[1], "load"))
+		error = attempt_load(argv[2], argv[3]);
 	else if (argc == 2 && !strcmp(argv[1], "trap"))
 		__builtin_trap();
 	else if (argc == 2 && !strcmp(argv[1], "segfault"))
