@@ -240,7 +240,7 @@ run_tests() {
 	# shellcheck disable=SC2086  # one word a test
 	set -- $t_tests
 	echo "1..$#"
-	[ $# -gt 0 ] || exit 0
+	[ $# -gt 0 ] || return 0
 	t_call setup_file setup_file
 	t_ready=true t_number=0 t_result=0
 	# A skip or a failure of setup_file is that of every test.
@@ -251,5 +251,5 @@ run_tests() {
 		t_report "$t_number" "${t_test#test_}"
 		if t_failed; then t_result=1; fi
 	done
-	exit "$t_result"
+	return "$t_result"
 }
