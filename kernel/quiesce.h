@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_QUIESCE_H
+#define _DBF_QUIESCE_H
+
+int dbf_quiesce_init(void);
+void dbf_quiesce_exit(void);
+void dbf_quiesce(void);
+void dbf_quiesce_call(void (*on_each_cpu)(void));
+
+#endif /* _DBF_QUIESCE_H */

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_ROOT_H
+#define _DBF_ROOT_H
+
+#include <linux/debugfs.h>
+
+/* The name of the directories with the views and the sysctls. */
+extern char *dbf_root_name;
+
+/* s390dbf/ and dbf/. Without debugfs they are error pointers. */
+extern struct dentry *dbf_root_views;
+extern struct dentry *dbf_root_streams;
+
+int dbf_root_init(void);
+void dbf_root_exit(void);
+int dbf_root_error(const struct dentry *created);
+
+#endif /* _DBF_ROOT_H */
