@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_INDEX_H
+#define _DBF_INDEX_H
+
+#include <linux/atomic.h>
+#include <linux/hash.h>
+
+/*
+ * A hash table that writers search and add to in any context, with preemption
+ * off. It is only a cache: an addition may be lost, or be made twice.
+ */
+
+/* Keys below this mark slots that are free, or being filled, or dropped. */
+#define DBF_INDEX_FIRST_KEY 2
+
+struct dbf_index_value {
+	u32 id;
+	u32 detail;
+};
+
+struct dbf_index_slot {
+	unsigned long key;
+	struct dbf_index_value value;
+};
+
+struct dbf_index_table {
+	unsigned int shift; /* from a 32-bit hash to a slot */
+	atomic_t used;
+	struct dbf_index_slot slots[];
+};
+
+struct dbf_index {
+	struct dbf_index_table *table;
+};
+
+const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
+					     unsigned long key);
+void dbf_index_add(struct dbf_index *index, unsigned long key,
+		   struct dbf_index_value value);
+bool dbf_index_is_full(const struct dbf_index *index);
+bool dbf_index_is_low(const struct dbf_index *index);
+
+/* For one caller at a time, in process context. */
+int dbf_index_make_room(struct dbf_index *index);
+void dbf_index_drop(struct dbf_index *index,
+		    bool (*match)(unsigned long key, void *arg), void *arg);
+void dbf_index_destroy(struct dbf_index *index);
+
+static __always_inline u32 dbf_index_home(const struct dbf_index_table *table,
+					  unsigned long key)
+{
+	return __hash_32(key) >> table->shift;
+}
+
+/* dbf_index_find(), but only where most keys are: in their first choice. */
+static __always_inline const struct dbf_index_value *
+dbf_index_peek(const struct dbf_index *index, unsigned long key)
+{
+	const struct dbf_index_table *table = READ_ONCE(index->table);
+	const struct dbf_index_slot *slot =
+		&table->slots[dbf_index_home(table, key)];
+
+	/* Pairs with the release in insert(). */
+	return likely(smp_load_acquire(&slot->key) == key) ? &slot->value :
+							     NULL;
+}
+
+#endif /* _DBF_INDEX_H */
