@@ -184,23 +184,24 @@ DBF_CALL(debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
 DBF_CALL(debug_entry_t *dbf_exception(debug_info_t *id, int level,
 				      const void *data, int length),
 	 return NULL);
-DBF_CALL(__printf(4, 5) debug_entry_t *
-		 dbf_sprintf_event(debug_info_t *id, int level,
-				   struct module *owner, const char *fmt, ...),
+DBF_CALL(__printf(4, 5)
+		 debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
+						  struct module *owner,
+						  const char *fmt, ...),
 	 return NULL);
-DBF_CALL(__printf(4, 5) debug_entry_t *
-		 dbf_sprintf_exception(debug_info_t *id, int level,
-				       struct module *owner, const char *fmt,
-				       ...),
+DBF_CALL(__printf(4, 5)
+		 debug_entry_t *dbf_sprintf_exception(debug_info_t *id,
+						      int level,
+						      struct module *owner,
+						      const char *fmt, ...),
 	 return NULL);
 
 /* dbf_event_4() and so on are dbf_event() for a length known when compiling. */
 #define DBF_FOR_EACH_FIXED_LENGTH(x) x(4) x(8) x(16) x(24) x(32) x(64)
 
-#define DBF_DECLARE_FIXED(length)                                            \
-	DBF_CALL(debug_entry_t *dbf_event_##length(debug_info_t *id,         \
-						   int level,                \
-						   const void *data),        \
+#define DBF_DECLARE_FIXED(length)                                        \
+	DBF_CALL(debug_entry_t *dbf_event_##length(                      \
+			 debug_info_t *id, int level, const void *data), \
 		 return NULL);
 DBF_FOR_EACH_FIXED_LENGTH(DBF_DECLARE_FIXED)
 #undef DBF_DECLARE_FIXED
@@ -474,17 +475,17 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
 	return debug_exception(id, level, &value, sizeof(value));
 }
 
-#define DBF_SPRINTF(function, id, level, ...)                              \
-	({                                                                 \
-		debug_info_t *__dbf_id = (id);                             \
-		int __dbf_level = dbf_clamp_level(level);                  \
-		debug_entry_t *__dbf_entry = NULL;                         \
-									   \
-		if (debug_level_enabled(__dbf_id, __dbf_level))            \
-			__dbf_entry = dbf_return(function(                 \
-				__dbf_id, __dbf_level, THIS_MODULE,        \
-				__VA_ARGS__));                             \
-		__dbf_entry;                                               \
+#define DBF_SPRINTF(function, id, level, ...)                                \
+	({                                                                   \
+		debug_info_t *__dbf_id = (id);                               \
+		int __dbf_level = dbf_clamp_level(level);                    \
+		debug_entry_t *__dbf_entry = NULL;                           \
+                                                                             \
+		if (debug_level_enabled(__dbf_id, __dbf_level))              \
+			__dbf_entry = dbf_return(                            \
+				function(__dbf_id, __dbf_level, THIS_MODULE, \
+					 __VA_ARGS__));                      \
+		__dbf_entry;                                                 \
 	})
 
 /**

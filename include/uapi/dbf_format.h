@@ -50,7 +50,7 @@ enum dbf_page_kind {
 };
 
 /* dbf_page_header.machine */
-#define DBF_MACHINE_PAGE_SHIFT(machine) ((machine) & 0x3f)
+#define DBF_MACHINE_PAGE_SHIFT(machine) ((machine)&0x3f)
 #define DBF_MACHINE_64BIT 0x80
 
 /* dbf_page_header.owner. Logs count up from DBF_OWNER_FIRST_LOG. */
@@ -61,7 +61,7 @@ enum dbf_page_kind {
 
 /* dbf_page_header.layout. Its top 10 bits are kept for a ring index. */
 #define DBF_LAYOUT(buf_size, area) ((buf_size) | (area) << 12)
-#define DBF_LAYOUT_BUF_SIZE(layout) ((layout) & 0xfff)
+#define DBF_LAYOUT_BUF_SIZE(layout) ((layout)&0xfff)
 #define DBF_LAYOUT_AREA(layout) ((layout) >> 12 & 0x3ff)
 
 /**
@@ -242,7 +242,7 @@ struct dbf_area {
 #define DBF_SOURCE(caller, level, cpu) ((caller) << 16 | (level) << 13 | (cpu))
 #define DBF_SOURCE_CALLER(source) ((source) >> 16)
 #define DBF_SOURCE_LEVEL(source) ((source) >> 13 & 7)
-#define DBF_SOURCE_CPU(source) ((source) & 0x1fff)
+#define DBF_SOURCE_CPU(source) ((source)&0x1fff)
 
 /**
  * struct dbf_slot - one slot of an entry page
@@ -325,7 +325,7 @@ struct dbf_caller {
 
 #define DBF_STRING_COPY 0x80000000U
 #define DBF_STRING_CUT 0x40000000U
-#define DBF_STRING_LENGTH(reference) ((reference) & 0xffff)
+#define DBF_STRING_LENGTH(reference) ((reference)&0xffff)
 #define DBF_STRING_MAX 255
 #define DBF_WIDTH_MAX 999999
 #define DBF_PRECISION_MAX 32767

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_FEED_H
+#define _DBF_FEED_H
+
+#include <linux/mutex.h>
+#include <linux/types.h>
+
+/* Hands a file's content, which is made in pieces, to reads of any size. */
+struct dbf_feed {
+	/*
+	 * Sets the next piece, which may be empty, and returns 1; or returns 0
+	 * at the end, or an error. @is_first tells that the read has nothing yet.
+	 */
+	int (*refill)(struct dbf_feed *feed, bool is_first);
+	const void *piece;
+	size_t length;
+	struct mutex lock;
+};
+
+ssize_t dbf_feed_read(struct dbf_feed *feed, char __user *buf, size_t size,
+		      loff_t *position);
+
+#endif /* _DBF_FEED_H */

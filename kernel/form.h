@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_FORM_H
+#define _DBF_FORM_H
+
+#include <linux/dbf.h>
+
+/*
+ * A view's callbacks take the size of their buffer or not, as their driver was
+ * built. form_sized.c and form_unsized.c each see struct debug_view in one form
+ * and do all that depends on it, so no function is ever called through a cast.
+ * The rest of the module uses only the fields that are the same in both.
+ */
+struct dbf_form {
+	const struct debug_view *hex_ascii_view;
+	const struct debug_view *sprintf_view;
+
+	/* These call a view's callback with a buffer of DBF_VIEW_BUFFER_SIZE. */
+	int (*prolog)(debug_info_t *id, struct debug_view *view, char *out);
+	int (*header)(debug_info_t *id, struct debug_view *view, int area,
+		      debug_entry_t *entry, char *out);
+	int (*format)(debug_info_t *id, struct debug_view *view, char *out,
+		      const char *in);
+};
+
+extern const struct dbf_form dbf_form_sized, dbf_form_unsized;
+
+static inline const struct dbf_form *dbf_form(bool sized)
+{
+	return sized ? &dbf_form_sized : &dbf_form_unsized;
+}
+
+#endif /* _DBF_FORM_H */

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_STOP_H
+#define _DBF_STOP_H
+
+/* The two sysctls. Not static keys, which an oops could not flip. */
+extern int dbf_active;
+extern int dbf_stoppable;
+
+/* Of the oops and panic notifiers: what should see logging stopped is lower. */
+#define DBF_STOP_PRIORITY INT_MAX
+
+int dbf_stop_init(void);
+void dbf_stop_exit(void);
+
+#endif /* _DBF_STOP_H */
