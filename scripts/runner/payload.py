@@ -79,7 +79,7 @@ class Payload:
         archive.copy(kernel.directory / "config", "boot/config")
         archive.add("guest/script", options.script.read_bytes() if options.script
                     else os.fsencode(options.command))
-        for module in kernel.build_modules(options.modules) if (TOP / "Kbuild").exists() else []:
+        for module in kernel.build_modules(options.modules):
             archive.copy(module, f"modules/{module.name}")
         stock = kernel.stock_modules(options.stock)
         for name, image in stock.items():

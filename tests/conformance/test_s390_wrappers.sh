@@ -59,7 +59,7 @@ test_wrappers_compile_unchanged_and_log() {
 		"$drivers"/crypto/*_debug.h .
 	write_module
 	run "$GUEST" --modules . -c 'insmod /modules/wrappers.ko &&
-		cd /sys/kernel/debug/s390dbf && cut -c54- wrappers/sprintf &&
+		cd /sys/kernel/debug/s390dbf && cut -c50- wrappers/sprintf &&
 		sed "s/.*| //; s/\.*$//" ctc_setup/hex_ascii'
 	assert_status 0
 	assert_output <<-EOF
