@@ -84,12 +84,12 @@ test_blanks_and_line_ends_around_a_value_are_fine() {
 	assert_value "$LOG/level" 6
 }
 
-test_open_control_takes_one_value_after_another() {
-	{
-		echo 1
-		echo 2
-	} >"$LOG/level"
-	assert_value "$LOG/level" 2
+# So a value that arrives in two writes cannot pass for two values.
+test_open_control_takes_one_value_as_in_s390dbf() {
+	exec 3>"$LOG/level"
+	echo 1 >&3
+	assert_not echo 2 >&3
+	assert_value "$LOG/level" 1
 }
 
 test_reading_every_file_changes_nothing() {

@@ -73,6 +73,16 @@ test_unloading_frees_lingering_logs_and_the_mark_log() {
 	done
 }
 
+test_unloading_frees_a_log_that_its_driver_forgot() {
+	new_log a 1 1 16 sprintf
+	drive abandon a
+	mark_kernel_log
+	unload dbf_test dbf
+	kernel_log
+	assert_contains "$messages" 'never unregistered'
+	assert_dbf_pages 0
+}
+
 test_module_stays_while_one_of_its_files_is_open() {
 	for file in "$VIEWS/a/sprintf" "$VIEWS/a/level" "$EXTRAS/a/records" \
 		"$EXTRAS/a/stats" "$EXTRAS/.status"; do

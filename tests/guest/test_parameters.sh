@@ -3,6 +3,8 @@
 # The module parameters root, logs and linger.
 . "$(dirname "$0")/helpers.sh"
 
+PARAMETERS=/sys/module/dbf/parameters
+
 teardown() {
 	:
 }
@@ -84,6 +86,20 @@ test_malformed_logs_is_refused() {
 	done
 }
 
+test_logs_can_be_changed_for_logs_yet_to_come() {
+	reload_dbf logs=a:1
+	new_log a 1 1 16
+	echo '*:5:2,b:6' >"$PARAMETERS/logs"
+	assert_refused "$PARAMETERS/logs" b:7
+	assert_value "$PARAMETERS/logs" '*:5:2,b:6'
+	new_log b 1 1 16
+	expect 'a 1 1 1 16' info a
+	expect 'b 6 2 1 16' info b
+	echo >"$PARAMETERS/logs"
+	new_log c 1 1 16
+	expect 'c 3 1 1 16' info c
+}
+
 test_failed_probe_is_caught_at_level_6() {
 	reload_dbf 'logs=probe:6' linger=1
 	run load_module dbf_test_client own=probe fail=1
@@ -121,6 +137,15 @@ test_lingering_log_leaves_its_name_free() {
 	done
 	closed_logs
 	assert_lines "$closed" a a
+}
+
+test_lowering_linger_lets_the_oldest_go() {
+	reload_dbf linger=3
+	for name in a b c; do new_log "$name" 1 1 16; done
+	drive reset
+	echo 1 >"$PARAMETERS/linger"
+	closed_logs
+	assert_lines "$closed" c
 }
 
 run_tests

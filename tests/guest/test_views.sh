@@ -184,9 +184,12 @@ test_sized_view_past_64_kib_is_cut_and_marked() {
 	new_log a 1 1 4
 	load_module dbf_test_sized share=a
 	ints 60000 70000 2
-	run awk '{ print (length > 65000 && length <= 65536 ? "64K" : length), $1 }' \
-		"$VIEWS/a/sized_wide"
-	assert_lines "$out" '59999 7' '64K [cut]' '1 7'
+	cat "$VIEWS/a/sized_wide" >wide
+	assert_lines "$(tr -d ' ' <wide)" 7 '[cut]' 7
+	assert_eq "$(head -n 1 wide | wc -c)" 60000 "the length of the whole line"
+	length=$(($(wc -c <wide) - 60000 - 2))
+	assert_ge "$length" 65500 "the length of the cut line"
+	assert_le "$length" 65536 "the length of the cut line"
 }
 
 test_client_can_be_unloaded_while_its_view_is_open() {

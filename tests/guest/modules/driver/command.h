@@ -37,6 +37,7 @@ __printf(1, 2) void reply(const char *format, ...);
 int do_register(struct command *cmd);
 int do_register_mode(struct command *cmd);
 int do_unregister(struct command *cmd);
+int do_abandon(struct command *cmd);
 int do_info(struct command *cmd);
 int do_level(struct command *cmd);
 int do_enabled(struct command *cmd);

@@ -72,7 +72,6 @@ static void remember(const char *name, debug_info_t *log)
 
 static void forget(struct handle *handle)
 {
-	debug_unregister(handle->log);
 	list_del(&handle->list);
 	kfree(handle->name);
 	kfree(handle);
@@ -116,30 +115,40 @@ int do_register_mode(struct command *cmd)
 	return 0;
 }
 
-int do_unregister(struct command *cmd)
+/* Also forgets the handle, so that nothing here uses the log again. */
+static debug_info_t *take_log_for_good(struct command *cmd)
 {
 	debug_info_t *log = take_log(cmd);
-	struct handle *handle;
+	struct handle *handle, *next;
 
 	if (!well_formed(cmd))
-		return -EINVAL;
-	list_for_each_entry(handle, &handles, list) {
-		if (handle->log == log) {
-			stop_writer_of(log);
+		return NULL;
+	stop_writer_of(log);
+	list_for_each_entry_safe(handle, next, &handles, list)
+		if (handle->log == log)
 			forget(handle);
-			return 0;
-		}
-	}
-	debug_unregister(NULL);
-	return 0;
+	return log;
+}
+
+int do_unregister(struct command *cmd)
+{
+	debug_unregister(take_log_for_good(cmd));
+	return well_formed(cmd) ? 0 : -EINVAL;
+}
+
+int do_abandon(struct command *cmd)
+{
+	return take_log_for_good(cmd) ? 0 : -EINVAL;
 }
 
 void unregister_all_logs(void)
 {
 	struct handle *handle, *next;
 
-	list_for_each_entry_safe(handle, next, &handles, list)
+	list_for_each_entry_safe(handle, next, &handles, list) {
+		debug_unregister(handle->log);
 		forget(handle);
+	}
 }
 
 int do_info(struct command *cmd)

@@ -107,6 +107,8 @@ static const struct {
 	{ "register_mode", do_register_mode },
 	/* LOG */
 	{ "unregister", do_unregister },
+	/* LOG: forgets the handle, as a careless driver does */
+	{ "abandon", do_abandon },
 	/* Stops the writer and unregisters every log. */
 	{ "reset", do_reset },
 	/* LOG: name, level, pages, areas and buf_size, as a driver sees them */
