@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/dbf.h>
+
+#include "calls.h"
+
+MODULE_DESCRIPTION("What calls to dbf cost");
+MODULE_LICENSE("GPL");
