@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/escape.h"
+#include "util/times.h"
 
 #define PROGRESS_INTERVAL_MS 200
 
@@ -87,6 +88,96 @@ int cli_option(int argc, char **argv, const char *letters,
 	if (optopt && strncmp(word, "--", 2) != 0)
 		exit(cli_usage(argv[0], "unknown option -%c", optopt));
 	exit(cli_usage(argv[0], "unknown option %s", word));
+}
+
+struct cli_report cli_report_options(int argc, char **argv, const char *help)
+{
+	static const struct option options[] = {
+		{ "from", required_argument, NULL, 'F' },
+		{ "format", required_argument, NULL, 'O' },
+		{ 0 },
+	};
+	struct cli_report report = { 0 };
+	int letter;
+
+	while ((letter = cli_option(argc, argv, "", options, help)) >= 0) {
+		if (letter == 'F')
+			report.from = optarg;
+		else if (!strcmp(optarg, "json") || !strcmp(optarg, "text"))
+			report.json = *optarg == 'j';
+		else
+			exit(cli_usage(argv[0],
+				       "--format: '%s' is not text or json",
+				       optarg));
+	}
+	return report;
+}
+
+const char *cli_source_and_target(int argc, char **argv, const char *help,
+				  const char **from)
+{
+	static const struct option options[] = {
+		{ "from", required_argument, NULL, 'F' },
+		{ 0 },
+	};
+
+	*from = NULL;
+	while (cli_option(argc, argv, "", options, help) >= 0)
+		*from = optarg;
+	if (!*from && argc - optind == 2)
+		*from = argv[optind++];
+	if (argc - optind != 1)
+		exit(cli_usage(
+			argv[0],
+			"%s needs at most one source, and one place to write to",
+			argv[0]));
+	return argv[optind];
+}
+
+struct dbf_query *cli_globs(char **globs, int count, struct dbf_error *err)
+{
+	struct dbf_query *query = dbf_query_new(err);
+
+	for (int i = 0; query && i < count; i++) {
+		if (dbf_query_set(query, "log", globs[i], err)) {
+			dbf_query_free(query);
+			return NULL;
+		}
+	}
+	return query;
+}
+
+void cli_json_number(const char *key, int64_t value)
+{
+	if (value == DBF_UNKNOWN)
+		cli_json_string(key, NULL);
+	else
+		printf(",\"%s\":%" PRId64, key, value);
+}
+
+void cli_json_flag(const char *key, int value)
+{
+	if (value == DBF_UNKNOWN)
+		cli_json_string(key, NULL);
+	else
+		printf(",\"%s\":%s", key, value ? "true" : "false");
+}
+
+void cli_json_string(const char *key, const char *value)
+{
+	printf(",\"%s\":", key);
+	if (value)
+		dbf_json_string(stdout, value, strlen(value));
+	else
+		fputs("null", stdout);
+}
+
+void cli_json_time(const char *key, int64_t time)
+{
+	char text[DBF_TIME_SIZE];
+
+	dbf_format_time(text, time);
+	cli_json_string(key, time ? text : NULL);
 }
 
 static void print_note(void *context, enum dbf_note_kind kind, const char *text)

@@ -44,6 +44,30 @@ int cli_error(const struct dbf_error *err);
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help);
 
+#define CLI_FROM_HELP                                                                \
+	"  --from PATH       a dump, directory, archive, text or saved file; - is\n" \
+	"                    standard input. The default is this system.\n"
+
+/* The options --from and --format text|json. Exits like cli_option(). */
+struct cli_report {
+	const char *from;
+	bool json;
+};
+struct cli_report cli_report_options(int argc, char **argv, const char *help);
+
+/* The arguments "[SOURCE] TARGET"; returns the latter. Exits likewise. */
+const char *cli_source_and_target(int argc, char **argv, const char *help,
+				  const char **from);
+
+/* A query for the logs that match any of @globs. */
+struct dbf_query *cli_globs(char **globs, int count, struct dbf_error *err);
+
+/* Print `,"key":value`, with null for DBF_UNKNOWN, NULL, or a time of 0. */
+void cli_json_number(const char *key, int64_t value);
+void cli_json_flag(const char *key, int value);
+void cli_json_string(const char *key, const char *value);
+void cli_json_time(const char *key, int64_t time);
+
 /* dbf_open(), with notes and progress going to standard error. */
 struct dbf_source *cli_open(const char *path, struct dbf_error *err);
 /* Close @source; a @status of 0 becomes EXIT_DAMAGED if it was damaged. */

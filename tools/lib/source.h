@@ -75,6 +75,9 @@ struct dbf_source *dbf_source_finish(struct dbf_source *source, int status);
 /* A copy of at most @max bytes that lasts until close(); NULL without memory. */
 const char *dbf_keep(struct dbf_source *source, const char *text, size_t max);
 
+/* For info.stop_reason: the name of an enum dbf_stop_reason, or NULL. */
+const char *dbf_stop_reason_name(int64_t reason);
+
 /* Both put the source's name in front. Damage makes dbf(1) exit with 3. */
 void dbf_note(struct dbf_source *source, const char *format, ...)
 	DBF_PRINTF(2, 3);

@@ -2,8 +2,10 @@
 #include "util/error.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		   const char *format, ...)
@@ -25,4 +27,42 @@ void dbf_error_set(struct dbf_error *err, int code, int errnum,
 	used = strlen(err->text);
 	snprintf(err->text + used, sizeof(err->text) - used, ": %c%s",
 		 tolower((unsigned char)cause[0]), cause + 1);
+}
+
+static bool is_locked_down(void)
+{
+	FILE *file = fopen("/sys/kernel/security/lockdown", "re");
+	char modes[80];
+	bool locked;
+
+	if (!file)
+		return false;
+	locked = fgets(modes, sizeof(modes), file) && !strstr(modes, "[none]");
+	fclose(file);
+	return locked;
+}
+
+static const char *way_out(int errnum)
+{
+	if (errnum != EACCES && errnum != EPERM)
+		return "";
+	if (geteuid())
+		return " (run as root)";
+	if (errnum == EACCES)
+		return "";
+	if (is_locked_down())
+		return " (kernel lockdown closes debugfs: boot without lockdown, or read a crash dump)";
+	return " (is the kernel in lockdown, or does root lack a capability here?)";
+}
+
+void dbf_error_access(struct dbf_error *err, int errnum, const char *path)
+{
+	size_t used;
+
+	if (!err)
+		return;
+	dbf_error_set(err, DBF_ERR_FAILED, errnum, "%s", path);
+	used = strlen(err->text);
+	snprintf(err->text + used, sizeof(err->text) - used, "%s",
+		 way_out(errnum));
 }

@@ -14,6 +14,8 @@
 void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		   const char *format, ...) DBF_PRINTF(4, 5);
 
+void dbf_error_access(struct dbf_error *err, int errnum, const char *path);
+
 /* Inline, so that compilers and analysers see the -1. */
 static inline int dbf_failed(void)
 {
@@ -28,6 +30,10 @@ static inline int dbf_failed(void)
 /* Adds ": " and the text of @errnum. */
 #define dbf_fail_errno(err, errnum, ...) \
 	(dbf_error_set(err, DBF_ERR_FAILED, errnum, __VA_ARGS__), dbf_failed())
+
+/* For a file that would not open; a lack of permission gets its way out. */
+#define dbf_fail_access(err, errnum, path) \
+	(dbf_error_access(err, errnum, path), dbf_failed())
 
 #define dbf_fail_memory(err) dbf_fail(err, "out of memory")
 

@@ -124,7 +124,7 @@ struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
 	struct dbf_input *in;
 
 	if (fd < 0) {
-		dbf_fail_errno(err, errno, "%s", name);
+		dbf_fail_access(err, errno, name);
 		return NULL;
 	}
 	in = dbf_input_from_fd(name, fd, err);

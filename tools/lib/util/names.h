@@ -9,7 +9,10 @@
 struct dbf_name {
 	uint64_t number;
 	char *text; /* never moves; NULL for an empty one */
-	void *value; /* the user's; starts as NULL */
+	union { /* for the user; starts as 0 */
+		void *value;
+		size_t count;
+	};
 	uint32_t size, hash;
 };
 

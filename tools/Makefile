@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# libdbf, the dbf command and the samples' analysers. From the top directory:
+#
+#   make -f tools/Makefile [all|static] [O=DIR] [CC=COMPILER] [WITHOUT='...']
+#
+# An optional library is used if a program links against it, so one set of
+# rules serves static, musl and cross builds. WITHOUT leaves some out by name.
+
+ifeq ($(wildcard tools/Makefile),)
+.PHONY: all static
+all static:
+	$(MAKE) -C .. -f tools/Makefile $@
+else
+
+O ?= build
+OBJ ?= $(O)/obj
+CFLAGS ?= -O2 -g
+WERROR ?= -Werror
+SONAME := libdbf.so.1
+
+ifdef CROSS_COMPILE
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+endif
+
+Q := $(if $(filter 1,$(V)),,@)
+say = $(if $(Q),@printf '  %-4s %s\n' $1 $@)
+
+# $(call have,HEADER,LIBS): "y" if a program with both links.
+have = $(shell mkdir -p $(OBJ) && echo 'int main(void) { return 0; }' | \
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(STATIC) -include stdio.h \
+	-include $1 -x c - -o $(OBJ)/probe.$$$$ $2 2>/dev/null && \
+	rm $(OBJ)/probe.$$$$ && echo y)
+
+# $(call optional,NAME,MACRO,HEADER,LIBS,LIST): define MACRO and add to LIST.
+define optional
+ifeq ($$(if $$(filter $1,$$(WITHOUT)),,$$(call have,$3,$4)),y)
+FEATURES += -D$2
+$5 += $4
+endif
+endef
+
+$(eval $(call optional,zlib,HAVE_ZLIB,zlib.h,-lz,LIBDBF_LIBS))
+$(eval $(call optional,lzma,HAVE_LZMA,lzma.h,-llzma,LIBDBF_LIBS))
+$(eval $(call optional,zstd,HAVE_ZSTD,zstd.h,-lzstd,LIBDBF_LIBS))
+$(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
+# Debian's libarchive.a needs libxml2 and ICU, and it has no libkdumpfile.a.
+ifndef STATIC
+$(eval $(call optional,archive,HAVE_LIBARCHIVE,archive.h,-larchive,LIBDBF_LIBS))
+$(eval $(call optional,kdumpfile,HAVE_LIBKDUMPFILE,libkdumpfile/kdumpfile.h,-lkdumpfile,LIBDBF_LIBS))
+endif
+COMMON_LIBS += -lm
+
+TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+	-Itools/lib -Itools -Iinclude -Iinclude/uapi $(FEATURES) $(CPPFLAGS)
+TOOL_CFLAGS = -Wall -Wextra -Wmissing-prototypes $(WERROR) -fPIC \
+	-fno-semantic-interposition $(CFLAGS)
+
+# $(call objects,SOURCES)
+objects = $(patsubst %.c,$(OBJ)/%.o,$1)
+sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
+
+LIB_OBJECTS := $(call objects,$(call sources,tools/lib))
+COMMON_OBJECTS := $(call objects,$(call sources,tools/common))
+DBF_OBJECTS := $(call objects,$(call sources,tools/dbf))
+
+# A program names its objects and these archives as prerequisites, and has
+# $(link) as its recipe; further libraries go into its own LDLIBS.
+LIBDBF := $(O)/libdbf.a
+LIBCOMMON := $(OBJ)/libcommon.a
+define link
+$(call say,LD)
+$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC) -o $@ $(filter %.o,$^) \
+	$(filter %.a,$^) $(LDLIBS) $(LIBDBF_LIBS) $(COMMON_LIBS)
+endef
+
+.PHONY: all static print-cppflags print-libs FORCE
+.DELETE_ON_ERROR:
+
+all: $(O)/dbf $(LIBDBF) $(O)/libdbf.so
+
+static:
+	$(Q)$(MAKE) --no-print-directory -f tools/Makefile O=$(O)/static \
+		OBJ=$(O)/static/obj STATIC=-static $(O)/static/dbf
+
+print-cppflags:
+	@echo $(TOOL_CPPFLAGS)
+
+print-libs:
+	@echo $(LIBDBF_LIBS)
+
+$(O)/dbf: $(DBF_OBJECTS) $(LIBCOMMON) $(LIBDBF)
+	$(link)
+
+$(LIBDBF): $(LIB_OBJECTS)
+$(LIBCOMMON): $(COMMON_OBJECTS)
+$(LIBDBF) $(LIBCOMMON):
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) rcs $@ $^
+
+$(O)/$(SONAME): $(LIB_OBJECTS) tools/lib/libdbf.map
+	$(call say,LD)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
+		-Wl,--version-script=tools/lib/libdbf.map -o $@ \
+		$(LIB_OBJECTS) $(LIBDBF_LIBS)
+
+$(O)/libdbf.so: $(O)/$(SONAME)
+	$(Q)ln -sf $(SONAME) $@
+
+# Touched only when the compiler, its flags or the libraries found change.
+SETTINGS := $(subst ',,$(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS))
+$(OBJ)/settings: FORCE
+	@mkdir -p $(@D)
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
+
+$(OBJ)/%.o: %.c $(OBJ)/settings
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# Each of these adds its programs to "all", or has targets of its own.
+include $(wildcard samples/*/tool.mk tools/*/tool.mk tests/*/tool.mk)
+
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+
+endif

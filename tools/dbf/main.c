@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <signal.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "list", cmd_list, "list the logs, with their sizes and losses" },
+	{ "show", cmd_show, "print entries, merged by time" },
+	{ "status", cmd_status, "say whether, why and when logging stopped" },
+	{ "extract", cmd_extract, "write any source as a tree of views" },
+	{ "save", cmd_save, "write any source as one small file" },
+};
+
+static const char examples[] =
+	"\n"
+	"Examples:\n"
+	"  dbf show 'qeth*' --since 5min       this system's recent entries\n"
+	"  dbf level 'qeth*' 6                 log everything from now on\n"
+	"  dbf show --from vmcore --tail 50    the last words before a crash\n"
+	"  dbf show --from dbginfo.tgz         a support archive, or a pasted log\n"
+	"  dbf save logs.dbf                   one small file to send\n"
+	"\n"
+	"`dbf COMMAND --help` says more. Exit status: 0 success, 1 failure, 2 usage,\n"
+	"3 a source that is damaged or partly unreadable.\n";
+
+static void print_help(FILE *out)
+{
+	fputs("Usage: dbf COMMAND [OPTION...] [ARGUMENT...]\n"
+	      "Read and control the logs of dbf and s390dbf.\n\nCommands:\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-9s %s\n", commands[i].name,
+			commands[i].summary);
+	fputs(examples, out);
+}
+
+static int run(int argc, char **argv)
+{
+	if (!strcmp(argv[0], "help") && argc > 1) {
+		argv[0] = argv[1];
+		argv[1] = "--help";
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(argv[0], commands[i].name))
+			return commands[i].run(argc, argv);
+	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "-V"))
+		printf("dbf %s\n", dbf_version());
+	else if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") ||
+		 !strcmp(argv[0], "help"))
+		print_help(stdout);
+	else
+		return cli_usage("", "unknown command %s", argv[0]);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	/* Failed writes are seen where they happen, and end in cli_finish(). */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+	if (argc < 2) {
+		print_help(stderr);
+		return EXIT_USAGE;
+	}
+	return cli_finish(run(argc - 1, argv + 1));
+}

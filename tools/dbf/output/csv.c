@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The fields of the JSON format as columns. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "output.h"
+#include "render.h"
+#include "util/escape.h"
+
+static void csv_begin(struct output *output)
+{
+	fputs("log,area,time,level,exception,cpu,caller,symbol,text,data\n",
+	      output->out);
+}
+
+static void print_cell(struct output *output, const char *text, size_t size)
+{
+	char *cell = NULL;
+	FILE *memory;
+
+	if (!output->terminal) {
+		dbf_csv_cell(output->out, text, size);
+		return;
+	}
+	memory = open_memstream(&cell, &(size_t){ 0 });
+	if (memory)
+		dbf_csv_cell(memory, text, size);
+	if (!memory || fclose(memory))
+		output->buf.failed = true;
+	else
+		output_lines(output, cell, strlen(cell), "");
+	free(cell);
+}
+
+static void print_header(struct output *output, const struct dbf_record *record)
+{
+	char time[DBF_TIME_SIZE];
+
+	output_time(output, record->time, time);
+	/* Without 0x, a spreadsheet would round the address as a number. */
+	fprintf(output->out, ",%u,%s,%u,%s,%u,0x%0*" PRIx64 ",", record->area,
+		time, record->level, record->exception ? "true" : "false",
+		record->cpu, dbf_caller_digits(record->log), record->caller);
+	if (record->symbol)
+		print_cell(output, record->symbol, strlen(record->symbol));
+}
+
+static void csv_record(struct output *output, const struct dbf_record *record)
+{
+	if (record->kind == DBF_RECORD_GAP) {
+		output_warn_gap(output, record);
+		return;
+	}
+	print_cell(output, record->log->name, strlen(record->log->name));
+	if (record->kind == DBF_RECORD_LINE)
+		fputs(",,,,,,,", output->out);
+	else
+		print_header(output, record);
+	putc(',', output->out);
+	output->buf.size = 0;
+	if (record->kind == DBF_RECORD_DATA)
+		dbf_add_hex(&output->buf, record->data, record->size);
+	else
+		print_cell(output, record->data, record->size);
+	fprintf(output->out, ",%s\n", output->buf.size ? output->buf.data : "");
+}
+
+const struct format csv_format = {
+	.name = "csv",
+	.begin = csv_begin,
+	.record = csv_record,
+};

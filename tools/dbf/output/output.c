@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output.h"
+
+#include <inttypes.h>
+
+#include "dbf/cli.h"
+#include "util/escape.h"
+
+void output_lines(const struct output *output, const char *text, size_t size,
+		  const char *indent)
+{
+	for (;;) {
+		const char *newline = memchr(text, '\n', size);
+		size_t line = newline ? (size_t)(newline - text) : size;
+
+		if (output->terminal)
+			dbf_terminal_text(output->out, text, line);
+		else
+			fwrite(text, 1, line, output->out);
+		if (!newline)
+			return;
+		fprintf(output->out, "\n%s", indent);
+		text += line + 1;
+		size -= line + 1;
+	}
+}
+
+void output_time(const struct output *output, int64_t time,
+		 char text[DBF_TIME_SIZE])
+{
+	bool early = time < output->boot_time;
+	uint64_t since = (uint64_t)time - (uint64_t)output->boot_time;
+
+	if (!output->boot_clock) {
+		dbf_format_time(text, time);
+		return;
+	}
+	if (early)
+		since = -since;
+	snprintf(text, DBF_TIME_SIZE, "%s%" PRIu64 ".%09u", early ? "-" : "",
+		 since / DBF_SECOND, (unsigned int)(since % DBF_SECOND));
+}
+
+const char *output_loss(enum dbf_loss loss)
+{
+	static const char *const names[] = {
+		[DBF_LOSS_OVERWRITTEN] = "overwritten",
+		[DBF_LOSS_DROPPED] = "dropped",
+		[DBF_LOSS_UNFINISHED] = "unfinished",
+		[DBF_LOSS_DAMAGED] = "damaged",
+		[DBF_LOSS_OMITTED] = "omitted",
+	};
+
+	return (size_t)loss < ARRAY_SIZE(names) ? names[loss] : NULL;
+}
+
+const char *output_gap(struct output *output, const struct dbf_record *gap)
+{
+	const char *cause = output_loss(gap->loss);
+	struct dbf_buf *buf = &output->buf;
+
+	buf->size = 0;
+	if (gap->lost < 0)
+		dbf_buf_printf(buf, "an unknown number of entries lost");
+	else
+		dbf_buf_printf(buf, "%" PRId64 " %s lost", gap->lost,
+			       gap->lost == 1 ? "entry" : "entries");
+	if (gap->area != DBF_NO_AREA)
+		dbf_buf_printf(buf, " in area %u", gap->area);
+	if (cause)
+		dbf_buf_printf(buf, " (%s)", cause);
+	return buf->failed ? "" : buf->data;
+}
+
+void output_warn_gap(struct output *output, const struct dbf_record *gap)
+{
+	cli_warn("%s: %s", gap->log->name, output_gap(output, gap));
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* For people: time, log, level, CPU, caller by name, and the message. */
+#include <inttypes.h>
+
+#include "output.h"
+#include "render.h"
+
+#define GREEN "32"
+#define YELLOW "33"
+#define CYAN "36"
+#define DIM "2"
+#define BOLD_RED "1;31"
+#define PLAIN ""
+
+static void colour(const struct output *output, const char *code)
+{
+	if (output->colour)
+		fprintf(output->out, "\033[%sm", code);
+}
+
+static void print_time(const struct output *output,
+		       const struct dbf_record *record)
+{
+	char text[DBF_TIME_SIZE];
+	int size;
+
+	/* A gap in an area without entries has none. */
+	if (!record->time && record->kind != DBF_RECORD_TEXT &&
+	    record->kind != DBF_RECORD_DATA) {
+		fprintf(output->out, "%*s", output->boot_clock ? 15 : 28, "");
+		return;
+	}
+	output_time(output, record->time, text);
+	size = (int)strlen(text);
+	colour(output, GREEN);
+	if (output->boot_clock)
+		fprintf(output->out, "[%12.*s] ", size - 3, text);
+	else
+		fprintf(output->out, "%.*sZ ", size - 4, text);
+}
+
+static void print_name(const struct output *output, const struct dbf_log *log)
+{
+	int size = (int)strlen(log->name);
+
+	colour(output, CYAN);
+	output_lines(output, log->name, (size_t)size, "");
+	colour(output, PLAIN);
+	fprintf(output->out, "%*s",
+		size < output->name_width ? output->name_width - size + 1 : 1,
+		"");
+}
+
+static void print_caller(const struct output *output,
+			 const struct dbf_record *record)
+{
+	colour(output, DIM);
+	fprintf(output->out, "%u%c cpu%u ", record->level,
+		record->exception ? '*' : ' ', record->cpu);
+	if (record->symbol)
+		output_lines(output, record->symbol, strlen(record->symbol),
+			     "");
+	else
+		fprintf(output->out, "%0*" PRIx64,
+			dbf_caller_digits(record->log), record->caller);
+	fputs(": ", output->out);
+	colour(output, PLAIN);
+}
+
+static void print_entry(struct output *output, const struct dbf_record *record)
+{
+	print_caller(output, record);
+	if (record->exception)
+		colour(output, BOLD_RED);
+	if (record->kind == DBF_RECORD_TEXT) {
+		output_lines(output, record->data, record->size, "    ");
+		return;
+	}
+	output->buf.size = 0;
+	dbf_add_hex_ascii(&output->buf, record->data, record->size);
+	if (!output->buf.failed)
+		fprintf(output->out, "%s%s", output->buf.data,
+			record->cut ? " [cut]" : "");
+}
+
+static void text_record(struct output *output, const struct dbf_record *record)
+{
+	if (record->kind != DBF_RECORD_LINE)
+		print_time(output, record);
+	print_name(output, record->log);
+	if (record->kind == DBF_RECORD_GAP) {
+		colour(output, YELLOW);
+		fprintf(output->out, "-- %s --", output_gap(output, record));
+	} else if (record->kind == DBF_RECORD_LINE) {
+		output_lines(output, record->data, record->size, "");
+	} else {
+		print_entry(output, record);
+	}
+	colour(output, PLAIN);
+	putc('\n', output->out);
+}
+
+const struct format text_format = { .name = "text", .record = text_record };

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "open.h"
+
+static const char help[] =
+	"Usage: dbf save [SOURCE] FILE\n"
+	"Write every record, caller name and counter of SOURCE, or of this system, into\n"
+	"one small file that --from reads. FILE may be - for standard output. It replaces\n"
+	"an earlier saved file, but no file of another kind.\n"
+	"\n"
+	"Examples:\n"
+	"  dbf save vmcore crash.dbf\n"
+	"  ssh root@host dbf save - | dbf show --from -\n";
+
+/* `dbf save vmcore`, with FILE forgotten, must not cost the dump. */
+static int check_replaceable(const char *path, struct dbf_error *err)
+{
+	FILE *file = fopen(path, "re");
+	unsigned char head[16];
+	size_t size;
+
+	if (!file)
+		return dbf_fail_access(err, errno, path);
+	size = fread(head, 1, sizeof(head), file);
+	fclose(file);
+	if (!size || dbf_saved_source.probe(head, size))
+		return 0;
+	return dbf_fail(
+		err,
+		"%s: it exists and is not a saved file (remove it, or name another)",
+		path);
+}
+
+static int save_and_close(struct dbf_source *source, FILE *out,
+			  const char *path, struct dbf_error *err)
+{
+	int ret;
+
+	if (!out)
+		return dbf_fail_errno(err, errno, "cannot write %s", path);
+	ret = dbf_save(source, out, err);
+	if (ret && err->errnum)
+		dbf_fail_errno(err, err->errnum, "cannot write %s", path);
+	if (fclose(out) && !ret)
+		return dbf_fail_errno(err, errno, "cannot write %s", path);
+	return ret;
+}
+
+/* Under another name first, so that a failure leaves an old file as it was. */
+static int save_as(struct dbf_source *source, const char *path,
+		   struct dbf_error *err)
+{
+	struct dbf_buf draft = { 0 };
+	int fd, ret;
+
+	dbf_buf_printf(&draft, "%s.XXXXXX", path);
+	if (draft.failed)
+		return dbf_fail_memory(err);
+	fd = mkstemp(draft.data);
+	ret = save_and_close(source, fd < 0 ? NULL : fdopen(fd, "w"), path,
+			     err);
+	if (!ret && rename(draft.data, path))
+		ret = dbf_fail_errno(err, errno, "cannot write %s", path);
+	if (ret && fd >= 0)
+		unlink(draft.data);
+	dbf_buf_free(&draft);
+	return ret;
+}
+
+static int save(struct dbf_source *source, const char *path,
+		struct dbf_error *err)
+{
+	struct stat st;
+
+	if (!strcmp(path, "-"))
+		return dbf_save(source, stdout, err);
+	if (lstat(path, &st) || S_ISREG(st.st_mode))
+		return save_as(source, path, err);
+	/* A device, a pipe or a link stays what it is. */
+	return save_and_close(source, fopen(path, "we"), path, err);
+}
+
+int cmd_save(int argc, char **argv)
+{
+	const char *from,
+		*path = cli_source_and_target(argc, argv, help, &from);
+	struct dbf_source *source;
+	struct dbf_error err;
+	struct stat st;
+
+	if (!strcmp(path, "-")) {
+		if (isatty(STDOUT_FILENO))
+			return cli_usage(
+				argv[0],
+				"a saved file is binary, and the output is a terminal");
+	} else if (!stat(path, &st) && S_ISREG(st.st_mode) &&
+		   check_replaceable(path, &err)) {
+		return cli_error(&err);
+	}
+	source = cli_open(from, &err);
+	if (!source || save(source, path, &err))
+		return cli_close(source, cli_error(&err));
+	return cli_close(source, 0);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The kinds of source, and choosing among them. */
+#ifndef DBF_OPEN_H
+#define DBF_OPEN_H
+
+#include "source.h"
+
+extern const struct dbf_source_type dbf_archive_source;
+extern const struct dbf_source_type dbf_saved_source;
+extern const struct dbf_source_type dbf_text_source;
+
+/* dbf_open() for an input, which it takes over. */
+struct dbf_source *dbf_open_input(struct dbf_input *in,
+				  const struct dbf_options *options,
+				  struct dbf_error *err);
+
+#endif /* DBF_OPEN_H */

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef DBF_SOURCE_MOUNTS_H
+#define DBF_SOURCE_MOUNTS_H
+
+#include "util/buf.h"
+
+/* Put into @path where debugfs is mounted, or $DBF_DEBUGFS if that is set. */
+int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err);
+
+#endif /* DBF_SOURCE_MOUNTS_H */
