@@ -14,6 +14,11 @@ static const struct command {
 	{ "status", cmd_status, "say whether, why and when logging stopped" },
 	{ "extract", cmd_extract, "write any source as a tree of views" },
 	{ "save", cmd_save, "write any source as one small file" },
+	{ "level", cmd_level, "print or set the level of logs" },
+	{ "pages", cmd_pages, "print or set the size of logs" },
+	{ "flush", cmd_flush, "empty logs" },
+	{ "stop", cmd_stop, "stop all logging" },
+	{ "start", cmd_start, "start it again" },
 };
 
 static const char examples[] =

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "control.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "query.h"
+#include "source/keys.h"
+#include "util/escape.h"
+#include "util/times.h"
+
+void control_parse(struct control *control, int argc, char **argv,
+		   const char *help, bool takes_discard)
+{
+	static const struct option options[] = {
+		{ "discard", no_argument, NULL, 'D' },
+		{ "from", required_argument, NULL, 'F' },
+		{ 0 },
+	};
+	int letter;
+
+	while ((letter = cli_option(argc, argv, "", options + !takes_discard,
+				    help)) >= 0) {
+		if (letter == 'F')
+			control->from = optarg;
+		else
+			control->discard = true;
+	}
+	if (optind == argc)
+		exit(cli_usage(argv[0], "name a log, or '*' for all"));
+	if (argc - optind > 2)
+		exit(cli_usage(
+			argv[0],
+			"too many arguments: did the shell expand a glob that needs quotes?"));
+	control->glob = argv[optind];
+	control->text = argv[optind + 1];
+}
+
+void control_number(struct control *control, const char *command, int max,
+		    const char *what)
+{
+	uint64_t value;
+
+	if (!dbf_parse_count(control->text, (uint64_t)max, &value))
+		exit(cli_usage(command, "'%s' is not %s", control->text, what));
+	control->value = (int)value;
+}
+
+struct dbf_source *control_open(const char *from, struct dbf_error *err)
+{
+	struct dbf_source *source = cli_open(from, err);
+
+	if (!source || dbf_live_sysctls(source))
+		return source;
+	dbf_fail_as(
+		err, DBF_ERR_USAGE,
+		"%s: only a running system can be changed (leave out --from)",
+		dbf_source_info(source)->name);
+	dbf_close(source);
+	return NULL;
+}
+
+static int write_line(const char *path, const char *text, struct dbf_error *err)
+{
+	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOFOLLOW);
+	char line[32];
+	int size = snprintf(line, sizeof(line), "%s\n", text), ret = 0;
+
+	if (fd < 0)
+		return dbf_fail_access(err, errno, path);
+	if (write(fd, line, (size_t)size) < 0)
+		ret = dbf_fail_errno(err, errno, "%s: '%s' was refused", path,
+				     text);
+	close(fd);
+	return ret;
+}
+
+int control_write(const char *dir, const char *file, const char *text,
+		  struct dbf_error *err)
+{
+	struct dbf_buf path = { 0 };
+	int ret;
+
+	dbf_buf_printf(&path, "%s/%s", dir, file);
+	ret = path.failed ? dbf_fail_memory(err) :
+			    write_line(path.data, text, err);
+	dbf_buf_free(&path);
+	return ret;
+}
+
+int control_check(const char *dir, const char *file, const char *text,
+		  struct dbf_error *err)
+{
+	struct dbf_buf lines = { 0 };
+	int ret = dbf_keys_read(&lines, dir, file, err);
+
+	if (!ret && strcmp(lines.data, text) != 0)
+		ret = dbf_fail(err,
+			       "%s/%s: the kernel did not take %s, and has %s",
+			       dir, file, text, lines.data);
+	dbf_buf_free(&lines);
+	return ret;
+}
+
+static void print_value(const struct dbf_log *log, int value)
+{
+	dbf_terminal_text(stdout, log->name, strlen(log->name));
+	if (value >= 0)
+		printf(" %d\n", value);
+	else
+		puts(value == DBF_UNKNOWN ? " ?" : " off");
+}
+
+static int run_on_logs(const struct control *control, struct dbf_source *source,
+		       const struct dbf_query *query)
+{
+	const struct dbf_log *log;
+	struct dbf_error err;
+	bool found = false;
+	int status = 0;
+
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
+		if (!dbf_query_chooses(query, log) ||
+		    (control->change && !dbf_log_state(log)->dir))
+			continue;
+		found = true;
+		if (control->change && control->change(control, log, &err))
+			status = cli_error(&err);
+		else if (control->current)
+			print_value(log, control->change ?
+						 control->value :
+						 control->current(log));
+	}
+	if (found)
+		return status;
+	cli_warn("%s: closed by its driver, so it can only be read",
+		 control->glob);
+	return EXIT_FAILED;
+}
+
+int control_run(const struct control *control)
+{
+	char *glob = (char *)control->glob;
+	struct dbf_source *source = NULL;
+	struct dbf_error err;
+	struct dbf_query *query = cli_globs(&glob, 1, &err);
+	int status;
+
+	if (query)
+		source = control->change ? control_open(control->from, &err) :
+					   cli_open(control->from, &err);
+	if (!source || dbf_query_check_globs(query, source, &err))
+		status = cli_error(&err);
+	else
+		status = run_on_logs(control, source, query);
+	dbf_query_free(query);
+	return cli_close(source, status);
+}
