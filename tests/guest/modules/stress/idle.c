@@ -39,9 +39,9 @@ static int enter_state(struct cpuidle_device *device,
 	return index;
 }
 
+/* With an owner, it would pin this module for as long as it is registered. */
 static struct cpuidle_driver idle_driver = {
 	.name = KBUILD_MODNAME,
-	.owner = THIS_MODULE,
 	.states = { { .name = "log", .enter = enter_state } },
 	.state_count = 1,
 };
