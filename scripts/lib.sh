@@ -29,3 +29,12 @@ lock() {
 	exec 9>"$1.lock"
 	flock 9
 }
+
+project_version() {
+	sed -n 's/.*DBF_VERSION "\(.*\)"/\1/p' "$TOP/include/uapi/dbf_version.h"
+}
+
+# What dbf.ko is built from, relative to the top.
+module_sources() (
+	cd "$TOP" && find Kbuild kernel include -name Kbuild -o -name '*.[ch]'
+)

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# All that a driver's Kbuild needs to build against dbf:
+#
+#	include dbf.mk
+#
+# make looks for this file in /usr/local/include and /usr/include, and wherever
+# "make -I DIR" says. Set before that line, or on the command line:
+#
+#	DBF_COMPAT=1      <asm/debug.h> is dbf's, for a driver written for s390dbf
+#	DBF_DISABLE=1     compile the calls out
+#	DBF_SYMVERS=FILE  dbf's Module.symvers, if it is in none of the usual places
+
+dbf-here := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
+# Installed, the headers have a directory of their own; in a checkout, not.
+dbf-include := $(firstword $(wildcard $(dbf-here)/dbf) $(dbf-here))
+
+subdir-ccflags-y += -I$(dbf-include)
+ifdef DBF_COMPAT
+NOSTDINC_FLAGS += -I$(dbf-include)/compat
+endif
+
+ifdef DBF_DISABLE
+subdir-ccflags-y += -DDBF_DISABLE
+else ifneq ($(filter %/Makefile.modpost,$(MAKEFILE_LIST)),)
+
+# Only modpost needs the symbols, and it refuses to be told of them twice.
+dbf-known := $(shell grep -lsw dbf_register /dev/null $(KBUILD_EXTRA_SYMBOLS) \
+	$(objtree)/Module.symvers)
+dbf-version := $(shell sed -n 's/.*DBF_VERSION "\(.*\)"/\1/p' \
+	$(dbf-include)/uapi/dbf_version.h)
+dbf-in-dkms := dbf/$(dbf-version)/$(KERNELRELEASE)/*/module/Module.symvers
+
+# The DKMS tree that this build runs in, the system's, "make modules_install",
+# and a checkout built with plain kbuild.
+DBF_SYMVERS ?= $(firstword $(wildcard \
+	$(KBUILD_EXTMOD)/../../../$(dbf-in-dkms) /var/lib/dkms/$(dbf-in-dkms) \
+	$(MODLIB)/updates/dbf.symvers $(dbf-here)/../Module.symvers))
+
+ifeq ($(dbf-known),)
+ifeq ($(DBF_SYMVERS),)
+$(warning dbf $(dbf-version) is not built for Linux $(KERNELRELEASE): run \
+	"dkms install dbf/$(dbf-version) -k $(KERNELRELEASE)", or set DBF_SYMVERS)
+endif
+override KBUILD_EXTRA_SYMBOLS += $(DBF_SYMVERS)
+endif
+
+endif

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2154  # cur and the rest are bash-completion's
+#
+# bash completion for dbf. Commands and options come from its --help.
+
+# Offer the lines of standard input. Not "compgen -W", which would expand them:
+# the names in a dump are not to be trusted.
+_dbf_offer() {
+	local line
+	while IFS= read -r line; do
+		printf -v line %q "$line"
+		[[ $line != "$cur"* ]] || COMPREPLY+=("$line")
+	done
+}
+
+_dbf_commands() {
+	"$dbf" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+_dbf_option_lines() {
+	"$dbf" "${words[1]}" --help 2>/dev/null | grep '^  -'
+}
+
+# Those of the source on the command line, if it answers at once.
+_dbf_logs() {
+	local from=() i
+	for ((i = 2; i < ${#words[@]}; i++)); do
+		case ${words[i]} in
+		--from) from=(--from "${words[i + 1]/#\~/$HOME}") ;;
+		--from=*) from=("${words[i]}") ;;
+		esac
+	done
+	timeout 2 "$dbf" list "${from[@]}" --format json </dev/null 2>/dev/null |
+		sed -n 's/^{"log": *"\([^"\\]*\)".*/\1/p'
+}
+
+_dbf_values() {
+	case $1 in
+	--format)
+		_dbf_option_lines | grep -e --format |
+			grep -owE 'text|s390dbf|json|csv|perfetto'
+		;;
+	--view) printf '%s\n' hex_ascii sprintf ascii ebcdic hex ;;
+	--clock) printf '%s\n' real boot ;;
+	--level) printf '%s\n' {0..6} ;;
+	--log) _dbf_logs ;;
+	esac
+}
+
+_dbf_arguments() {
+	case ${words[1]},$cword in
+	help,2) _dbf_offer < <(_dbf_commands) ;;
+	level,3) _dbf_offer < <(printf '%s\n' {0..6} off) ;;
+	list,* | show,* | level,2 | pages,2 | flush,2) _dbf_offer < <(_dbf_logs) ;;
+	extract,* | save,*) _filedir ;;
+	timeline,*) [[ $cur != *=* ]] || { cur=${cur#*=} && _filedir; } ;;
+	esac
+}
+
+_dbf() {
+	local cur prev words cword split dbf=${1/#\~/$HOME}
+	_init_completion -s || return
+
+	if ((cword == 1)); then
+		_dbf_offer < <(_dbf_commands && printf '%s\n' help --help --version)
+	elif [[ $prev == --from ]]; then
+		_filedir
+	elif [[ $split == true ]] ||
+		{ [[ $prev == -* ]] && _dbf_option_lines | grep -qE -e " $prev(, --[a-z]+)? [a-zA-Z]"; }; then
+		_dbf_offer < <(_dbf_values "$prev")
+	elif [[ $cur == -* ]]; then
+		_dbf_offer < <(_dbf_option_lines | sed 's/^  //; s/  .*//' |
+			grep -oE -e '--[a-z-]+'; echo --help)
+	else
+		_dbf_arguments
+	fi
+}
+
+complete -F _dbf dbf

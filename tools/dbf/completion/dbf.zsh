@@ -1,0 +1,72 @@
+#compdef dbf
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# zsh completion for dbf. Commands and options come from its --help.
+
+local dbf=${~words[1]}
+
+_dbf_commands() {
+	local -a commands
+	commands=(${(f)"$($dbf --help |
+		sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
+	_describe command commands
+}
+
+# Those of the source on the command line, if it answers at once.
+_dbf_logs() {
+	local from=${(Q)opt_args[--from]/#\~/$HOME} expl
+	local -a logs
+	logs=(${(f)"$(timeout 2 $dbf list ${from:+--from=$from} --format json \
+		</dev/null 2>/dev/null | sed -n 's/^{"log": *"\([^"\\]*\)".*/\1/p')"})
+	_wanted logs expl log compadd -a logs
+}
+
+_dbf_timeline_source() {
+	if compset -P 1 '*='; then _files; else _message NAME=PATH; fi
+}
+
+# Add to $specs the option in a line such as "  -n, --tail N   the last N".
+_dbf_add_option() {
+	setopt local_options extended_glob
+	local line=${1#  } action=' ' option
+	local head=${line%%  *} text=${${line#*  }## #}
+	local -a formats=(text s390dbf json csv perfetto) said=(${=text//,})
+
+	case $head in
+	--from*) action=_files ;;
+	--format*) action="(${formats:*said})" ;;
+	--view*) action='(hex_ascii sprintf ascii ebcdic hex)' ;;
+	--clock*) action='(real boot)' ;;
+	--level*) action='(0 1 2 3 4 5 6)' ;;
+	--log*) action=_dbf_logs ;;
+	esac
+	text=${text//(#m)[\[\]:]/\\$MATCH}
+	for option in ${(M)${=${head%\[*}//,}:#-*}; do
+		case $head in
+		*\[=*) specs+=("$option=-[$text]::number: ") ;;
+		*\ [^-]*) specs+=("$option${${(M)option:#--*}:+=}[$text]:${head##* }:$action") ;;
+		*) specs+=("${option}[$text]") ;;
+		esac
+	done
+}
+
+_dbf_command() {
+	local -a specs=('--help[explain this command]')
+	local entry
+
+	for entry in ${(M)${(f)"$($dbf $words[1] --help 2>/dev/null)"}:#  -*}; do
+		_dbf_add_option $entry
+	done
+	case $words[1] in
+	help) specs+=(':command:_dbf_commands') ;;
+	list | show) specs+=('*:log:_dbf_logs') ;;
+	level) specs+=(':log:_dbf_logs' ':level:(0 1 2 3 4 5 6 off)') ;;
+	pages | flush) specs+=(':log:_dbf_logs' ':number: ') ;;
+	extract | save) specs+=('*:file:_files') ;;
+	timeline) specs+=('*:source:_dbf_timeline_source') ;;
+	esac
+	_arguments -S : $specs
+}
+
+_arguments -A '-*' : '(- *)--help[list the commands]' '(- *)--version[print the version]' \
+	':command:_dbf_commands' '*::argument:_dbf_command'
