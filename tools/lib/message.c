@@ -18,7 +18,7 @@ struct conversion {
 	int width, precision;
 	/* The bytes of the argument that count. */
 	unsigned int size;
-	char length, type;
+	char type;
 };
 
 struct rendering {
@@ -180,7 +180,6 @@ static const char *parse_number(const char *p, int max, int *value, bool *star)
 static const char *parse_length(const char *p, unsigned int word_size,
 				struct conversion *c)
 {
-	c->length = *p;
 	switch (*p) {
 	case 'h':
 		c->size = p[1] == 'h' ? 1 : 2;
@@ -340,8 +339,7 @@ static void put_integer(struct rendering *r, const struct conversion *c,
 	uint64_t sign = UINT64_C(1) << (c->size * 8 - 1);
 
 	word &= sign | (sign - 1);
-	/* The kernel widens a ptrdiff_t with its sign, even for "%tx". */
-	if (c->type == 'd' || c->length == 't')
+	if (c->type == 'd')
 		word = (word ^ sign) - sign;
 	put_number(r, c, word);
 }

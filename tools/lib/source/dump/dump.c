@@ -26,18 +26,6 @@ struct dump {
 	struct dump_decoder decoder;
 };
 
-static const char *stop_reason(uint64_t reason)
-{
-	static const char *const names[] = {
-		[DBF_STOP_SYSCTL] = "sysctl",
-		[DBF_STOP_DRIVER] = "driver",
-		[DBF_STOP_OOPS] = "oops",
-		[DBF_STOP_PANIC] = "panic",
-	};
-
-	return reason < ARRAY_SIZE(names) ? names[reason] : "unknown";
-}
-
 static void describe(struct dbf_info *info, const struct dump_page *anchor)
 {
 	uint64_t reason = ANCHOR_FIELD(anchor, stop_reason);
@@ -48,7 +36,7 @@ static void describe(struct dbf_info *info, const struct dump_page *anchor)
 		anchor, offsetof(struct dbf_anchor_page, arch), DBF_UTS_LEN);
 	info->boot_time = (int64_t)ANCHOR_FIELD(anchor, boot_offset);
 	info->active = reason == DBF_STOP_NONE;
-	info->stop_reason = stop_reason(reason);
+	info->stop_reason = dbf_stop_reason_name((int64_t)reason);
 	if (!info->active)
 		info->stop_time = (int64_t)ANCHOR_FIELD(anchor, stop_time);
 }

@@ -165,15 +165,17 @@ static int sweep_past_errors(struct sweep *sweep, unsigned char *bytes,
 	return 0;
 }
 
-/* The holes of a flattened file can be of any size, and are left out. */
+/* The holes of a flattened file can be of any size, so long ones are left out. */
 static int sweep_parts(struct sweep *sweep, unsigned char *bytes,
 		       const struct dump_extents *parts, struct dbf_error *err)
 {
 	for (size_t i = 0; i < parts->count;) {
 		uint64_t start = parts->items[i].start, end = start;
 
-		for (; i < parts->count && parts->items[i].start == end; i++)
-			end += parts->items[i].size;
+		for (; i < parts->count && parts->items[i].start <= end; i++)
+			end = parts->items[i].start + parts->items[i].size +
+			      DUMP_PAGE_MIN;
+		end = dump_min(end, sweep->memory->file->size);
 		if (sweep_past_errors(sweep, bytes, start, end, err))
 			return -1;
 	}

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The s390dbf command of crash(8), for the logs of dbf.ko on any machine. */
+#define _DEFAULT_SOURCE /* NOLINT: crash's header needs it */
+
+#include "source/dump/dump.h"
+
+#include <crash/defs.h>
+
+/* What can be asked of any log, beside the views that it has registered. */
+static const char *const standard_views[] = { "hex_ascii", "sprintf", "ascii",
+					      "ebcdic",	   "hex",     NULL };
+
+/* crash leaves a command by longjmp() at Ctrl-C, so the next one frees these. */
+static struct dbf_source *source;
+static struct dbf_foreign_memory memory;
+
+static void forget(void)
+{
+	dbf_close(source);
+	source = NULL;
+	dump_extents_free(&memory.ram);
+}
+
+static bool read_physical(uint64_t address, void *to, size_t size)
+{
+	return readmem(address, PHYSADDR, to, (long)size, "dbf page",
+		       RETURN_ON_ERROR | QUIET);
+}
+
+/* A module's symbols are in the dump, even without its debuginfo. */
+static uint64_t find_anchor(void)
+{
+	physaddr_t physical;
+	ulong anchor;
+
+	if (!try_get_symbol_data("dbf_anchor", sizeof(anchor), &anchor) ||
+	    !kvtop(NULL, anchor, &physical, 0))
+		return 0;
+	return physical;
+}
+
+static int find_ram(struct dbf_error *err)
+{
+	for (int i = 0; i < vt->numnodes; i++) {
+		const struct node_table *node = &vt->node_table[i];
+
+		if (dump_extents_add(&memory.ram, node->start_paddr,
+				     PTOB(node->size), 0, err))
+			return -1;
+	}
+	return dump_extents_seal(&memory.ram, err);
+}
+
+static void print_note(void *context, enum dbf_note_kind kind, const char *text)
+{
+	(void)context;
+	error(kind == DBF_NOTE_DAMAGE ? WARNING : NOTE, "%s\n", text);
+}
+
+static int open_source(struct dbf_error *err)
+{
+	static const struct dbf_options options = { .size = sizeof(options),
+						    .note = print_note };
+
+	/* Whatever pages there are would be those of an earlier boot. */
+	if (!is_module_name("dbf", NULL, NULL))
+		return dbf_fail(err, "dbf.ko is not loaded in this kernel");
+	memory.read = read_physical;
+	memory.anchor = find_anchor();
+	if (find_ram(err))
+		return -1;
+	source = dbf_open_foreign(pc->dumpfile ? pc->dumpfile : "memory",
+				  &memory, &options, err);
+	return source ? 0 : -1;
+}
+
+static int print_details(const struct dbf_log *log, struct dbf_error *err)
+{
+	if (dbf_load_log(source, log, err))
+		return -1;
+	fprintf(fp, "%-24s %5d %5d %5d %8d %9lld %9lld%s\n", log->name,
+		log->level, log->areas, log->pages, log->buf_size,
+		(long long)log->entries, (long long)log->lost,
+		log->closed ? "  (closed)" : "");
+	return 0;
+}
+
+static void print_heading(void)
+{
+	fprintf(fp, "%-24s %5s %5s %5s %8s %9s %9s\n", "LOG", "LEVEL", "AREAS",
+		"PAGES", "BUF_SIZE", "ENTRIES", "LOST");
+}
+
+static int list_logs(bool verbose, struct dbf_error *err)
+{
+	const struct dbf_log *log;
+
+	if (verbose)
+		print_heading();
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
+		if (!verbose)
+			fprintf(fp, "%s%s\n", log->name,
+				log->closed ? " (closed)" : "");
+		else if (print_details(log, err))
+			return -1;
+	}
+	return 0;
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+	while (*names && strcmp(*names, name) != 0)
+		names++;
+	return *names;
+}
+
+static int list_views(const struct dbf_log *log, bool verbose,
+		      struct dbf_error *err)
+{
+	const char *const *view;
+
+	if (verbose) {
+		print_heading();
+		if (print_details(log, err))
+			return -1;
+	}
+	for (view = log->views; *view; view++)
+		fprintf(fp, "%s%s\n", *view,
+			is_among(*view, standard_views) ?
+				"" :
+				" (the driver's own; not available)");
+	for (view = standard_views; *view; view++)
+		if (!is_among(*view, log->views))
+			fprintf(fp, "%s (not registered)\n", *view);
+	return 0;
+}
+
+/* A name means the open log, or else the last closed one. */
+static const struct dbf_log *find_log(const char *name)
+{
+	const struct dbf_log *log, *found = NULL;
+
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (!strcmp(log->name, name) && (!found || found->closed))
+			found = log;
+	return found;
+}
+
+static int run(const char *directory, bool verbose, char *const *operands,
+	       struct dbf_error *err)
+{
+	const struct dbf_log *log;
+
+	if (open_source(err))
+		return -1;
+	if (directory)
+		return dbf_extract(source, directory, err);
+	if (!operands[0])
+		return list_logs(verbose, err);
+	log = find_log(operands[0]);
+	if (!log)
+		return dbf_fail(err, "no log '%s' ('%s' lists them)",
+				operands[0], pc->curcmd);
+	if (!operands[1])
+		return list_views(log, verbose, err);
+	return dbf_write_view(source, log, operands[1], fp, err);
+}
+
+static void command(void)
+{
+	const char *directory = NULL;
+	struct dbf_error err;
+	bool verbose = false;
+	int option, ret;
+
+	while ((option = getopt(argcnt, args, "s:v")) != -1) {
+		if (option == 's')
+			directory = optarg;
+		else if (option == 'v')
+			verbose = true;
+		else
+			argerrs++;
+	}
+	if (argerrs || argcnt - optind > (directory ? 0 : 2))
+		cmd_usage(pc->curcmd, SYNOPSIS);
+
+	forget();
+	ret = run(directory, verbose, args + optind, &err);
+	forget();
+	if (ret)
+		error(FATAL, "%s\n", err.text);
+}
+
+static char *help[] = {
+	"s390dbf",
+	"show the logs of dbf.ko",
+	"[-v] [log [view]] | -s directory",
+	"  Without an argument, list the logs. With the name of a log, list its",
+	"  views. With a view too, print the log as that file in debugfs would.",
+	"  The views hex_ascii, sprintf, ascii, ebcdic and hex work for any log.",
+	"",
+	"            -v  also give level, size, entries and loss.",
+	"  -s directory  save all logs there, as directory/LOG/VIEW.",
+	"\nEXAMPLE",
+	"    %s> s390dbf mydriver sprintf",
+	NULL,
+};
+
+static struct command_table_entry commands[] = {
+	{ .name = "s390dbf", .func = command, .help_data = help },
+	{ 0 },
+};
+
+static void __attribute__((constructor)) load(void)
+{
+	/* On s390 the name is taken, by the command for the built-in feature. */
+	if (get_command_table_entry(commands[0].name))
+		commands[0].name = help[0] = "dbf";
+	register_extension(commands);
+}
+
+static void __attribute__((destructor)) unload(void)
+{
+	forget();
+}
