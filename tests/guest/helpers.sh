@@ -68,6 +68,16 @@ slots_a_page() {
 	slots=$(((PAGE_SIZE - 32) / (16 + ($1 + 3) / 4 * 4)))
 }
 
+# use_cpus MASK: for this shell and its children.
+use_cpus() {
+	get /proc/self/stat
+	taskset -p "$1" "${value%% *}" >/dev/null
+}
+
+use_all_cpus() {
+	use_cpus ff
+}
+
 # mark_kernel_log, then kernel_log: what dbf has printed since, in $messages.
 mark_kernel_log() {
 	dmesg -c >/dev/null
@@ -223,4 +233,10 @@ teardown() {
 	restore_defaults
 }
 
+# Under emulation each of these makes a fork three times as fast: no interrupt
+# has to reach another CPU, and no allocation is tracked that nobody asks about.
+use_cpus 1
+if [ -z "${WATCH_LEAKS:-}" ] && [ -e "$DEBUGFS/kmemleak" ]; then
+	echo off >"$DEBUGFS/kmemleak"
+fi
 [ ! -e "$EXTRAS/.status" ] || learn_layout

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# Finding leaks, with the module dbf_test_memory and with kmemleak.
+# Finding leaks, with the module dbf_test_memory and with kmemleak, for which
+# a file sets WATCH_LEAKS before it sources helpers.sh.
 
 MEMORY=/sys/module/dbf_test_memory/parameters
 KMEMLEAK=$DEBUGFS/kmemleak

@@ -209,6 +209,7 @@ test_resize_past_a_quarter_of_ram_changes_nothing() {
 }
 
 test_racing_resizes_leave_a_working_log() {
+	use_all_cpus
 	drive writer a sprintf 1 -1 20
 	for size in 0 4 '4 keep'; do
 		for _ in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A machine that has too little memory left for what is asked of dbf.
 # guest: --memory 384
+# kernels: stock
 . "$(dirname "$0")/helpers.sh"
 
 # Fills RAM with a file, which cannot be reclaimed, until a tenth is left. A log

@@ -207,6 +207,7 @@ test_name_is_free_while_old_files_are_open() {
 }
 
 test_unregister_does_not_deadlock_against_writes_to_controls() {
+	use_all_cpus
 	for control in level pages flush; do
 		until [ -e finished ]; do
 			! echo 1 >"$VIEWS/a/$control" || : >"reached_$control"

@@ -15,9 +15,11 @@ STRESS=/sys/module/dbf_test_stress/parameters
 REPORT=/proc/dbf_test_stress
 BUF_SIZE=24
 QUOTA=100
+CPUS=$(nproc --all)
 
 # start_stress PAGES [PARAMETER...]: with a checker that follows the log.
 start_stress() {
+	use_all_cpus
 	new_log stress "$1" 3 "$BUF_SIZE" hex_ascii sprintf
 	shift
 	exec 3<"$EXTRAS/stress/records"
@@ -42,7 +44,7 @@ quota_reached() {
 	# This view logs once for each entry that it prints.
 	taskset 1 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
 	taskset 2 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
-	awk -v all=$((QUOTA * $(nproc))) '$2 < all { exit 1 }' "$REPORT"
+	awk -v all=$((QUOTA * CPUS)) '$2 < all { exit 1 }' "$REPORT"
 }
 
 # One run in a log that holds it all, for the tests of each context.
@@ -67,7 +69,7 @@ assert_context_works() {
 	need_context "$1"
 	field "$FILE_SCRATCH/written" "$1"
 	assert_eq "${value##* }" 0 "calls from another context than $1"
-	assert_fields "$FILE_SCRATCH/checked" "$1=$((QUOTA * $(nproc)))" lost=0
+	assert_fields "$FILE_SCRATCH/checked" "$1=$((QUOTA * CPUS))" lost=0
 }
 
 test_logs_from_a_process() {
@@ -108,8 +110,6 @@ assert_waits_for() {
 	local context="$1"
 
 	shift
-	get /proc/self/stat
-	taskset -p 1 "${value%% *}"
 	new_log stress 1 1 16
 	new_log other 1 1 16
 	load_module dbf_test_stress share=stress quota=0
