@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads power events from the text of ftrace, trace-cmd report or bpftrace. */
+#define _GNU_SOURCE
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "capture.h"
+#include "common/ftrace.h"
+#include "common/textfile.h"
+#include "../../common/analyser/program.h"
+
+#define NSEC_PER_SEC 1000000000
+
+static const char *to_nanoseconds(const struct number *time, bool in_seconds,
+				  uint64_t *ns)
+{
+	if (time->negative ||
+	    (in_seconds && time->whole >= UINT64_MAX / NSEC_PER_SEC))
+		return "the time is out of range";
+	*ns = in_seconds ? time->whole * NSEC_PER_SEC +
+				   llround(time->fraction * NSEC_PER_SEC) :
+			   time->whole;
+	return NULL;
+}
+
+static const char *read_ftrace_event(struct capture *capture,
+				     const struct ftrace_line *line)
+{
+	uint64_t time;
+	const char *fault =
+		to_nanoseconds(&line->time, !line->counts_ticks, &time);
+
+	capture->counts_ticks |= line->counts_ticks;
+	return fault ? fault : capture_text(capture, time, line->event);
+}
+
+/* Steps over the prefixes of "tracepoint:power:cpu_idle". */
+static const char *skip_probe_type(const char *text)
+{
+	if (!strncmp(text, "tracepoint:", strlen("tracepoint:")))
+		text += strlen("tracepoint:");
+	if (!strncmp(text, "power:", strlen("power:")))
+		text += strlen("power:");
+	return text;
+}
+
+/*
+ * bpftrace prints what its script says. An event is a time, in nanoseconds or
+ * with a point in seconds, and then the event as ftrace words it.
+ */
+static const char *read_bpftrace_line(struct capture *capture, const char *text)
+{
+	struct number number;
+	const char *rest, *fault;
+	uint64_t time;
+
+	text += strspn(text, " \t>");
+	if (!strncasecmp(text, "Lost ", 5) && strcasestr(text, " event")) {
+		capture->lost = true;
+		return NULL;
+	}
+	rest = number_scan(text, false, &number);
+	if (rest)
+		rest = skip_probe_type(rest + strspn(rest, ": \t"));
+	if (rest && !strncasecmp(rest, "cpu_", 4)) {
+		fault = to_nanoseconds(&number, number.decimals > 0, &time);
+		return fault ? fault : capture_text(capture, time, rest);
+	}
+	/* Passing over an event would falsify the residencies. */
+	if (strcasestr(text, "state=") && strcasestr(text, "cpu"))
+		return "neither an ftrace event nor 'NANOSECONDS cpu_idle: state=N cpu_id=N' (for a dbf log, use --from)";
+	capture_marker(capture, text);
+	return NULL;
+}
+
+static const char *read_line(struct capture *capture, const char *text)
+{
+	struct ftrace_line line;
+
+	switch (ftrace_parse(text, &line)) {
+	case FTRACE_EVENT:
+		return read_ftrace_event(capture, &line);
+	case FTRACE_LOST:
+	case FTRACE_OVERRUN:
+	case FTRACE_CPU_STARTED:
+		capture->lost = true;
+		return NULL;
+	case FTRACE_COMMENT:
+		capture_marker(capture, text);
+		return NULL;
+	default:
+		return read_bpftrace_line(capture, text);
+	}
+}
+
+void trace_read_text(struct capture *capture, const char *path)
+{
+	struct textfile file;
+	int error = textfile_load(&file, path);
+	const char *text;
+
+	if (error)
+		errx(EXIT_FAILURE, "%s: %s", path, strerror(-error));
+	while ((text = textfile_next_line(&file))) {
+		const char *fault = read_line(capture, text);
+
+		if (fault)
+			errx(EXIT_FAILURE, "%s: line %lu: %s", path, file.line,
+			     fault);
+	}
+	textfile_free(&file);
+}
