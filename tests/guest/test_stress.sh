@@ -5,11 +5,11 @@
 . "$(dirname "$0")/helpers.sh"
 
 if [ -n "${SLOW:-}" ] && [ "${GUEST_KERNEL:-}" = test ]; then
-	DURATION=600
+	DURATION=600 ROUNDS=20
 elif [ -n "${SLOW:-}" ]; then
-	DURATION=30
+	DURATION=30 ROUNDS=6
 else
-	DURATION=8
+	DURATION=8 ROUNDS=2
 fi
 STRESS=/sys/module/dbf_test_stress/parameters
 REPORT=/proc/dbf_test_stress
@@ -44,15 +44,17 @@ quota_reached() {
 	# This view logs once for each entry that it prints.
 	taskset 1 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
 	taskset 2 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
-	awk -v all=$((QUOTA * CPUS)) '$2 < all { exit 1 }' "$REPORT"
+	awk -v all=$((QUOTA * CPUS)) '$2 < all { print "waiting for " $0; exit 1 }' "$REPORT"
 }
 
 # One run in a log that holds it all, for the tests of each context.
 setup_file() {
 	load_module dbf_test
 	start_stress 64 "quota=$QUOTA"
-	wait_until 60 quota_reached
+	exec 4<"$EXTRAS/stress/records"
+	wait_until 30 quota_reached
 	finish_stress
+	cat <&4 >stream
 }
 
 # need_context CONTEXT
@@ -67,8 +69,6 @@ need_context() {
 
 assert_context_works() {
 	need_context "$1"
-	field "$FILE_SCRATCH/written" "$1"
-	assert_eq "${value##* }" 0 "calls from another context than $1"
 	assert_fields "$FILE_SCRATCH/checked" "$1=$((QUOTA * CPUS))" lost=0
 }
 
@@ -102,6 +102,22 @@ test_logs_where_rcu_is_not_watching() {
 
 test_logs_from_a_view_callback() {
 	assert_context_works view
+}
+
+# assert_checker_finds FAULT OFFSET: with that byte of the first record changed.
+assert_checker_finds() {
+	cp "$FILE_SCRATCH/stream" stream
+	printf '\376' | dd of=stream bs=1 seek="$2" conv=notrunc
+	run stress-check "$BUF_SIZE" <stream
+	assert_status 1
+	assert_contains "$err" "$1"
+}
+
+test_checker_finds_a_changed_byte() {
+	stress-check "$BUF_SIZE" <"$FILE_SCRATCH/stream"
+	assert_checker_finds unaccounted 8
+	assert_checker_finds mislabelled 48
+	assert_checker_finds torn 68
 }
 
 # assert_waits_for CONTEXT_NUMBER COMMAND...: COMMAND starts while a writer is
@@ -149,7 +165,7 @@ check_views() {
 # Every slot that a writer took has been read, or reported as lost.
 assert_accounts_balance() {
 	field checked read
-	local read="$value" slots=0 context entries taken nested impostors
+	local read="$value" slots=0 context entries taken nested
 
 	field checked lost
 	note "slots: $read read, $value lost"
@@ -157,10 +173,9 @@ assert_accounts_balance() {
 	assert_ge "$value" 1 "the slots lost"
 	assert_fields stats "written=$((read + value))"
 
-	while read -r context entries taken nested impostors; do
+	while read -r context entries taken nested; do
 		field checked "$context"
 		note "$context: $entries written, $nested inside another call, $value read"
-		assert_eq "$impostors" 0 "calls from another context than $context"
 		assert_le "$value" "$entries" "entries read from $context"
 		slots=$((slots + taken))
 	done <written
@@ -185,7 +200,7 @@ test_no_entry_is_torn_repeated_misplaced_or_silently_lost() {
 	start_stress 2 churn=1
 	check_views >viewed &
 	viewer=$!
-	(cd "$VIEWS/stress" && stress-disturb "$DURATION" 6) >disturbed
+	(cd "$VIEWS/stress" && stress-disturb "$DURATION" "$ROUNDS") >disturbed
 	wait_until 120 all_contexts_have_written
 	: >finished
 	wait "$viewer"

@@ -16,7 +16,7 @@
 static void at_tracepoint(void *unused, unsigned int state, unsigned int cpu)
 {
 	if (state != PWR_EVENT_EXIT)
-		stress_write(STRESS_IDLE, is_idle_task(current));
+		stress_write(STRESS_IDLE);
 }
 
 bool stress_idle_start(void)
@@ -33,7 +33,7 @@ void stress_idle_stop(void)
 static int enter_state(struct cpuidle_device *device,
 		       struct cpuidle_driver *driver, int index)
 {
-	stress_write(STRESS_RCU_IDLE, !rcu_is_watching());
+	stress_write(STRESS_RCU_IDLE);
 	stress_stall_if_asked(STRESS_RCU_IDLE);
 	udelay(POLL_US);
 	return index;

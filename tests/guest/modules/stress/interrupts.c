@@ -29,14 +29,14 @@ static bool have_nmi;
 
 static void in_tasklet(struct tasklet_struct *tasklet)
 {
-	stress_write(STRESS_SOFTIRQ, in_serving_softirq());
+	stress_write(STRESS_SOFTIRQ);
 }
 
 static void in_ipi(void *data)
 {
 	struct target *target = data;
 
-	stress_write(STRESS_HARDIRQ, in_hardirq());
+	stress_write(STRESS_HARDIRQ);
 	/* Give other CPUs the time to lap the writer, or to resize its log. */
 	if (stress_interrupted_a_call() &&
 	    ++target->interrupted % HOLD_EVERY == 0)
@@ -51,7 +51,7 @@ static int in_nmi_handler(unsigned int type, struct pt_regs *regs)
 
 	if (!atomic_read(&target->nmi_pending))
 		return NMI_DONE;
-	stress_write(STRESS_NMI, in_nmi());
+	stress_write(STRESS_NMI);
 	atomic_set_release(&target->nmi_pending, 0);
 	return NMI_HANDLED;
 }

@@ -7,8 +7,7 @@
  * a second log, "transient", come and go.
  *
  * /proc/dbf_test_stress has a line for each context that this kernel offers: its
- * name, entries, slots, calls that interrupted another, and calls that found
- * themselves in the wrong context.
+ * name, entries, slots, and calls that interrupted another.
  */
 #include <linux/delay.h>
 #include <linux/kthread.h>
@@ -43,7 +42,7 @@ static int format_and_log(debug_info_t *id, struct debug_view *view, char *out,
 			  const char *in)
 {
 	preempt_disable();
-	stress_write(STRESS_VIEW, true);
+	stress_write(STRESS_VIEW);
 	preempt_enable();
 	return sprintf(out, "\n");
 }
@@ -56,7 +55,7 @@ static struct debug_view reentrant_view = {
 static void write_under_lock(raw_spinlock_t *lock)
 {
 	raw_spin_lock(lock);
-	stress_write(STRESS_RAW_LOCK, !preemptible());
+	stress_write(STRESS_RAW_LOCK);
 	stress_stall_if_asked(STRESS_RAW_LOCK);
 	raw_spin_unlock(lock);
 }
@@ -71,7 +70,7 @@ static int writer_thread(void *unused)
 	raw_spin_lock_init(&lock);
 	while (!kthread_should_stop()) {
 		for (i = 0; i < BURST; i++) {
-			stress_write(STRESS_PROCESS, in_task());
+			stress_write(STRESS_PROCESS);
 			write_under_lock(&lock);
 			if (i % INTERRUPT_EVERY == 0)
 				stress_interrupts_send(next);

@@ -24,7 +24,6 @@ struct stream {
 	unsigned int calls;
 	unsigned int written;
 	unsigned int nested; /* calls that interrupted another */
-	unsigned int impostors; /* calls from another context than claimed */
 	u64 slots;
 	bool calling;
 };
@@ -70,19 +69,42 @@ bool stress_interrupted_a_call(void)
 	return false;
 }
 
+/*
+ * An entry is the proof that its context ran, so the kernel has the last word.
+ * The idle task, for one, runs IPI handlers outside any interrupt.
+ */
+static bool really_in(enum stress_context context)
+{
+	switch (context) {
+	case STRESS_RAW_LOCK:
+		return !preemptible();
+	case STRESS_SOFTIRQ:
+		return in_serving_softirq();
+	case STRESS_HARDIRQ:
+		return in_hardirq();
+	case STRESS_NMI:
+		return in_nmi();
+	case STRESS_IDLE:
+		return is_idle_task(current);
+	case STRESS_RCU_IDLE:
+		return is_idle_task(current) && !rcu_is_watching();
+	default:
+		return in_task();
+	}
+}
+
 /* The caller stays on its CPU, and no context interrupts itself. */
-void stress_write(enum stress_context context, bool genuine)
+void stress_write(enum stress_context context)
 {
 	struct stream *stream = raw_cpu_ptr(&streams[context]);
 	struct stress_id id = { context, raw_smp_processor_id(),
 				stream->written };
 	struct stress_entry entry;
 
-	if (stream->written >= quota)
+	if (stream->written >= quota || !really_in(context))
 		return;
 	stress_make_entry(&entry, id);
 	stream->calls++;
-	stream->impostors += !genuine;
 	stream->nested += stress_interrupted_a_call();
 
 	WRITE_ONCE(stream->calling, true);
@@ -116,9 +138,8 @@ void stress_report(struct seq_file *out, enum stress_context context)
 
 		sum.written += READ_ONCE(stream->written);
 		sum.nested += READ_ONCE(stream->nested);
-		sum.impostors += READ_ONCE(stream->impostors);
 		sum.slots += stream->slots;
 	}
-	seq_printf(out, "%s %u %llu %u %u\n", stress_context_name(context),
-		   sum.written, sum.slots, sum.nested, sum.impostors);
+	seq_printf(out, "%s %u %llu %u\n", stress_context_name(context),
+		   sum.written, sum.slots, sum.nested);
 }

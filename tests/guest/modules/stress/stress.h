@@ -11,7 +11,7 @@
 extern debug_info_t *stress_log;
 extern debug_info_t *stress_transient_log;
 
-void stress_write(enum stress_context context, bool genuine);
+void stress_write(enum stress_context context);
 bool stress_interrupted_a_call(void);
 void stress_stall_if_asked(enum stress_context context);
 void stress_report(struct seq_file *out, enum stress_context context);
