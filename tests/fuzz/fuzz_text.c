@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Text, as a paste or console log and as the view files of a tree.
+ *
+ * Seeds: tests/tools/fixtures/reader/paste.txt
+ * Seeds: tests/tools/fixtures/reader/console.txt
+ * Seeds: tests/tools/fixtures/reader/debugfs/s390dbf
+ */
+#include <stdlib.h>
+
+#include "exercise.h"
+#include "open.h"
+#include "source/views.h"
+
+/* Each view gets a different part of the text, so that they overlap. */
+static int views_open(struct dbf_source *source, struct dbf_input *in,
+		      struct dbf_error *err)
+{
+	static const char *const names[] = { "own", DBF_HEX_ASCII,
+					     DBF_SPRINTF };
+	struct dbf_log *log = dbf_log_add(source, "log", err);
+	struct dbf_buf text = { 0 };
+
+	if (!log || dbf_input_slurp(in, &text, SIZE_MAX, err))
+		abort();
+	dbf_log_set_text(log);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct dbf_view *view =
+			dbf_log_new_view(log, names[i], "view", err);
+
+		dbf_buf_add(&view->text, text.data, text.size / (i + 1));
+	}
+	dbf_buf_free(&text);
+	return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct dbf_source_type views = {
+		.kind = "views",
+		.open = views_open,
+		.load = dbf_load_views,
+	};
+
+	dbf_text_source.probe(data, size);
+	fuzz_exercise(fuzz_open(&dbf_text_source, data, size));
+	fuzz_exercise(fuzz_open(&views, data, size));
+	return 0;
+}
