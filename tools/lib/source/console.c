@@ -119,16 +119,6 @@ static int describe(struct console_log *log, const char *text,
 	return dbf_log_gap(log->log, DBF_NO_AREA, lost, DBF_LOSS_OMITTED, err);
 }
 
-/* Blanks at the end are a terminal's: a message's own are escaped. */
-static size_t trimmed_size(const char *text)
-{
-	size_t size = strlen(text);
-
-	while (size && (text[size - 1] == ' ' || text[size - 1] == '\t'))
-		size--;
-	return size;
-}
-
 static size_t unescape(char *text, size_t size)
 {
 	size_t to = 0;
@@ -150,7 +140,7 @@ static int add_piece(struct dbf_parser *parser, struct console_log *log,
 		     struct dbf_error *err)
 {
 	struct dbf_store *store = &dbf_log_state(log->log)->store;
-	size_t size = trimmed_size(text), count = 0;
+	size_t size = strlen(text), count = 0;
 
 	if (log->state == IN_TEXT) {
 		if (line->word == WORD_LINE &&
@@ -251,8 +241,7 @@ static char *find_marker(char *text, const char *limit)
 
 	for (; (at = memchr(at, MARKER[0], (size_t)(limit - at))); at++)
 		if (!strncmp(at, MARKER, strlen(MARKER)) &&
-		    (at == text || !isalnum((unsigned char)at[-1]) ||
-		     at[-1] == 'm' /* the end of a colour code */))
+		    (at == text || !isalnum((unsigned char)at[-1])))
 			return at;
 	return NULL;
 }

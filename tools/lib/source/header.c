@@ -112,7 +112,13 @@ static bool parse_right(char *text, struct dbf_header *header)
 	if (!take_column(&text, 6, 6, &microseconds) ||
 	    !take_column(&text, 1, 1, &level) || level > 7)
 		return false;
+	/* Mail programs turn a hyphen between blanks into a dash. */
 	flag = *text;
+	if (flag == '\xe2' && text[1] == '\x80' &&
+	    (text[2] == '\x93' || text[2] == '\x94')) {
+		flag = '-';
+		text += 2;
+	}
 	if ((flag != '-' && flag != '*') || !dbf_blank_size(text + 1))
 		return false;
 	text = dbf_skip_blanks(text + 1);

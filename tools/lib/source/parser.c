@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/parser.h"
 
-/* Web pages keep their layout with no-break spaces, also in the message. */
-static void plain_blanks(struct dbf_lines *lines)
+void dbf_plain_blanks(struct dbf_lines *lines)
 {
 	const char *from = lines->text, *end = from + lines->size;
 	char *to = lines->text;
@@ -34,7 +33,8 @@ bool dbf_parser_find(struct dbf_parser *parser)
 	if (!memchr(header->start, '\xc2',
 		    (size_t)(header->data - header->start)))
 		return true;
-	plain_blanks(&parser->lines);
+	/* Whatever put them into the header did so in the message too. */
+	dbf_plain_blanks(&parser->lines);
 	return find_first(parser);
 }
 

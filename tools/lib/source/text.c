@@ -16,6 +16,7 @@ struct paste {
 	struct dbf_buf indent;
 	bool prefixed; /* that was more than quoting, like a time stamp */
 	bool told_prefix;
+	bool verbatim; /* the file has a view's name, so it is no paste */
 };
 
 static void set_name(struct paste *paste, const char *name, const char *end)
@@ -66,6 +67,7 @@ static void name_from_file(struct paste *paste, const char *path)
 	}
 	snprintf(paste->name, sizeof(paste->name), "%.*s",
 		 (int)((dot > base ? dot : end) - base), base);
+	paste->verbatim = dbf_view_is_builtin(base);
 	if (slash && dbf_view_is_builtin(paste->name))
 		set_name(paste, word_before(path, slash), slash);
 }
@@ -117,7 +119,7 @@ static const char *continuation(const struct paste *paste, const char *end)
 	if (!parser->in_message || parser->blank_lines || paste->prefixed ||
 	    (size_t)(end - text) < indent ||
 	    (indent && memcmp(text, paste->indent.data, indent) != 0) ||
-	    text[indent] == '>' || !strcmp(text, "-- "))
+	    text[indent] == '>' || !strcmp(text, "--"))
 		return NULL;
 	return text + indent;
 }
@@ -215,14 +217,51 @@ static int choose_log(struct paste *paste, struct dbf_error *err)
 	return 0;
 }
 
+static void strip_colours(struct dbf_lines *lines)
+{
+	const char *from = lines->text, *end = from + lines->size;
+	char *to = lines->text;
+
+	while (from < end) {
+		size_t size = from[0] == '\033' && from[1] == '[' ?
+				      2 + strspn(from + 2, "0123456789;") :
+				      0;
+
+		if (size && from[size] == 'm')
+			from += size + 1;
+		else
+			*to++ = *from++;
+	}
+	*to = '\0';
+	lines->size = (size_t)(to - lines->text);
+}
+
+/* Undo what a terminal, a web page or dmesg --color has added. */
+static void tidy(struct dbf_lines *lines)
+{
+	if (!dbf_looks_like_entry(skip_quoting(lines->text))) {
+		dbf_plain_blanks(lines);
+		if (strstr(lines->text, "dbf"))
+			strip_colours(lines);
+	}
+	while (lines->size && (lines->text[lines->size - 1] == ' ' ||
+			       lines->text[lines->size - 1] == '\t'))
+		lines->text[--lines->size] = '\0';
+}
+
 static int take_line(struct paste *paste, struct dbf_error *err)
 {
 	struct dbf_parser *parser = &paste->parser;
-	bool has_header = dbf_parser_find(parser);
-	const char *end = parser->lines.text + parser->lines.size;
-	int taken = dbf_console_line(&paste->console, parser,
-				     has_header ? parser->header.start : end,
-				     err);
+	const char *end;
+	bool has_header;
+	int taken;
+
+	if (!paste->verbatim)
+		tidy(&parser->lines);
+	has_header = dbf_parser_find(parser);
+	end = parser->lines.text + parser->lines.size;
+	taken = dbf_console_line(&paste->console, parser,
+				 has_header ? parser->header.start : end, err);
 
 	if (taken)
 		return taken < 0 ? -1 : 0;
