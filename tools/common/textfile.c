@@ -10,23 +10,22 @@
 
 #define FIRST_CAPACITY 65536
 
-static int read_stream(struct textfile *file, FILE *stream, size_t limit)
+static int read_stream(struct textfile *file, FILE *stream)
 {
 	size_t capacity = FIRST_CAPACITY;
 
 	for (;; capacity *= 2) {
-		size_t wanted = capacity < limit ? capacity : limit;
-		char *text = realloc(file->text, wanted + 1);
+		char *text = realloc(file->text, capacity + 1);
 
 		if (!text)
 			return -ENOMEM;
 		file->text = text;
-		file->size +=
-			fread(text + file->size, 1, wanted - file->size, stream);
+		file->size += fread(text + file->size, 1, capacity - file->size,
+				    stream);
 		text[file->size] = '\0';
 		if (ferror(stream))
 			return errno > 0 ? -errno : -EIO;
-		if (file->size < wanted || wanted == limit)
+		if (file->size < capacity)
 			return 0;
 		if (capacity > SIZE_MAX / 4)
 			return -EFBIG;
@@ -150,7 +149,21 @@ static void tidy(struct textfile *file)
 	file->size = out - file->text;
 }
 
-int textfile_load_head(struct textfile *file, const char *path, size_t limit)
+int textfile_adopt(struct textfile *file, char *bytes, size_t size)
+{
+	int high;
+
+	*file = (struct textfile){ .text = bytes, .size = size };
+	high = utf16_high_byte(file);
+	if (high >= 0 && decode_utf16(file, high)) {
+		textfile_free(file);
+		return -ENOMEM;
+	}
+	tidy(file);
+	return 0;
+}
+
+int textfile_load(struct textfile *file, const char *path)
 {
 	bool is_stdin = !strcmp(path, "-");
 	FILE *stream = is_stdin ? stdin : fopen(path, "rb");
@@ -159,21 +172,13 @@ int textfile_load_head(struct textfile *file, const char *path, size_t limit)
 	memset(file, 0, sizeof(*file));
 	if (!stream)
 		return errno > 0 ? -errno : -EIO;
-	err = read_stream(file, stream, limit);
+	err = read_stream(file, stream);
 	if (!is_stdin)
 		(void)fclose(stream);
-	if (!err && utf16_high_byte(file) >= 0)
-		err = decode_utf16(file, utf16_high_byte(file));
-	if (err)
-		textfile_free(file);
-	else
-		tidy(file);
+	if (!err)
+		return textfile_adopt(file, file->text, file->size);
+	textfile_free(file);
 	return err;
-}
-
-int textfile_load(struct textfile *file, const char *path)
-{
-	return textfile_load_head(file, path, SIZE_MAX);
 }
 
 char *textfile_next_line(struct textfile *file)

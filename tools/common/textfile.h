@@ -19,8 +19,8 @@ struct textfile {
 /* Read @path, or standard input for "-". Returns 0 or a negative errno. */
 int textfile_load(struct textfile *file, const char *path);
 
-/* The same, for no more than the first @limit bytes. */
-int textfile_load_head(struct textfile *file, const char *path, size_t limit);
+/* The same for @size bytes and a NUL from malloc(), which @file takes over. */
+int textfile_adopt(struct textfile *file, char *bytes, size_t size);
 
 /* The next line, or NULL. Overwrites the line's end in @text with a NUL. */
 char *textfile_next_line(struct textfile *file);

@@ -19,6 +19,8 @@ static const struct command {
 	{ "flush", cmd_flush, "empty logs" },
 	{ "stop", cmd_stop, "stop all logging" },
 	{ "start", cmd_start, "start it again" },
+	{ "timeline", cmd_timeline, "put several clocks on one time axis" },
+	{ "mark", cmd_mark, "write a marker for a timeline" },
 };
 
 static const char examples[] =

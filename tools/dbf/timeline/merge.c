@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Every event in every source, and the reference's markers, in one order. */
+#include "timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_event(struct timeline *timeline, size_t event)
+{
+	for (size_t i = 0; i < timeline->nr_sources; i++) {
+		uint32_t stamp = timeline_stamp(timeline, event, i);
+		struct sighting sighting = { .source = i, .latency = NAN };
+		struct hop hop;
+
+		if (stamp == NO_STAMP)
+			continue;
+		sighting.stamp = &timeline->sources[i].stamps.at[stamp];
+		sighting.at = timeline_instant(timeline, event, i);
+		if (timeline_hop(timeline, event, i, &hop)) {
+			timeline->sightings.at[timeline->sightings.count - 1]
+				.goes_on = true;
+			sighting.latency = hop.latency;
+		}
+		array_push(timeline->sightings, sighting);
+	}
+}
+
+static void add_markers(struct timeline *timeline)
+{
+	const struct source *reference = timeline->sources;
+
+	for (size_t i = 0; i < reference->keys[TAG_SYNC].count; i++) {
+		uint32_t stamp = reference->keys[TAG_SYNC].at[i].stamp;
+		struct sighting sighting = {
+			.stamp = &reference->stamps.at[stamp],
+			.latency = NAN,
+		};
+
+		sighting.at =
+			clock_convert(timeline->clocks,
+				      sighting.stamp->raw - reference->latency);
+		array_push(timeline->sightings, sighting);
+	}
+}
+
+static int compare_sightings(const void *left, const void *right)
+{
+	const struct sighting *a = left, *b = right;
+
+	if (a->at.time != b->at.time)
+		return COMPARE(a->at.time, b->at.time);
+	return a->source != b->source ? COMPARE(a->source, b->source) :
+					COMPARE(a->stamp, b->stamp);
+}
+
+/*
+ * Walk forwards (@sign 1) or backwards (-1), and mark each event whose error
+ * bar an earlier one of another source reaches. Within one source the order is
+ * certain, however badly its clock is known.
+ */
+static void mark_overlaps(struct timeline *timeline, int sign)
+{
+	size_t count = timeline->sightings.count;
+	double *reach = array_alloc(timeline->nr_sources, sizeof(*reach));
+
+	for (size_t i = 0; i < timeline->nr_sources; i++)
+		reach[i] = -INFINITY;
+	for (size_t step = 0; step < count; step++) {
+		struct sighting *sighting =
+			&timeline->sightings
+				 .at[sign > 0 ? step : count - 1 - step];
+		double time = sign * sighting->at.time;
+
+		if (sighting->stamp->tag != TAG_ID)
+			continue;
+		for (size_t i = 0; i < timeline->nr_sources; i++)
+			if (i != sighting->source &&
+			    reach[i] >= time - sighting->at.error)
+				sighting->undecided = true;
+		reach[sighting->source] = fmax(reach[sighting->source],
+					       time + sighting->at.error);
+	}
+	free(reach);
+}
+
+void timeline_merge(struct timeline *timeline)
+{
+	for (size_t event = 0; event < timeline->ids.count; event++)
+		add_event(timeline, event);
+	add_markers(timeline);
+	array_sort(timeline->sightings.at, timeline->sightings.count,
+		   sizeof(struct sighting), compare_sightings);
+	mark_overlaps(timeline, 1);
+	mark_overlaps(timeline, -1);
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A logic analyzer's table. The header is the last row above the data that
+ * names a column of time; without one, time is the first column. A tag stands
+ * in any cell, or is the bare number in a column that has the tag's name.
+ */
+#include "common/table.h"
+#include "common/textfile.h"
+#include "source.h"
+#include "words.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+struct layout {
+	size_t width; /* of the header; 0 without one */
+	long time, tags[NR_TAGS];
+	double unit;
+	char decimal_mark; /* the first seen */
+};
+
+static bool starts_number(const char *cell)
+{
+	struct number number;
+
+	return number_scan(cell, true, &number);
+}
+
+static bool is_integer(const char *cell)
+{
+	cell += *cell == '-';
+	return *cell && !cell[strspn(cell, "0123456789")];
+}
+
+static long time_column(const struct source *source,
+			const struct table_row *row)
+{
+	static const char *const names[] = { "time", "timestamp", "start time",
+					     "t", "ticks" };
+
+	/* "Time,12:30" above the table is the time of the export. */
+	if (row->count == 2 && starts_number(row->cells[1]) &&
+	    !is_integer(row->cells[1]))
+		return -1;
+	if (source->field)
+		return table_column(row, source->field);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (table_column(row, names[i]) >= 0)
+			return table_column(row, names[i]);
+	for (size_t i = 0; i < row->count && row->count > 1; i++)
+		if (!starts_number(row->cells[i]) &&
+		    unit_in_name(row->cells[i]))
+			return (long)i;
+	return -1;
+}
+
+static bool is_header(const struct table_row *row, void *source)
+{
+	return row->count > 1 && time_column(source, row) >= 0;
+}
+
+/* A number and a delimiter: this much can be seen without libcsv. */
+static bool starts_like_row(const char *line)
+{
+	struct number number;
+
+	line = number_scan(line + strspn(line, " \""), true, &number);
+	if (!line)
+		return false;
+	line += strspn(line, " \"");
+	return *line && strchr(",;\t", *line);
+}
+
+bool looks_like_csv(const struct source *source, const char *head)
+{
+	struct table *table = table_open(head, 0);
+	bool found = table &&
+		     table_find_header(table, is_header, (void *)source);
+
+	table_close(table);
+	for (; head && !found; head = strchr(head + 1, '\n'))
+		found = starts_like_row(head + (*head == '\n'));
+	return found;
+}
+
+/* A row above the data: the header, its units, or a title. */
+static void read_heading(const struct source *source,
+			 const struct table_row *row, struct layout *layout)
+{
+	const char *below = table_cell(row, layout->time);
+	long time = time_column(source, row);
+	double unit = unit_in_name(below);
+
+	if (layout->width && unit && strlen(below) <= strlen("seconds") &&
+	    !strpbrk(below + 1, "_[(")) {
+		layout->unit = unit;
+	} else if (time >= 0) {
+		unit = unit_in_name(row->cells[time]);
+		layout->width = row->count;
+		layout->time = time;
+		layout->unit = unit ? unit : 1;
+		for (int tag = 0; tag < NR_TAGS; tag++)
+			layout->tags[tag] =
+				table_column(row, source->tag_names[tag]);
+	}
+}
+
+static bool find_tags(struct source *source, const struct table_row *row,
+		      const struct layout *layout, struct tags *tags)
+{
+	bool tagged = false;
+
+	for (int tag = 0; tag < NR_TAGS; tag++) {
+		const char *cell = table_cell(row, layout->tags[tag]);
+		char text[256];
+
+		if (!starts_number(cell))
+			continue;
+		snprintf(text, sizeof(text), "%s=%s", source->tag_names[tag],
+			 cell);
+		tagged = source_find_tags(source, text, row->line, tags);
+	}
+	for (size_t i = 0; i < row->count; i++)
+		tagged = source_find_tags(source, row->cells[i], row->line,
+					  tags);
+	return tagged;
+}
+
+static bool parse_time(const struct source *source, const struct layout *layout,
+		       const char *cell, struct entry *entry)
+{
+	const char *rest = number_scan(cell, true, &entry->time);
+
+	if (!rest)
+		return false;
+	rest += strspn(rest, " ");
+	if (*rest == '-' && scan_date(cell, &entry->time))
+		entry->unit = 1;
+	else if (*rest)
+		entry->unit = unit_named(rest, strlen(rest));
+	else
+		entry->unit = source->hz ? 1 / source->hz : layout->unit;
+	return entry->unit;
+}
+
+/* Refuse what would otherwise be read as another time than was meant. */
+static int check_commas(const struct source *source, const struct table *table,
+			const struct table_row *row, struct layout *layout)
+{
+	const char *cell = table_cell(row, layout->time);
+	const char *next = table_cell(row, layout->time + 1);
+	const char *mark = strpbrk(cell, ".,");
+
+	if (table_delimiter(table) == ',' && row->count > layout->width &&
+	    is_integer(cell) && is_integer(next) && !source->hz)
+		return source_fail(
+			source,
+			"line %lu: \"%s,%s\" may be two cells or a decimal comma (quote it, or save with semicolons)",
+			row->line, cell, next);
+	if (mark && layout->decimal_mark && *mark != layout->decimal_mark)
+		return source_fail(
+			source,
+			"line %lu: the time \"%s\" has '%c' where those above have '%c' (save without thousands separators)",
+			row->line, cell, *mark, layout->decimal_mark);
+	if (mark)
+		layout->decimal_mark = *mark;
+	return 0;
+}
+
+static int read_row(struct source *source, const struct table *table,
+		    const struct table_row *row, struct layout *layout)
+{
+	struct entry entry = { .line = row->line, .cpu = -1 };
+	const char *cell = table_cell(row, layout->time);
+	bool timed = parse_time(source, layout, cell, &entry);
+	struct tags tags = { 0 };
+
+	/* A title may mention a tag. */
+	if (row->count == 1 && !timed && !layout->width && !source->started)
+		return 0;
+	if (!find_tags(source, row, layout, &tags)) {
+		if (!timed && !source->stamps.count)
+			read_heading(source, row, layout);
+		if (!timed || !source->bits)
+			return 0;
+	}
+	if (source->field && !layout->width)
+		return source_fail(
+			source,
+			"line %lu: no header above it has a column \"%s\"",
+			row->line, source->field);
+	if (!timed)
+		return source_fail(
+			source,
+			"line %lu: the time \"%.40s\" in column %ld is not a number%s",
+			row->line, cell, layout->time + 1,
+			source->stamps.count ?
+				"" :
+				" (name another column with field=)");
+	if (check_commas(source, table, row, layout))
+		return -1;
+	return source_add(source, &entry, &tags);
+}
+
+int read_csv(struct source *source, struct textfile *file)
+{
+	struct layout layout = { .tags = { -1, -1 }, .unit = 1 };
+	struct table *table = table_open(file->text, 0);
+	const struct table_row *row;
+	int err = 0;
+
+	if (!table)
+		return source_fail(source, "out of memory");
+	while (!err && (row = table_next(table)))
+		err = read_row(source, table, row, &layout);
+	if (table_error(table))
+		err = source_fail(source, "%s", table_error(table));
+	table_close(table);
+	return err;
+}

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Any log of lines: the time is the value of field=, or starts the line. */
+#include "common/textfile.h"
+#include "source.h"
+#include "words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static double default_unit(const struct source *source)
+{
+	double unit = source->field ? unit_in_name(source->field) : 0;
+
+	if (source->hz)
+		return 1 / source->hz;
+	return unit ? unit : 1;
+}
+
+static bool parse_time(const struct source *source, const char *text,
+		       struct entry *entry)
+{
+	const char *end = text ? number_scan(text, false, &entry->time) : NULL;
+	size_t letters = 0;
+
+	if (!end)
+		return false;
+	entry->unit = 1;
+	if (*end == '-' && scan_date(text, &entry->time))
+		return true;
+	while (isalpha((unsigned char)end[letters]) || (end[letters] & 0x80))
+		letters++;
+	entry->unit = letters ? unit_named(end, letters) : default_unit(source);
+	/* A decimal comma must not pass for the end of a whole number. */
+	return entry->unit && ends_value(end + letters) &&
+	       !(end[0] == ',' && isdigit((unsigned char)end[1]));
+}
+
+static const char *skip_indent(const char *line)
+{
+	return line + strspn(line, " \t[");
+}
+
+bool starts_with_time(const struct source *source, const char *line)
+{
+	struct entry entry;
+
+	return parse_time(source, skip_indent(line), &entry);
+}
+
+static int refuse_time(const struct source *source, const char *value,
+		       unsigned long line)
+{
+	const char *place = source_place(source);
+
+	if (!source->field)
+		return source_fail(
+			source,
+			"%s %lu: does not start with a time (name the time's key with field=KEY)",
+			place, line);
+	if (!value)
+		return source_fail(source,
+				   "%s %lu: has a tag, but no %s=", place, line,
+				   source->field);
+	return source_fail(source, "%s %lu: %s=%.*s is not a number", place,
+			   line, source->field, (int)strcspn(value, " \t"),
+			   value);
+}
+
+static void find_loss(struct source *source, const char *text)
+{
+	const char *value = find_value(text, source->lost_key);
+	struct number count;
+
+	if (value && number_scan(value, false, &count) && count.whole) {
+		source_add_loss(source, source->stamps.count);
+		source_count_lost(source, count.whole);
+	}
+}
+
+/*
+ * Take the tags of one message. If it is @timed, @entry has the time that its
+ * container gave it, which only field= overrides.
+ */
+int read_log_message(struct source *source, const char *text,
+		     struct entry *entry, bool timed)
+{
+	struct tags tags = { 0 };
+	bool tagged = source_find_tags(source, text, entry->line, &tags);
+	const char *value;
+
+	if (source->lost_key)
+		find_loss(source, text);
+	if (!tagged && !source->bits)
+		return 0;
+	if (timed && !source->field)
+		return source_add(source, entry, &tags);
+	value = source->field ? find_value(text, source->field) :
+				skip_indent(text);
+	if (parse_time(source, value, entry))
+		return source_add(source, entry, &tags);
+	return tagged ? refuse_time(source, value, entry->line) : 0;
+}
+
+int read_log(struct source *source, struct textfile *file)
+{
+	const char *text;
+
+	while ((text = textfile_next_line(file))) {
+		struct entry entry = { .line = file->line, .cpu = -1 };
+
+		if (text[0] != '#' &&
+		    read_log_message(source, text, &entry, false))
+			return -1;
+	}
+	return 0;
+}

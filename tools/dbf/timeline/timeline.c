@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "timeline.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static int require_markers(const struct timeline *timeline)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < timeline->nr_sources; i++) {
+		const struct source *source = &timeline->sources[i];
+
+		if (!source->keys[TAG_SYNC].count)
+			err = source_fail(
+				source,
+				"no %s= marker in %s, read as %s, so its clock cannot be compared with the others%s",
+				source->tag_names[TAG_SYNC], source->path,
+				source_type_name(source->type),
+				source->losses.count ?
+					" (it lost entries: mark more often)" :
+					"");
+	}
+	return err;
+}
+
+static int calibrate(struct timeline *timeline)
+{
+	struct source *sources = timeline->sources;
+
+	if (require_markers(timeline) ||
+	    resolve_wraps(sources, timeline->nr_sources))
+		return -1;
+	for (size_t i = 0; i < timeline->nr_sources; i++)
+		source_check_order(&sources[i]);
+	clock_init_reference(timeline->clocks, sources);
+	for (size_t i = 1; i < timeline->nr_sources; i++)
+		if (clock_calibrate(&timeline->clocks[i], &sources[i], sources))
+			return -1;
+	return 0;
+}
+
+static const struct key *key_at(const struct source *source, size_t index)
+{
+	return index < source->keys[TAG_ID].count ?
+		       &source->keys[TAG_ID].at[index] :
+		       NULL;
+}
+
+static const struct key *lowest_key(const struct timeline *timeline,
+				    const size_t *next)
+{
+	const struct key *lowest = NULL;
+
+	for (size_t i = 0; i < timeline->nr_sources; i++) {
+		const struct key *key = key_at(&timeline->sources[i], next[i]);
+
+		if (key && (!lowest || key->number < lowest->number))
+			lowest = key;
+	}
+	return lowest;
+}
+
+static void join_ids(struct timeline *timeline)
+{
+	size_t *next = array_alloc(timeline->nr_sources, sizeof(*next));
+	const struct key *lowest;
+
+	while ((lowest = lowest_key(timeline, next))) {
+		array_push(timeline->ids, lowest->number);
+		for (size_t i = 0; i < timeline->nr_sources; i++) {
+			const struct key *key =
+				key_at(&timeline->sources[i], next[i]);
+			bool seen = key && key->number == lowest->number;
+
+			array_push(timeline->stamps,
+				   seen ? key->stamp : NO_STAMP);
+			next[i] += seen;
+		}
+	}
+	free(next);
+}
+
+struct instant timeline_instant(const struct timeline *timeline, size_t event,
+				size_t source)
+{
+	uint32_t stamp = timeline_stamp(timeline, event, source);
+
+	return clock_convert(&timeline->clocks[source],
+			     timeline->sources[source].stamps.at[stamp].raw);
+}
+
+bool timeline_hop(const struct timeline *timeline, size_t event, size_t source,
+		  struct hop *hop)
+{
+	struct instant left, arrived;
+	size_t from = source;
+
+	if (timeline_stamp(timeline, event, source) == NO_STAMP)
+		return false;
+	do {
+		if (!from--)
+			return false;
+	} while (timeline_stamp(timeline, event, from) == NO_STAMP);
+	left = timeline_instant(timeline, event, from);
+	arrived = timeline_instant(timeline, event, source);
+	*hop = (struct hop){
+		.id = timeline->ids.at[event],
+		.from = from,
+		.to = source,
+		.latency = arrived.time - left.time,
+		.uncertainty = arrived.error + left.error,
+	};
+	return true;
+}
+
+bool hop_is_undecided(const struct hop *hop)
+{
+	return fabs(hop->latency) <= hop->uncertainty;
+}
+
+static void summarise(struct boundary *boundary, double *latencies)
+{
+	size_t count = boundary->count;
+
+	if (!count) {
+		boundary->median = boundary->p99 = NAN;
+		boundary->max = boundary->uncertainty = NAN;
+		return;
+	}
+	array_sort_doubles(latencies, count);
+	boundary->median =
+		(latencies[(count - 1) / 2] + latencies[count / 2]) / 2;
+	boundary->p99 = latencies[count - count / 100 - 1];
+	boundary->max = latencies[count - 1];
+}
+
+static void measure_boundary(struct timeline *timeline, size_t to,
+			     double *latencies)
+{
+	struct boundary *boundary = &timeline->boundaries[to - 1];
+	const struct source *source = &timeline->sources[to];
+	struct hop hop, first_early = { 0 };
+	size_t early = 0;
+
+	for (size_t event = 0; event < timeline->ids.count; event++) {
+		if (!timeline_hop(timeline, event, to, &hop))
+			continue;
+		if (hop_is_undecided(&hop))
+			array_push(timeline->undecided, hop);
+		else if (hop.latency < 0 && !early++)
+			first_early = hop;
+		if (hop.from != to - 1)
+			continue;
+		latencies[boundary->count++] = hop.latency;
+		boundary->undecided += hop_is_undecided(&hop);
+		boundary->uncertainty =
+			fmax(boundary->uncertainty, hop.uncertainty);
+	}
+	summarise(boundary, latencies);
+	if (!boundary->count)
+		source_warn(source, "shares no %s= event with %s",
+			    source->tag_names[TAG_ID], source[-1].name);
+	if (early)
+		source_warn(
+			source,
+			"saw %s=%" PRIu64
+			" %.2f us before %s did, and %zu in all too early (check the order of the sources, and latency=)",
+			source->tag_names[TAG_ID], first_early.id,
+			-first_early.latency * 1e6,
+			timeline->sources[first_early.from].name, early);
+}
+
+int timeline_build(struct timeline *timeline)
+{
+	size_t count = timeline->nr_sources;
+	double *latencies;
+
+	timeline->clocks = array_alloc(count, sizeof(struct clock));
+	timeline->boundaries = array_alloc(count - 1, sizeof(struct boundary));
+	if (calibrate(timeline))
+		return -1;
+	join_ids(timeline);
+	latencies = array_alloc(timeline->ids.count, sizeof(*latencies));
+	for (size_t to = 1; to < count; to++)
+		measure_boundary(timeline, to, latencies);
+	free(latencies);
+	timeline_find_missing(timeline);
+	return 0;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	for (size_t i = 0; i < timeline->nr_sources; i++) {
+		source_free(&timeline->sources[i]);
+		if (timeline->clocks)
+			clock_free(&timeline->clocks[i]);
+	}
+	free(timeline->sources);
+	free(timeline->clocks);
+	free(timeline->boundaries);
+	free(timeline->ids.at);
+	free(timeline->stamps.at);
+	free(timeline->undecided.at);
+	free(timeline->missing.at);
+	free(timeline->sightings.at);
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "words.h"
+#include "util/error.h"
+#include "util/times.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_word_character(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+/* "id" is not the end of "pid", "cpu_id", "dev.id" or "req-id". */
+static bool starts_word(const char *text, const char *at)
+{
+	if (at > text && (at[-1] == '.' || at[-1] == '-'))
+		at--;
+	return at == text || !is_word_character(at[-1]);
+}
+
+const char *find_value(const char *text, const char *key)
+{
+	size_t length = strlen(key);
+
+	for (const char *at = strstr(text, key); at; at = strstr(at + 1, key)) {
+		const char *value = at + length;
+
+		if (*value == '=' && starts_word(text, at))
+			value++;
+		else if (at > text && at[-1] == '"' &&
+			 !strncmp(value, "\":", 2))
+			value += 2;
+		else
+			continue;
+		value += strspn(value, " ");
+		return *value == '"' ? value + 1 : value;
+	}
+	return NULL;
+}
+
+bool ends_value(const char *end)
+{
+	if (*end && strchr(".:-", *end))
+		return !isdigit((unsigned char)end[1]);
+	return !is_word_character(*end);
+}
+
+bool scan_date(const char *text, struct number *seconds)
+{
+	const size_t day = strlen("2024-02-12T");
+	char date[48];
+	const char *point;
+	size_t length;
+	int64_t time;
+
+	if (strspn(text, "0123456789-") != day - 1 || text[4] != '-' ||
+	    (text[day - 1] != 'T' && text[day - 1] != ' '))
+		return false;
+	length = day + strspn(text + day, "0123456789:.,+-Z");
+	if (strchr(":,", text[length - 1]))
+		length--;
+	if (length >= sizeof(date))
+		return false;
+	for (size_t i = 0; i < length; i++)
+		date[i] = (char)(text[i] == ',' ? '.' : text[i]);
+	date[day - 1] = 'T';
+	date[length] = '\0';
+	if (!dbf_parse_time(date, &time) || time < 0)
+		return false;
+	point = strchr(date, '.');
+	*seconds = (struct number){
+		.whole = time / DBF_SECOND,
+		.fraction = (double)(time % DBF_SECOND) / DBF_SECOND,
+		.decimals = point ? (int)strspn(point + 1, "0123456789") : 0,
+	};
+	return true;
+}
+
+double unit_named(const char *text, size_t length)
+{
+	static const struct {
+		const char *name;
+		double seconds;
+	} units[] = {
+		{ "s", 1 },	  { "sec", 1 },		 { "seconds", 1 },
+		{ "ms", 1e-3 },	  { "msec", 1e-3 },	 { "us", 1e-6 },
+		{ "usec", 1e-6 }, { "\xc2\xb5s", 1e-6 }, { "\xce\xbcs", 1e-6 },
+		{ "ns", 1e-9 },	  { "nsec", 1e-9 },	 { "ps", 1e-12 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (strlen(units[i].name) == length &&
+		    !strncasecmp(text, units[i].name, length))
+			return units[i].seconds;
+	return 0;
+}
+
+double unit_in_name(const char *name)
+{
+	size_t end = strlen(name), start;
+
+	if (end && strchr(")]", name[end - 1]))
+		end--;
+	for (start = end; start && !strchr("_ [(/", name[start - 1]); start--)
+		;
+	return unit_named(name + start, end - start);
+}
