@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0
+
+all: $(O)/sensor-app
+
+$(O)/sensor-app: $(call objects,samples/sensor/app/main.c)
+	$(link)
