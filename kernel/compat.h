@@ -16,6 +16,9 @@
 #error "dbf needs a cmpxchg that is safe in an NMI"
 #endif
 
+/* Where modules are position-independent, this spares a load from the GOT. */
+#define DBF_LOCAL __attribute__((visibility("hidden")))
+
 /* Where a module's read-only data lies. Linux 6.4 brought module->mem[]. */
 static __always_inline bool dbf_in_rodata(const struct module *mod,
 					  const void *address)

@@ -75,11 +75,14 @@ const char *dbf_conversion_parse(const char *percent,
 	switch (*type) {
 	case 'd':
 	case 'i':
+		return type + 1;
 	case 'u':
 	case 'o':
 	case 'x':
 	case 'X':
-		return type + 1;
+		/* Some 32-bit kernels extend the sign of these, and some do not. */
+		return *p == 't' && sizeof(long) < sizeof(u64) ? NULL :
+								 type + 1;
 	case 'c':
 	case 's':
 		return type == p ? type + 1 : NULL;
@@ -142,5 +145,6 @@ bool dbf_conversion_plan(const char *format, struct dbf_plan *plan)
 		if (!add_step(plan, value_step(&conversion)))
 			return false;
 	}
+	plan->steps[plan->nr_steps] = DBF_STEP_END;
 	return true;
 }

@@ -24,6 +24,8 @@
 #define MAX_CALLER_BYTES (SZ_64K * sizeof(struct dbf_caller))
 #define CALLER_HEADROOM (2048 * sizeof(struct dbf_caller))
 
+static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_VALUE(~0U));
+
 struct dbf_heap dbf_texts;
 static struct dbf_heap callers;
 
@@ -152,7 +154,8 @@ u32 dbf_dictionary_add_caller(unsigned long address)
 	}
 	if (id)
 		dbf_index_add(&dbf_addresses, address,
-			      (struct dbf_index_value){ .id = id });
+			      (struct dbf_index_value){ id,
+							DBF_SOURCE(id, 0, 0) });
 	ask_for_room();
 	return id;
 }
@@ -169,7 +172,7 @@ static u32 intern_plan(const char *format)
 			plan.nr_steps * sizeof(*plan.steps)))
 		return plan.word_bytes;
 	id = intern_text(&plan,
-			 offsetof(struct dbf_plan, steps[plan.nr_steps]));
+			 offsetof(struct dbf_plan, steps[plan.nr_steps + 1]));
 	return id ? DBF_DETAIL_PLAN | id : 0;
 }
 
@@ -185,16 +188,18 @@ struct dbf_index_value dbf_dictionary_add_constant(const char *text)
 		return *known;
 	length = strnlen(text, MAX_TEXT_LENGTH + 1);
 	if (length > MAX_TEXT_LENGTH)
-		return value;
+		return DBF_NOT_IN_DICTIONARY;
 
 	if (!dbf_index_is_full(&dbf_addresses))
 		value.detail = intern_plan(text);
 	if (value.detail)
 		value.id = intern_text(text, length);
+	if (length > DBF_STRING_MAX)
+		value.detail |= DBF_DETAIL_NO_STRING;
 	if (value.id)
 		dbf_index_add(&dbf_addresses, (unsigned long)text, value);
 	ask_for_room();
-	return value;
+	return value.id ? value : DBF_NOT_IN_DICTIONARY;
 }
 
 const struct dbf_caller *dbf_dictionary_caller(u32 id)

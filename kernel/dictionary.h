@@ -6,16 +6,24 @@
 #include "heap.h"
 #include "index.h"
 
-/*
- * The detail of a constant says how to take its arguments if it is used as a
- * format. If they are all words, it is the size of the message; so a detail of
- * at most buf_size means a plain copy into one slot.
- */
-#define DBF_DETAIL_PLAN 0x80000000U /* with the id of a struct dbf_plan */
-#define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
+/* The detail of a caller is its part of dbf_slot.source. */
 
-extern struct dbf_index dbf_addresses;
-extern struct dbf_heap dbf_texts;
+/*
+ * The detail of a constant says how to take its arguments, should it be used as
+ * a format. Without either of the first two flags they are all words, and its
+ * value is the size of the message.
+ */
+#define DBF_DETAIL_PLAN 0x80000000U /* the value is the id of a dbf_plan */
+#define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
+#define DBF_DETAIL_NO_STRING 0x20000000U /* as a %s, it must be copied */
+#define DBF_DETAIL_VALUE(detail) ((detail)&0xffffff)
+
+#define DBF_NOT_IN_DICTIONARY         \
+	((struct dbf_index_value){ 0, \
+				   DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING })
+
+extern struct dbf_index dbf_addresses DBF_LOCAL;
+extern struct dbf_heap dbf_texts DBF_LOCAL;
 
 int dbf_dictionary_init(void);
 void dbf_dictionary_exit(void);
@@ -31,6 +39,14 @@ const struct dbf_caller *dbf_dictionary_caller(u32 id);
 static inline const struct dbf_text *dbf_dictionary_text(u32 id)
 {
 	return dbf_heap_at(&dbf_texts, id);
+}
+
+static inline const struct dbf_plan *
+dbf_dictionary_plan(struct dbf_index_value format)
+{
+	return (const void *)dbf_dictionary_text(
+		       DBF_DETAIL_VALUE(format.detail))
+		->bytes;
 }
 
 /* Whether @text cannot change for as long as @owner is loaded. */

@@ -4,24 +4,37 @@
 
 #include <linux/kernel.h>
 
-/* Numbers for what readers print for every entry; snprintf() is slow. */
+/*
+ * Numbers for what readers print for every entry, where snprintf() would take
+ * most of their time. Each returns the end of what it wrote.
+ */
 
-/* Writes at least @width digits, and returns their end. */
+static __always_inline char *dbf_put_digits(char *out, u32 value,
+					    unsigned int width)
+{
+	/* Divides any u32 by 10; not all compilers keep to 64 bits for that. */
+	const u64 tenth = 0xcccccccd;
+	unsigned long rest = value, next;
+	char *digit = out + width;
+
+	for (; digit != out; rest = next) {
+		next = rest * tenth >> 35;
+		*--digit = '0' + rest - next * 10;
+	}
+	return out + width;
+}
+
+/* Unlike the others, this writes more than @width digits if it must. */
 static inline char *dbf_put_decimal(char *out, u32 value, unsigned int width)
 {
 	unsigned int digits = 1;
-	char *end;
-	u32 rest;
+	u64 limit;
 
-	for (rest = value; rest >= 10; rest /= 10)
+	for (limit = 10; value >= limit; limit *= 10)
 		digits++;
-	end = out + max(digits, width);
-	for (rest = end - out; rest--; value /= 10)
-		out[rest] = '0' + value % 10;
-	return end;
+	return dbf_put_digits(out, value, max(digits, width));
 }
 
-/* Writes exactly @width digits, and returns their end. */
 static inline char *dbf_put_hex(char *out, unsigned long value,
 				unsigned int width)
 {

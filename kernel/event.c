@@ -3,8 +3,9 @@
  * The write path. It runs in any context, with preemption off so that it can be
  * waited out, and never waits, allocates or takes a lock.
  *
- * Most calls come from a known caller and fit one slot. Those run through
- * inlined code that calls nothing but the clock; write_any() does the rest.
+ * Every instruction here is paid by every driver, so a call from a known place
+ * runs through inlined code that calls nothing but the clock. The clock comes
+ * first, while few registers are live.
  */
 
 #include <linux/slab.h>
@@ -34,24 +35,24 @@ static noinline u32 add_caller(struct dbf_log *log, unsigned long ip)
 static __always_inline u32 source_of(struct dbf_log *log, u32 level,
 				     unsigned long ip)
 {
-	const struct dbf_index_value *known =
-		dbf_index_peek(&dbf_addresses, ip);
-	u32 caller = likely(known) ? known->id : add_caller(log, ip);
+	const struct dbf_index_value *known;
+	u32 caller = dbf_index_peek(&dbf_addresses, ip, &known) ?
+			     known->detail :
+			     DBF_SOURCE(add_caller(log, ip), 0, 0);
 
-	return DBF_SOURCE(caller, level, raw_smp_processor_id());
+	return caller | DBF_SOURCE(0, level, raw_smp_processor_id());
 }
 
-static noinline __cold debug_entry_t *count_drop(struct dbf_log *log)
+static __always_inline debug_entry_t *count_drop(struct dbf_log *log)
 {
 	atomic64_inc(dbf_log_counter(&log->page->dropped));
 	return NULL;
 }
 
 static __always_inline debug_entry_t *write_any(struct dbf_log *log, u32 source,
-						u32 flags, const void *data,
-						u32 length)
+						u64 time, u32 flags,
+						const void *data, u32 length)
 {
-	u64 time = ktime_get_real_fast_ns();
 	struct dbf_storage_area *area = READ_ONCE(log->active);
 	enum dbf_ring_result result;
 
@@ -69,80 +70,45 @@ static __always_inline debug_entry_t *write_any(struct dbf_log *log, u32 source,
 
 /* Returns a slot of the active area to fill and commit, or NULL. */
 static __always_inline struct dbf_slot *open_slot(struct dbf_log *log,
-						  u32 source, u32 *lap)
+						  u32 source, u64 time)
 {
-	u64 time = ktime_get_real_fast_ns();
 	struct dbf_storage_area *area = READ_ONCE(log->active);
 	struct dbf_slot *slot;
 
 	if (unlikely(!area))
 		return NULL;
-	slot = dbf_ring_claim(&area->ring, dbf_ring_reserve(&area->ring, 1),
-			      lap);
-	if (unlikely(!slot)) {
+	slot = dbf_ring_claim(&area->ring, dbf_ring_reserve(&area->ring, 1));
+	if (likely(slot))
+		dbf_ring_stamp(slot, source, time);
+	else
 		count_drop(log);
-		return NULL;
-	}
-	dbf_ring_stamp(slot, source, time);
 	return slot;
 }
 
-static noinline debug_entry_t *write_raw(debug_info_t *id, int level,
-					 const void *data, int length,
-					 u32 flags, unsigned long ip)
+static __always_inline debug_entry_t *write_raw(debug_info_t *id, int level,
+						const void *data, int length,
+						u32 flags, unsigned long ip)
 {
 	struct dbf_log *log = dbf_log_of(id);
 	debug_entry_t *entry;
+	u64 time;
 
 	if (unlikely(!READ_ONCE(dbf_active) || length < 0))
 		return NULL;
 	preempt_disable_notrace();
-	entry = write_any(log, source_of(log, level, ip), flags, data, length);
+	time = ktime_get_real_fast_ns();
+	entry = write_any(log, source_of(log, level, ip), time, flags, data,
+			  length);
 	preempt_enable_notrace();
 	return entry;
-}
-
-/* An event that fits one slot, where @length is best a constant. */
-static __always_inline debug_entry_t *write_event(debug_info_t *id, int level,
-						  const void *data, int length,
-						  unsigned long ip)
-{
-	struct dbf_log *log = dbf_log_of(id);
-	struct dbf_slot *slot;
-	u32 lap;
-
-	if (unlikely((unsigned int)length > id->buf_size))
-		return write_raw(id, level, data, length, 0, ip);
-	if (unlikely(!READ_ONCE(dbf_active)))
-		return NULL;
-
-	preempt_disable_notrace();
-	slot = open_slot(log, source_of(log, level, ip), &lap);
-	if (likely(slot)) {
-		memcpy(slot->data, data, length);
-		if (length != id->buf_size)
-			memset(slot->data + length, 0, id->buf_size - length);
-		dbf_ring_commit(slot, lap, ONE_SLOT);
-	}
-	preempt_enable_notrace();
-	return slot ? WRITTEN : NULL;
 }
 
 notrace debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
 				 int length)
 {
-	return write_event(id, level, data, length, _RET_IP_);
+	return write_raw(id, level, data, length, 0, _RET_IP_);
 }
 EXPORT_SYMBOL(dbf_event);
-
-#define DEFINE_FIXED(length)                                                   \
-	notrace debug_entry_t *dbf_event_##length(debug_info_t *id, int level, \
-						  const void *data)            \
-	{                                                                      \
-		return write_event(id, level, data, length, _RET_IP_);         \
-	}                                                                      \
-	EXPORT_SYMBOL(dbf_event_##length);
-DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
 
 notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
 				     const void *data, int length)
@@ -151,59 +117,69 @@ notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
 }
 EXPORT_SYMBOL(dbf_exception);
 
-static noinline __printf(5, 0) debug_entry_t *write_captured(
-	struct dbf_log *log, u32 source, u32 flags, const struct module *owner,
+static noinline debug_entry_t *write_split(debug_info_t *id, int level,
+					   const void *data, int length,
+					   unsigned long ip)
+{
+	return write_raw(id, level, data, length, 0, ip);
+}
+
+/* An event whose @length is a constant. */
+static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
+						  const void *data, int length,
+						  unsigned long ip)
+{
+	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_slot *slot;
+	u64 time;
+
+	if (unlikely(length > id->buf_size))
+		return write_split(id, level, data, length, ip);
+	if (unlikely(!READ_ONCE(dbf_active)))
+		return NULL;
+
+	preempt_disable_notrace();
+	time = ktime_get_real_fast_ns();
+	slot = open_slot(log, source_of(log, level, ip), time);
+	if (unlikely(!slot)) {
+		preempt_enable_notrace();
+		return NULL;
+	}
+	memcpy(slot->data, data, length);
+	if (length != id->buf_size)
+		memset(slot->data + length, 0, id->buf_size - length);
+	dbf_ring_commit(slot, ONE_SLOT);
+	preempt_enable_notrace();
+	return WRITTEN;
+}
+
+#define DEFINE_FIXED(length)                                                   \
+	notrace debug_entry_t *dbf_event_##length(debug_info_t *id, int level, \
+						  const void *data)            \
+	{                                                                      \
+		return write_fixed(id, level, data, length, _RET_IP_);         \
+	}                                                                      \
+	EXPORT_SYMBOL(dbf_event_##length);
+DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
+
+/* The message is put together first, since its strings decide its length. */
+static __always_inline __printf(7, 0) debug_entry_t *write_captured(
+	struct dbf_log *log, u32 source, u64 time, u32 flags,
+	const struct module *owner, struct dbf_index_value format,
 	const char *fmt, va_list *args)
 {
 	debug_entry_t *entry;
 	size_t size;
 	void *buf = dbf_scratch_get(&size);
 
-	if (likely(buf))
-		entry = write_any(log, source, flags | DBF_SLOT_MESSAGE, buf,
-				  dbf_capture(buf, size, owner, fmt, args));
-	else
+	if (likely(buf)) {
+		size = dbf_capture(buf, size, owner, format, fmt, args);
+		entry = write_any(log, source, time, flags | DBF_SLOT_MESSAGE,
+				  buf, size);
+	} else {
 		entry = count_drop(log);
+	}
 	dbf_scratch_put();
-	return entry;
-}
-
-static __always_inline debug_entry_t *write_plain(struct dbf_log *log,
-						  u32 source,
-						  struct dbf_index_value format,
-						  va_list *args)
-{
-	u32 lap;
-	struct dbf_slot *slot = open_slot(log, source, &lap);
-
-	if (unlikely(!slot))
-		return NULL;
-	dbf_capture_plain(slot->data, format, args);
-	dbf_ring_commit(slot, lap, ONE_SLOT | DBF_SLOT_MESSAGE);
-	return WRITTEN;
-}
-
-static __always_inline __printf(6, 0) debug_entry_t *write_message(
-	debug_info_t *id, int level, u32 flags, unsigned long ip,
-	const struct module *owner, const char *fmt, va_list *args)
-{
-	struct dbf_log *log = dbf_log_of(id);
-	const struct dbf_index_value *format = NULL;
-	debug_entry_t *entry;
-	u32 source;
-
-	if (unlikely(!READ_ONCE(dbf_active)))
-		return NULL;
-
-	preempt_disable_notrace();
-	source = source_of(log, level, ip);
-	if (!flags && dbf_is_constant(owner, fmt))
-		format = dbf_index_peek(&dbf_addresses, (unsigned long)fmt);
-	if (format && format->detail <= id->buf_size)
-		entry = write_plain(log, source, *format, args);
-	else
-		entry = write_captured(log, source, flags, owner, fmt, args);
-	preempt_enable_notrace();
 	return entry;
 }
 
@@ -211,12 +187,44 @@ notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
 					 struct module *owner, const char *fmt,
 					 ...)
 {
+	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_index_value format;
 	debug_entry_t *entry;
-	va_list args;
+	u32 source;
+	u64 time;
 
-	va_start(args, fmt);
-	entry = write_message(id, level, 0, _RET_IP_, owner, fmt, &args);
-	va_end(args);
+	if (unlikely(!READ_ONCE(dbf_active)))
+		return NULL;
+
+	preempt_disable_notrace();
+	time = ktime_get_real_fast_ns();
+	source = source_of(log, level, _RET_IP_);
+	format = dbf_capture_look_up(owner, fmt);
+	/*
+	 * A message of words that fits one slot goes straight into it. It has a
+	 * list of its own, which the compiler can see through.
+	 */
+	if (format.detail <= id->buf_size) {
+		struct dbf_slot *slot = open_slot(log, source, time);
+		va_list args;
+
+		entry = NULL;
+		if (likely(slot)) {
+			va_start(args, fmt);
+			dbf_capture_plain(slot->data, format, &args);
+			va_end(args);
+			dbf_ring_commit(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
+			entry = WRITTEN;
+		}
+	} else {
+		va_list args;
+
+		va_start(args, fmt);
+		entry = write_captured(log, source, time, 0, owner, format, fmt,
+				       &args);
+		va_end(args);
+	}
+	preempt_enable_notrace();
 	return entry;
 }
 EXPORT_SYMBOL(dbf_sprintf_event);
@@ -225,13 +233,22 @@ notrace debug_entry_t *dbf_sprintf_exception(debug_info_t *id, int level,
 					     struct module *owner,
 					     const char *fmt, ...)
 {
+	struct dbf_log *log = dbf_log_of(id);
 	debug_entry_t *entry;
 	va_list args;
+	u64 time;
 
+	if (unlikely(!READ_ONCE(dbf_active)))
+		return NULL;
+
+	preempt_disable_notrace();
+	time = ktime_get_real_fast_ns();
 	va_start(args, fmt);
-	entry = write_message(id, level, DBF_SLOT_EXCEPTION, _RET_IP_, owner,
-			      fmt, &args);
+	entry = write_captured(log, source_of(log, level, _RET_IP_), time,
+			       DBF_SLOT_EXCEPTION, owner,
+			       dbf_capture_look_up(owner, fmt), fmt, &args);
 	va_end(args);
+	preempt_enable_notrace();
 	return entry;
 }
 EXPORT_SYMBOL(dbf_sprintf_exception);

@@ -31,16 +31,16 @@ char *dbf_formats_put_header(char *out, int area, const debug_entry_t *entry)
 
 	out = dbf_put_decimal(out, area, 2);
 	*out++ = ' ';
-	out = dbf_put_decimal(out, billions, 2);
-	out = dbf_put_decimal(out, seconds, 9);
+	out = dbf_put_digits(out, billions, 2);
+	out = dbf_put_digits(out, seconds, 9);
 	*out++ = ':';
-	out = dbf_put_decimal(out, microseconds, 6);
+	out = dbf_put_digits(out, microseconds, 6);
 	*out++ = ' ';
 	*out++ = '0' + entry->level;
 	*out++ = ' ';
 	*out++ = entry->exception ? '*' : '-';
 	*out++ = ' ';
-	out = dbf_put_decimal(out, entry->cpu, 4);
+	out = dbf_put_digits(out, entry->cpu, 4);
 	*out++ = ' ';
 	return out;
 }

@@ -20,7 +20,12 @@
 
 static u32 nr_slots(const struct dbf_index_table *table)
 {
-	return 1U << (32 - table->shift);
+	return table->mask / sizeof(*table->slots) + 1;
+}
+
+static u32 first_slot(const struct dbf_index_table *table, unsigned long key)
+{
+	return dbf_index_home(table, key) - table->slots;
 }
 
 static u32 next_slot(const struct dbf_index_table *table, u32 i)
@@ -40,7 +45,7 @@ const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
 	const struct dbf_index_table *table = READ_ONCE(index->table);
 	u32 i;
 
-	for (i = dbf_index_home(table, key);; i = next_slot(table, i)) {
+	for (i = first_slot(table, key);; i = next_slot(table, i)) {
 		/* Pairs with the release in insert(). */
 		unsigned long found = smp_load_acquire(&table->slots[i].key);
 
@@ -54,7 +59,7 @@ const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
 static void insert(struct dbf_index_table *table, unsigned long key,
 		   struct dbf_index_value value)
 {
-	u32 i = dbf_index_home(table, key);
+	u32 i = first_slot(table, key);
 
 	if (!atomic_add_unless(&table->used, 1, max_used(table)))
 		return;
@@ -125,7 +130,7 @@ int dbf_index_make_room(struct dbf_index *index)
 	table = dbf_memory_alloc(struct_size(table, slots, slots));
 	if (!table)
 		return -ENOMEM;
-	table->shift = 32 - ilog2(slots);
+	table->mask = (slots - 1) * sizeof(*table->slots);
 	if (old)
 		move_keys(table, old);
 	/* Writers reach the slots through this pointer. */

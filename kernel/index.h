@@ -21,10 +21,10 @@ struct dbf_index_value {
 struct dbf_index_slot {
 	unsigned long key;
 	struct dbf_index_value value;
-};
+} __aligned(16);
 
 struct dbf_index_table {
-	unsigned int shift; /* from a 32-bit hash to a slot */
+	unsigned long mask; /* from a hash to the offset of a slot in bytes */
 	atomic_t used;
 	struct dbf_index_slot slots[];
 };
@@ -46,23 +46,27 @@ void dbf_index_drop(struct dbf_index *index,
 		    bool (*match)(unsigned long key, void *arg), void *arg);
 void dbf_index_destroy(struct dbf_index *index);
 
-static __always_inline u32 dbf_index_home(const struct dbf_index_table *table,
-					  unsigned long key)
+/* A key's first choice. */
+static __always_inline const struct dbf_index_slot *
+dbf_index_home(const struct dbf_index_table *table, unsigned long key)
 {
-	return __hash_32(key) >> table->shift;
+	/* The low bits of the product are poor; the mask drops four more. */
+	unsigned long offset = key * GOLDEN_RATIO_32 >> 8 & table->mask;
+
+	return (const void *)table->slots + offset;
 }
 
-/* dbf_index_find(), but only where most keys are: in their first choice. */
-static __always_inline const struct dbf_index_value *
-dbf_index_peek(const struct dbf_index *index, unsigned long key)
+/* Like dbf_index_find(), but looks only where most keys are. */
+static __always_inline bool dbf_index_peek(const struct dbf_index *index,
+					   unsigned long key,
+					   const struct dbf_index_value **value)
 {
-	const struct dbf_index_table *table = READ_ONCE(index->table);
 	const struct dbf_index_slot *slot =
-		&table->slots[dbf_index_home(table, key)];
+		dbf_index_home(READ_ONCE(index->table), key);
 
+	*value = &slot->value;
 	/* Pairs with the release in insert(). */
-	return likely(smp_load_acquire(&slot->key) == key) ? &slot->value :
-							     NULL;
+	return likely(smp_load_acquire(&slot->key) == key);
 }
 
 #endif /* _DBF_INDEX_H */

@@ -24,7 +24,7 @@ struct renderer {
 };
 
 /* Takes up to @length bytes of the room, and returns how many it got. */
-static size_t take_room(struct renderer *r, size_t length)
+static __always_inline size_t take_room(struct renderer *r, size_t length)
 {
 	if (length > r->room) {
 		length = r->room;
@@ -35,7 +35,8 @@ static size_t take_room(struct renderer *r, size_t length)
 	return length;
 }
 
-static void put(struct renderer *r, const void *bytes, size_t length)
+static __always_inline void put(struct renderer *r, const void *bytes,
+				size_t length)
 {
 	char *out = r->out;
 
@@ -178,7 +179,7 @@ static void put_conversion(struct renderer *r, struct dbf_conversion *c)
 		c->width = take_star(r, -DBF_WIDTH_MAX, DBF_WIDTH_MAX);
 	else if (!has_width)
 		c->width = 0;
-	if (c->width > 0 && memchr(c->flags, '-', c->nr_flags))
+	if (c->nr_flags && c->width > 0 && memchr(c->flags, '-', c->nr_flags))
 		c->width = -c->width;
 	if (c->precision == DBF_FROM_ARGUMENT)
 		c->precision = take_star(r, 0, DBF_PRECISION_MAX);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One area: a ring of slots that any number of writers share without a lock. */
 
+#include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/preempt.h>
 #include <linux/sched.h>
-#include <linux/string.h>
 
 #include "ring.h"
 
@@ -51,6 +51,9 @@ void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
 	ring->slots_per_page =
 		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
 	ring->nr_slots = nr_pages * ring->slots_per_page;
+	ring->nr_pages = nr_pages;
+	ring->likely_page = 0;
+	ring->likely_lap = 1;
 
 	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
 	*area = (struct dbf_area){
@@ -64,60 +67,52 @@ static bool lapped(const struct dbf_ring *ring, u64 position)
 	return atomic64_read(dbf_ring_head(ring)) - position > ring->nr_slots;
 }
 
-/* For a slot that the writer of the lap before did not leave free. */
-bool dbf_ring_claim_slow(const struct dbf_ring *ring, struct dbf_slot *slot,
-			 u64 position, u32 lap)
+/* Where a position lies. */
+struct place {
+	struct dbf_slot *slot;
+	unsigned long lap;
+	unsigned long page;
+};
+
+static __always_inline struct place locate(const struct dbf_ring *ring,
+					   u64 position)
 {
-	u32 state;
+	u32 index, per_page = ring->slots_per_page;
+	struct place place;
+
+	place.lap = div_u64_rem(position, ring->nr_slots, &index);
+	place.page = index / per_page;
+	place.slot = dbf_ring_slot(ring, place.page, index % per_page);
+	return place;
+}
+
+static bool claim(const struct dbf_ring *ring, u64 position, struct place place)
+{
+	u32 state, busy = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_BUSY;
 
 	do {
 		/*
 		 * ring:E, pairs with ring:A. If a later lap has had the slot,
 		 * lapped() sees its reservation.
 		 */
-		state = smp_load_acquire(&slot->state);
+		state = smp_load_acquire(&place.slot->state);
 		if ((state & DBF_SLOT_BUSY) || lapped(ring, position))
 			return false;
 		/* As ring:A. */
-	} while (!try_cmpxchg(&slot->state, &state, lap | DBF_SLOT_BUSY));
+	} while (!try_cmpxchg(&place.slot->state, &state, busy));
 	return true;
 }
 
-/* @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. */
-enum dbf_ring_result dbf_ring_write(const struct dbf_ring *ring, u32 source,
-				    u64 time, u32 flags, const void *data,
-				    u32 length)
+/* At the start of a page, or if the lap before did not leave the slot free. */
+struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
 {
-	u32 slots = length ? (length - 1) / ring->buf_size + 1 : 1;
-	u32 marks = DBF_SLOT_FIRST | (flags & DBF_SLOT_MESSAGE);
-	u64 position;
+	struct place place = locate(ring, position);
 
-	if (unlikely(slots > ring->nr_slots)) {
-		slots = ring->nr_slots;
-		flags |= DBF_SLOT_CUT;
-	}
-
-	for (position = dbf_ring_reserve(ring, slots); slots--; position++) {
-		u32 part = min(length, ring->buf_size);
-		struct dbf_slot *slot;
-		u32 lap;
-
-		slot = dbf_ring_claim(ring, position, &lap);
-		if (unlikely(!slot))
-			return DBF_RING_DROPPED;
-		dbf_ring_stamp(slot, source, time);
-		memcpy(slot->data, data, part);
-		if (part < ring->buf_size && !(flags & DBF_SLOT_MESSAGE))
-			memset(slot->data + part, 0, ring->buf_size - part);
-		if (!slots)
-			marks |= DBF_SLOT_LAST | flags;
-		dbf_ring_commit(slot, lap, marks);
-
-		marks &= ~DBF_SLOT_FIRST;
-		data += part;
-		length -= part;
-	}
-	return flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
+	if (!claim(ring, position, place))
+		return NULL;
+	WRITE_ONCE(ring->likely_lap, place.lap);
+	WRITE_ONCE(ring->likely_page, place.page);
+	return place.slot;
 }
 
 /* The sequence number of the next slot to be reserved. */
@@ -142,12 +137,13 @@ struct dbf_range dbf_ring_window(const struct dbf_ring *ring)
 static u32 valid_state(const struct dbf_ring *ring, u64 sequence,
 		       const struct dbf_slot **slot)
 {
-	u32 lap, state;
+	struct place place = locate(ring, sequence + ring->area->origin);
+	u32 state, valid = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_COMMITTED;
 
-	*slot = dbf_ring_locate(ring, sequence + ring->area->origin, &lap);
+	*slot = place.slot;
 	/* ring:C, pairs with ring:B. What follows sees the committed data. */
 	state = smp_load_acquire(&(*slot)->state);
-	return (state & VALID_MASK) == (lap | DBF_SLOT_COMMITTED) ? state : 0;
+	return (state & VALID_MASK) == valid ? state : 0;
 }
 
 /* Whether a reserved slot is not valid, but might yet become so. */
@@ -226,20 +222,19 @@ void dbf_ring_flush(const struct dbf_ring *ring)
 static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
 		     u64 sequence)
 {
+	u64 position = sequence + ring->area->origin;
+	struct place place = locate(ring, position);
 	const struct dbf_slot *from;
 	u32 state = valid_state(old, sequence, &from);
-	struct dbf_slot *slot;
-	u32 lap;
 
 	if (!state)
 		return;
 	preempt_disable();
-	slot = dbf_ring_claim(ring, sequence + ring->area->origin, &lap);
-	if (slot) {
-		dbf_ring_stamp(slot, from->source,
+	if (claim(ring, position, place)) {
+		dbf_ring_stamp(place.slot, from->source,
 			       (u64)from->time_high << 32 | from->time_low);
-		memcpy(slot->data, from->data, ring->buf_size);
-		dbf_ring_commit(slot, lap, state & ~DBF_RING_LAP_MASK);
+		memcpy(place.slot->data, from->data, ring->buf_size);
+		dbf_ring_commit(place.slot, state & ~VALID_MASK);
 	}
 	preempt_enable();
 }
@@ -278,7 +273,7 @@ void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void))
 	u32 index;
 
 	for (index = 0; index < ring->nr_slots; index++) {
-		struct dbf_slot *slot = dbf_ring_slot(ring, index);
+		struct dbf_slot *slot = locate(ring, index).slot;
 		u32 state = READ_ONCE(slot->state);
 
 		if (state & DBF_SLOT_BUSY) {

@@ -4,7 +4,7 @@
 
 #include <linux/atomic.h>
 #include <linux/compiler.h>
-#include <linux/math64.h>
+#include <linux/string.h>
 #include <linux/types.h>
 #include <uapi/dbf_format.h>
 
@@ -12,10 +12,17 @@
 struct dbf_ring {
 	struct dbf_area *area;
 	void **pages;
-	u32 nr_slots;
-	u32 slots_per_page;
-	u32 slot_size;
-	u32 buf_size;
+	unsigned long nr_pages;
+	unsigned long slots_per_page;
+	unsigned long nr_slots;
+	unsigned long slot_size;
+	unsigned long buf_size;
+	/*
+	 * Where the head was lately, which spares writers two divisions. They
+	 * check the guess, so any lap and any page of the ring are safe here.
+	 */
+	unsigned long likely_lap;
+	unsigned long likely_page;
 };
 
 /* The sequence numbers of the first slot in question, and behind the last. */
@@ -45,12 +52,8 @@ enum dbf_ring_result {
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
 		   u32 nr_pages, u32 page_size, u32 buf_size);
 
-/* For writers, in any context, with preemption off. */
-bool dbf_ring_claim_slow(const struct dbf_ring *ring, struct dbf_slot *slot,
-			 u64 position, u32 lap);
-enum dbf_ring_result dbf_ring_write(const struct dbf_ring *ring, u32 source,
-				    u64 time, u32 flags, const void *data,
-				    u32 length);
+/* For writers, in any context, with preemption off, as are the inlines below. */
+struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
 
 /* For readers, in any context. */
 u64 dbf_ring_end(const struct dbf_ring *ring);
@@ -76,27 +79,16 @@ static __always_inline atomic64_t *dbf_ring_head(const struct dbf_ring *ring)
 }
 
 static __always_inline struct dbf_slot *
-dbf_ring_slot(const struct dbf_ring *ring, u32 index)
+dbf_ring_slot(const struct dbf_ring *ring, unsigned long page,
+	      unsigned long index)
 {
-	u32 offset = index % ring->slots_per_page * ring->slot_size;
-
-	return ring->pages[index / ring->slots_per_page] +
-	       sizeof(struct dbf_page_header) + offset;
-}
-
-static __always_inline struct dbf_slot *
-dbf_ring_locate(const struct dbf_ring *ring, u64 position, u32 *lap)
-{
-	u32 index;
-
-	*lap = div_u64_rem(position, ring->nr_slots, &index)
-	       << DBF_SLOT_LAP_SHIFT;
-	return dbf_ring_slot(ring, index);
+	return ring->pages[page] + sizeof(struct dbf_page_header) +
+	       index * ring->slot_size;
 }
 
 /* Returns the position of the first of @slots adjacent slots. */
 static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
-					    u32 slots)
+					    unsigned long slots)
 {
 	/* Ordered before the claim by ring:A. */
 	return atomic64_fetch_add_relaxed(slots, dbf_ring_head(ring));
@@ -106,22 +98,37 @@ static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
  * Makes the slot of a position the caller's to fill and commit. Returns NULL if
  * the caller has to give way.
  */
-static __always_inline struct dbf_slot *
-dbf_ring_claim(const struct dbf_ring *ring, u64 position, u32 *lap)
+static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
+						       u64 position)
 {
-	struct dbf_slot *slot = dbf_ring_locate(ring, position, lap);
-	u32 state = READ_ONCE(slot->state);
+	unsigned long lap = READ_ONCE(ring->likely_lap);
+	unsigned long page = READ_ONCE(ring->likely_page);
+	u64 index = position -
+		    ((u64)lap * ring->nr_pages + page) * ring->slots_per_page;
+	struct dbf_slot *slot;
+	u32 state;
 
+	if (unlikely(index >= ring->slots_per_page))
+		return dbf_ring_claim_slow(ring, position);
+	slot = dbf_ring_slot(ring, page, index);
+	state = READ_ONCE(slot->state);
+
+	/* Is it free, and of the lap before? Then the mark gives it ours. */
+	lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
+	if (unlikely((state & (DBF_RING_LAP_MASK | DBF_SLOT_BUSY)) != (u32)lap))
+		return dbf_ring_claim_slow(ring, position);
 	/*
 	 * ring:A, fully ordered. The busy mark comes before the new data, for
 	 * ring:D; the reservation before the busy mark, for ring:E; and the
 	 * data of the last owner before the new, with ring:B.
 	 */
-	if (likely((state & (DBF_RING_LAP_MASK | DBF_SLOT_BUSY)) ==
-			   *lap - DBF_RING_ONE_LAP &&
-		   try_cmpxchg(&slot->state, &state, *lap | DBF_SLOT_BUSY)))
-		return slot;
-	return dbf_ring_claim_slow(ring, slot, position, *lap) ? slot : NULL;
+	if (unlikely(!try_cmpxchg(&slot->state, &state,
+				  (u32)lap + DBF_RING_ONE_LAP + DBF_SLOT_BUSY)))
+		return dbf_ring_claim_slow(ring, position);
+	/* Saves the caller's test; kernels are built to make no such guess. */
+	if (!slot)
+		__builtin_unreachable();
+	return slot;
 }
 
 static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
@@ -132,11 +139,72 @@ static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
 	slot->time_high = time >> 32;
 }
 
-static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 lap,
-					    u32 flags)
+static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 {
+	/* Nobody else changes the state of a busy slot. */
+	u32 state = slot->state ^ (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED | flags);
+
 	/* ring:B. The data comes before the mark, for ring:C and ring:A. */
-	smp_store_release(&slot->state, lap | flags | DBF_SLOT_COMMITTED);
+	smp_store_release(&slot->state, state);
+}
+
+/* For a few words, a call to memcpy() costs more than the copy. */
+static __always_inline void dbf_ring_copy(u8 *to, const u8 *from,
+					  unsigned long length)
+{
+	const unsigned long word = sizeof(long);
+	unsigned long i = length - word;
+
+	if (i > 15 * word) {
+		memcpy(to, from, length);
+		return;
+	}
+	/* From the end; the last step may overlap the one before. */
+	for (; (long)i > 0; i -= word)
+		__builtin_memcpy(to + i, from + i, word);
+	__builtin_memcpy(to, from, word);
+}
+
+/* Writes an entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. */
+static __always_inline enum dbf_ring_result
+dbf_ring_write(struct dbf_ring *ring, u32 source, u64 time, u32 flags,
+	       const void *data, u32 length)
+{
+	u32 marks = DBF_SLOT_FIRST | (flags & DBF_SLOT_MESSAGE);
+	enum dbf_ring_result result = DBF_RING_WRITTEN;
+	unsigned long slots = 1;
+	struct dbf_slot *slot;
+	u64 position;
+
+	if (length > ring->buf_size) {
+		slots += (length - 1) / (u32)ring->buf_size;
+		if (unlikely(slots > ring->nr_slots)) {
+			slots = ring->nr_slots;
+			length = slots * ring->buf_size;
+			flags |= DBF_SLOT_CUT;
+			result = DBF_RING_CUT;
+		}
+	}
+
+	for (position = dbf_ring_reserve(ring, slots);; position++) {
+		slot = dbf_ring_claim(ring, position);
+		if (unlikely(!slot))
+			return DBF_RING_DROPPED;
+		dbf_ring_stamp(slot, source, time);
+		if (length <= ring->buf_size)
+			break;
+		dbf_ring_copy(slot->data, data, ring->buf_size);
+		dbf_ring_commit(slot, marks);
+		marks &= ~DBF_SLOT_FIRST;
+		data += ring->buf_size;
+		length -= ring->buf_size;
+	}
+
+	dbf_ring_copy(slot->data, data, length);
+	if (!(flags & DBF_SLOT_MESSAGE) && length != ring->buf_size)
+		memset(slot->data + length, 0, ring->buf_size - length);
+	dbf_ring_commit(slot, marks | flags | DBF_SLOT_LAST);
+	return result;
 }
 
 #endif /* _DBF_RING_H */

@@ -54,8 +54,9 @@ static int add_areas(struct dbf_storage *storage, unsigned int pages_per_area,
 	return 0;
 }
 
-static int alloc_entry_pages(struct dbf_storage *storage, unsigned int pages_per_area,
-		     unsigned long total, unsigned int buf_size)
+static int alloc_entry_pages(struct dbf_storage *storage,
+			     unsigned int pages_per_area, unsigned long total,
+			     unsigned int buf_size)
 {
 	unsigned long i;
 

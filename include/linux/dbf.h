@@ -342,8 +342,13 @@ static inline void debug_set_level(debug_info_t *id, int level)
  */
 static __always_inline bool debug_level_enabled(debug_info_t *id, int level)
 {
-	return DBF_ENABLED && id &&
-	       dbf_clamp_level(level) <= READ_ONCE(id->level);
+	bool enabled = DBF_ENABLED && id &&
+		       dbf_clamp_level(level) <= READ_ONCE(id->level);
+
+	/* Keeps the arguments of a call that is normally off out of the way. */
+	if (__builtin_constant_p(level) && level > DEBUG_DEFAULT_LEVEL)
+		return unlikely(enabled);
+	return enabled;
 }
 
 /**

@@ -39,22 +39,24 @@ static inline u64 count_loop(void (*loop)(void))
 }
 
 /* Defines a loop round a statement, which may use the counter i. */
-#define LOOP(name, statement)                  \
-	static noinline __maybe_unused void name(void)        \
-	{                                      \
-		int i;                         \
-					       \
-		for (i = 0; i < CALLS; i++) {  \
-			statement;             \
-			barrier();             \
-		}                              \
+#define LOOP(name, statement)                                   \
+	static noinline __maybe_unused void name(void)          \
+	{                                                       \
+		int i;                                          \
+                                                                \
+		for (i = 0; i < CALLS; i++) {                   \
+			statement;                              \
+			asm volatile("" : : "r"(i) : "memory"); \
+		}                                               \
 	}
 
 LOOP(empty_loop, )
 
 /* Reports what one turn of a loop costs beyond the loop, arguments included. */
-#define MEASURE(loop) \
-	report(#loop, DIV_ROUND_CLOSEST_ULL(count_loop(loop) - count_loop(empty_loop), CALLS))
+#define MEASURE(loop)                 \
+	report(#loop,                 \
+	       DIV_ROUND_CLOSEST_ULL( \
+		       count_loop(loop) - count_loop(empty_loop), CALLS))
 
 #define THREE_INTS "a=%d b=%d c=%d\n"
 #define STRING_AND_INT "name=%s n=%d\n"
@@ -73,7 +75,8 @@ static int get_run(char *buffer, const struct kernel_param *param)
 	return scnprintf(buffer, PAGE_SIZE, "%s", results);
 }
 
-static const struct kernel_param_ops run_ops = { .set = set_run, .get = get_run };
+static const struct kernel_param_ops run_ops = { .set = set_run,
+						 .get = get_run };
 module_param_cb(run, &run_ops, NULL, 0600);
 
 #endif /* _DBF_COST_H */

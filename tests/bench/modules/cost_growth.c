@@ -17,8 +17,8 @@
 #define TEXT_LENGTH 100
 #define TEN(x) x x x x x x x x x x
 #define TEXT(end) TEN("constant__") #end
-#define TEXTS(tens)                                                        \
-	TEXT(tens##0), TEXT(tens##1), TEXT(tens##2), TEXT(tens##3),        \
+#define TEXTS(tens)                                                         \
+	TEXT(tens##0), TEXT(tens##1), TEXT(tens##2), TEXT(tens##3),         \
 		TEXT(tens##4), TEXT(tens##5), TEXT(tens##6), TEXT(tens##7), \
 		TEXT(tens##8), TEXT(tens##9)
 
@@ -94,7 +94,8 @@ static void grow_dictionary(int count)
 	logs[0] = debug_register("growth", 1, 1, 16);
 	for (; count-- && used < ARRAY_SIZE(texts) * TEXT_LENGTH; used++) {
 		debug_sprintf_event(logs[0], 1, "%s\n",
-				    texts[used / TEXT_LENGTH] + used % TEXT_LENGTH);
+				    texts[used / TEXT_LENGTH] +
+					    used % TEXT_LENGTH);
 		/* The dictionary grows in a work item. */
 		cond_resched();
 	}
