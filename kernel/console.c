@@ -172,12 +172,28 @@ static unsigned int print_area(const struct dbf_ring *ring, int area, u64 start,
 	return printed;
 }
 
+/* The slots that writers have taken in the storage that a resize is filling. */
+static u64 count_newer(const struct dbf_log *log,
+		       const struct dbf_storage *storage)
+{
+	const struct dbf_storage_area *area = READ_ONCE(log->active);
+	u64 slots = 0;
+	int i;
+
+	if (!area || area == &storage->areas[area->number])
+		return 0;
+	for (i = 0; i < log->info.nr_areas; i++, area = area->next)
+		slots += atomic64_read(dbf_ring_head(&area->ring)) -
+			 area->ring.nr_slots;
+	return slots;
+}
+
 static void print_log(const struct dbf_log *log, unsigned int wanted)
 {
 	const struct dbf_storage *storage = READ_ONCE(log->storage);
 	const debug_info_t *id = &log->info;
 	unsigned int count;
-	u64 omitted = 0;
+	u64 omitted = count_newer(log, storage);
 	int area;
 
 	for (area = 0; area < id->nr_areas; area++) {

@@ -124,17 +124,15 @@ static noinline debug_entry_t *write_split(debug_info_t *id, int level,
 	return write_raw(id, level, data, length, 0, ip);
 }
 
-/* An event whose @length is a constant. */
-static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
+/* An event that fits one slot, and leaves @padding bytes of it. */
+static __always_inline debug_entry_t *write_short(debug_info_t *id, int level,
 						  const void *data, int length,
-						  unsigned long ip)
+						  int padding, unsigned long ip)
 {
 	struct dbf_log *log = dbf_log_of(id);
 	struct dbf_slot *slot;
 	u64 time;
 
-	if (unlikely(length > id->buf_size))
-		return write_split(id, level, data, length, ip);
 	if (unlikely(!READ_ONCE(dbf_active)))
 		return NULL;
 
@@ -146,11 +144,22 @@ static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
 		return NULL;
 	}
 	memcpy(slot->data, data, length);
-	if (length != id->buf_size)
-		memset(slot->data + length, 0, id->buf_size - length);
+	memset(slot->data + length, 0, padding);
 	dbf_ring_commit(slot, ONE_SLOT);
 	preempt_enable_notrace();
 	return WRITTEN;
+}
+
+/* With a constant @length, the copy is a few moves. */
+static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
+						  const void *data, int length,
+						  unsigned long ip)
+{
+	if (likely(length == id->buf_size))
+		return write_short(id, level, data, length, 0, ip);
+	if (length > id->buf_size)
+		return write_split(id, level, data, length, ip);
+	return write_short(id, level, data, length, id->buf_size - length, ip);
 }
 
 #define DEFINE_FIXED(length)                                                   \

@@ -14,7 +14,11 @@ struct dbf_feed {
 	int (*refill)(struct dbf_feed *feed, bool is_first);
 	const void *piece;
 	size_t length;
+
 	struct mutex lock;
+	/* Pieces are short, and each copy to user space has its checks. */
+	size_t batched;
+	char batch[1536];
 };
 
 ssize_t dbf_feed_read(struct dbf_feed *feed, char __user *buf, size_t size,

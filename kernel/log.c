@@ -75,9 +75,9 @@ void dbf_log_put(struct dbf_log *log)
  */
 void dbf_log_close(struct dbf_log *log)
 {
-	mutex_lock(&log->lock);
 	WRITE_ONCE(log->active, NULL);
 	dbf_quiesce();
+	mutex_lock(&log->lock);
 	WRITE_ONCE(log->page->flags, log->page->flags | DBF_LOG_CLOSED);
 	mutex_unlock(&log->lock);
 }
@@ -118,24 +118,20 @@ static void move_writers(struct dbf_log *log, struct dbf_storage *storage,
 		next = writable(storage,
 				same_area && active ? active->number : 0);
 	} while (!try_cmpxchg(&log->active, &active, next));
-	dbf_quiesce();
+	dbf_quiesce_pinned();
 }
 
-/* Writers go on throughout, and a dump taken at any point has every entry. */
-int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
+static int replace_storage(struct dbf_log *log, unsigned int pages, bool keep)
 {
 	struct dbf_storage *old, *new;
 	int i;
 
-	mutex_lock(&log->lock);
 	old = log->storage;
 	new = dbf_storage_create(dbf_log_id(log),
 				 old->table.first->header.generation + 1, pages,
 				 log->info.nr_areas, log->info.buf_size);
-	if (!new) {
-		mutex_unlock(&log->lock);
+	if (!new)
 		return -ENOMEM;
-	}
 
 	dbf_page_link(&log->page->next_table, new->table.first);
 	move_writers(log, new, keep);
@@ -148,11 +144,23 @@ int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
 	/* For those who read without the lock; then they are waited out. */
 	smp_store_release(&log->storage, new);
 	WRITE_ONCE(log->info.pages_per_area, pages);
-	dbf_quiesce();
+	dbf_quiesce_pinned();
 	/* Still under the lock, so that a dump never holds three generations. */
 	dbf_storage_destroy(old);
-	mutex_unlock(&log->lock);
 	return 0;
+}
+
+/* Writers go on throughout, and a dump taken at any point has every entry. */
+int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
+{
+	int err;
+
+	cpus_read_lock();
+	mutex_lock(&log->lock);
+	err = replace_storage(log, pages, keep);
+	mutex_unlock(&log->lock);
+	cpus_read_unlock();
+	return err;
 }
 
 /* @area is a valid number, or DEBUG_FLUSH_ALL. */
@@ -169,14 +177,14 @@ void dbf_log_flush(struct dbf_log *log, int area)
 	mutex_unlock(&log->lock);
 }
 
-/* Frees the slots that writers held when they died in an oops. */
+/* Frees the slots of writers that died in an oops. Needs cpus_read_lock(). */
 void dbf_log_reclaim(struct dbf_log *log)
 {
 	int i;
 
 	mutex_lock(&log->lock);
 	for (i = 0; i < log->info.nr_areas; i++)
-		dbf_ring_reclaim(dbf_log_ring(log, i), dbf_quiesce);
+		dbf_ring_reclaim(dbf_log_ring(log, i), dbf_quiesce_pinned);
 	mutex_unlock(&log->lock);
 }
 

@@ -14,6 +14,8 @@ struct dbf_view {
 	struct debug_view *view;
 	bool sized;
 	struct dentry *file;
+	/* Of the view and its callbacks: what must not be unloaded under it. */
+	unsigned long addresses[5];
 };
 
 struct dbf_log {

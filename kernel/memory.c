@@ -1,21 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocations that never push the machine out of memory. */
 
+#include <linux/highmem.h>
 #include <linux/mm.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "memory.h"
 
+#define MAX_RESERVE (SZ_128M >> PAGE_SHIFT)
+
+/* In pages. High memory is of no use to a log. */
+unsigned long dbf_memory_total(void)
+{
+	return totalram_pages() - totalhigh_pages();
+}
+
 /*
  * Allocations that may fail can still take the last free page, and so make
- * the next of somebody else's wake the OOM killer.
+ * the next of somebody else's wake the OOM killer. This leaves them a reserve.
  */
 bool dbf_memory_can_spare(unsigned long pages)
 {
 	unsigned long available = si_mem_available();
+	unsigned long reserve =
+		min_t(unsigned long, totalram_pages() / 16, MAX_RESERVE);
 
-	return pages <= available - available / 4;
+	if (IS_ENABLED(CONFIG_HIGHMEM)) {
+		struct sysinfo info;
+
+		si_meminfo(&info);
+		if (info.totalhigh)
+			available =
+				min(available, info.freeram - info.freehigh);
+	}
+	/* The views of a small log are wanted most when memory is short. */
+	if (pages <= SZ_128K >> PAGE_SHIFT)
+		reserve /= 2;
+	return pages + reserve <= available;
 }
 
 /* Zeroed, and followed by an unmapped page. Free it with kvfree(). */

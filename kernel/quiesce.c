@@ -7,7 +7,6 @@
  * writers in the idle loop.
  */
 
-#include <linux/cpu.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/workqueue.h>
@@ -27,12 +26,11 @@ static void visit(struct work_struct *work)
 		visit_call();
 }
 
-/* Like dbf_quiesce(), and calls a function on each CPU, outside any writer. */
+/* Like dbf_quiesce_pinned(), and calls a function on each CPU, in no writer. */
 void dbf_quiesce_call(void (*on_each_cpu)(void))
 {
 	int cpu;
 
-	cpus_read_lock();
 	mutex_lock(&visit_lock);
 	visit_call = on_each_cpu;
 	for_each_online_cpu(cpu)
@@ -40,7 +38,15 @@ void dbf_quiesce_call(void (*on_each_cpu)(void))
 	for_each_online_cpu(cpu)
 		flush_work(per_cpu_ptr(&visits, cpu));
 	mutex_unlock(&visit_lock);
-	cpus_read_unlock();
+}
+
+/*
+ * dbf_quiesce() for a caller that holds cpus_read_lock(). That lock goes outside
+ * those of the logs and the roster, which a hotplug callback may want.
+ */
+void dbf_quiesce_pinned(void)
+{
+	dbf_quiesce_call(NULL);
 }
 
 /*
@@ -49,7 +55,9 @@ void dbf_quiesce_call(void (*on_each_cpu)(void))
  */
 void dbf_quiesce(void)
 {
-	dbf_quiesce_call(NULL);
+	cpus_read_lock();
+	dbf_quiesce_pinned();
+	cpus_read_unlock();
 }
 
 int __init dbf_quiesce_init(void)

@@ -153,12 +153,13 @@ static struct dbf_log *create(const char *name, int pages, int nr_areas,
 	if (!log)
 		return NULL;
 	log->mode = mode;
-	dbf_roster_add(log, name);
+	dbf_roster_take_name(log, name);
 	if (create_files(log)) {
 		remove_files(log);
-		discard(log);
+		dbf_log_put(log);
 		return NULL;
 	}
+	dbf_roster_add(log);
 	return log;
 }
 

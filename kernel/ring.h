@@ -134,9 +134,12 @@ static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
 static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
 					   u64 time)
 {
+	/* Both halves in one store. */
+	if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+		time = time << 32 | time >> 32;
+	__builtin_memcpy((u8 *)slot + offsetof(struct dbf_slot, time_low),
+			 &time, sizeof(time));
 	slot->source = source;
-	slot->time_low = time;
-	slot->time_high = time >> 32;
 }
 
 static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)

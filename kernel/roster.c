@@ -78,13 +78,19 @@ static void relink(struct list_head *from)
 	smp_store_release(next, to ? &to->info : NULL);
 }
 
-/* Gives a log a clean name, or the nearest that is free, and puts it last. */
-void dbf_roster_add(struct dbf_log *log, const char *name)
+/* Gives a log a clean name, or the nearest that is free. */
+void dbf_roster_take_name(struct dbf_log *log, const char *name)
 {
 	mutex_lock(&roster_lock);
 	choose_name(log->info.name, name);
 	memcpy(log->page->name, log->info.name, DBF_NAME_LEN);
 	hash_add(names, &log->by_name, hash_name(log->info.name));
+	mutex_unlock(&roster_lock);
+}
+
+void dbf_roster_add(struct dbf_log *log)
+{
+	mutex_lock(&roster_lock);
 	list_add_tail(&log->in_order, &logs);
 	relink(log->in_order.prev);
 	mutex_unlock(&roster_lock);

@@ -11,7 +11,8 @@
 extern debug_info_t *debug_area_first;
 
 void dbf_roster_clean_name(char *name, const char *wanted);
-void dbf_roster_add(struct dbf_log *log, const char *name);
+void dbf_roster_take_name(struct dbf_log *log, const char *name);
+void dbf_roster_add(struct dbf_log *log);
 void dbf_roster_free_name(struct dbf_log *log);
 void dbf_roster_remove(struct dbf_log *log);
 void dbf_roster_for_each(void (*call)(struct dbf_log *log, void *arg),

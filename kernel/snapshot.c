@@ -49,7 +49,7 @@ static void await_writer(struct copier *copier, u64 sequence)
 		cpu_relax();
 	}
 	if (copier->may_quiesce)
-		dbf_quiesce();
+		dbf_quiesce_pinned();
 	copier->may_quiesce = false;
 }
 
@@ -99,6 +99,8 @@ static void copy_area(struct copier *copier, struct dbf_range *range,
 		/* Writers have gone on since: take the later range if it fits. */
 		if (now.end - now.start <= room)
 			*range = now;
+		else if (tries && !cursor)
+			*range = (struct dbf_range){ now.end - room, now.end };
 		copier->may_quiesce = cursor;
 		copy_range(copier, *range);
 	} while (copier->first == before && ++tries < MAX_TRIES &&
@@ -149,9 +151,13 @@ struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log, const u64 *cursors)
 		struct_size(snapshot, ranges, log->info.nr_areas));
 	if (!snapshot)
 		return NULL;
+	if (cursors)
+		cpus_read_lock();
 	mutex_lock(&log->lock);
 	err = fill(snapshot, log, cursors);
 	mutex_unlock(&log->lock);
+	if (cursors)
+		cpus_read_unlock();
 	if (err) {
 		kvfree(snapshot);
 		return NULL;

@@ -21,13 +21,22 @@ int dbf_stoppable __read_mostly = 1;
 static DEFINE_MUTEX(start_lock);
 static atomic_t oopses_to_recover_from;
 
+static void record_stop(enum dbf_stop_reason reason, u64 time)
+{
+	WRITE_ONCE(dbf_anchor->stop_time, time);
+	WRITE_ONCE(dbf_anchor->stop_reason, reason);
+}
+
 /* Any context. The first reason stands. */
 static void stop(enum dbf_stop_reason reason)
 {
 	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
 		return;
-	WRITE_ONCE(dbf_anchor->stop_time, ktime_get_real_fast_ns());
-	WRITE_ONCE(dbf_anchor->stop_reason, reason);
+	record_stop(reason, ktime_get_real_fast_ns());
+	/* Pairs with the exchange in start(), which may have overtaken this. */
+	smp_mb();
+	if (READ_ONCE(dbf_active))
+		record_stop(DBF_STOP_NONE, 0);
 	dbf_anchor_refresh_clock();
 }
 
@@ -51,8 +60,10 @@ static void recover(void)
 	lockdep_assert_held(&start_lock);
 	if (!atomic_xchg(&oopses_to_recover_from, 0))
 		return;
+	cpus_read_lock();
 	dbf_quiesce_call(dbf_scratch_reset);
 	dbf_roster_for_each(reclaim, NULL);
+	cpus_read_unlock();
 }
 
 static void recover_if_active(struct work_struct *work)
@@ -70,10 +81,11 @@ static void start(void)
 	mutex_lock(&start_lock);
 	if (!READ_ONCE(dbf_active)) {
 		recover();
-		WRITE_ONCE(dbf_anchor->stop_reason, DBF_STOP_NONE);
-		WRITE_ONCE(dbf_anchor->stop_time, 0);
-		/* Pairs with the exchange in stop(), whose reason must stand. */
-		smp_store_release(&dbf_active, 1);
+		record_stop(DBF_STOP_NONE, 0);
+		/* Fully ordered, for stop() and died(). */
+		xchg(&dbf_active, 1);
+		/* An oops that came in between has left it to us. */
+		recover();
 	}
 	mutex_unlock(&start_lock);
 }
@@ -85,6 +97,8 @@ static int died(struct notifier_block *block, unsigned long event, void *args)
 		return NOTIFY_DONE;
 	stop(DBF_STOP_OOPS);
 	atomic_inc(&oopses_to_recover_from);
+	/* Either start() sees the count, or this sees that it has started. */
+	smp_mb__after_atomic();
 	if (READ_ONCE(dbf_active))
 		dbf_chore_request(&recovery);
 	return NOTIFY_DONE;

@@ -16,7 +16,7 @@ bool dbf_storage_is_too_large(unsigned int pages_per_area,
 			      unsigned int nr_areas)
 {
 	/* A ring counts its slots in 32 bits. */
-	return (u64)pages_per_area * nr_areas > totalram_pages() / 4 ||
+	return (u64)pages_per_area * nr_areas > dbf_memory_total() / 4 ||
 	       pages_per_area > U32_MAX / (PAGE_SIZE / DBF_SLOT_SIZE(1));
 }
 

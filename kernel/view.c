@@ -133,8 +133,11 @@ static void publish(const struct dbf_view *slot, const char *name)
 	unsigned int i = slot - log->views;
 
 	mutex_lock(&log->lock);
+	/* A dump may come between any two stores, and goes by the kind. */
+	WRITE_ONCE(log->page->view_kinds[i], DBF_VIEW_NONE);
+	smp_wmb();
 	strscpy_pad(log->page->views[i], name, DBF_NAME_LEN);
-	log->page->view_kinds[i] = kind_of(slot);
+	smp_store_release(&log->page->view_kinds[i], kind_of(slot));
 	mutex_unlock(&log->lock);
 }
 
@@ -177,7 +180,16 @@ static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
 	if (!slot)
 		return "the log has as many views as it can";
 
-	*slot = (struct dbf_view){ .log = log, .view = view, .sized = sized };
+	*slot = (struct dbf_view){
+		.log = log,
+		.view = view,
+		.sized = sized,
+		.addresses = { (unsigned long)view,
+			       (unsigned long)view->prolog_proc,
+			       (unsigned long)view->header_proc,
+			       (unsigned long)view->format_proc,
+			       (unsigned long)view->input_proc },
+	};
 	slot->file = debugfs_create_file(name, mode_of(log, view),
 					 log->views_dir, slot, &view_fops);
 	if (dbf_root_error(slot->file)) {
@@ -249,24 +261,36 @@ void dbf_view_remove_all(struct dbf_log *log)
 	mutex_unlock(&log->views_lock);
 }
 
+static bool depends_on(const struct dbf_view *slot, const struct module *mod)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(slot->addresses); i++)
+		if (within_module(READ_ONCE(slot->addresses[i]), mod))
+			return READ_ONCE(slot->view);
+	return false;
+}
+
 static void remove_views_of(struct dbf_log *log, void *arg)
 {
 	struct module *mod = arg;
 	unsigned int i;
 
-	mutex_lock(&log->views_lock);
 	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
 		struct dbf_view *slot = &log->views[i];
 
-		if (!slot->view ||
-		    !within_module((unsigned long)slot->view, mod))
+		/* First without the lock, whose holder may wait for a reader. */
+		if (!depends_on(slot, mod))
 			continue;
-		pr_warn("%s: removing view '%s', which %s left registered\n",
-			log->info.name, log->page->views[i], mod->name);
-		remove(slot);
-		publish(slot, "");
+		mutex_lock(&log->views_lock);
+		if (depends_on(slot, mod)) {
+			pr_warn("%s: removing view '%s', which %s left registered\n",
+				log->info.name, log->page->views[i], mod->name);
+			remove(slot);
+			publish(slot, "");
+		}
+		mutex_unlock(&log->views_lock);
 	}
-	mutex_unlock(&log->views_lock);
 }
 
 /* Otherwise the next reader of such a view would call into freed memory. */

@@ -17,6 +17,7 @@
 #include <linux/fs.h>
 #include <linux/kernel.h>
 #include <linux/module.h>
+#include <linux/sched.h>
 #include <linux/spinlock.h>
 #include <linux/string.h>
 #include <linux/time.h>
@@ -29,6 +30,11 @@
 #define DEBUG_MAX_VIEWS 10 /* level, pages and flush count too */
 #define DEBUG_MAX_NAME_LEN 64
 #define DEBUG_MAX_PROCF_LEN DEBUG_MAX_NAME_LEN
+
+/* These have a structure of that name, which <linux/sched.h> has brought in. */
+#if defined(CONFIG_ARM) || defined(CONFIG_ARM64)
+#define debug_info dbf_debug_info
+#endif
 
 /**
  * struct debug_info - a log, as its driver sees it; all fields are read-only
@@ -108,7 +114,7 @@ typedef int(debug_input_proc_t)(debug_info_t *id, struct debug_view *view,
  *
  * Any callback may be NULL. Each returns the number of bytes that it wrote to
  * its 64 KiB buffer or consumed. Callbacks may sleep and may log, but must not
- * unregister their own view or log.
+ * register or unregister a view of their own log, nor unregister that log.
  */
 struct debug_view {
 	char name[DEBUG_MAX_NAME_LEN];
@@ -264,9 +270,13 @@ static inline debug_info_t *debug_register(const char *name, int pages,
 
 /**
  * debug_unregister() - remove a log and its views
- * @id: the log, on which no new call may start
+ * @id: the log
  *
- * Context: May sleep. Takes the CPU hotplug lock for reading.
+ * Waits for the views' callbacks, and for logging calls whose caller has had
+ * preemption off since it loaded @id, as an interrupt handler has. Any other
+ * call on the log must have returned.
+ *
+ * Context: May sleep. Takes the CPU hotplug lock, so not in a hotplug callback.
  */
 static inline void debug_unregister(debug_info_t *id)
 {

@@ -25,6 +25,7 @@ LOOP(sprintf_string_wide, debug_sprintf_event(wide, 1, STRING_AND_INT, name, i))
 LOOP(sprintf_constant,
      debug_sprintf_event(messages, 1, STRING_AND_INT, __func__, i))
 LOOP(event, debug_event(raw, 1, data, sizeof(data)))
+LOOP(event_padded, debug_event(wide, 1, data, sizeof(data)))
 LOOP(event_any_length, debug_event(raw, 1, data, length))
 LOOP(filtered, debug_sprintf_event(messages, 5, THREE_INTS, i, 2, 3))
 
@@ -34,6 +35,7 @@ static void measure(void)
 	MEASURE(sprintf_string_wide);
 	MEASURE(sprintf_constant);
 	MEASURE(sprintf_long_format);
+	MEASURE(event_padded);
 	MEASURE(event_any_length);
 	MEASURE(filtered);
 	/* These two fill the logs with what their readers are measured on. */
