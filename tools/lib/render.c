@@ -2,6 +2,7 @@
 #include "render.h"
 
 #include "log.h"
+#include "util/digits.h"
 #include "util/times.h"
 
 /* More than the columns before the data can take, a caller's name aside. */
@@ -118,21 +119,32 @@ bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
 	return true;
 }
 
-/* At least @width digits, then @after. printf() would double the cost. */
-static inline char *put_number(char *to, uint64_t value, unsigned int base,
-			       int width, char after)
+/* Exactly @width digits, 8 at most. printf() would triple the cost. */
+static inline char *put_digits(char *to, uint64_t value, int width, char after)
 {
-	char digits[20], *first = digits + sizeof(digits);
+	digits_store(to, digits_to_decimal((uint32_t)value), width);
+	to[width] = after;
+	return to + width + 1;
+}
 
-	while (value || width > 0) {
-		*--first = hex_digits[value % base];
-		value /= base;
-		width--;
+static char *put_address(char *to, uint64_t address, int digits)
+{
+	if (digits > 8 || address > UINT32_MAX) {
+		digits_store(to, digits_to_hex((uint32_t)(address >> 32)), 8);
+		to += 8;
 	}
-	while (first < digits + sizeof(digits))
-		*to++ = *first++;
-	*to++ = after;
-	return to;
+	digits_store(to, digits_to_hex((uint32_t)address), 8);
+	to[8] = ' ';
+	return to + 9;
+}
+
+/* A column that is @width wide below @limit, and grows from there. */
+static inline char *put_column(char *to, unsigned int value, int width,
+			       unsigned int limit)
+{
+	if (value < limit)
+		return put_digits(to, value, width, ' ');
+	return to + snprintf(to, sizeof("4294967295 "), "%u ", value);
 }
 
 /* Without blanks, as tools split the columns on them. */
@@ -154,22 +166,23 @@ static void add_header(struct dbf_buf *buf, const struct dbf_record *record,
 	const char *symbol = record->caller ? NULL : record->symbol;
 	char *to = dbf_buf_reserve(buf,
 				   HEADER_ROOM + (symbol ? strlen(symbol) : 0));
-	uint64_t time = (uint64_t)record->time;
+	uint64_t time = (uint64_t)record->time, seconds = time / DBF_SECOND;
 
 	if (!to)
 		return;
-	to = put_number(to, record->area, 10, 2, ' ');
-	to = put_number(to, time / DBF_SECOND, 10, 11, ':');
-	to = put_number(to, time % DBF_SECOND / 1000, 10, 6, ' ');
-	to = put_number(to, record->level, 10, 1, ' ');
+	to = put_column(to, record->area, 2, 100);
+	digits_store(to, digits_to_decimal((uint32_t)(seconds / 100000000)), 3);
+	to = put_digits(to + 3, seconds % 100000000, 8, ':');
+	to = put_digits(to, time % DBF_SECOND / 1000, 6, ' ');
+	to = put_digits(to, record->level, 1, ' ');
 	*to++ = exception ? '*' : '-';
 	*to++ = ' ';
-	to = put_number(to, record->cpu, 10, 4, ' ');
+	to = put_column(to, record->cpu, 4, 10000);
 	if (symbol)
 		to = put_symbol(to, symbol);
 	else
-		to = put_number(to, record->caller, 16,
-				dbf_caller_digits(record->log), ' ');
+		to = put_address(to, record->caller,
+				 dbf_caller_digits(record->log));
 	*to++ = ' ';
 	end_at(buf, to);
 }

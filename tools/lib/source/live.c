@@ -53,20 +53,42 @@ static const char *join(struct dbf_source *source, const char *dir,
 	return kept;
 }
 
-static bool has_file(const char *dir, const char *name)
+/* Whether @name, seen from @dir, is @dir itself. */
+static bool leads_back(const char *dir, const char *name)
 {
 	int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	bool found = fd >= 0 && !faccessat(fd, name, F_OK, 0);
+	struct stat a, b;
+	bool same = fd >= 0 && !fstatat(fd, name, &a, 0) && !fstat(fd, &b) &&
+		    a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 
 	if (fd >= 0)
 		close(fd);
-	return found;
+	return same;
+}
+
+/* Whether @path is one of the module's two directories in debugfs. */
+static bool is_module_dir(const char *path)
+{
+	struct dbf_buf keys = { 0 };
+	char beside[DBF_NAME_LEN + 4];
+	const char *root = NULL;
+
+	if (!dbf_keys_read(&keys, path, "../dbf/.status", NULL))
+		root = dbf_keys_find(&keys, "root", NULL);
+	snprintf(beside, sizeof(beside), "../%s", root ? root : "");
+	dbf_buf_free(&keys);
+	return root && (leads_back(path, "../dbf") || leads_back(path, beside));
 }
 
 bool dbf_is_live(const char *path)
 {
-	return has_file(path, "dbf/.status") ||
-	       (has_file(path, ".status") && has_file(path, "../dbf/.status"));
+	struct dbf_buf keys = { 0 };
+	/* In a copy that tar has made, this file is empty like all others. */
+	bool is_debugfs = !dbf_keys_read(&keys, path, "dbf/.status", NULL) &&
+			  keys.size;
+
+	dbf_buf_free(&keys);
+	return is_debugfs || is_module_dir(path);
 }
 
 static const char *keep_value(struct dbf_source *source, const char *key)
@@ -397,8 +419,7 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 		return dbf_fail_memory(err);
 	if (access(path, R_OK | X_OK))
 		return dbf_fail_access(err, errno, path);
-	live->debugfs = has_file(path, ".status") ? join(source, path, "..") :
-						    path;
+	live->debugfs = is_module_dir(path) ? join(source, path, "..") : path;
 	if (!live->debugfs)
 		return dbf_fail_memory(err);
 	live->module_dir = join(source, live->debugfs, "dbf");

@@ -5,7 +5,7 @@
 
 #include "log.h"
 
-/* Whether @path is debugfs with dbf.ko loaded, or the dbf directory in it. */
+/* Whether @path is debugfs with dbf.ko loaded, or one of the module's in it. */
 bool dbf_is_live(const char *path);
 
 /* @path is such a directory, or NULL to find debugfs. */
