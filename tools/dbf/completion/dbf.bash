@@ -21,6 +21,11 @@ _dbf_option_lines() {
 	"$dbf" "${words[1]}" --help 2>/dev/null | grep '^  -'
 }
 
+_dbf_takes_value() {
+	[[ $1 =~ ^-[a-z-]+$ ]] &&
+		_dbf_option_lines | grep -qE -e " $1(, --[a-z-]+)? [a-zA-Z]"
+}
+
 # Those of the source on the command line, if it answers at once.
 _dbf_logs() {
 	local from=() i
@@ -61,12 +66,13 @@ _dbf() {
 	local cur prev words cword split dbf=${1/#\~/$HOME}
 	_init_completion -s || return
 
-	if ((cword == 1)); then
-		_dbf_offer < <(_dbf_commands && printf '%s\n' help --help --version)
+	if ((cword == 1)) && [[ $cur == -* ]]; then
+		_dbf_offer < <(printf '%s\n' --help --version)
+	elif ((cword == 1)); then
+		_dbf_offer < <(_dbf_commands)
 	elif [[ $prev == --from ]]; then
 		_filedir
-	elif [[ $split == true ]] ||
-		{ [[ $prev == -* ]] && _dbf_option_lines | grep -qE -e " $prev(, --[a-z]+)? [a-zA-Z]"; }; then
+	elif [[ $split == true ]] || _dbf_takes_value "$prev"; then
 		_dbf_offer < <(_dbf_values "$prev")
 	elif [[ $cur == -* ]]; then
 		_dbf_offer < <(_dbf_option_lines | sed 's/^  //; s/  .*//' |

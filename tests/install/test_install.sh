@@ -1,0 +1,121 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# "make install" and "make uninstall", always under a DESTDIR.
+
+. "$(dirname "$0")/../lib.sh"
+. "$TOP/tests/install/helpers.sh"
+
+setup_file() {
+	need_command sphinx-build
+	(umask 077 && make -sC "$TOP" install DESTDIR="$PWD" prefix=/usr KDIR=/nowhere)
+}
+
+setup() {
+	usr=$FILE_SCRATCH/usr
+	version=$("$DBF" --version | cut -d' ' -f2)
+}
+
+libdbf_config() {
+	PKG_CONFIG_SYSROOT_DIR=$FILE_SCRATCH PKG_CONFIG_LIBDIR=$usr/lib/pkgconfig \
+		pkg-config "$@" libdbf
+}
+
+test_command_library_and_dkms_have_one_version() {
+	assert_match "$version" '^[0-9]+\.[0-9]+\.[0-9]+$'
+	assert_eq "$("$usr/bin/dbf" --version)" "dbf $version"
+	assert_eq "$(libdbf_config --modversion)" "$version"
+	assert grep -qx "PACKAGE_VERSION=\"$version\"" "$usr/src/dbf-$version/dkms.conf"
+}
+
+# shellcheck disable=SC2046  # one word a flag
+test_programs_link_by_pkg_config_shared_and_static() {
+	cat >main.c <<-EOF
+		#include <libdbf.h>
+		int main(void)
+		{
+			puts(dbf_version());
+			return dbf_open("/nowhere", NULL, NULL) != NULL;
+		}
+	EOF
+	cc -o shared main.c $(libdbf_config --cflags --libs)
+	assert_eq "$(LD_LIBRARY_PATH=$usr/lib ./shared)" "$version"
+	cc -o static main.c $(libdbf_config --cflags --libs --static |
+		sed 's/-ldbf/-l:libdbf.a/')
+	assert_eq "$(./static)" "$version"
+}
+
+test_module_source_is_whole() {
+	for file in $(cd "$TOP" && echo Kbuild kernel/*.[ch] include/*/*.h); do
+		assert_same "$usr/src/dbf-$version/$file" "$TOP/$file"
+	done
+}
+
+test_template_carries_a_real_copy_of_the_header() {
+	header=$usr/share/dbf/template/nodbf/linux/dbf.h
+	assert_not test -L "$header"
+	assert_same "$header" "$TOP/include/linux/dbf.h"
+}
+
+test_man_pages_are_installed_and_name_every_command() {
+	for page in dbf.1 dbf-timeline.1 libdbf.3 dbf.4 dbf-crash.7 dbf.9; do
+		assert grep -q "^\\.TH .*\"$version\"" "$usr/share/man/man${page#*.}/$page"
+	done
+	for command in $("$DBF" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+		assert grep -qw "$command" "$usr/share/man/man1/dbf.1"
+	done
+	assert grep -q debug_sprintf_event "$usr/share/man/man9/dbf.9"
+	assert grep -q dbf_open "$usr/share/man/man3/libdbf.3"
+}
+
+test_crash_extension_is_installed_where_it_was_built() {
+	[ -e "$BUILD/crash/dbf.so" ] || skip "the extension for crash was not built"
+	assert_same "$usr/lib/crash/extensions/dbf.so" "$BUILD/crash/dbf.so"
+}
+
+test_everything_is_readable_whatever_the_umask() {
+	assert_eq "$(find "$usr" ! -perm -444)" ""
+}
+
+test_systemd_accepts_the_unit() {
+	need_command systemd-analyze
+	sed "s|=/usr/bin/|=$usr/bin/|" "$usr/lib/systemd/system/dbf-follow.service" \
+		>dbf-follow.service
+	run systemd-analyze verify --man=no ./dbf-follow.service
+	assert_status 0
+	assert_not_contains "$out$err" dbf-follow
+}
+
+test_uninstall_removes_our_files_and_no_others() {
+	cp -a "$usr" .
+	touch usr/bin/other usr/share/dbf/notes
+	make -sC "$TOP" uninstall DESTDIR="$PWD" prefix=/usr
+	assert_eq "$(find usr ! -type d | sort | xargs)" "usr/bin/other usr/share/dbf/notes"
+	assert_eq "$(find usr -name '*dbf*')" usr/share/dbf
+}
+
+test_directories_may_move_and_hold_blanks() {
+	set -- DESTDIR="$PWD/my stage" prefix='/opt/R&D' libdir=/opt/lib64 WITHOUT=man
+	make -sC "$TOP" install "$@"
+	assert grep -qx 'prefix=/opt/R&D' "my stage/opt/lib64/pkgconfig/libdbf.pc"
+	assert grep -q '^ExecStart=/opt/R&D/bin/dbf ' \
+		"my stage/opt/R&D/lib/systemd/system/dbf-follow.service"
+	assert_not test -e "my stage/opt/R&D/share/man"
+	make -sC "$TOP" uninstall "$@"
+	assert_eq "$(find . ! -type d)" ""
+}
+
+test_relative_prefix_is_refused() {
+	run make -sC "$TOP" uninstall DESTDIR="$PWD/" prefix=local
+	assert_status 2
+	assert_contains "$err" "prefix must be an absolute path"
+}
+
+test_missing_kernel_headers_get_the_name_of_their_package() {
+	for target in modules modules_install; do
+		run make -sC "$TOP" $target KDIR="$PWD/none" DESTDIR="$PWD"
+		assert_status 2
+		assert_contains "$err" "linux-headers-$(uname -r)"
+	done
+}
+
+run_tests

@@ -1,0 +1,65 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A driver outside the checkout builds against an installed dbf, or without one.
+
+. "$(dirname "$0")/../lib.sh"
+. "$TOP/tests/install/helpers.sh"
+
+# What "make modules_install" would leave, without building dbf.ko once more.
+setup_file() {
+	need_command modinfo
+	make -sC "$TOP" install DESTDIR="$PWD" prefix=/usr WITHOUT=man
+	built=$("$TOP/scripts/build-modules" -k 6.1)
+	install -D "${built%/*}/Module.symvers" \
+		"lib/modules/$(cat "$(kernel_file 6.1 release)")/updates/dbf.symvers"
+}
+
+setup() {
+	cp -R "$FILE_SCRATCH/usr/share/dbf/template/." .
+}
+
+build() {
+	run make -s KDIR="$(kernel_file 6.1 headers)" KCFLAGS=-Werror "$@"
+}
+
+build_against_installed() {
+	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$FILE_SCRATCH" "$@"
+}
+
+test_one_line_gives_headers_and_symbol_versions() {
+	example kbuild-line >Kbuild
+	build_against_installed
+	assert_status 0
+	assert_eq "$(modinfo -F depends ./mydriver.ko)" dbf
+	assert_match "$(modprobe --dump-modversions ./mydriver.ko)" '^0x.*dbf_register$'
+}
+
+test_s390_driver_builds_with_its_own_include() {
+	example compat-kbuild >Kbuild
+	sed -i 's|<linux/dbf.h>|<asm/debug.h>|' mydriver.c
+	build_against_installed
+	assert_status 0
+	assert_eq "$(modinfo -F depends ./mydriver.ko)" dbf
+}
+
+test_kernel_without_dbf_gets_the_way_out() {
+	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$PWD"
+	[ "$status" -ne 0 ] || skip "this machine's DKMS has built dbf for that kernel"
+	assert_match "$err" 'is not built for Linux 6\.1.*dkms install dbf/'
+}
+
+test_disabled_driver_needs_nothing_of_dbf() {
+	build DBF_DISABLE=1
+	assert_status 0
+	assert_no_match "$(nm -u mydriver.ko)" 'dbf|debug_'
+	assert_not grep -q 'is too long' mydriver.ko
+}
+
+test_disabled_driver_still_has_its_formats_checked() {
+	sed -i 's/%zu bytes/%s bytes/' mydriver.c
+	build DBF_DISABLE=1
+	assert_status 2
+	assert_eq "$(grep -c 'error: format .%s. expects' "$ERR")" 2 "format errors"
+}
+
+run_tests
