@@ -39,11 +39,11 @@ demo: ## log, read live, crash and read the dump, in a guest
 	@scripts/demo
 
 test: ## the tests, ending in "N passed, N failed"
-	@$(call prepare,test,$(KERNELS))
+	@$(call prepare,docs test,$(KERNELS))
 	@tests/run
 
 test-all: ## those, the slow tests, and the guest tests on every kernel
-	@$(call prepare,test test-all,$(ALL_KERNELS))
+	@$(call prepare,docs test test-all,$(ALL_KERNELS))
 	@for machine in $(FOREIGN); do \
 		$(MAKE) -s -j$(JOBS) -f tools/Makefile static O=build/$${machine%:*} \
 			CROSS_COMPILE=$${machine#*:}-linux-gnu- || exit; \
@@ -59,7 +59,7 @@ check-driver: ## look for mistakes in the use of the API in DIR=...
 	@scripts/check-driver '$(DIR)'
 
 coverage: ## line coverage of kernel/ and tools/lib under the tests
-	@$(call prepare,test,$(KERNELS))
+	@$(call prepare,docs test,$(KERNELS))
 	@scripts/coverage
 
 bench: ## the benchmarks; BENCH='...' picks some by name
