@@ -98,7 +98,8 @@ unload() {
 }
 
 unload_clients() {
-	unload dbf_test_client dbf_test_double dbf_test_sized dbf_test_stress
+	unload dbf_test_client dbf_test_double dbf_test_sized dbf_test_stress \
+		dbf_test_hotplug
 }
 
 # load_dbf [PARAMETER...]: on top of those that this kernel needs.

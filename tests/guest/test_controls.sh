@@ -208,6 +208,25 @@ test_resize_past_a_quarter_of_ram_changes_nothing() {
 	assert_untouched
 }
 
+cpu_is_coming_online() {
+	get /sys/module/dbf_test_hotplug/parameters/called
+	[ "$value" = Y ]
+}
+
+test_resize_does_not_deadlock_against_a_hotplug_callback() {
+	online=/sys/devices/system/cpu/cpu1/online
+	[ -e "$online" ] || skip "this kernel cannot take a CPU offline"
+	load_module dbf_test_hotplug share=a
+	echo 0 >"$online"
+	echo '3 keep' >"$LOG/pages"
+	echo 1 >"$online" &
+	wait_until 60 cpu_is_coming_online
+	echo '2 keep' >"$LOG/pages"
+	wait $!
+	assert_files "$VIEWS" a hotplug hotplug~2
+	assert_untouched
+}
+
 test_racing_resizes_leave_a_working_log() {
 	use_all_cpus
 	drive writer a sprintf 1 -1 20

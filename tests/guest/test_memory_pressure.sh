@@ -39,4 +39,34 @@ test_too_little_memory_is_an_error_and_wakes_no_oom_killer() {
 	assert_value "$VIEWS/a/pages" "$fifth"
 }
 
+# assert_runs_dry COMMAND: given 1, 2 and so on, it fails in the end, and leaves
+# enough for others.
+assert_runs_dry() {
+	local count=0
+
+	mark_kernel_log
+	while "$1" $((count += 1)); do :; done
+	assert_ge "$count" 5 "the number of steps"
+	dd if=/dev/zero of=ballast/more bs=1M count=2
+	assert_no_match "$(dmesg)" 'oom-killer|allocation failure'
+}
+
+grow_another_log() {
+	drive register "log$1" 0 1 16
+	[ "$reply" = ok ] && echo $((fifth / 100)) >"$VIEWS/log$1/pages"
+}
+
+register_another_log() {
+	drive register "log$1" 1 4 16
+	[ "$reply" = ok ]
+}
+
+test_logs_that_keep_growing_leave_a_reserve() {
+	assert_runs_dry grow_another_log
+}
+
+test_ever_more_small_logs_leave_a_reserve() {
+	assert_runs_dry register_another_log
+}
+
 run_tests

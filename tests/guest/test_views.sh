@@ -199,6 +199,20 @@ test_client_can_be_unloaded_while_its_view_is_open() {
 	assert_unreadable 'Input/output error' <&3
 }
 
+test_views_that_a_client_leaves_behind_go_with_it() {
+	new_log a 1 1 16 sprintf
+	load_module dbf_test_client share=a careless=1
+	assert_view a/copy 'seen by client'
+	exec 3<"$VIEWS/a/client" 4<"$VIEWS/a/copy"
+	mark_kernel_log
+	rmmod dbf_test_client
+	kernel_log
+	assert_contains "$messages" dbf_test_client
+	assert_files "$VIEWS/a" flush level pages sprintf
+	assert_unreadable 'Input/output error' <&3
+	assert_unreadable 'Input/output error' <&4
+}
+
 in_callback() {
 	get /sys/module/dbf_test_client/parameters/in_callback
 	[ "$value" = Y ]

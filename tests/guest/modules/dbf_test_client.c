@@ -6,6 +6,7 @@
  */
 #include <linux/delay.h>
 #include <linux/module.h>
+#include <linux/slab.h>
 
 #include "dbf_test.h"
 
@@ -24,6 +25,10 @@ MODULE_PARM_DESC(own, "Without share, the name of the log to register");
 static bool fail;
 module_param(fail, bool, 0);
 MODULE_PARM_DESC(fail, "Fail to load, like a probe that finds no device");
+
+static bool careless;
+module_param(careless, bool, 0);
+MODULE_PARM_DESC(careless, "Leave the view on a shared log, and a copy of it");
 
 static uint delay_ms;
 module_param(delay_ms, uint, 0);
@@ -50,8 +55,22 @@ static struct debug_view client_view = {
 	.format_proc = format_slowly,
 };
 
+/* Outside the module, like a view for each device; only its callback is ours. */
+static void register_copy_of_view(void)
+{
+	struct debug_view *copy =
+		kmemdup(&client_view, sizeof(client_view), GFP_KERNEL);
+
+	if (!copy)
+		return;
+	strscpy(copy->name, "copy", sizeof(copy->name));
+	debug_register_view(client_log, copy);
+}
+
 static void release_log(void)
 {
+	if (careless)
+		return;
 	if (share)
 		debug_unregister_view(client_log, &client_view);
 	else
@@ -76,6 +95,8 @@ static int __init client_init(void)
 	if (!client_log)
 		return -ENOENT;
 	debug_register_view(client_log, &client_view);
+	if (careless)
+		register_copy_of_view();
 
 	say("hello from " WHO);
 	debug_sprintf_event(client_log, 6, WHO " probes in detail\n");

@@ -19,10 +19,10 @@ struct victim {
 	debug_info_t *log;
 };
 
-/* Hides from the compiler that the pointer is NULL. */
+/* NULL, hidden from the compiler; but on s390 that address can be read. */
 static int *nowhere(void)
 {
-	int *pointer = NULL;
+	int *pointer = IS_ENABLED(CONFIG_S390) ? (int *)-PAGE_SIZE : NULL;
 
 	OPTIMIZER_HIDE_VAR(pointer);
 	return pointer;
