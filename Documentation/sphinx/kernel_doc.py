@@ -31,7 +31,8 @@ class KernelDoc(SphinxDirective):
             words += ["-function", self.options["doc"]]
         if self.options.get("identifiers") == "":
             words += ["-no-doc-sections"]
-        for option, flag in ("identifiers", "-function"), ("no-identifiers", "-nosymbol"):
+        flags = {"identifiers": "-function", "no-identifiers": "-nosymbol"}
+        for option, flag in flags.items():
             for name in self.options.get(option, "").split():
                 words += [flag, name]
         return words

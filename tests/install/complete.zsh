@@ -10,7 +10,7 @@ cp $1 functions/_dbf
 : >offered
 cat >rc <<'END'
 fpath=($PWD/functions $fpath)
-autoload -U compinit && compinit -u -d dump
+autoload -U compinit && compinit -u -d $PWD/dump
 compadd() {
 	local -a matches
 	# With these options, it only filters.

@@ -50,7 +50,7 @@ test_every_command_is_offered() {
 
 test_every_option_in_a_help_text_is_offered() {
 	for command in $(commands); do
-		options=$({ "$DBF" "$command" --help | grep -E '^(Usage| +-)' &&
+		options=$({ "$DBF" "$command" --help | grep -E '^(Usage| +-)'
 			echo --help; } | grep -oE -e '--[a-z][a-z-]*' | one_line)
 		assert_offers "dbf $command --" "$options"
 	done

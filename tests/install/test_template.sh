@@ -23,7 +23,7 @@ build() {
 }
 
 build_against_installed() {
-	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$FILE_SCRATCH" "$@"
+	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$FILE_SCRATCH"
 }
 
 test_one_line_gives_headers_and_symbol_versions() {

@@ -5,6 +5,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
+# shellcheck disable=SC2094  # an example and its file have one name
 setup_file() {
 	for name in read-overview read-narrow read-detail read-probe read-save \
 		read-files level-under-lockdown; do

@@ -17,8 +17,12 @@ _dbf_commands() {
 	"$dbf" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
 }
 
+# A command with few options names them only in its first line.
 _dbf_option_lines() {
-	"$dbf" "${words[1]}" --help 2>/dev/null | grep '^  -'
+	local help
+	help=$("$dbf" "${words[1]}" --help 2>/dev/null)
+	grep '^  -' <<<"$help" ||
+		grep -oE -e '--[a-z-]+( [A-Z]+)?' <<<"${help%%$'\n'*}" | sed 's/^/  /'
 }
 
 _dbf_takes_value() {

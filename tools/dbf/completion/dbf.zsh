@@ -25,6 +25,13 @@ _dbf_timeline_source() {
 	if compset -P 1 '*='; then _files; else _message NAME=PATH; fi
 }
 
+# A command with few options names them only in its first line.
+_dbf_option_lines() {
+	local help=$($dbf $words[1] --help 2>/dev/null)
+	grep '^  -' <<<$help ||
+		grep -oE -e '--[a-z-]+( [A-Z]+)?' <<<${help%%$'\n'*} | sed 's/.*/  &  /'
+}
+
 # Add to $specs the option in a line such as "  -n, --tail N   the last N".
 _dbf_add_option() {
 	setopt local_options extended_glob
@@ -34,7 +41,7 @@ _dbf_add_option() {
 
 	case $head in
 	--from*) action=_files ;;
-	--format*) action="(${formats:*said})" ;;
+	--format*) formats=(${formats:*said}) && action="($formats)" ;;
 	--view*) action='(hex_ascii sprintf ascii ebcdic hex)' ;;
 	--clock*) action='(real boot)' ;;
 	--level*) action='(0 1 2 3 4 5 6)' ;;
@@ -54,7 +61,7 @@ _dbf_command() {
 	local -a specs=('--help[explain this command]')
 	local entry
 
-	for entry in ${(M)${(f)"$($dbf $words[1] --help 2>/dev/null)"}:#  -*}; do
+	for entry in ${(f)"$(_dbf_option_lines)"}; do
 		_dbf_add_option $entry
 	done
 	case $words[1] in
