@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _SHIM_LINUX_PREEMPT_H
+#define _SHIM_LINUX_PREEMPT_H
+
+/* A thread can lose its CPU anywhere, as a guest's CPU can. */
+#define preempt_disable() ((void)0)
+#define preempt_enable() ((void)0)
+
+#endif
