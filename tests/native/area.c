@@ -32,7 +32,7 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 
 void area_destroy(struct dbf_ring *ring)
 {
-	for (u32 i = 0; i < ring->nr_slots / ring->slots_per_page; i++)
+	for (u32 i = 0; i < ring->nr_pages; i++)
 		free(ring->pages[i]);
 	free(ring->pages);
 	free(ring->area);

@@ -88,10 +88,8 @@ static __always_inline void put_locked(struct writer *writer, u64 time)
 /* The steps that the module inlines for an entry of one slot. */
 static __always_inline void put_dbf(struct writer *writer, u64 time)
 {
-	const struct dbf_ring *ring = shared.ring;
-	u32 lap;
-	struct dbf_slot *slot =
-		dbf_ring_claim(ring, dbf_ring_reserve(ring, 1), &lap);
+	struct dbf_ring *ring = shared.ring;
+	struct dbf_slot *slot = dbf_ring_claim(ring, dbf_ring_reserve(ring, 1));
 
 	if (unlikely(!slot)) {
 		writer->dropped++;
@@ -99,7 +97,7 @@ static __always_inline void put_dbf(struct writer *writer, u64 time)
 	}
 	dbf_ring_stamp(slot, writer->number, time);
 	memcpy(slot->data, writer->data, BUF_SIZE);
-	dbf_ring_commit(slot, lap, DBF_SLOT_FIRST | DBF_SLOT_LAST);
+	dbf_ring_commit(slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);
 }
 
 static __always_inline void *write_round(struct writer *writer,
@@ -270,7 +268,7 @@ int main(void)
 	pthread_spin_init(&locked.lock, PTHREAD_PROCESS_PRIVATE);
 	shared.ring = area_create(PAGES, SLOTS_PER_PAGE, BUF_SIZE);
 
-	printf("An entry of %d bytes in a ring of %u slots, in user space.\n\n",
+	printf("An entry of %d bytes in a ring of %lu slots, in user space.\n\n",
 	       BUF_SIZE, shared.ring->nr_slots);
 	printf("%7s  %-24s %7s %7s %8s %11s %14s\n", "threads", "", "ns",
 	       "spread", "x floor", "x spinlock", "drops/million");

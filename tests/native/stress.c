@@ -109,18 +109,16 @@ static u32 make_data(u8 *data, u32 writer, u64 serial)
 }
 
 /* The steps that the module inlines for an entry of one slot. */
-static bool write_one_slot(const struct dbf_ring *ring, u32 source, u64 time,
+static bool write_one_slot(struct dbf_ring *ring, u32 source, u64 time,
 			   const u8 *data)
 {
-	u32 lap;
-	struct dbf_slot *slot =
-		dbf_ring_claim(ring, dbf_ring_reserve(ring, 1), &lap);
+	struct dbf_slot *slot = dbf_ring_claim(ring, dbf_ring_reserve(ring, 1));
 
 	if (!slot)
 		return false;
 	dbf_ring_stamp(slot, source, time);
 	memcpy(slot->data, data, BUF_SIZE);
-	dbf_ring_commit(slot, lap, DBF_SLOT_FIRST | DBF_SLOT_LAST);
+	dbf_ring_commit(slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);
 	return true;
 }
 
@@ -130,7 +128,7 @@ static void write_entry(u32 id)
 	u64 serial = writer->serial++;
 	u8 data[MAX_LENGTH];
 	u32 length = make_data(data, id, serial);
-	const struct dbf_ring *ring;
+	struct dbf_ring *ring;
 
 	writer->slots += slots_of(length);
 	STORE(writer->crossings, writer->crossings + 1);
@@ -155,7 +153,7 @@ static void quiesce(void)
 	}
 }
 
-/* Interrupts add at most as many entries again as were asked for. */
+/* Limited, so that threads get on however slow signals are. */
 static void interrupt(int signal)
 {
 	(void)signal;
