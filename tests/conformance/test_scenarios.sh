@@ -4,7 +4,8 @@
 #
 # The conformance suite in ../shared: its probe, compiled unchanged against our
 # <asm/debug.h>, must print what the real s390dbf printed. On s390x the same probe
-# also runs on the built-in feature, and the two transcripts are compared.
+# also runs on the built-in feature, with dbf loaded beside it, and the two
+# transcripts are compared.
 
 set -eu
 # shellcheck source=../lib.sh
@@ -29,6 +30,14 @@ probe_for() {
 	echo "$dir"
 }
 
+# transcribe NAME OPTION...: run every scenario in one guest, into $work/NAME.
+transcribe() {
+	local name="$1"
+	shift
+	"$GUEST" -k "$KERNEL" "$@" --timeout 800 --file "$SUITE:/suite" \
+		--out "$work/$name" "$TOP/tests/conformance/in-guest.sh"
+}
+
 # compare NAME EXPECTED ACTUAL
 compare() {
 	number=$((number + 1))
@@ -45,13 +54,11 @@ compare() {
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-set -- --modules "$(probe_for dbf "-I$BUILD/modules/$KERNEL/include/compat")"
+transcribe dbf --modules "$(probe_for dbf "-I$BUILD/modules/$KERNEL/include/compat")"
 if [ "$KERNEL" = s390x ]; then
 	native=$("$TOP/scripts/build-modules" -k s390x --no-dbf "$(probe_for native '')")
-	set -- "$@" --file "$native:/native/dbf_probe.ko"
+	transcribe native --file "$native:/modules/dbf_probe.ko" --env ROOT=s390dbf
 fi
-"$GUEST" -k "$KERNEL" "$@" --file "$SUITE:/suite" --out "$work" \
-	"$TOP/tests/conformance/in-guest.sh"
 
 number=0
 for expected in "$SUITE"/expected/*.txt; do
