@@ -65,6 +65,12 @@ def kernels_for(path, chosen):
     return chosen or usual or [TEST_KERNEL]
 
 
+def samples_loaded_by(path):
+    modules = re.findall(r"\bload_module (\w+)", path.read_text())
+    return [kbuild.parent for kbuild in sorted(TOP.glob("samples/*/Kbuild"))
+            if any(f" {module}.o" in kbuild.read_text() for module in modules)]
+
+
 def guest_command(path, kernel, timeout):
     command = [TOP / "scripts/guest", "--kernel", kernel, "--timeout", str(timeout),
                "--file", f"{TESTS}/lib.sh:/dbf/tests/lib.sh",
@@ -76,7 +82,8 @@ def guest_command(path, kernel, timeout):
         command += ["--modules", path.parent / "modules"]
     for source in sorted(path.parent.glob("programs/*.c")):
         command += ["--program", source]
-    command += ["--modules", TOP / "samples"]
+    for sample in samples_loaded_by(path):
+        command += ["--modules", sample]
     return command + declared(path, "guest") + [
         "--command", f"sh /dbf/tests/guest/{path.name}"]
 
