@@ -46,6 +46,12 @@ def find_files(names, slow):
     return files
 
 
+def has_test(path, pattern):
+    """Whether running the file is of use, if only some tests are wanted."""
+    names = re.findall(r"^(test_\w+) *\(\)", path.read_text(), re.M)
+    return not pattern or any(re.search(pattern, name) for name in names)
+
+
 def declared(path, key):
     """The words of a file's "# KEY: ..." lines."""
     lines = re.findall(rf"^# {key}: (.*)$", path.read_text(errors="replace"), re.M)
