@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # dbf mark, against the real module and the real ftrace.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/helpers.sh"
 
 tracing=/sys/kernel/tracing
 

@@ -83,11 +83,11 @@ test_calibration_finds_the_true_latency() {
 }
 
 test_overrun_is_understood_in_trace_and_in_trace_cmd_report() {
-	trace-cmd report burst.dat >report
-	trace-cmd report -t -l burst.dat >latency-report
+	trace-cmd report burst.dat >plain
+	trace-cmd report -t -l burst.dat >latency
 	ids_not_in burst.trace >lost
 	assert_ge "$(wc -l <lost)" 100 "events lost"
-	for text in burst.trace report latency-report; do
+	for text in burst.trace plain latency; do
 		timeline ftrace=$text app=burst.log,field=mono_ns
 		missing_from ftrace collection | assert_same - lost
 		assert_eq "$(missing_from app absent)" 590

@@ -57,8 +57,8 @@ test_error_bar_covers_a_drift_that_changes_between_markers() {
 		generate -v bend=50 -v bend_at=$second
 		all_five timeline --events
 		assert_json '[.events[] | select(.source == "app") |
-			(.latency_us - 98 - .id % 5 | fabs) as $error |
-			[$error > 20, $error > .uncertainty_us + 2]] |
+			.error = (.latency_us - 98 - .id % 5 | fabs) |
+			[.error > 20, .error > .uncertainty_us + 2]] |
 			transpose | map(any)' '[true,false]'
 	done
 }

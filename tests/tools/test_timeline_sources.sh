@@ -49,7 +49,7 @@ test_csv_delimiters_and_decimal_commas() {
 	csv_reads_right 's/(.*),(.*)/"\1","\2"/; s/\./,/'
 	csv_reads_right 's/,/ | /'
 	csv_reads_right 's/,/;/; 1i sep=;'
-	csv_reads_right '2,$s/$/; edge; rising/'
+	csv_reads_right '1!s/$/; edge; rising/'
 }
 
 test_csv_encodings_and_line_ends() {

@@ -45,7 +45,7 @@ static const char *scan_count(const char *text, uint64_t *count)
 
 static const char *scan_cpu(const char *text, struct ftrace_line *line)
 {
-	uint64_t cpu;
+	uint64_t cpu = 0;
 
 	text = scan_count(text, &cpu);
 	if (!text || cpu > CPU_MAX)
@@ -112,7 +112,7 @@ static void split_event(const char *text, struct ftrace_line *line)
 static bool parse_event(const char *text, struct ftrace_line *line)
 {
 	for (text = strchr(text, '-'); text; text = strchr(text + 1, '-')) {
-		uint64_t pid;
+		uint64_t pid = 0;
 		const char *rest = scan_count(text + 1, &pid);
 
 		if (!rest || !isblank((unsigned char)*rest) || pid > INT32_MAX)
@@ -154,7 +154,7 @@ static bool parse_overrun(const char *text, struct ftrace_line *line)
 {
 	const char *counts =
 		scan_word(text, "# entries-in-buffer/entries-written:");
-	uint64_t kept, written;
+	uint64_t kept = 0, written = 0;
 
 	if (!counts && scan_word(text, "# latency:"))
 		counts = scan_word(strstr(text, ", #"), ", #");

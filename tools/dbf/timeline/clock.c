@@ -30,15 +30,15 @@ static int add_knot(struct clock *clock, const struct source *source,
 		    const struct source *reference, const struct stamp *marker)
 {
 	uint32_t twin = source_find(reference, TAG_SYNC, marker->number);
-	const struct knot *last;
+	struct knot last = { .raw = -INFINITY, .reference = -INFINITY };
 	struct knot knot = { .raw = marker->raw - source->latency };
 
 	if (twin == NO_STAMP)
 		return 0;
 	knot.reference = reference->stamps.at[twin].raw - reference->latency;
-	last = clock->knots.count ? &clock->knots.at[clock->knots.count - 1] :
-				    NULL;
-	if (last && knot.reference < last->reference && knot.raw > last->raw)
+	if (clock->knots.count)
+		last = clock->knots.at[clock->knots.count - 1];
+	if (knot.reference < last.reference && knot.raw > last.raw)
 		return source_fail(
 			source,
 			"%s %u: %s=%" PRIu64
@@ -47,7 +47,7 @@ static int add_knot(struct clock *clock, const struct source *source,
 			source->tag_names[TAG_SYNC], marker->number,
 			reference->name);
 	/* Two markers within one tick of either clock say no more than one. */
-	if (!last || (knot.raw > last->raw && knot.reference > last->reference))
+	if (knot.raw > last.raw && knot.reference > last.reference)
 		array_push(clock->knots, knot);
 	return 0;
 }
