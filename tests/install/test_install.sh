@@ -7,7 +7,7 @@
 
 setup_file() {
 	need_command sphinx-build
-	(umask 077 && make -sC "$TOP" install DESTDIR="$PWD" prefix=/usr KDIR=/nowhere)
+	(umask 077 && make -j2 -sC "$TOP" install DESTDIR="$PWD" prefix=/usr KDIR=/nowhere)
 }
 
 setup() {
