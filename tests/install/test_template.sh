@@ -59,7 +59,7 @@ test_disabled_driver_still_has_its_formats_checked() {
 	sed -i 's/%zu bytes/%s bytes/' mydriver.c
 	build DBF_DISABLE=1
 	assert_status 2
-	assert_eq "$(grep -c 'error: format .%s. expects' "$ERR")" 2 "format errors"
+	assert_eq "$(grep -c 'error: format .*%s.* expects' "$ERR")" 2 "format errors"
 }
 
 run_tests
