@@ -23,7 +23,7 @@ author = ""
 version = release = re.findall(
     r'DBF_VERSION "(.*)"', (HERE.parent / "include/uapi/dbf_version.h").read_text())[0]
 
-extensions = ["kernel_doc", "man_description"]
+extensions = ["kernel_doc", "man_layout"]
 kernel_doc_script = find_kernel_doc()
 kernel_doc_top = str(HERE.parent)
 

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""In a man page, give a page's opening text a heading, or it would run on in NAME."""
+"""What a page of the manual needs to read well as a man page."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes  # type: ignore
@@ -8,6 +10,7 @@ from sphinx.application import Sphinx
 
 
 def add_heading(app: Sphinx, tree: Any, name: str) -> None:
+    """The opening text would otherwise run on in NAME."""
     if app.builder.name != "man":
         return
     page = tree.next_node(nodes.section)
@@ -20,6 +23,16 @@ def add_heading(app: Sphinx, tree: Any, name: str) -> None:
     page.insert(1, nodes.section("", nodes.title(text="Description"), *opening))
 
 
+def remove_vertical_rules(app: Sphinx, error: Any) -> None:
+    """groff complains when one crosses the end of a page."""
+    if app.builder.name != "man" or error:
+        return
+    for page in Path(app.outdir).glob("*.[1-9]"):
+        page.write_text(re.sub(r"^(\|l)+\|\.$", lambda row: row[0].replace("|", ""),
+                               page.read_text("utf-8"), flags=re.M), "utf-8")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-resolved", add_heading)
+    app.connect("build-finished", remove_vertical_rules)
     return {"parallel_read_safe": True}
