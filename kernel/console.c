@@ -40,7 +40,7 @@ static struct {
 	u8 entry[sizeof(struct dbf_entry) + ENTRY_SIZE] __aligned(8);
 	char text[ENTRY_SIZE];
 	char prefix[DBF_HEADER_SIZE + MAX_CALLER_NAME + 16];
-	char line[LINE_SIZE + 8];
+	char line[LINE_SIZE + 16];
 	size_t length;
 } state;
 
@@ -78,7 +78,8 @@ static void put_byte(u8 byte, bool as_text)
 	state.length = out - state.line;
 }
 
-static void print_entry(const struct dbf_entry *entry, int area)
+static void print_entry(const struct dbf_entry *entry, int area,
+			size_t buf_size)
 {
 	u32 name =
 		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source))->name;
@@ -103,6 +104,10 @@ static void print_entry(const struct dbf_entry *entry, int area)
 	}
 	for (i = 0; i < length; i++)
 		put_byte(bytes[i], is_message);
+	if (!is_message &&
+	    ((entry->flags & DBF_SLOT_CUT) || length / buf_size < entry->slots))
+		state.length += scnprintf(state.line + state.length,
+					  sizeof(DBF_CUT_MARK), DBF_CUT_MARK);
 	end_line("");
 }
 
@@ -165,7 +170,7 @@ static unsigned int print_area(const struct dbf_ring *ring, int area, u64 start,
 
 		if (slots && dbf_ring_read(ring, end - slots, slots, entry,
 					   ENTRY_SIZE)) {
-			print_entry(entry, area);
+			print_entry(entry, area, ring->buf_size);
 			printed++;
 		}
 	}

@@ -42,7 +42,7 @@ static int mark_open(struct inode *inode, struct file *file)
 	if (!(file->f_mode & FMODE_WRITE))
 		return -EACCES;
 	file->private_data = inode->i_private ?: get_mark_log();
-	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
+	return file->private_data ? stream_open(inode, file) : -ENOMEM;
 }
 
 static ssize_t mark_write(struct file *file, const char __user *buf,

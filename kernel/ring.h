@@ -69,6 +69,8 @@ void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
 		      bool keep);
 void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void));
 
+#define DBF_RING_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
 /* Laps are handled as they stand in the state word: shifted, modulo 2^24. */
 #define DBF_RING_ONE_LAP (1U << DBF_SLOT_LAP_SHIFT)
 #define DBF_RING_LAP_MASK (~(DBF_RING_ONE_LAP - 1))
@@ -135,7 +137,7 @@ static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
 					   u64 time)
 {
 	/* Both halves in one store. */
-	if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+	if (DBF_RING_BIG_ENDIAN)
 		time = time << 32 | time >> 32;
 	__builtin_memcpy((u8 *)slot + offsetof(struct dbf_slot, time_low),
 			 &time, sizeof(time));
@@ -144,11 +146,11 @@ static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
 
 static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 {
-	/* Nobody else changes the state of a busy slot. */
-	u32 state = slot->state ^ (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED | flags);
+	/* The claim has set the lap; all else is in the state's lowest byte. */
+	u8 *marks = (u8 *)&slot->state + (DBF_RING_BIG_ENDIAN ? 3 : 0);
 
 	/* ring:B. The data comes before the mark, for ring:C and ring:A. */
-	smp_store_release(&slot->state, state);
+	smp_store_release(marks, flags | DBF_SLOT_COMMITTED);
 }
 
 /* For a few words, a call to memcpy() costs more than the copy. */

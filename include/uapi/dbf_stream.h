@@ -125,6 +125,7 @@ _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
  * goes on with the entry after a newline, and ``more`` without one. In text, a
  * backslash, a byte outside 0x20 to 0x7e and a blank that would end a line are
  * written as ``\xHH``; a final newline is left out, and ``%p`` is hashed.
+ * Data that is not whole ends in %DBF_CUT_MARK.
  */
 
 #endif /* _UAPI_DBF_STREAM_H */
