@@ -15,11 +15,12 @@
 #include <asm/word-at-a-time.h>
 #endif
 
-#include "conversion.h"
 #include "dictionary.h"
 
 __printf(3, 0) size_t dbf_capture_rendered(void *buf, size_t size,
 					   const char *fmt, va_list *args);
+size_t dbf_capture_planned(void *buf, size_t size, const struct module *owner,
+			   struct dbf_index_value format, va_list *args);
 u32 dbf_capture_limited(char *to, size_t room, const char *string,
 			int precision);
 
@@ -73,7 +74,8 @@ static __always_inline void dbf_capture_words(void *to, u32 id,
 static __always_inline void
 dbf_capture_plain(void *to, struct dbf_index_value format, va_list *args)
 {
-	dbf_capture_words(to, format.id, format.detail / sizeof(long) - 1,
+	dbf_capture_words(to, format.id,
+			  DBF_DETAIL_SIZE(format.detail) / sizeof(long) - 1,
 			  args);
 }
 
@@ -105,70 +107,34 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 #endif
 }
 
-/* Copies to @to, which has @room bytes and one more. Returns the reference. */
-static __always_inline u32 dbf_capture_copy(char *to, size_t room,
-					    const char *string)
+/*
+ * Returns the reference to a %s without a precision. A copy goes to *@tail,
+ * which moves on, but not beyond @last.
+ */
+static __always_inline u32 dbf_capture_string(char **tail, const char *last,
+					      const struct module *owner,
+					      const char *string)
 {
-	ssize_t length;
+	struct dbf_index_value known = dbf_capture_look_up(owner, string);
+	ssize_t length = -E2BIG;
+	u32 reference;
 
-	if (unlikely(room < DBF_STRING_MAX || !dbf_capture_is_string(string)))
-		return dbf_capture_limited(to, room, string, INT_MAX);
-	length = dbf_capture_scan(to, string);
-	if (unlikely(length < 0))
-		return DBF_STRING_COPY | DBF_STRING_CUT | DBF_STRING_MAX;
-	return DBF_STRING_COPY | length;
-}
-
-static __always_inline size_t dbf_capture_planned(void *buf, size_t size,
-						  const struct module *owner,
-						  struct dbf_index_value format,
-						  va_list *args)
-{
-	const struct dbf_plan *plan = dbf_dictionary_plan(format);
-	char *tail = buf + plan->word_bytes, *last = buf + size - 1;
-	void *to = dbf_capture_word(buf, format.id);
-	unsigned long word = 0;
-	const u16 *step;
-
-	for (step = plan->steps; *step != DBF_STEP_END;
-	     step++, to = dbf_capture_word(to, word)) {
-		int star = word;
-		const char *string;
-
-		if (sizeof(long) < sizeof(u64) && *step == DBF_STEP_U64) {
-			u64 wide = va_arg(*args, u64);
-
-			to = dbf_capture_word(to, ((unsigned long *)&wide)[0]);
-			word = ((unsigned long *)&wide)[1];
-			continue;
-		}
-		word = va_arg(*args, unsigned long);
-		if (*step == DBF_STEP_WORD)
-			continue;
-
-		string = (const char *)word;
-		if (likely(*step == DBF_STEP_STRING)) {
-			struct dbf_index_value known =
-				dbf_capture_look_up(owner, string);
-
-			word = known.id;
-			if (!(known.detail & DBF_DETAIL_NO_STRING))
-				continue;
-			word = dbf_capture_copy(tail, last - tail, string);
-		} else {
-			word = dbf_capture_limited(
-				tail, last - tail, string,
-				*step == DBF_STEP_STRING_STAR ?
-					clamp(star, 0, DBF_PRECISION_MAX) :
-					*step - DBF_STEP_STRING_LIMITED);
-		}
-		tail += DBF_STRING_LENGTH(word);
+	if (!(known.detail & DBF_DETAIL_NO_STRING))
+		return known.id;
+	if (likely(last - *tail >= DBF_STRING_MAX &&
+		   dbf_capture_is_string(string)))
+		length = dbf_capture_scan(*tail, string);
+	if (likely(length >= 0)) {
+		*tail += length;
+		return DBF_STRING_COPY | length;
 	}
-	return tail - (char *)buf;
+	reference = dbf_capture_limited(*tail, last - *tail, string, INT_MAX);
+	*tail += DBF_STRING_LENGTH(reference);
+	return reference;
 }
 
 /*
- * Fills @buf, which has at least DBF_SCRATCH_MIN bytes, and returns the length.
+ * Fills @buf, a buffer of scratch.h, and returns the length.
  * @format is what dbf_capture_look_up() says of @fmt.
  */
 static __always_inline __printf(5, 0) size_t
@@ -176,13 +142,24 @@ static __always_inline __printf(5, 0) size_t
 		    struct dbf_index_value format, const char *fmt,
 		    va_list *args)
 {
-	if (likely(format.detail & DBF_DETAIL_PLAN))
-		return dbf_capture_planned(buf, size, owner, format, args);
-	if (format.detail & DBF_DETAIL_RENDER)
+	char *tail = buf + DBF_DETAIL_SIZE(format.detail);
+	unsigned long *word = buf;
+	unsigned int strings;
+
+	if (unlikely(format.detail & DBF_DETAIL_RENDER))
 		return dbf_capture_rendered(buf, size, fmt, args);
-	format.detail = DBF_DETAIL_VALUE(format.detail);
+	if (unlikely(format.detail & DBF_DETAIL_PLAN))
+		return dbf_capture_planned(buf, size, owner, format, args);
+
 	dbf_capture_plain(buf, format, args);
-	return format.detail;
+	for (strings = DBF_DETAIL_STRINGS(format.detail); strings;
+	     strings >>= 1) {
+		word++;
+		if (strings & 1)
+			*word = dbf_capture_string(&tail, buf + size - 1, owner,
+						   (const char *)*word);
+	}
+	return tail - (char *)buf;
 }
 
 #endif /* _DBF_CAPTURE_H */

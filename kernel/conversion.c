@@ -145,6 +145,5 @@ bool dbf_conversion_plan(const char *format, struct dbf_plan *plan)
 		if (!add_step(plan, value_step(&conversion)))
 			return false;
 	}
-	plan->steps[plan->nr_steps] = DBF_STEP_END;
 	return true;
 }

@@ -30,12 +30,11 @@ dbf_conversion_stored(const struct dbf_conversion *conversion)
 }
 
 /*
- * A plan says how to take a format's arguments: one step for each, then
- * DBF_STEP_END. The steps from DBF_STEP_STRING_LIMITED on add a precision to it.
+ * A plan says how to take a format's arguments: one step for each. The
+ * steps from DBF_STEP_STRING_LIMITED on add a precision to it.
  */
 enum dbf_step {
 	DBF_STEP_WORD,
-	DBF_STEP_END,
 	DBF_STEP_U64, /* only where a long is smaller */
 	DBF_STEP_STRING,
 	DBF_STEP_STRING_STAR, /* the argument before is its precision */
@@ -47,7 +46,7 @@ enum dbf_step {
 struct dbf_plan {
 	u16 word_bytes; /* of the format's word and the arguments' */
 	u16 nr_steps;
-	u16 steps[DBF_MAX_STEPS + 1];
+	u16 steps[DBF_MAX_STEPS];
 };
 
 bool dbf_conversion_plan(const char *format, struct dbf_plan *plan);

@@ -24,7 +24,8 @@
 #define MAX_CALLER_BYTES (SZ_64K * sizeof(struct dbf_caller))
 #define CALLER_HEADROOM (2048 * sizeof(struct dbf_caller))
 
-static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_VALUE(~0U));
+static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_PLAN_ID(~0U));
+static_assert(DBF_MAX_BUF_SIZE < 1U << DBF_DETAIL_STRINGS_SHIFT);
 
 struct dbf_heap dbf_texts;
 static struct dbf_heap callers;
@@ -160,19 +161,34 @@ u32 dbf_dictionary_add_caller(unsigned long address)
 	return id;
 }
 
+/* Returns the detail that makes a stored plan needless, or 0. */
+static u32 abridge(const struct dbf_plan *plan)
+{
+	u32 detail = plan->word_bytes;
+	unsigned int i;
+
+	for (i = 0; i < plan->nr_steps; i++) {
+		if (plan->steps[i] == DBF_STEP_STRING && i < BITS_PER_TYPE(u16))
+			detail |= 1U << (DBF_DETAIL_STRINGS_SHIFT + i);
+		else if (plan->steps[i] != DBF_STEP_WORD)
+			return 0;
+	}
+	return detail;
+}
+
 /* Returns a constant's detail, or 0 if there is no room for its plan. */
 static u32 intern_plan(const char *format)
 {
 	struct dbf_plan plan;
-	u32 id;
+	u32 detail, id;
 
 	if (!dbf_conversion_plan(format, &plan))
 		return DBF_DETAIL_RENDER;
-	if (!memchr_inv(plan.steps, DBF_STEP_WORD,
-			plan.nr_steps * sizeof(*plan.steps)))
-		return plan.word_bytes;
+	detail = abridge(&plan);
+	if (detail)
+		return detail;
 	id = intern_text(&plan,
-			 offsetof(struct dbf_plan, steps[plan.nr_steps + 1]));
+			 offsetof(struct dbf_plan, steps[plan.nr_steps]));
 	return id ? DBF_DETAIL_PLAN | id : 0;
 }
 

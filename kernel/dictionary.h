@@ -10,13 +10,17 @@
 
 /*
  * The detail of a constant says how to take its arguments, should it be used as
- * a format. Without either of the first two flags they are all words, and its
- * value is the size of the message.
+ * a format. Without either of the first two flags they are all words, and it
+ * has their size with the format's, and a bit for each that is a plain %s. So a
+ * detail of at most buf_size means a message that goes straight into one slot.
  */
-#define DBF_DETAIL_PLAN 0x80000000U /* the value is the id of a dbf_plan */
+#define DBF_DETAIL_PLAN 0x80000000U /* follow a struct dbf_plan */
 #define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
 #define DBF_DETAIL_NO_STRING 0x20000000U /* as a %s, it must be copied */
-#define DBF_DETAIL_VALUE(detail) ((detail)&0xffffff)
+#define DBF_DETAIL_PLAN_ID(detail) ((detail)&0xffffff)
+#define DBF_DETAIL_SIZE(detail) ((detail)&0xfff)
+#define DBF_DETAIL_STRINGS_SHIFT 12
+#define DBF_DETAIL_STRINGS(detail) ((u16)((detail) >> DBF_DETAIL_STRINGS_SHIFT))
 
 #define DBF_NOT_IN_DICTIONARY         \
 	((struct dbf_index_value){ 0, \
@@ -45,7 +49,7 @@ static inline const struct dbf_plan *
 dbf_dictionary_plan(struct dbf_index_value format)
 {
 	return (const void *)dbf_dictionary_text(
-		       DBF_DETAIL_VALUE(format.detail))
+		       DBF_DETAIL_PLAN_ID(format.detail))
 		->bytes;
 }
 

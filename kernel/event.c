@@ -51,7 +51,7 @@ static __always_inline debug_entry_t *count_drop(struct dbf_log *log)
 
 static __always_inline debug_entry_t *write_any(struct dbf_log *log, u32 source,
 						u64 time, u32 flags,
-						const void *data, u32 length)
+						const void *data, size_t length)
 {
 	struct dbf_storage_area *area = READ_ONCE(log->active);
 	enum dbf_ring_result result;
@@ -171,26 +171,32 @@ static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
 	EXPORT_SYMBOL(dbf_event_##length);
 DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
 
-/* The message is put together first, since its strings decide its length. */
-static __always_inline __printf(7, 0) debug_entry_t *write_captured(
-	struct dbf_log *log, u32 source, u64 time, u32 flags,
-	const struct module *owner, struct dbf_index_value format,
-	const char *fmt, va_list *args)
-{
-	debug_entry_t *entry;
-	size_t size;
-	void *buf = dbf_scratch_get(&size);
-
-	if (likely(buf)) {
-		size = dbf_capture(buf, size, owner, format, fmt, args);
-		entry = write_any(log, source, time, flags | DBF_SLOT_MESSAGE,
-				  buf, size);
-	} else {
-		entry = count_drop(log);
-	}
-	dbf_scratch_put();
-	return entry;
-}
+/*
+ * Puts a message together in scratch space, since its strings decide its
+ * length, and writes it. A macro because of va_start(), from which the compiler
+ * can follow the arguments only as far as the next barrier.
+ */
+#define WRITE_CAPTURED(log, source, time, flags, owner, format, fmt)        \
+	({                                                                  \
+		debug_entry_t *result;                                      \
+		va_list args;                                               \
+		size_t size;                                                \
+		void *buf = dbf_scratch_get(&size);                         \
+                                                                            \
+		if (likely(buf)) {                                          \
+			va_start(args, fmt);                                \
+			size = dbf_capture(buf, size, owner, format, fmt,   \
+					   &args);                          \
+			va_end(args);                                       \
+			result = write_any(log, source, time,               \
+					   (flags) | DBF_SLOT_MESSAGE, buf, \
+					   size);                           \
+		} else {                                                    \
+			result = count_drop(log);                           \
+		}                                                           \
+		dbf_scratch_put();                                          \
+		result;                                                     \
+	})
 
 notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
 					 struct module *owner, const char *fmt,
@@ -209,10 +215,7 @@ notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
 	time = ktime_get_real_fast_ns();
 	source = source_of(log, level, _RET_IP_);
 	format = dbf_capture_look_up(owner, fmt);
-	/*
-	 * A message of words that fits one slot goes straight into it. It has a
-	 * list of its own, which the compiler can see through.
-	 */
+	/* A message of words that fits one slot goes straight into it. */
 	if (format.detail <= id->buf_size) {
 		struct dbf_slot *slot = open_slot(log, source, time);
 		va_list args;
@@ -226,12 +229,8 @@ notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
 			entry = WRITTEN;
 		}
 	} else {
-		va_list args;
-
-		va_start(args, fmt);
-		entry = write_captured(log, source, time, 0, owner, format, fmt,
-				       &args);
-		va_end(args);
+		entry = WRITE_CAPTURED(log, source, time, 0, owner, format,
+				       fmt);
 	}
 	preempt_enable_notrace();
 	return entry;
@@ -243,8 +242,9 @@ notrace debug_entry_t *dbf_sprintf_exception(debug_info_t *id, int level,
 					     const char *fmt, ...)
 {
 	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_index_value format;
 	debug_entry_t *entry;
-	va_list args;
+	u32 source;
 	u64 time;
 
 	if (unlikely(!READ_ONCE(dbf_active)))
@@ -252,11 +252,10 @@ notrace debug_entry_t *dbf_sprintf_exception(debug_info_t *id, int level,
 
 	preempt_disable_notrace();
 	time = ktime_get_real_fast_ns();
-	va_start(args, fmt);
-	entry = write_captured(log, source_of(log, level, _RET_IP_), time,
-			       DBF_SLOT_EXCEPTION, owner,
-			       dbf_capture_look_up(owner, fmt), fmt, &args);
-	va_end(args);
+	source = source_of(log, level, _RET_IP_);
+	format = dbf_capture_look_up(owner, fmt);
+	entry = WRITE_CAPTURED(log, source, time, DBF_SLOT_EXCEPTION, owner,
+			       format, fmt);
 	preempt_enable_notrace();
 	return entry;
 }

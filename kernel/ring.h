@@ -173,21 +173,20 @@ static __always_inline void dbf_ring_copy(u8 *to, const u8 *from,
 /* Writes an entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. */
 static __always_inline enum dbf_ring_result
 dbf_ring_write(struct dbf_ring *ring, u32 source, u64 time, u32 flags,
-	       const void *data, u32 length)
+	       const void *data, unsigned long length)
 {
 	u32 marks = DBF_SLOT_FIRST | (flags & DBF_SLOT_MESSAGE);
-	enum dbf_ring_result result = DBF_RING_WRITTEN;
+	const unsigned long buf_size = ring->buf_size;
 	unsigned long slots = 1;
 	struct dbf_slot *slot;
 	u64 position;
 
-	if (length > ring->buf_size) {
-		slots += (length - 1) / (u32)ring->buf_size;
+	if (length > buf_size) {
+		slots += (u32)(length - 1) / (u32)buf_size;
 		if (unlikely(slots > ring->nr_slots)) {
 			slots = ring->nr_slots;
-			length = slots * ring->buf_size;
+			length = slots * buf_size;
 			flags |= DBF_SLOT_CUT;
-			result = DBF_RING_CUT;
 		}
 	}
 
@@ -196,20 +195,20 @@ dbf_ring_write(struct dbf_ring *ring, u32 source, u64 time, u32 flags,
 		if (unlikely(!slot))
 			return DBF_RING_DROPPED;
 		dbf_ring_stamp(slot, source, time);
-		if (length <= ring->buf_size)
+		if (length <= buf_size)
 			break;
-		dbf_ring_copy(slot->data, data, ring->buf_size);
+		dbf_ring_copy(slot->data, data, buf_size);
 		dbf_ring_commit(slot, marks);
 		marks &= ~DBF_SLOT_FIRST;
-		data += ring->buf_size;
-		length -= ring->buf_size;
+		data += buf_size;
+		length -= buf_size;
 	}
 
 	dbf_ring_copy(slot->data, data, length);
-	if (!(flags & DBF_SLOT_MESSAGE) && length != ring->buf_size)
-		memset(slot->data + length, 0, ring->buf_size - length);
+	if (!(flags & DBF_SLOT_MESSAGE) && length != buf_size)
+		memset(slot->data + length, 0, buf_size - length);
 	dbf_ring_commit(slot, marks | flags | DBF_SLOT_LAST);
-	return result;
+	return flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
 }
 
 #endif /* _DBF_RING_H */

@@ -490,16 +490,19 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
 	return debug_exception(id, level, &value, sizeof(value));
 }
 
+/* The barrier keeps the arguments' set-up from being moved before the test. */
 #define DBF_SPRINTF(function, id, level, ...)                                \
 	({                                                                   \
 		debug_info_t *__dbf_id = (id);                               \
 		int __dbf_level = dbf_clamp_level(level);                    \
 		debug_entry_t *__dbf_entry = NULL;                           \
                                                                              \
-		if (debug_level_enabled(__dbf_id, __dbf_level))              \
+		if (debug_level_enabled(__dbf_id, __dbf_level)) {            \
+			barrier();                                           \
 			__dbf_entry = dbf_return(                            \
 				function(__dbf_id, __dbf_level, THIS_MODULE, \
 					 __VA_ARGS__));                      \
+		}                                                            \
 		__dbf_entry;                                                 \
 	})
 
