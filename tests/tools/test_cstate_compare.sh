@@ -178,7 +178,8 @@ test_stored_flags_that_disagree_are_reported_and_not_used() {
 test_flagged_runs_are_left_out_by_count() {
 	cat "$RUNS" - >runs.csv <<-EOF
 		2024-03-01T09:00:00Z, powersave, 99, 0, {C1=100%}, , lost events
-		2024-03-01T09:01:00Z, powersave, 99, 0, {}, gzip, Lost Events
+		2024-03-01T09:01:00Z, powersave, 99, 0, {}, gzip,"Lost
+		Events"
 		2024-03-01T09:02:00Z, , 99, 0, {C1=100%}
 		2024-03-01T09:03:00Z, performance, 99, 0, {}, gzip, governor change
 	EOF
@@ -201,6 +202,8 @@ test_id_picks_one_benchmark() {
 
 test_governors_picks_the_pair_and_its_order() {
 	{ cat "$RUNS" && rows schedutil 5 6; } >runs.csv
+	compare runs.csv
+	assert_contains "$err" "of 3 governors, powersave is set against performance"
 	compare --governors performance,powersave runs.csv
 	assert_json '[.groups[].name, .difference.value, .mann_whitney.u]' \
 		'["performance","powersave","schedutil",-15,28]'
@@ -260,6 +263,11 @@ test_reads_a_title_empty_rows_bom_and_crlf() {
 		printf '\357\273\277Runs of March, lab 2\n\n'
 		sed '5s/$/\n,,,,\n/' "$RUNS"
 	} | sed 's/$/\r/' | assert_same_result
+}
+
+test_reads_a_subtitle_and_units_below_the_header() {
+	sed '1s/$/\nWeek 9,,,,\n,,s,-,%/' "$RUNS" | assert_same_result
+	assert_contains "$(cat "$ERR")" "line 3: skipped as a title"
 }
 
 test_reads_other_letter_case() {

@@ -279,6 +279,10 @@ void comparison_make(struct comparison *c, const struct runs *runs,
 		find_group(c, options->governors[i]);
 	sort_into_groups(c, runs, options->id, path);
 	need_two_groups(c, options->id, path);
+	if (c->nr_groups > 2 && !options->governors[0])
+		WARN(c,
+		     "of %zu governors, %s is set against %s: choose with --governors",
+		     c->nr_groups, c->groups[0].name, c->groups[1].name);
 	describe_groups(c);
 	estimate_rates(c);
 	c->rank_test =

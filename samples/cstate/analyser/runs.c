@@ -10,6 +10,8 @@
 #include "../../common/analyser/program.h"
 #include "run.h"
 
+#define FLAG_INVALID (-2)
+
 /* In the order of a table that has no header. */
 enum column {
 	COLUMN_TIME,
@@ -132,6 +134,36 @@ static char *lower_case(char *text)
 	return text;
 }
 
+static int flag_of(const char *cell)
+{
+	static const char *const yes[] = { "true", "yes", NULL };
+	static const char *const no[] = { "false", "no", NULL };
+	struct number number;
+
+	if (is_blank(cell))
+		return FLAG_NONE;
+	if (is_one_of(cell, yes) || is_one_of(cell, no))
+		return is_one_of(cell, yes);
+	if (number_parse(cell, true, &number) && !number.negative &&
+	    number.whole <= 1 && number.fraction == 0)
+		return (int)number.whole;
+	return FLAG_INVALID;
+}
+
+/* People write these, over several lines too. A 0 or FALSE is no reason. */
+static char *parse_reason(const char *cell)
+{
+	char *reason;
+
+	if (is_blank(cell) || flag_of(cell) == 0)
+		return NULL;
+	reason = lower_case(xstrdup(cell));
+	for (char *c = reason; *c; c++)
+		if (iscntrl((unsigned char)*c))
+			*c = ' ';
+	return reason;
+}
+
 static void parse_governor(const struct parser *parser, const char *cell,
 			   struct run *run)
 {
@@ -174,23 +206,6 @@ static double parse_metric(struct parser *parser, const char *cell)
 		bad_cell(parser, "the metric", cell, "is negative");
 	check_decimal_mark(parser, cell, &number);
 	return number_value(&number);
-}
-
-/* Returns -2 for a cell that is no flag. */
-static int flag_of(const char *cell)
-{
-	static const char *const yes[] = { "true", "yes", NULL };
-	static const char *const no[] = { "false", "no", NULL };
-	struct number number;
-
-	if (is_blank(cell))
-		return FLAG_NONE;
-	if (is_one_of(cell, yes) || is_one_of(cell, no))
-		return is_one_of(cell, yes);
-	if (number_parse(cell, true, &number) && !number.negative &&
-	    number.whole <= 1 && number.fraction == 0)
-		return (int)number.whole;
-	return -2;
 }
 
 static const char *skip_blanks(const char *text)
@@ -250,37 +265,44 @@ static void parse_row(struct parser *parser, const struct table_row *row,
 			 "has too few cells");
 
 	run->id = parse_name(parser, "the id", cells[COLUMN_ID]);
-	if (flag_of(cells[COLUMN_EXCLUDED]) != 0)
-		run->excluded = lower_case(parse_name(parser, "the reason",
-						      cells[COLUMN_EXCLUDED]));
+	run->excluded = parse_reason(cells[COLUMN_EXCLUDED]);
 	parse_governor(parser, cells[COLUMN_GOVERNOR], run);
 	if (!run->excluded || !is_blank(cells[COLUMN_METRIC]))
 		run->metric = parse_metric(parser, cells[COLUMN_METRIC]);
 	run->flag = flag_of(cells[COLUMN_FLAG]);
-	if (run->flag < FLAG_NONE)
+	if (run->flag == FLAG_INVALID)
 		bad_cell(
 			parser, "the outlier flag", cells[COLUMN_FLAG],
 			"is not 0 or 1 (between commas, a decimal comma needs quotes)");
 	parse_residencies(parser, cells[COLUMN_RESIDENCIES], run);
 }
 
+/* Or a row of units: a run has several cells, and a number among them. */
+static bool is_title(const struct table_row *row)
+{
+	if (row->count <= COLUMN_METRIC)
+		return true;
+	for (size_t i = 0; i < row->count; i++)
+		if (strpbrk(row->cells[i], "0123456789"))
+			return false;
+	return true;
+}
+
 static void parse_table(struct parser *parser, struct table *table,
 			struct runs *runs)
 {
 	const struct table_row *row = table_find_header(table, is_header, NULL);
-	bool in_title = !row;
 
 	for (int column = 0; column < NR_COLUMNS; column++)
 		parser->columns[column] = column;
 	if (row)
 		use_header(parser, row);
 	while ((row = table_next(table))) {
-		in_title = in_title && row->count <= COLUMN_METRIC;
-		if (in_title)
+		if (is_header(row, NULL)) /* of a table appended to this */
+			use_header(parser, row);
+		else if (!runs->count && is_title(row))
 			warnx("%s: line %lu: skipped as a title", parser->path,
 			      row->line);
-		else if (is_header(row, NULL)) /* of a table appended to this */
-			use_header(parser, row);
 		else
 			parse_row(parser, row, APPEND(runs->runs, runs->count));
 	}
