@@ -72,6 +72,29 @@ test_bpftrace_text_gives_the_row() {
 		assert_row "$ROW"
 }
 
+test_maps_of_the_bpftrace_script_give_the_row() {
+	cat >maps <<-EOF
+		Attaching 2 probes...
+
+		@asleep[1, 2]: 106000000000
+		@end_ns: 110000000000
+		@idle_events: 12
+		@idle_ns[1]: 3000000000
+		@idle_ns[2]: 5000000000
+		@last[0]: 3
+		@start_ns: 100000000000
+		@transitions[2, 1]: 1
+		@transitions[1, 2]: 2
+	EOF
+	assert_row "$ROW" <maps
+	assert_contains "$out" "# 12 idle events"
+	assert_contains "$out" "C1 -> C2: 2 (66.7%)"
+	sed -i 's/_ns\[2/_ns[99/' maps
+	import maps
+	assert_status 1
+	assert_contains "$err" "line 7: this map does not have the form"
+}
+
 test_dbf_source_gives_the_row_with_its_own_time() {
 	events | awk '{ printf "00 0%d:000000 3 - 000%d ffffffffc0001000  %s: state=%s cpu_id=%d\n",
 		1707732833 + $1, $3, $2, $4, $3 }' >pasted.txt

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads power events from the text of ftrace, trace-cmd report or bpftrace. */
 #define _GNU_SOURCE
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,6 +44,76 @@ static const char *skip_probe_type(const char *text)
 	return text;
 }
 
+/* A line of a map as bpftrace prints it: @NAME[KEY, KEY]: VALUE. */
+struct map_line {
+	const char *name;
+	size_t name_length, nr_keys;
+	uint64_t keys[2], value;
+};
+
+static const char *scan_integer(const char *text, uint64_t *value)
+{
+	struct number number;
+
+	text = number_scan(text + strspn(text, " "), false, &number);
+	*value = number.whole;
+	return number.negative || number.decimals ? NULL : text;
+}
+
+static bool parse_map_line(const char *text, struct map_line *map)
+{
+	*map = (struct map_line){ .name = text,
+				  .name_length = strcspn(text, "[:") };
+	text += map->name_length;
+	while (text && *text == (map->nr_keys ? ',' : '[') && map->nr_keys < 2)
+		text = scan_integer(text + 1, &map->keys[map->nr_keys++]);
+	if (text && map->nr_keys)
+		text = *text == ']' ? text + 1 : NULL;
+	text = text && *text == ':' ? scan_integer(text + 1, &map->value) :
+				      NULL;
+	return text && !text[strspn(text, " \t")];
+}
+
+static bool map_is(const struct map_line *map, const char *name)
+{
+	return map->name_length == strlen(name) &&
+	       !strncmp(map->name, name, map->name_length);
+}
+
+/* The maps of cstate.bt. Those of other scripts are passed over. */
+static const char *read_map_line(struct capture *capture, const char *text)
+{
+	struct map_line map;
+	bool valid = parse_map_line(text, &map);
+	uint64_t a = map.keys[0], b = map.keys[1];
+
+	if (map_is(&map, "@start_ns") || map_is(&map, "@end_ns")) {
+		capture_other(capture, map.value);
+	} else if (map_is(&map, "@idle_events")) {
+		capture->idle_events += map.value;
+	} else if (map_is(&map, "@frequency_events")) {
+		capture->frequency_events += map.value;
+	} else if (map_is(&map, "@idle_ns")) {
+		valid = valid && map.nr_keys == 1 && a < MAX_STATES;
+		if (valid)
+			capture->idle_time[a] += map.value;
+	} else if (map_is(&map, "@transitions")) {
+		valid = valid && map.nr_keys == 2 && a < MAX_STATES &&
+			b < MAX_STATES;
+		if (valid)
+			capture->transitions[a][b] += map.value;
+	} else if (map_is(&map, "@asleep")) {
+		valid = valid && map.nr_keys == 2 &&
+			!capture_idle(capture, map.value, a, b);
+		/* @idle_events has counted that entry already. */
+		capture->idle_events -= valid;
+	} else {
+		return NULL;
+	}
+	return valid ? NULL :
+		       "this map does not have the form that cstate.bt gives it";
+}
+
 /*
  * bpftrace prints what its script says. An event is a time, in nanoseconds or
  * with a point in seconds, and then the event as ftrace words it.
@@ -56,6 +125,8 @@ static const char *read_bpftrace_line(struct capture *capture, const char *text)
 	uint64_t time;
 
 	text += strspn(text, " \t>");
+	if (*text == '@')
+		return read_map_line(capture, text);
 	if (!strncasecmp(text, "Lost ", 5) && strcasestr(text, " event")) {
 		capture->lost = true;
 		return NULL;
