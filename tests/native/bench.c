@@ -178,7 +178,7 @@ static u64 pause_reader(void)
 {
 	u64 end;
 
-	dbf_ring_write(shared.ring, 0, 0, 0, "", 1);
+	dbf_ring_write(shared.ring, 0, 0, 0, "", 0);
 	end = dbf_ring_end(shared.ring);
 	if (!dbf_ring_entry_before(shared.ring, 0, end))
 		errx(1, "the reader finds no entry");

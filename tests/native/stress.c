@@ -55,6 +55,7 @@ static struct {
 
 static struct writer writers[WRITERS];
 static __thread u32 interrupt_writer;
+static __thread volatile sig_atomic_t was_interrupted;
 static struct dbf_ring *active;
 static u32 writer_threads_left = WRITER_THREADS;
 
@@ -162,6 +163,7 @@ static void interrupt(int signal)
 		return;
 	for (u32 i = 0; i < BURST; i++)
 		write_entry(interrupt_writer);
+	was_interrupted = true;
 }
 
 static timer_t start_interrupts(u32 thread)
@@ -238,14 +240,16 @@ static void follow(void)
 	follower.cursor = range.end;
 }
 
-/* From the newest slot back, without waiting for anybody. */
-static void view(void)
+/* Up to @most slots from the newest back, without waiting for anybody. */
+static void view(u64 most)
 {
 	struct dbf_range range = dbf_ring_window(active);
 	union entry_buffer buffer;
 	struct dbf_entry *entry = &buffer.entry;
-	u64 later[WRITERS];
+	u64 later[WRITERS], entries = 0;
 
+	if (range.end - range.start > most)
+		range.start = range.end - most;
 	memset(later, 0xff, sizeof(later));
 	while (range.end > range.start) {
 		if (!read_entry(range.start, range.end--, entry))
@@ -255,8 +259,35 @@ static void view(void)
 			     entry->sequence);
 		later[entry->source] = entry->time;
 		range.end = entry->sequence;
-		viewed++;
+		entries++;
 	}
+	__atomic_fetch_add(&viewed, entries, __ATOMIC_RELAXED);
+}
+
+static void run_writer(u32 id)
+{
+	while (writers[id].serial * WRITER_THREADS < options.entries) {
+		write_entry(id);
+		/* Harm shows now, and on a busy machine no reader is running. */
+		if (was_interrupted && !pthread_rwlock_tryrdlock(&lock)) {
+			view(BURST * MAX_SLOTS);
+			pthread_rwlock_unlock(&lock);
+			was_interrupted = false;
+		}
+	}
+	__atomic_fetch_sub(&writer_threads_left, 1, __ATOMIC_SEQ_CST);
+}
+
+static void run_reader(bool is_follower)
+{
+	do {
+		pthread_rwlock_rdlock(&lock);
+		if (is_follower)
+			follow();
+		else
+			view(UINT64_MAX);
+		pthread_rwlock_unlock(&lock);
+	} while (LOAD(writer_threads_left));
 }
 
 static void *run_thread(void *arg)
@@ -264,18 +295,10 @@ static void *run_thread(void *arg)
 	u32 thread = *(u32 *)arg;
 	timer_t timer = start_interrupts(thread);
 
-	if (thread < WRITER_THREADS) {
-		while (writers[thread].serial * WRITER_THREADS <
-		       options.entries)
-			write_entry(thread);
-		__atomic_fetch_sub(&writer_threads_left, 1, __ATOMIC_SEQ_CST);
-	} else {
-		do {
-			pthread_rwlock_rdlock(&lock);
-			(thread == WRITER_THREADS ? follow : view)();
-			pthread_rwlock_unlock(&lock);
-		} while (LOAD(writer_threads_left));
-	}
+	if (thread < WRITER_THREADS)
+		run_writer(thread);
+	else
+		run_reader(thread == WRITER_THREADS);
 	timer_delete(timer);
 	return NULL;
 }
@@ -298,11 +321,13 @@ static void resize(void)
 
 static void run(void)
 {
+	const struct sigaction action = { .sa_handler = interrupt };
 	pthread_t threads[THREADS];
 	u32 numbers[THREADS];
 
 	active = area_create(options.pages, options.slots_per_page, BUF_SIZE);
-	signal(SIGALRM, interrupt);
+	if (sigaction(SIGALRM, &action, NULL))
+		err(1, "cannot handle a signal");
 	/* The readers first, so that they miss nothing of a short run. */
 	for (u32 i = THREADS; i--;) {
 		numbers[i] = i;
