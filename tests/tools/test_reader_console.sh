@@ -1,0 +1,87 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Reading back what dump_on_oops prints.
+. "$(dirname "$0")/reader.sh"
+
+CONSOLE=$FIXTURES/console.txt
+HEADER='00 01700000000:000001 3 - 0000 <?> '
+
+# assert_reads_with_prefix SED: in place of printk's time stamp.
+assert_reads_with_prefix() {
+	sed "s/^\[[^]]*\] //; $1" "$CONSOLE" >log
+	json log
+	assert_status 0
+	"$DBF" show --format json --from "$CONSOLE" | assert_output
+}
+
+test_entries_equal_those_of_the_running_system() {
+	json "$CONSOLE"
+	assert_status 0
+	fields='select(.time) | .time |= .[:26] | del(.caller)'
+	jq -c "$fields" "$OUT" >actual
+	grep -v -e 'link up' -e 'number 3' "$FIXTURES/entries.jsonl" |
+		jq -c "$fields" | assert_same actual -
+}
+
+test_omitted_entries_are_a_gap_and_geometry_is_known() {
+	assert_shows 'lost 3|number 4|number 5|number 6' "$CONSOLE" ring
+	run "$DBF" list --format json --from "$CONSOLE" net
+	assert_jq '[.level, .pages, .areas, .buf_size, .lost] | @csv' 6,1,2,32,1
+}
+
+test_prefixes_of_loggers_do_not_matter() {
+	assert_reads_with_prefix ''
+	assert_reads_with_prefix 's/^/Dec 25 10:10:24 dbf kernel: /'
+	assert_reads_with_prefix 's/^/<0>[   12.662291][  T123] /'
+	assert_reads_with_prefix 's/^/[2026-12-25 10:10:24] \x00[ 1.5] /; s/$/\r\r/'
+	assert_reads_with_prefix 's/\\/\\x5c/g; s/^/0,411,12662291,-;/'
+	assert_reads_with_prefix 's/^dbf: /\x1b[33mdbf\x1b[0m: \x1b[1m/; s/$/\x1b[0m/'
+	assert_reads_with_prefix 's/ /\xc2\xa0/g; s/^/> /'
+	assert_reads_with_prefix 's/^/usb 1-1: new device\n/'
+}
+
+test_pieces_are_joined_across_other_logs() {
+	cat >log <<-END
+		dbf: a: b: text $HEADER one\\x20
+		dbf: c: data $HEADER 01
+		dbf: a: b: more two
+		dbf: c: more 02
+		dbf: a: b: line
+		dbf: a: b: line four
+	END
+	assert_shows 'one two//four|0102' log
+	assert_jq '"\(.log) \(.symbol)"' 'a: b null|c null'
+}
+
+test_second_dump_adds_only_what_is_new() {
+	{ sed '/number 6/d' "$CONSOLE" && cat "$CONSOLE"; } |
+		sed 's/987861\(.*number 6\)/987862\1/' >log
+	assert_shows 'lost 3|number 4|number 5|number 6' log ring
+}
+
+test_dump_that_is_cut_off_is_damage() {
+	head -n 5 "$CONSOLE" >log
+	json log
+	assert_error 3 'the end of a dump on the console is missing'
+	assert_contains "$out" 'number 5'
+	tail -n +4 "$CONSOLE" >log
+	json log
+	assert_status 3
+	assert_contains "$err" 'line 1: the start of this entry is missing'
+	assert_contains "$err" 'the beginning of a dump'
+}
+
+test_garbled_lines_are_damage() {
+	cat >log <<-END
+		dbf: a: data $HEADER 01usb 1-1: new device
+		dbf: a: more 02
+		dbf: a: text 00 0170usb 1-1: new device
+	END
+	json log
+	assert_status 3
+	assert_jq '"\(.data) \(.cut)"' '01 true'
+	assert_contains "$err" 'line 1: the end'
+	assert_contains "$err" 'line 3: a damaged entry'
+}
+
+run_tests
