@@ -67,8 +67,22 @@ test_dump_that_is_cut_off_is_damage() {
 	tail -n +4 "$CONSOLE" >log
 	json log
 	assert_status 3
-	assert_contains "$err" 'line 1: the start of this entry is missing'
+	assert_contains "$err" 'line 1: skipped'
 	assert_contains "$err" 'the beginning of a dump'
+}
+
+test_data_that_the_kernel_cut_is_marked() {
+	printf 'dbf: a: %s\n' "data $HEADER 01" 'more 02[cut]' >log
+	assert_shows 0102 log
+	assert_jq .cut true
+}
+
+test_piece_without_its_entry_is_damage_but_a_note_of_dbf_is_not() {
+	sed 3d "$CONSOLE" >log
+	json log
+	assert_error 3 'line 3: the start of this entry is missing'
+	{ echo 'dbf: mail: line 5: skipped, not an entry' && entry 1 one; } >log
+	assert_shows one log
 }
 
 test_garbled_lines_are_damage() {

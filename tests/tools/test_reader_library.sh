@@ -3,10 +3,21 @@
 # libdbf as others link it, and builds without the optional libraries.
 . "$(dirname "$0")/reader.sh"
 
+# build_and_run NAME: libdbf_NAME.c, on the saved file.
+build_and_run() {
+	cc -std=c99 -Wall -Wextra -Werror -I"$TOP/tools/lib" -o "$1" \
+		"$TOP/tests/tools/libdbf_$1.c" -L"$BUILD" -ldbf
+	run env LD_LIBRARY_PATH="$BUILD" "./$1" "$SAVED"
+}
+
+test_example_in_the_manual_prints_the_exceptions() {
+	build_and_run example
+	assert_status 0
+	assert_eq "$out" 'net: number 5'
+}
+
 test_program_reads_through_the_shared_library() {
-	cc -std=c99 -Wall -Wextra -Werror -I"$TOP/tools/lib" -o client \
-		"$TOP/tests/tools/libdbf_client.c" -L"$BUILD" -ldbf
-	run env LD_LIBRARY_PATH="$BUILD" ./client "$SAVED"
+	build_and_run client
 	assert_status 0
 	assert_output <<-END
 		io: 3 entries

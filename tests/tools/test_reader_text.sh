@@ -157,6 +157,13 @@ test_message_that_only_resembles_hex_and_ascii_stays_text() {
 	assert_shows 'ab cd | no bytes' lookalike
 }
 
+test_message_full_of_control_characters_is_still_text() {
+	entry 1 "$(head -c 99 /dev/zero | tr '\0' '\1')" >controls
+	json controls
+	assert_status 0
+	assert_jq '.text | length' 99
+}
+
 test_logs_are_named_by_prompts_and_paths() {
 	mkdir net
 	entry 1 a >net/sprintf

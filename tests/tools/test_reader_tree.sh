@@ -165,6 +165,24 @@ test_truncated_archive_yields_the_logs_before_the_cut() {
 	assert_ge "$(wc -l <"$OUT")" 1000 entries
 }
 
+test_line_beyond_the_limit_is_refused_in_an_archive_too() {
+	mkdir -p tree/a
+	entry 1 first >tree/a/sprintf
+	truncate -s 20M tree/a/sprintf
+	tar -cSf a.tar tree
+	json a.tar
+	assert_error 3 'line 2 is longer than the limit'
+	assert_jq .text first
+}
+
+test_inner_archive_that_cannot_be_unpacked_is_named() {
+	copy_tree report/logs
+	echo 'BZh91AY&SY' | tee report/notes.txt.bz2 >report/more.tar.bz2
+	tar -cf a.tar report
+	json a.tar ring
+	assert_error 3 'more.tar.bz2: this build cannot undo bzip2'
+}
+
 test_archive_without_a_tree_gets_one_line() {
 	echo text >file
 	tar -czf a.tgz file

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -234,12 +235,14 @@ int cli_close(struct dbf_source *source, int status)
 
 int cli_finish(int status)
 {
+	struct pollfd out = { .fd = STDOUT_FILENO };
 	int earlier = errno;
 
 	if (!fflush(stdout)) {
 		if (!ferror(stdout))
 			return status;
-		errno = earlier;
+		/* The write that failed is long past, and errno may be another's. */
+		errno = poll(&out, 1, 0) > 0 ? EPIPE : earlier;
 	}
 	if (errno == EPIPE)
 		return status;

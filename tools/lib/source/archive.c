@@ -19,6 +19,7 @@ static bool archive_probe(const unsigned char *head, size_t size)
 
 #include "source/header.h"
 #include "source/tree.h"
+#include "util/lines.h"
 
 /* The text of all views is held in memory. */
 #define TEXT_LIMIT ((size_t)1 << 30)
@@ -132,6 +133,33 @@ static int enter_directory(struct unpacker *unpacker, const char *path,
 	return 0;
 }
 
+/* Stops in a line that is too long, which the parser will then refuse. */
+static int read_text(struct unpacker *unpacker, struct dbf_input *in,
+		     struct dbf_buf *text, struct dbf_error *err)
+{
+	size_t line = 0;
+	char chunk[4096];
+	ssize_t got;
+
+	do {
+		got = dbf_input_read(in, chunk, sizeof(chunk), err);
+		if (got < 0)
+			return -1;
+		dbf_buf_add(text, chunk, (size_t)got);
+		if (text->failed)
+			return dbf_fail_memory(err);
+		unpacker->kept += (size_t)got;
+		if (unpacker->kept > TEXT_LIMIT)
+			return dbf_fail(
+				err,
+				"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
+				in->name);
+		line = memchr(chunk, '\n', (size_t)got) ? 0 :
+							  line + (size_t)got;
+	} while (got && line <= DBF_LINE_LIMIT);
+	return 0;
+}
+
 static int hold_file(struct unpacker *unpacker, struct dbf_input *in,
 		     struct dbf_error *err)
 {
@@ -139,7 +167,6 @@ static int hold_file(struct unpacker *unpacker, struct dbf_input *in,
 		dbf_array_grow(unpacker->files, &unpacker->files_room,
 			       unpacker->nr_files, sizeof(*files));
 	struct held_file *file;
-	int ret;
 
 	if (!files)
 		return dbf_fail_memory(err);
@@ -149,30 +176,15 @@ static int hold_file(struct unpacker *unpacker, struct dbf_input *in,
 	if (!file->path)
 		return dbf_fail_memory(err);
 	unpacker->nr_files++;
-	ret = dbf_input_slurp(in, &file->text, TEXT_LIMIT - unpacker->kept,
-			      err);
-	unpacker->kept += file->text.size;
-	if (unpacker->kept > TEXT_LIMIT)
-		return dbf_fail(
-			err,
-			"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
-			in->name);
-	return ret;
+	return read_text(unpacker, in, &file->text, err);
 }
 
 /* Of the large files in a support archive, few can be views. */
 static bool may_be_view(const struct unpacker *unpacker,
 			const unsigned char *head, size_t size)
 {
-	struct dbf_header header;
-	char start[4096];
-
-	if (unpacker->marked || unpacker->controls || size < DBF_INPUT_HEAD)
-		return true;
-	memcpy(start, head, sizeof(start) - 1);
-	start[sizeof(start) - 1] = '\0';
-	return dbf_find_header(start, start + sizeof(start) - 1, DBF_NO_AREA,
-			       &header);
+	return unpacker->marked || unpacker->controls ||
+	       size < DBF_INPUT_HEAD || dbf_head_has_entry(head, size);
 }
 
 static struct level *open_level(struct dbf_input *in, struct dbf_error *err)
@@ -268,7 +280,10 @@ static int take_member(struct unpacker *unpacker, struct level *level,
 		return -1;
 	in = dbf_input_decompress(in, &cause);
 	if (!in) {
-		if (strstr(path, ".t") || dbf_tree_marks_log(path))
+		/* Support archives are full of compressed files that are no logs. */
+		if (strstr(path, ".tar") || strstr(path, ".tbz") ||
+		    strstr(path, ".tgz") || strstr(path, ".txz") ||
+		    dbf_tree_marks_log(path))
 			dbf_damage(unpacker->source, "%s", cause.text);
 		return 0;
 	}

@@ -153,8 +153,10 @@ static int add_piece(struct dbf_parser *parser, struct console_log *log,
 	for (int byte; (byte = dbf_hex_byte(text + 2 * count)) >= 0; count++)
 		text[count] = (char)byte;
 	if (2 * count < size) {
-		dbf_parser_damage(parser,
-				  "the end of an entry's data is garbled");
+		if (strcmp(text + 2 * count, DBF_CUT_MARK) != 0)
+			dbf_parser_damage(
+				parser,
+				"the end of an entry's data is garbled");
 		dbf_store_at(store, store->last)->cut = true;
 		log->state = SKIPPING;
 	}
@@ -234,6 +236,15 @@ static int take_line(struct dbf_console *console, struct dbf_parser *parser,
 	return 0;
 }
 
+/* dbf's own "dbf: FILE: line 3: ..." may have been pasted too. */
+static bool is_stray(const struct dbf_console *console,
+		     const struct console_line *line)
+{
+	return (line->word == WORD_LINE || line->word == WORD_MORE) &&
+	       dbf_names_find(&console->logs, 0, line->name, line->name_size) <
+		       0;
+}
+
 /* Serial lines may hold NULs before the text. */
 static char *find_marker(char *text, const char *limit)
 {
@@ -260,7 +271,7 @@ int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
 		console->begins++;
 	else if (!strncmp(text, "end of dump", 11))
 		console->ends++;
-	else if (!split_line(text, &line))
+	else if (!split_line(text, &line) || is_stray(console, &line))
 		return 0;
 	parser->in_message = false;
 	if (!line.name)

@@ -258,6 +258,18 @@ bool dbf_find_header(char *text, const char *end, unsigned int last_area,
 	return false;
 }
 
+bool dbf_head_has_entry(const unsigned char *head, size_t size)
+{
+	struct dbf_header header;
+	char start[4096];
+
+	if (size >= sizeof(start))
+		size = sizeof(start) - 1;
+	memcpy(start, head, size);
+	start[size] = '\0';
+	return dbf_find_header(start, start + size, DBF_NO_AREA, &header);
+}
+
 bool dbf_looks_like_entry(const char *text)
 {
 	static const char digits[] = "0123456789";

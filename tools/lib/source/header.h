@@ -25,6 +25,9 @@ struct dbf_header {
 bool dbf_find_header(char *text, const char *end, unsigned int last_area,
 		     struct dbf_header *header);
 
+/* Whether there is a header near the start of a file, in any other bytes. */
+bool dbf_head_has_entry(const unsigned char *head, size_t size);
+
 /* Whether @text starts as an entry does, whatever follows. */
 bool dbf_looks_like_entry(const char *text);
 

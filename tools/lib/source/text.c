@@ -315,7 +315,8 @@ static bool text_probe(const unsigned char *head, size_t size)
 {
 	size_t controls = 0;
 
-	if (dbf_utf16_high_byte(head, size) >= 0)
+	if (dbf_head_has_entry(head, size) ||
+	    dbf_utf16_high_byte(head, size) >= 0)
 		return true;
 	/* A file that was being written at a crash may end in zeros. */
 	if (size < DBF_INPUT_HEAD)
