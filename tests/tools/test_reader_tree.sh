@@ -106,7 +106,7 @@ test_damaged_files_are_named_and_the_rest_is_read() {
 test_links_and_pipes_in_a_tree_are_not_opened() {
 	mkdir -p tree/a
 	entry 1 mine >tree/a/sprintf
-	entry 2 secret >secret
+	entry 2 private >secret
 	ln -s ../../secret tree/a/link
 	ln -s .. tree/a/loop
 	mkfifo tree/a/hex_ascii
