@@ -24,7 +24,7 @@ setup_file() {
 		dbf level a 6 2>/lockdown.txt || echo "status $?" >>/lockdown.txt
 		guest-save /lockdown.txt
 	END
-	"$GUEST" --modules "$TOP/tests/guest/modules" --dbf-params dump_on_oops=5 \
+	"$GUEST" --modules "$TOP/tests/guest/modules" --dbf-params dump_on_oops=8 \
 		--file "$BUILD/static/dbf:/static" --allow oops --console console.log \
 		--out . script
 }
@@ -40,7 +40,7 @@ test_serial_console_gives_the_last_entries() {
 	assert_status 0
 	assert_eq "$(head -n 1 "$OUT")" '{"log":"a","area":null,"lost":3}'
 	jq -c "$fields" "$OUT" >actual
-	tail -n 5 "$FILE_SCRATCH/live.jsonl" | jq -c "$fields" | assert_same actual -
+	tail -n 8 "$FILE_SCRATCH/live.jsonl" | jq -c "$fields" | assert_same actual -
 }
 
 test_lockdown_is_named_as_the_cause() {
