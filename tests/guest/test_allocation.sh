@@ -5,6 +5,7 @@
 WATCH_LEAKS=1
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"
+. "$(dirname "$0")/sizes.sh"
 
 setup_file() {
 	load_module dbf_test
@@ -153,13 +154,11 @@ test_unregister_cannot_fail() {
 	fail_each check_unregister write /proc/dbf_test 'unregister old'
 }
 
-# A load takes a second here, so the short form fails only every seventh.
 test_load_fails_cleanly_or_works() {
-	if [ -n "${SLOW:-}" ]; then step=1; else step=7; fi
 	unload dbf_test dbf
 	nth=0 refusals=0 value=Y
 	while [ "$value" = Y ]; do
-		nth=$((nth + step))
+		nth=$((nth + LOAD_FAULT_STEP))
 		fail_next_init "$nth"
 		result=$(attempt load /modules/dbf.ko 'logs=a*:6:2,b:- dump_on_oops=1')
 		echo "allocation $nth: $result"
@@ -176,7 +175,7 @@ test_load_fails_cleanly_or_works() {
 	done
 	assert_eq "$result" ok "the load without any fault"
 	assert_ge "$refusals" 1 "the number of refusals"
-	note "$((nth / step - 1)) faults, $refusals refusals"
+	note "$((nth / LOAD_FAULT_STEP - 1)) faults, $refusals refusals"
 	assert_dbf_pages 0
 	reload_dbf
 }

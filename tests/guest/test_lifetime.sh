@@ -6,8 +6,8 @@
 WATCH_LEAKS=1
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"
+. "$(dirname "$0")/sizes.sh"
 
-if [ -n "${SLOW:-}" ]; then CYCLES=1000 LOGS=10000; else CYCLES=10 LOGS=200; fi
 # What the rest of the kernel may take or give back meanwhile.
 NOISE_PAGES=150
 

@@ -7,8 +7,7 @@
 # timeout: 3600
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"
-
-if [ -n "${SLOW:-}" ]; then CYCLES=1000 LOGS=10000; else CYCLES=20 LOGS=2000; fi
+. "$(dirname "$0")/sizes.sh"
 
 # assert_no_slower WHAT EARLY LATE: by more than a quarter.
 assert_no_slower() {

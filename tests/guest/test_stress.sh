@@ -3,14 +3,8 @@
 # Writers in every context, against everything that can happen to their log.
 # timeout: 1800
 . "$(dirname "$0")/helpers.sh"
+. "$(dirname "$0")/sizes.sh"
 
-if [ -n "${SLOW:-}" ] && [ "${GUEST_KERNEL:-}" = test ]; then
-	DURATION=600 ROUNDS=20
-elif [ -n "${SLOW:-}" ]; then
-	DURATION=30 ROUNDS=6
-else
-	DURATION=8 ROUNDS=2
-fi
 STRESS=/sys/module/dbf_test_stress/parameters
 REPORT=/proc/dbf_test_stress
 BUF_SIZE=24
