@@ -102,7 +102,7 @@ test_smallest_and_largest_entries_work() {
 	drive event large 1 length 4000
 	view large/hex_ascii
 	assert_eq ${#text} $((7 + 4000 * 3 + 2 + 4000)) "the length of the line"
-	assert_eq "${text##*z}" abcdefghijklmnopqrstuv "the end of the line"
+	assert_eq "$(echo "$text" | tail -c 24)" zabcdefghijklmnopqrstuv "the end of the line"
 }
 
 test_all_of_1024_areas_are_used() {
@@ -116,7 +116,7 @@ test_all_of_1024_areas_are_used() {
 	say a 1024
 	view a/sprintf
 	assert_contains "$text" "${NL}00 1 - number 1024${NL}01 "
-	assert_eq "${text##*"$NL"}" '1023 1 * number 1023'
+	assert_eq "$(echo "$text" | tail -n 1)" '1023 1 * number 1023'
 }
 
 test_name_is_cut_at_63_bytes() {

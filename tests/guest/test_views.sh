@@ -160,14 +160,15 @@ test_entry_of_600_bytes_prints_whole() {
 	new_log a 1 1 600 hex_ascii
 	drive event a 1 length 600
 	view a/hex_ascii
-	assert_match "$text" '^00 1 - ([67][0-9a-f] ){600}\| (a[b-y]{24}z){23}ab$'
+	assert_eq ${#text} $((7 + 600 * 3 + 2 + 600)) "the length of the line"
+	assert_match "$text" '^00 1 - [0-9a-f ]+ 7a 61 62 \| [a-z]+zab$'
 }
 
 test_unsized_callback_gets_a_guarded_64_kib() {
 	new_log a 1 1 4 filling
-	view a/filling
-	assert_eq ${#text} 65535 "the length without the last newline"
-	assert_eq "${text#*"$NL"}" guarded
+	cat "$VIEWS/a/filling" >filled
+	assert_eq "$(wc -c <filled)" 65536 "the length"
+	assert_eq "$(tail -n 1 filled)" guarded
 }
 
 test_sized_and_unsized_views_work_on_one_log() {

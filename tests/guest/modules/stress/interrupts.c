@@ -36,6 +36,9 @@ static void in_ipi(void *data)
 {
 	struct target *target = data;
 
+	/* The idle task also runs these, and must not raise a softirq. */
+	if (!in_hardirq())
+		return;
 	stress_write(STRESS_HARDIRQ);
 	/* Give other CPUs the time to lap the writer, or to resize its log. */
 	if (stress_interrupted_a_call() &&

@@ -69,10 +69,7 @@ bool stress_interrupted_a_call(void)
 	return false;
 }
 
-/*
- * An entry is the proof that its context ran, so the kernel has the last word.
- * The idle task, for one, runs IPI handlers outside any interrupt.
- */
+/* An entry is the proof that its context ran, so the kernel has the last word. */
 static bool really_in(enum stress_context context)
 {
 	switch (context) {
