@@ -26,7 +26,8 @@ endif
 endif
 
 Q := $(if $(filter 1,$(V)),,@)
-say = $(if $(Q),@printf '  %-4s %s\n' $1 $@)
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+say = $(if $(SILENT),,$(if $(Q),@printf '  %-4s %s\n' $1 $@))
 
 # $(call have,HEADER,LIBS): "y" if a program with both links.
 have = $(shell mkdir -p $(OBJ) && echo 'int main(void) { return 0; }' | \

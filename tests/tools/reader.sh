@@ -51,6 +51,18 @@ on_terminal() {
 		script -qec "$1" /dev/null
 }
 
+# with_small_files COMMAND...: run it with a limit of a few KiB on each file,
+# which must not cut the counters of a build for coverage.
+with_small_files() {
+	run env GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null \
+		sh -c 'ulimit -f 4; exec "$@"' sh "$@"
+}
+
+# many COUNT [TEXT]: so many lines of a view, a second apart.
+many() {
+	seq -f "00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  ${2:-x}" "$1"
+}
+
 # poke FILE OFFSET OCTAL: overwrite one byte.
 poke() {
 	printf '%b' "\\0$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null

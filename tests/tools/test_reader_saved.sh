@@ -62,7 +62,7 @@ test_every_kind_of_source_survives_saving() {
 }
 
 test_saved_file_is_smaller_than_the_text() {
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  41 00 | A.' 9000 >long
+	many 9000 '41 00 | A.' >long
 	"$DBF" save long file
 	assert_same_answer show long file
 	assert_le "$(wc -c <file)" $(($(wc -c <long) / 4)) size
@@ -126,8 +126,8 @@ test_save_replaces_a_saved_file_and_no_other() {
 
 test_failed_save_leaves_the_old_file() {
 	mkdir out && cp "$SAVED" out/file
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  x' 9000 >long
-	run sh -c 'ulimit -f 4; "$1" save long out/file' sh "$DBF"
+	many 9000 >long
+	with_small_files "$DBF" save long out/file
 	assert_error 1 'cannot write out/file: file too large'
 	cmp out/file "$SAVED"
 	assert_eq "$(ls out)" file

@@ -194,7 +194,7 @@ test_terminal_gets_a_pager_if_there_is_one() {
 }
 
 test_closed_pipe_ends_quietly() {
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  x' 9000 >long
+	many 9000 >long
 	copy_tree tree
 	for source in long 'tree --follow net'; do
 		run sh -c '{ timeout 60 "$1" show --from $2; echo $? >&2; } | head -n 1' \

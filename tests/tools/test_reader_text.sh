@@ -216,7 +216,7 @@ test_compression_is_undone_also_in_a_pipe() {
 
 test_damaged_compression_yields_what_came_before() {
 	need_command xz zstd
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  x' 9000 >long
+	many 9000 >long
 	for packer in gzip xz zstd; do
 		$packer -1 <long >packed
 		head -c -9 packed >short

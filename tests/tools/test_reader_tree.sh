@@ -156,7 +156,7 @@ test_nesting_beyond_the_limit_is_refused() {
 test_truncated_archive_yields_the_logs_before_the_cut() {
 	mkdir -p tree/a tree/b
 	entry 1 first >tree/a/sprintf
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  x' 9000 >tree/b/sprintf
+	many 9000 >tree/b/sprintf
 	tar -cf - tree/a tree/b | head -c 200000 >short.tar
 	json short.tar
 	assert_status 3
@@ -229,8 +229,8 @@ test_extract_takes_only_a_new_or_empty_directory() {
 }
 
 test_extract_fails_when_a_file_cannot_be_written() {
-	seq -f '00 017%08.0f:000000 3 - 0000 ffffffffc0a01010  x' 900 >long
-	run sh -c 'ulimit -f 4; "$1" extract long out' sh "$DBF"
+	many 900 >long
+	with_small_files "$DBF" extract long out
 	assert_error 1 'cannot write out/long/sprintf: file too large'
 }
 
