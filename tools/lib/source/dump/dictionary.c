@@ -24,6 +24,17 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 	return page->data + offset;
 }
 
+/* Wiped bytes read as empty texts too, but a real one has a neighbour. */
+static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
+{
+	static const unsigned char empty[8];
+
+	if (offset >= DUMP_HEADER_SIZE + sizeof(empty))
+		return memcmp(text - sizeof(empty), empty, sizeof(empty)) != 0;
+	return size >= 2 * sizeof(empty) &&
+	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
+}
+
 static const char *find_text(const void *context, uint32_t id)
 {
 	const struct dump_dictionary *dictionary = context;
@@ -40,6 +51,9 @@ static const char *find_text(const void *context, uint32_t id)
 	bytes = (const char *)text + sizeof(struct dbf_text);
 	if (length >= size - sizeof(struct dbf_text) ||
 	    memchr(bytes, 0, length + 1) != bytes + length)
+		return NULL;
+	if (!length &&
+	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
 		return NULL;
 	return bytes;
 }

@@ -103,6 +103,13 @@ int dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
 	return ret;
 }
 
+/* What "virsh dump" writes unless it is told otherwise. */
+static bool is_migration_image(const unsigned char *head, size_t size)
+{
+	return size >= HEAD_SIZE && (!memcmp(head, "LibvirtQemud", 12) ||
+				     !memcmp(head, "QEVM\0\0\0", 7));
+}
+
 static struct dump_memory *open_memory(struct dump_file *file,
 				       struct dbf_error *err)
 {
@@ -112,6 +119,13 @@ static struct dump_memory *open_memory(struct dump_file *file,
 
 	if (size < 0)
 		return NULL;
+	if (is_migration_image(head, (size_t)size)) {
+		(void)dbf_fail(
+			err,
+			"%s: this is the saved state of a guest, not a dump (use 'virsh dump --memory-only')",
+			file->in->name);
+		return NULL;
+	}
 	if (dump_is_flattened(head, (size_t)size)) {
 		if (dump_file_reassemble(file, err))
 			return NULL;
@@ -161,7 +175,7 @@ static void dump_close(struct dbf_source *source)
 static bool is_dump(const unsigned char *head, size_t size)
 {
 	return dump_is_elf(head, size) || dump_is_kdump(head, size) ||
-	       dump_is_flattened(head, size);
+	       dump_is_flattened(head, size) || is_migration_image(head, size);
 }
 
 static bool is_binary(const unsigned char *head, size_t size)
