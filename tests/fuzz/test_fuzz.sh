@@ -17,4 +17,16 @@ test_saved_files_survive_fuzzing() {
 	survives saved
 }
 
+test_dump_pages_survive_fuzzing() {
+	survives dump
+}
+
+test_flattened_reassembly_survives_fuzzing() {
+	survives flattened
+}
+
+test_format_strings_survive_fuzzing() {
+	survives message
+}
+
 run_tests

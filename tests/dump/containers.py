@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Write memory, given as {address: bytes}, in each of the dump formats."""
+
+import random
+import struct
+import subprocess
+import zlib
+
+BLOCK = 4096
+ZLIB, SNAPPY, ZSTD = 0x1, 0x4, 0x20
+FLAT_END = struct.pack(">qq", -1, -1)
+
+
+def vmcoreinfo(release):
+    return f"OSRELEASE={release}\nPAGESIZE={BLOCK}\n".encode()
+
+
+def elf(out, memory, order, bits, release=None, ranges=None):
+    """One segment for each piece of memory, or each of ranges (start, size)."""
+    ranges = ranges or [(at, len(memory[at])) for at in sorted(memory)]
+    text = vmcoreinfo(release) if release else b""
+    text += bytes(-len(text) % 4)
+    note = struct.pack(order + "3I12s", 11, len(text), 0, b"VMCOREINFO") + text
+    word, header_size, entry_size = ("Q", 64, 56) if bits == 64 else ("I", 52, 32)
+    count = len(ranges) + 1
+
+    def segment(kind, offset, address, size):
+        if bits == 64:
+            return struct.pack(order + "2I6Q", kind, 0, offset, 0, address,
+                               size, size, 0)
+        return struct.pack(order + "8I", kind, offset, 0, address, size, size, 0, 0)
+
+    out.write(struct.pack(f"{order}4s3B9x2HI3{word}I6H", b"\x7fELF", bits // 32,
+                          1 + (order == ">"), 1, 4, 0, 1, 0, header_size, 0, 0,
+                          header_size, entry_size, min(count, 0xffff), 0, 0, 0))
+    offset = header_size + count * entry_size
+    out.write(segment(4, offset, 0, len(note)))
+    offset += len(note)
+    offsets = {}
+    for start, size in ranges:
+        out.write(segment(1, offset, start, size))
+        offsets[start] = offset
+        offset += size
+    out.write(note)
+    for at, data in memory.items():
+        start = at if at in offsets else max(s for s in offsets if s <= at)
+        out.seek(offsets[start] + at - start)
+        out.write(data)
+    out.truncate(offset)
+
+
+def raw(out, memory, ranges):
+    """The ranges (start, size) one after the other, as a sparse file."""
+    offset = 0
+    for start, size in ranges:
+        for at, data in memory.items():
+            if start <= at < start + size:
+                out.seek(offset + at - start)
+                out.write(data)
+        offset += size
+    out.truncate(offset)
+
+
+def snappy(page):
+    """One literal, and then its last byte repeated in place of the final zeros."""
+    literal = page[:len(page.rstrip(b"\0")) + 1]
+    data = b"\x80\x20\xf4" + struct.pack("<H", len(literal) - 1) + literal
+    for at in range(len(literal), BLOCK, 64):
+        data += struct.pack("<BH", min(64, BLOCK - at) - 1 << 2 | 2, 1)
+    return data
+
+
+def compress(page, method):
+    """Returns the data and its flag. Unknown methods get zlib's data."""
+    if method == SNAPPY:
+        data = snappy(page)
+    elif method == ZSTD:
+        data = subprocess.check_output(["zstd", "-qc"], input=bytes(page))
+    else:
+        data = zlib.compress(page, 1)
+    return (data, method) if len(data) < BLOCK else (page, 0)
+
+
+def kdump(out, memory, order, bits, release=None, method=ZLIB):
+    frames = {(at + skip) // BLOCK: data[skip:skip + BLOCK]
+              for at, data in memory.items() for skip in range(0, len(data), BLOCK)}
+    end = max(frames) + 1
+    bitmap = bytearray(-(-end // (8 * BLOCK)) * BLOCK)
+    for frame in frames:
+        bitmap[frame // 8] |= 1 << frame % 8
+
+    header = struct.pack(order + "8si", b"KDUMP   ", 6)
+    header = header.ljust(424 if bits == 64 else 412, b"\0")
+    header += struct.pack(order + "5I", method, BLOCK, 1, 2 * len(bitmap) // BLOCK, end)
+    text = vmcoreinfo(release) if release else b""
+    second = struct.pack(order + ("32xQQ48xQ" if bits == 64 else "20xQI40xQ"),
+                         BLOCK + 128, len(text), end).ljust(128, b"\0") + text
+    out.write(header.ljust(BLOCK, b"\0") + second.ljust(BLOCK, b"\0") + 2 * bitmap)
+
+    packed = [compress(frames[frame], method) for frame in sorted(frames)]
+    offset = out.tell() + 24 * len(packed)
+    for data, flag in packed:
+        out.write(struct.pack(order + "QIIQ", offset, len(data), flag, 0))
+        offset += len(data)
+    out.write(b"".join(data for data, _ in packed))
+
+
+def flatten(out, content):
+    """Out of order, and with a start that is written twice, as makedumpfile does."""
+    step = 1000
+    records = [(at, content[at:at + step]) for at in range(0, len(content), step)]
+    records = [record for record in records if any(record[1])] + records[-1:]
+    middle = records[1:len(records) // 2]
+    random.Random(1).shuffle(middle)
+    records[1:len(records) // 2] = middle
+    out.write(struct.pack(">16sqq", b"makedumpfile", 1, 1).ljust(BLOCK, b"\0"))
+    for at, data in [(0, b"stale" * 20)] + records:
+        out.write(struct.pack(">qq", at, len(data)) + data)
+    out.write(FLAT_END)

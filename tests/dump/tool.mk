@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# The fuzzers of dumps get their seeds with their build.
+
+$(O)/fuzz_dump: | $(O)/seeds/dump
+$(O)/fuzz_flattened: | $(O)/seeds/flattened
+$(O)/fuzz_message: | $(O)/seeds/message
+
+$(O)/seeds/%: tests/dump/make-seeds $(wildcard tests/dump/*.py tests/dump/fixtures/*/*.gz)
+	$(call say,GEN)
+	$(Q)rm -rf $@ $@.new && $< $* $@.new && mv $@.new $@

@@ -1,0 +1,141 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# A real kdump: the guest panics into a second kernel, which reads /proc/vmcore
+# and saves it. makedumpfile and crash(8) then work on that copy.
+
+# shellcheck source=../dump/helpers.sh
+. "$(dirname "$0")/../dump/helpers.sh"
+
+KERNEL=6.1
+
+# What the second kernel runs: it leaves a tar file and then the dump on the disk.
+make_initramfs() {
+	mkdir -p root/bin root/proc root/dev root/modules root/out
+	cp "$1/busybox" "$BUILD/static/dbf" root/bin
+	find -L "$1/modules" -name 'virtio*.ko' | grep -E '_(ring|pci.*|blk)\.ko|virtio\.ko' |
+		xargs cp -t root/modules
+	cat >root/init <<-'EOF'
+		#!/bin/busybox sh
+		/bin/busybox --install -s /bin
+		mount -t proc proc /proc
+		mount -t devtmpfs dev /dev
+		for name in '' _ring _pci_legacy_dev _pci_modern_dev _pci _blk; do
+			insmod /modules/virtio$name.ko
+		done
+		dbf extract /proc/vmcore /out/tree
+		echo $? >/out/status
+		wc -c </proc/vmcore >/out/size
+		tar -cf /dev/vda -C /out .
+		dd if=/proc/vmcore of=/dev/vda bs=1M seek=16 conv=fsync
+		echo c >/proc/sysrq-trigger
+	EOF
+	chmod +x root/init
+	(cd root && find . | "$1/busybox" cpio -o -H newc) >initramfs
+}
+
+setup_file() {
+	kernel=$("$TOP/scripts/fetch-kernel" $KERNEL)
+	make -sC "$TOP" static
+	make_initramfs "$kernel"
+	truncate -s 600M disk
+	crash_guest -k $KERNEL --panic --timeout 1200 --disk disk --console console \
+		--append crashkernel=192M --file "$kernel/image:/image" --file initramfs \
+		--program "$TOP/tests/dump/load-kdump.c" --env 'FINALLY=load-kdump; drive panic'
+	mkdir second
+	tar -xf disk -C second
+	tail -c +$((16 * 1048576 + 1)) disk | head -c "$(cat second/size)" >vmcore
+	rm disk
+}
+
+setup() {
+	VMCORE=$FILE_SCRATCH/vmcore SAVED=$FILE_SCRATCH/saved/views
+}
+
+test_static_dbf_reads_proc_vmcore_in_the_kdump_kernel() {
+	assert_eq "$(cat "$FILE_SCRATCH/second/status")" 0 'the exit status'
+	diff -r -x 'odd-*' "$SAVED" "$FILE_SCRATCH/second/tree"
+}
+
+test_copy_of_proc_vmcore() {
+	assert_whole "$VMCORE"
+	assert_whole_from_pipe "$VMCORE"
+	assert_status_as_saved "$VMCORE" "$SAVED/.."
+	assert_renderers_agree "$VMCORE" "$SAVED/.."
+}
+
+test_every_form_that_makedumpfile_writes() {
+	for options in -c -l -E ''; do
+		rm -f dump
+		makedumpfile $options -d 31 "$VMCORE" dump
+		assert_whole dump
+		makedumpfile $options -d 31 -F "$VMCORE" >flat
+		assert_whole flat
+		assert_whole_from_pipe flat
+	done
+}
+
+test_filtered_dump_that_is_cut_off_gives_what_survives() {
+	makedumpfile -l -d 31 "$VMCORE" whole
+	size=$(wc -c <whole)
+	for percent in 99 90 70; do
+		head -c $((size * percent / 100)) whole >dump
+		run "$DBF" show --from dump --format s390dbf formats
+		assert_contains "$err" truncated
+		assert_not_contains "$err" bitmap
+		assert_ne "$status" 0
+	done
+	truncate -s -100 whole
+	assert_whole whole 3
+}
+
+test_part_of_a_split_dump_says_how_to_join_them() {
+	makedumpfile -l -d 31 --split "$VMCORE" one two
+	run sh -c '"$0" list --from one; "$0" list --from two' "$DBF"
+	assert_contains "$err" 'makedumpfile --reassemble'
+}
+
+test_static_dbf_says_that_it_cannot_read_compressed_kdump() {
+	makedumpfile -l -d 31 "$VMCORE" dump
+	run "$BUILD/static/dbf" list --from dump
+	assert_status 1
+	assert_contains "$err" 'needs libkdumpfile'
+}
+
+test_crash_lists_prints_and_saves_logs() {
+	release=$(saved_status "$SAVED/.." release)
+	vmlinux=$("$TOP/tests/dump/fetch" "linux-image-$release-dbg" \
+		"/usr/lib/debug/boot/vmlinux-$release")
+	makedumpfile -l -d 31 "$VMCORE" dump
+	crash -s "$vmlinux" dump >said 2>&1 <<-EOF
+		extend $BUILD/crash/dbf.so
+		s390dbf > logs
+		s390dbf -v > details
+		s390dbf split > views
+		s390dbf wrapped sprintf > sprintf
+		s390dbf split hex_ascii > hex_ascii
+		s390dbf areas ascii > ascii
+		s390dbf -s tree
+		s390dbf nothing
+		s390dbf areas nothing
+		s390dbf one two three
+		help s390dbf
+		quit
+	EOF
+	cat said
+	assert_match "$(cat logs)" '^wrapped$'
+	assert_match "$(cat logs)" '^odd-closed \(closed\)$'
+	assert_match "$(cat details)" '^wrapped +3 +1 +3 +200 +54 +6$'
+	assert_match "$(cat views)" '^hex_ascii$'
+	assert_match "$(cat views)" '^ebcdic \(not registered\)$'
+	assert_same sprintf "$SAVED/wrapped/sprintf"
+	assert_same hex_ascii "$SAVED/split/hex_ascii"
+	assert_match "$(cat ascii)" '  first'
+	diff -r -x 'odd-*' "$SAVED" tree
+	assert_contains "$(cat said)" "no log 'nothing'"
+	assert_match "$(cat said)" "view.*nothing"
+	assert_contains "$(cat said)" Usage:
+	assert_contains "$(cat said)" 'save all logs there'
+}
+
+run_tests
