@@ -42,6 +42,22 @@ test_s390_driver_builds_with_its_own_include() {
 	assert_eq "$(modinfo -F depends ./mydriver.ko)" dbf
 }
 
+test_fragments_in_the_readme_and_the_api_page_compile() {
+	snippet=$(awk '/^```/ { inside = /c$/; next } inside' "$TOP/README.md")
+	cat >mydriver.c <<-EOF
+		#include <linux/dbf.h>
+		$(sed -n '/^   int prolog(/,/^$/p' "$TOP/Documentation/api.rst")
+		struct debug_view view = { "view", prolog, header, format, input };
+		static __used void readme(debug_info_t *log, int rc)
+		{
+		$snippet
+		}
+	EOF
+	assert grep -q debug_register mydriver.c
+	make -sC "$(kernel_file 6.1 headers)" -I "$FILE_SCRATCH/usr/include" M="$PWD" \
+		KCFLAGS=-Werror mydriver.o
+}
+
 test_kernel_without_dbf_gets_the_way_out() {
 	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$PWD"
 	[ "$status" -ne 0 ] || skip "this machine's DKMS has built dbf for that kernel"
