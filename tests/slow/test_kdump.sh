@@ -36,7 +36,7 @@ make_initramfs() {
 
 setup_file() {
 	kernel=$("$TOP/scripts/fetch-kernel" $KERNEL)
-	make -sC "$TOP" static
+	make -sC "$TOP" static >/dev/null
 	make_initramfs "$kernel"
 	truncate -s 600M disk
 	crash_guest -k $KERNEL --panic --timeout 1200 --disk disk --console console \
@@ -44,6 +44,7 @@ setup_file() {
 		--program "$TOP/tests/dump/load-kdump.c" --env 'FINALLY=load-kdump; drive panic'
 	mkdir second
 	tar -xf disk -C second
+	[ -s second/size ] || fail 'the kdump kernel saved nothing' "$(tail -n 40 console)"
 	tail -c +$((16 * 1048576 + 1)) disk | head -c "$(cat second/size)" >vmcore
 	rm disk
 }

@@ -242,6 +242,15 @@ test_flattened_dump_goes_on_behind_an_overwritten_record() {
 	done
 }
 
+test_holes_of_a_flattened_dump_are_not_searched() {
+	edit 'move 0x200000' 'ram 2+1' flatten
+	truncate -s -16 dump
+	# Two more records: zeros over the ELF magic, and a byte at 255 TiB.
+	printf '\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\4\0\0\0\0' >>dump
+	printf '\0\0\377\0\0\0\0\0\0\0\0\0\0\0\0\1x' >>dump
+	assert_whole dump 3
+}
+
 # --- Never the wrong logs ---
 
 test_earlier_boot_is_named_and_ignored() {

@@ -8,6 +8,12 @@ struct raw {
 	uint64_t shift;
 };
 
+/* A flattened file can claim any size, so it is left to the sweep. */
+static uint64_t size_to_search(const struct dump_file *file)
+{
+	return file->flattened ? 0 : file->size;
+}
+
 static bool header_at(struct dump_file *file, uint64_t offset,
 		      struct dump_page *page)
 {
@@ -33,7 +39,7 @@ static void find_shift(struct raw *raw, uint64_t address)
 	if (lies_at(file, address, address - raw->shift))
 		return;
 	for (uint64_t offset = address % DUMP_RAM_ALIGN;
-	     offset <= address && offset < file->size;
+	     offset <= address && offset < size_to_search(file);
 	     offset += DUMP_RAM_ALIGN) {
 		if (lies_at(file, address, offset)) {
 			raw->shift = address - offset;
@@ -67,7 +73,8 @@ static int raw_probe(struct dump_memory *memory, struct dump_pages *pages,
 	struct dump_file *file = memory->file;
 	struct dump_page page;
 
-	for (uint64_t at = 0; at < file->size; at += DBF_ANCHOR_ALIGN) {
+	for (uint64_t at = 0; at < size_to_search(file);
+	     at += DBF_ANCHOR_ALIGN) {
 		if (!header_at(file, at, &page) ||
 		    !dump_fits_raw(page.header.self, at))
 			continue;
