@@ -11,10 +11,10 @@ TESTS = Path(__file__).resolve().parent.parent
 TOP = TESTS.parent
 SLOW_SUITE = "slow"
 GUEST_SUITE = "guest"
-# Where a file runs unless it says otherwise, and where one runs that needs the
-# modules of a stock kernel.
 TEST_KERNEL = "test"
 STOCK_KERNEL = "6.12"
+# Every checker, and the oldest release.
+USUAL_KERNELS = [TEST_KERNEL, "6.1"]
 
 
 class UsageError(Exception):
@@ -68,7 +68,7 @@ def kernels_for(path, chosen):
         return [k for k in chosen if k != TEST_KERNEL] if chosen else [STOCK_KERNEL]
     if usual == [TEST_KERNEL]:
         return [k for k in chosen if k == TEST_KERNEL] if chosen else usual
-    return chosen or usual or [TEST_KERNEL]
+    return chosen or usual or USUAL_KERNELS
 
 
 def samples_loaded_by(path):
