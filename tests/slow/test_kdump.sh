@@ -8,6 +8,8 @@
 . "$(dirname "$0")/../dump/helpers.sh"
 
 KERNEL=6.1
+# shellcheck disable=SC2016  # for the guest's shell
+KDUMP='load-kdump "$(sed "s/crashkernel=[^ ]*//" /proc/cmdline) nr_cpus=1 irqpoll reset_devices"; drive panic'
 
 # What the second kernel runs: it leaves a tar file and then the dump on the disk.
 make_initramfs() {
@@ -20,7 +22,7 @@ make_initramfs() {
 		/bin/busybox --install -s /bin
 		mount -t proc proc /proc
 		mount -t devtmpfs dev /dev
-		for name in '' _ring _pci_legacy_dev _pci_modern_dev _pci _blk; do
+		for name in _ring '' _pci_legacy_dev _pci_modern_dev _pci _blk; do
 			insmod /modules/virtio$name.ko
 		done
 		dbf extract /proc/vmcore /out/tree
@@ -41,7 +43,7 @@ setup_file() {
 	truncate -s 600M disk
 	crash_guest -k $KERNEL --panic --timeout 1200 --disk disk --console console \
 		--append crashkernel=192M --file "$kernel/image:/image" --file initramfs \
-		--program "$TOP/tests/dump/load-kdump.c" --env 'FINALLY=load-kdump; drive panic'
+		--program "$TOP/tests/dump/load-kdump.c" --env "FINALLY=$KDUMP"
 	mkdir second
 	tar -xf disk -C second
 	[ -s second/size ] || fail 'the kdump kernel saved nothing' "$(tail -n 40 console)"
