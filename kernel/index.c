@@ -116,14 +116,11 @@ static void move_keys(struct dbf_index_table *to,
 	}
 }
 
-/* Also gives a zeroed index its first table. */
-int dbf_index_make_room(struct dbf_index *index)
+static int rebuild(struct dbf_index *index)
 {
 	struct dbf_index_table *old = index->table, *table;
 	u32 slots = MIN_SLOTS;
 
-	if (old && !dbf_index_is_low(index))
-		return 0;
 	if (old)
 		slots = roundup_pow_of_two(max(slots, count_keys(old) * 5));
 
@@ -141,19 +138,34 @@ int dbf_index_make_room(struct dbf_index *index)
 	return 0;
 }
 
+/* Also gives a zeroed index its first table. */
+int dbf_index_make_room(struct dbf_index *index)
+{
+	return index->table && !dbf_index_is_low(index) ? 0 : rebuild(index);
+}
+
 /* Nobody may be using the keys that match. */
 void dbf_index_drop(struct dbf_index *index,
 		    bool (*match)(unsigned long key, void *arg), void *arg)
 {
 	struct dbf_index_table *table = index->table;
+	bool dropped = false;
 	u32 i;
 
 	for (i = 0; i < nr_slots(table); i++) {
 		unsigned long key = READ_ONCE(table->slots[i].key);
 
-		if (key >= DBF_INDEX_FIRST_KEY && match(key, arg))
+		if (key >= DBF_INDEX_FIRST_KEY && match(key, arg)) {
 			WRITE_ONCE(table->slots[i].key, KEY_NONE);
+			dropped = true;
+		}
 	}
+	/*
+	 * The same keys tend to come back, and would lie one slot further from
+	 * their first choice each time. A failure here costs only that.
+	 */
+	if (dropped)
+		rebuild(index);
 }
 
 void dbf_index_destroy(struct dbf_index *index)
