@@ -5,7 +5,8 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 JOBS ?= $(shell nproc)
 
-KERNELS := 6.1 6.12 test
+# The one that takes longest comes first.
+KERNELS := test 6.1 6.12
 ALL_KERNELS := $(KERNELS) 6.12-rt arm64 arm64-16k i386 s390x
 # Machines, each with the name of its compiler
 FOREIGN := aarch64:aarch64 i386:i686 s390x:s390x
@@ -14,7 +15,7 @@ BENCHMARKS := $(if $(BENCH),$(addprefix tests/bench/bench_,$(BENCH)), \
 
 # $(call prepare,PACKAGE LISTS,KERNELS): the slow steps, where their progress shows.
 prepare = scripts/setup build guest $1 && \
-	for kernel in $2; do scripts/fetch-kernel $$kernel >/dev/null || exit; done && \
+	echo $2 | xargs -n1 -P3 scripts/fetch-kernel >/dev/null && \
 	$(MAKE) -s -j$(JOBS) tools && $(MAKE) -s -j$(JOBS) static
 
 MAKEFLAGS += --no-print-directory
