@@ -52,6 +52,13 @@ test_driver_can_stop_all_logs() {
 	assert_running
 }
 
+test_interrupt_handler_can_raise_the_level_and_stop_all_logs() {
+	expect 1 trouble a
+	assert_value "$VIEWS/a/level" 6
+	assert_view a/sprintf '00 1 - number 1' '00 6 - trouble'
+	assert_stopped 2
+}
+
 test_first_stop_gives_the_reason_and_time() {
 	before=$(date +%s)
 	drive stop_all

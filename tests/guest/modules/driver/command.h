@@ -53,6 +53,7 @@ int do_writer_wait(struct command *cmd);
 int do_writer_stop(struct command *cmd);
 int do_crowd(struct command *cmd);
 int do_disperse(struct command *cmd);
+int do_trouble(struct command *cmd);
 int do_oops(struct command *cmd);
 int do_warn(struct command *cmd);
 int do_panic(struct command *cmd);

@@ -138,6 +138,8 @@ static const struct {
 	{ "crowd", do_crowd },
 	{ "disperse", do_disperse },
 	{ "stop_all", do_stop_all },
+	/* LOG: sets level 6, logs and stops all; 1 if that was in a hardirq */
+	{ "trouble", do_trouble },
 	{ "set_critical", do_set_critical },
 	{ "constants", do_constants },
 	/* null, bug, or "writing LOG": in a thread, which dies */
