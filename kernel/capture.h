@@ -146,10 +146,11 @@ static __always_inline __printf(5, 0) size_t
 	unsigned long *word = buf;
 	unsigned int strings;
 
-	if (unlikely(format.detail & DBF_DETAIL_RENDER))
-		return dbf_capture_rendered(buf, size, fmt, args);
-	if (unlikely(format.detail & DBF_DETAIL_PLAN))
+	if (unlikely(format.detail & (DBF_DETAIL_RENDER | DBF_DETAIL_PLAN))) {
+		if (format.detail & DBF_DETAIL_RENDER)
+			return dbf_capture_rendered(buf, size, fmt, args);
 		return dbf_capture_planned(buf, size, owner, format, args);
+	}
 
 	dbf_capture_plain(buf, format, args);
 	for (strings = DBF_DETAIL_STRINGS(format.detail); strings;

@@ -19,6 +19,11 @@
 /* Where modules are position-independent, this spares a load from the GOT. */
 #define DBF_LOCAL __attribute__((visibility("hidden")))
 
+/* For a variable that need not be zeroed first. Linux 6.1 has no such mark. */
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 /* Where a module's read-only data lies. Linux 6.4 brought module->mem[]. */
 static __always_inline bool dbf_in_rodata(const struct module *mod,
 					  const void *address)

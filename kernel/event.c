@@ -179,7 +179,7 @@ DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
 #define WRITE_CAPTURED(log, source, time, flags, owner, format, fmt)        \
 	({                                                                  \
 		debug_entry_t *result;                                      \
-		va_list args;                                               \
+		va_list args __uninitialized;                               \
 		size_t size;                                                \
 		void *buf = dbf_scratch_get(&size);                         \
                                                                             \
@@ -218,7 +218,7 @@ notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
 	/* A message of words that fits one slot goes straight into it. */
 	if (format.detail <= id->buf_size) {
 		struct dbf_slot *slot = open_slot(log, source, time);
-		va_list args;
+		va_list args __uninitialized;
 
 		entry = NULL;
 		if (likely(slot)) {

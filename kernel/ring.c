@@ -115,6 +115,34 @@ struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
 	return place.slot;
 }
 
+/* Goes on with an entry from a position that has been reserved for it. */
+enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
+					 struct dbf_rest *rest)
+{
+	struct dbf_slot *slot;
+
+	do {
+		slot = dbf_ring_claim(ring, position++);
+		if (!slot)
+			return DBF_RING_DROPPED;
+	} while (!dbf_ring_fill(slot, ring->buf_size, rest));
+	return rest->flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
+}
+
+/* Writes an entry that is longer than a page, and perhaps than the ring. */
+enum dbf_ring_result dbf_ring_write_long(struct dbf_ring *ring,
+					 struct dbf_rest *rest)
+{
+	unsigned long slots = dbf_ring_slots_for(ring, rest->length);
+
+	if (slots > ring->nr_slots) {
+		slots = ring->nr_slots;
+		rest->length = slots * ring->buf_size;
+		rest->flags |= DBF_SLOT_CUT;
+	}
+	return dbf_ring_write_rest(ring, dbf_ring_reserve(ring, slots), rest);
+}
+
 /* The sequence number of the next slot to be reserved. */
 u64 dbf_ring_end(const struct dbf_ring *ring)
 {

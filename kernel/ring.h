@@ -43,6 +43,18 @@ struct dbf_entry {
 	u8 data[];
 };
 
+/* What a writer has yet to write of an entry. */
+struct dbf_rest {
+	const u8 *data;
+	unsigned long length;
+	u64 time;
+	u32 source;
+	u32 flags; /* DBF_SLOT_*, with FIRST until that slot is written */
+};
+
+/* To pass on, so that the original can stay in registers. */
+#define DBF_REST_COPY(rest) ((struct dbf_rest[]){ rest })
+
 enum dbf_ring_result {
 	DBF_RING_WRITTEN,
 	DBF_RING_CUT,
@@ -54,6 +66,10 @@ void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
 
 /* For writers, in any context, with preemption off, as are the inlines below. */
 struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
+enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
+					 struct dbf_rest *rest);
+enum dbf_ring_result dbf_ring_write_long(struct dbf_ring *ring,
+					 struct dbf_rest *rest);
 
 /* For readers, in any context. */
 u64 dbf_ring_end(const struct dbf_ring *ring);
@@ -97,40 +113,58 @@ static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
 }
 
 /*
+ * Whether @slots positions, at most a page of them, lie on the likely page. If
+ * so, gives their first slot, and the lap that they had before.
+ */
+static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
+					   u64 position, unsigned long slots,
+					   struct dbf_slot **slot, u32 *old_lap)
+{
+	unsigned long lap = READ_ONCE(ring->likely_lap);
+	unsigned long page = READ_ONCE(ring->likely_page);
+	u64 index = position -
+		    ((u64)lap * ring->nr_pages + page) * ring->slots_per_page;
+
+	if (unlikely(index >= ring->slots_per_page - (slots - 1)))
+		return false;
+	*slot = dbf_ring_slot(ring, page, index);
+	*old_lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
+	/* Saves the caller's test; kernels are built to make no such guess. */
+	if (!*slot)
+		__builtin_unreachable();
+	return true;
+}
+
+/* The common claim: of a slot that is free, and of the lap before. */
+static __always_inline bool dbf_ring_take(struct dbf_slot *slot, u32 old_lap)
+{
+	u32 state = READ_ONCE(slot->state);
+
+	if (unlikely((state & (DBF_RING_LAP_MASK | DBF_SLOT_BUSY)) != old_lap))
+		return false;
+	/*
+	 * ring:A, fully ordered. The busy mark comes before the new data, for
+	 * ring:D; the reservation before the busy mark, for ring:E; and the
+	 * data of the last owner before the new, with ring:B.
+	 */
+	return likely(try_cmpxchg(&slot->state, &state,
+				  old_lap + DBF_RING_ONE_LAP + DBF_SLOT_BUSY));
+}
+
+/*
  * Makes the slot of a position the caller's to fill and commit. Returns NULL if
  * the caller has to give way.
  */
 static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
 						       u64 position)
 {
-	unsigned long lap = READ_ONCE(ring->likely_lap);
-	unsigned long page = READ_ONCE(ring->likely_page);
-	u64 index = position -
-		    ((u64)lap * ring->nr_pages + page) * ring->slots_per_page;
 	struct dbf_slot *slot;
-	u32 state;
+	u32 old_lap;
 
-	if (unlikely(index >= ring->slots_per_page))
-		return dbf_ring_claim_slow(ring, position);
-	slot = dbf_ring_slot(ring, page, index);
-	state = READ_ONCE(slot->state);
-
-	/* Is it free, and of the lap before? Then the mark gives it ours. */
-	lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
-	if (unlikely((state & (DBF_RING_LAP_MASK | DBF_SLOT_BUSY)) != (u32)lap))
-		return dbf_ring_claim_slow(ring, position);
-	/*
-	 * ring:A, fully ordered. The busy mark comes before the new data, for
-	 * ring:D; the reservation before the busy mark, for ring:E; and the
-	 * data of the last owner before the new, with ring:B.
-	 */
-	if (unlikely(!try_cmpxchg(&slot->state, &state,
-				  (u32)lap + DBF_RING_ONE_LAP + DBF_SLOT_BUSY)))
-		return dbf_ring_claim_slow(ring, position);
-	/* Saves the caller's test; kernels are built to make no such guess. */
-	if (!slot)
-		__builtin_unreachable();
-	return slot;
+	if (dbf_ring_guess(ring, position, 1, &slot, &old_lap) &&
+	    dbf_ring_take(slot, old_lap))
+		return slot;
+	return dbf_ring_claim_slow(ring, position);
 }
 
 static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
@@ -153,62 +187,86 @@ static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 	smp_store_release(marks, flags | DBF_SLOT_COMMITTED);
 }
 
+/* Copies from @part to twice as many bytes, as two parts that may overlap. */
+static __always_inline bool dbf_ring_copy_ends(u8 *to, const u8 *from,
+					       unsigned long length,
+					       const unsigned long part)
+{
+	unsigned long last = length - part;
+
+	if (last > part)
+		return false;
+	__builtin_memcpy(to, from, part);
+	__builtin_memcpy(to + last, from + last, part);
+	return true;
+}
+
 /* For a few words, a call to memcpy() costs more than the copy. */
 static __always_inline void dbf_ring_copy(u8 *to, const u8 *from,
 					  unsigned long length)
 {
-	const unsigned long word = sizeof(long);
-	unsigned long i = length - word;
-
-	if (i > 15 * word) {
+	if (!dbf_ring_copy_ends(to, from, length, 2 * sizeof(long)) &&
+	    !dbf_ring_copy_ends(to, from, length, sizeof(long)) &&
+	    !dbf_ring_copy_ends(to, from, length, 4 * sizeof(long)))
 		memcpy(to, from, length);
-		return;
-	}
-	/* From the end; the last step may overlap the one before. */
-	for (; (long)i > 0; i -= word)
-		__builtin_memcpy(to + i, from + i, word);
-	__builtin_memcpy(to, from, word);
 }
 
-/* Writes an entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. */
+/* Fills and commits a claimed slot. Returns whether it was the last. */
+static __always_inline bool dbf_ring_fill(struct dbf_slot *slot,
+					  unsigned long buf_size,
+					  struct dbf_rest *rest)
+{
+	dbf_ring_stamp(slot, rest->source, rest->time);
+	if (rest->length > buf_size) {
+		dbf_ring_copy(slot->data, rest->data, buf_size);
+		dbf_ring_commit(slot, rest->flags & (DBF_SLOT_FIRST |
+						     DBF_SLOT_MESSAGE));
+		rest->flags &= ~DBF_SLOT_FIRST;
+		rest->data += buf_size;
+		rest->length -= buf_size;
+		return false;
+	}
+	dbf_ring_copy(slot->data, rest->data, rest->length);
+	if (!(rest->flags & DBF_SLOT_MESSAGE) && rest->length != buf_size)
+		memset(slot->data + rest->length, 0, buf_size - rest->length);
+	dbf_ring_commit(slot, rest->flags | DBF_SLOT_LAST);
+	return true;
+}
+
+static __always_inline unsigned long
+dbf_ring_slots_for(const struct dbf_ring *ring, unsigned long length)
+{
+	return length > ring->buf_size ?
+		       (u32)(length - 1) / (u32)ring->buf_size + 1 :
+		       1;
+}
+
+/*
+ * Writes an entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. Only
+ * free slots on the likely page are dealt with inline.
+ */
 static __always_inline enum dbf_ring_result
 dbf_ring_write(struct dbf_ring *ring, u32 source, u64 time, u32 flags,
 	       const void *data, unsigned long length)
 {
-	u32 marks = DBF_SLOT_FIRST | (flags & DBF_SLOT_MESSAGE);
-	const unsigned long buf_size = ring->buf_size;
-	unsigned long slots = 1;
+	struct dbf_rest rest = { data, length, time, source,
+				 flags | DBF_SLOT_FIRST };
+	unsigned long slots = dbf_ring_slots_for(ring, length);
 	struct dbf_slot *slot;
 	u64 position;
+	u32 old_lap;
 
-	if (length > buf_size) {
-		slots += (u32)(length - 1) / (u32)buf_size;
-		if (unlikely(slots > ring->nr_slots)) {
-			slots = ring->nr_slots;
-			length = slots * buf_size;
-			flags |= DBF_SLOT_CUT;
+	if (unlikely(slots > ring->slots_per_page))
+		return dbf_ring_write_long(ring, DBF_REST_COPY(rest));
+	position = dbf_ring_reserve(ring, slots);
+	if (dbf_ring_guess(ring, position, slots, &slot, &old_lap)) {
+		for (; dbf_ring_take(slot, old_lap); position++) {
+			if (dbf_ring_fill(slot, ring->buf_size, &rest))
+				return DBF_RING_WRITTEN;
+			slot = (void *)slot + ring->slot_size;
 		}
 	}
-
-	for (position = dbf_ring_reserve(ring, slots);; position++) {
-		slot = dbf_ring_claim(ring, position);
-		if (unlikely(!slot))
-			return DBF_RING_DROPPED;
-		dbf_ring_stamp(slot, source, time);
-		if (length <= buf_size)
-			break;
-		dbf_ring_copy(slot->data, data, buf_size);
-		dbf_ring_commit(slot, marks);
-		marks &= ~DBF_SLOT_FIRST;
-		data += buf_size;
-		length -= buf_size;
-	}
-
-	dbf_ring_copy(slot->data, data, length);
-	if (!(flags & DBF_SLOT_MESSAGE) && length != buf_size)
-		memset(slot->data + length, 0, buf_size - length);
-	dbf_ring_commit(slot, marks | flags | DBF_SLOT_LAST);
-	return flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
+	return dbf_ring_write_rest(ring, position, DBF_REST_COPY(rest));
 }
 
 #endif /* _DBF_RING_H */

@@ -37,6 +37,9 @@ static __always_inline void *dbf_scratch_get(size_t *size)
 	barrier();
 	if (likely(!depth)) {
 		*size = DBF_SCRATCH_MAX;
+		/* Saves the caller's test. */
+		if (!scratch)
+			__builtin_unreachable();
 		return scratch->first;
 	}
 	*size = DBF_SCRATCH_MIN;

@@ -293,6 +293,24 @@ static void split_entry_that_meets_a_busy_slot_is_lost_whole(struct kunit *test)
 	EXPECT_RING(ring, "c 444455556666");
 }
 
+static void split_entry_within_a_page_claims_each_slot(struct kunit *test)
+{
+	struct dbf_ring *ring = fixture_ring(test, 1, 4, BUF_SIZE);
+	struct slow_writer writer;
+
+	put_each(ring, "ab");
+	writer = slow_open(test, ring);
+	put_each(ring, "cd");
+	KUNIT_EXPECT_EQ(test, put(ring, "111122223333"), DBF_RING_DROPPED);
+	finish(&writer, "late");
+	EXPECT_RING(ring, "d - - -");
+
+	/* Its middle slot has now missed a lap, and so has the last. */
+	put(ring, "e");
+	KUNIT_EXPECT_EQ(test, put(ring, "444455556666"), DBF_RING_WRITTEN);
+	EXPECT_RING(ring, "e 444455556666");
+}
+
 static void entries_stay_in_order_as_counters_wrap(struct kunit *test)
 {
 	/* Where the lap wraps, where it changes sign, and 32 bits of position. */
@@ -448,6 +466,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(writer_stalled_for_a_lap_gives_way),
 	KUNIT_CASE(writer_stalled_in_its_slot_is_given_way_to),
 	KUNIT_CASE(split_entry_that_meets_a_busy_slot_is_lost_whole),
+	KUNIT_CASE(split_entry_within_a_page_claims_each_slot),
 	KUNIT_CASE(entries_stay_in_order_as_counters_wrap),
 	KUNIT_CASE(stalled_writers_do_no_harm_as_the_lap_wraps),
 	KUNIT_CASE(dead_writer_costs_a_slot_until_it_is_reclaimed),
