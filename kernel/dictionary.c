@@ -55,6 +55,8 @@ static int make_room(void)
 static void grow(struct work_struct *work)
 {
 	make_room();
+	dbf_index_free_retired(&dbf_addresses);
+	dbf_index_free_retired(&contents);
 }
 
 static DEFINE_DBF_CHORE(growth, grow);
@@ -237,7 +239,8 @@ static bool is_within(unsigned long address, void *mod)
 
 /*
  * A module that is coming may lie where another was, or another's init text.
- * None of its code has run yet.
+ * None of its code has run yet. Waiting for writers is left to the chore, or a
+ * task that hogs one CPU would hold up the loading of any module.
  */
 static int module_changed(struct notifier_block *block, unsigned long state,
 			  void *mod)
@@ -248,6 +251,7 @@ static int module_changed(struct notifier_block *block, unsigned long state,
 	dbf_index_drop(&dbf_addresses, is_within, mod);
 	mutex_unlock(&upkeep_lock);
 	make_room();
+	dbf_chore_request(&growth);
 	return NOTIFY_OK;
 }
 

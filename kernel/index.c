@@ -133,8 +133,7 @@ static int rebuild(struct dbf_index *index)
 	/* Writers reach the slots through this pointer. */
 	smp_store_release(&index->table, table);
 	if (old)
-		dbf_quiesce();
-	kvfree(old);
+		llist_add(&old->node, &index->retired);
 	return 0;
 }
 
@@ -168,8 +167,20 @@ void dbf_index_drop(struct dbf_index *index,
 		rebuild(index);
 }
 
+void dbf_index_free_retired(struct dbf_index *index)
+{
+	struct llist_node *retired = llist_del_all(&index->retired);
+	struct dbf_index_table *table, *next;
+
+	if (retired)
+		dbf_quiesce();
+	llist_for_each_entry_safe(table, next, retired, node)
+		kvfree(table);
+}
+
 void dbf_index_destroy(struct dbf_index *index)
 {
+	dbf_index_free_retired(index);
 	kvfree(index->table);
 	index->table = NULL;
 }

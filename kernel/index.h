@@ -4,6 +4,7 @@
 
 #include <linux/atomic.h>
 #include <linux/hash.h>
+#include <linux/llist.h>
 
 /*
  * A hash table that writers search and add to in any context, with preemption
@@ -26,11 +27,13 @@ struct dbf_index_slot {
 struct dbf_index_table {
 	unsigned long mask; /* from a hash to the offset of a slot in bytes */
 	atomic_t used;
+	struct llist_node node;
 	struct dbf_index_slot slots[];
 };
 
 struct dbf_index {
 	struct dbf_index_table *table;
+	struct llist_head retired; /* tables that writers may still be in */
 };
 
 const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
@@ -40,10 +43,13 @@ void dbf_index_add(struct dbf_index *index, unsigned long key,
 bool dbf_index_is_full(const struct dbf_index *index);
 bool dbf_index_is_low(const struct dbf_index *index);
 
-/* For one caller at a time, in process context. */
+/* For one caller at a time, in process context. These two wait for nobody. */
 int dbf_index_make_room(struct dbf_index *index);
 void dbf_index_drop(struct dbf_index *index,
 		    bool (*match)(unsigned long key, void *arg), void *arg);
+
+/* In process context. These wait writers out. */
+void dbf_index_free_retired(struct dbf_index *index);
 void dbf_index_destroy(struct dbf_index *index);
 
 /* A key's first choice. */

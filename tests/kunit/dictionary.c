@@ -273,14 +273,30 @@ static void dropped_keys_hide_no_others_and_stay_gone(struct kunit *test)
 		KUNIT_ASSERT_EQ(test, has_key(index, i), !(NOWHERE(i) & 1));
 }
 
-static void growing_index_waits_for_a_writer(struct kunit *test)
+static void old_table_is_freed_only_behind_its_writers(struct kunit *test)
 {
 	struct dbf_index *index = full_index(test);
 	struct stall stall = {};
 
 	stall_begin(test, &stall);
 	KUNIT_EXPECT_EQ(test, dbf_index_make_room(index), 0);
+	dbf_index_free_retired(index);
 	KUNIT_EXPECT_TRUE(test, stall_was_waited_for(&stall));
+}
+
+static void loading_a_module_waits_for_no_other_cpu(struct kunit *test)
+{
+	static char text[] = "gone";
+	struct module *coming = fixture_module(test, text, sizeof(text));
+	const struct dbf_index_table *before = dbf_addresses.table;
+	struct stall stall = { .ms = 10 * MSEC_PER_SEC };
+
+	dbf_index_add(&dbf_addresses, (unsigned long)text,
+		      (struct dbf_index_value){});
+	stall_begin(test, &stall);
+	fixture_announce(coming);
+	KUNIT_EXPECT_FALSE(test, stall_was_waited_for(&stall));
+	KUNIT_EXPECT_PTR_NE(test, dbf_addresses.table, before);
 }
 
 KUNIT_DEFINE_ACTION_WRAPPER(destroy_heap, dbf_heap_destroy, struct dbf_heap *);
@@ -333,7 +349,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE_SLOW(caller_ids_run_out_rather_than_wrap),
 	KUNIT_CASE(full_index_takes_no_key_and_loses_none),
 	KUNIT_CASE(dropped_keys_hide_no_others_and_stay_gone),
-	KUNIT_CASE(growing_index_waits_for_a_writer),
+	KUNIT_CASE(old_table_is_freed_only_behind_its_writers),
+	KUNIT_CASE(loading_a_module_waits_for_no_other_cpu),
 	KUNIT_CASE(records_avoid_headers_page_ends_and_each_other),
 	{},
 };

@@ -49,7 +49,7 @@ static int hold_up(void *arg)
 	if (stall->enter)
 		stall->enter(stall);
 	complete(&stall->entered);
-	end = ktime_add_ms(ktime_get(), STALL_MS);
+	end = ktime_add_ms(ktime_get(), stall->ms ?: STALL_MS);
 	while (!READ_ONCE(stall->is_over) && ktime_before(ktime_get(), end))
 		cpu_relax();
 	/* Then what it was using may be gone. */

@@ -28,6 +28,8 @@ struct stall {
 	/* Optional. The writer's first step, and its last unless overtaken. */
 	void (*enter)(struct stall *stall);
 	void (*leave)(struct stall *stall);
+	/* Optional. A longer hold, for an operation that must not wait. */
+	unsigned int ms;
 
 	/* private: */
 	struct task_struct *task;
