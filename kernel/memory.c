@@ -18,27 +18,40 @@ unsigned long dbf_memory_total(void)
 }
 
 /*
- * Allocations that may fail can still take the last free page, and so make
- * the next of somebody else's wake the OOM killer. This leaves them a reserve.
+ * si_mem_available(), without what the kernel's own allocations cannot have:
+ * CMA, high memory, and dentries and inodes that are pinned, as are those of
+ * every log. Nothing counts the last, so half of all are taken to be.
  */
-bool dbf_memory_can_spare(unsigned long pages)
+static long available_pages(void)
 {
-	unsigned long available = si_mem_available();
-	unsigned long reserve =
-		min_t(unsigned long, totalram_pages() / 16, MAX_RESERVE);
+	long pages = si_mem_available() -
+		     global_zone_page_state(NR_FREE_CMA_PAGES) -
+		     global_node_page_state_pages(NR_SLAB_RECLAIMABLE_B) / 2;
 
 	if (IS_ENABLED(CONFIG_HIGHMEM)) {
 		struct sysinfo info;
 
 		si_meminfo(&info);
 		if (info.totalhigh)
-			available =
-				min(available, info.freeram - info.freehigh);
+			pages = min_t(long, pages,
+				      info.freeram - info.freehigh);
 	}
+	return max(pages, 0L);
+}
+
+/*
+ * Allocations that may fail can still take the last free page, and so make
+ * the next of somebody else's wake the OOM killer. This leaves them a reserve.
+ */
+bool dbf_memory_can_spare(unsigned long pages)
+{
+	unsigned long reserve =
+		min_t(unsigned long, totalram_pages() / 16, MAX_RESERVE);
+
 	/* The views of a small log are wanted most when memory is short. */
 	if (pages <= SZ_128K >> PAGE_SHIFT)
 		reserve /= 2;
-	return pages + reserve <= available;
+	return pages + reserve <= available_pages();
 }
 
 /* Zeroed, and followed by an unmapped page. Free it with kvfree(). */

@@ -12,9 +12,10 @@ setup() {
 	mount -t ramfs none ballast
 	field /proc/meminfo MemTotal:
 	total=${value% kB}
-	field /proc/meminfo MemAvailable:
-	dd if=/dev/zero of=ballast/file bs=1M \
-		count=$(((${value% kB} - total / 10) / 1024))
+	# Neither ramfs nor dbf can have CMA's pages.
+	usable=$(awk '$1 == "MemAvailable:" { kib += $2 } $1 == "CmaFree:" { kib -= $2 }
+		END { print kib }' /proc/meminfo)
+	dd if=/dev/zero of=ballast/file bs=1M count=$(((usable - total / 10) / 1024))
 	fifth=$((total / 5 / (PAGE_SIZE / 1024)))
 }
 
