@@ -43,7 +43,7 @@ test_marker_goes_to_the_named_log_only() {
 
 test_log_that_takes_nothing_is_a_failure() {
 	load_module dbf_sensor
-	echo - >/sys/kernel/debug/s390dbf/sensor/level
+	echo - >"$VIEWS/sensor/level"
 	run dbf mark --log sensor --id 43
 	assert_status 1
 	assert_contains "$err" 'the log is off'
