@@ -20,6 +20,7 @@ from .kernel import Kernel
 OUTPUTS = ("console", "stdout", "stderr", "files")
 STOPPED = "stopped"
 PR_SET_PDEATHSIG = 1
+PATIENCE = 600  # seconds, with QEMU itself
 # A busy host must not look like a stuck guest; the time limit finds those.
 KERNEL_ARGUMENTS = ("panic=-1 loglevel=5 printk.devkmsg=on printk.time=1 "
                     "mitigations=off cryptomgr.notests no_timer_check "
@@ -141,7 +142,7 @@ class Machine:
         # If QEMU has ended, reading the reply says so.
         with suppress(BrokenPipeError):
             self._monitor.socket.sendall(json.dumps(request).encode())
-        while (reply := self._reply(600)) is not None:
+        while (reply := self._reply(PATIENCE)) is not None:
             if "error" in reply:
                 raise Failure(f"QEMU: {command}: {reply['error']['desc']}")
             if "return" in reply:
@@ -159,10 +160,21 @@ class Machine:
 
     def resume(self) -> None:
         """Start the processors, once a restore or a reset is complete."""
-        while self.execute("query-status")["status"] in (
+        deadline = time.monotonic() + PATIENCE
+        while (status := self.execute("query-status")["status"]) in (
                 "inmigrate", "shutdown", "guest-panicked"):
+            if time.monotonic() > deadline:
+                raise Hang(f"QEMU stays in the state {status}")
             time.sleep(0.01)
         self.execute("cont")
+
+    def reboot(self, seconds: int) -> None:
+        """Boot a machine that has stopped, and keep what its RAM holds."""
+        # Or this reset, and the one that a PC's firmware adds, would stop it again.
+        self.execute("set-action", reboot="reset")
+        self.execute("system_reset")
+        self.boot(seconds)
+        self.execute("set-action", reboot="shutdown")
 
     def send(self, data: bytes) -> None:
         """Queue data for the control port; poll() passes it on."""

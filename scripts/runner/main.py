@@ -41,8 +41,7 @@ def run_script(machine: Machine, payload: Payload, options: Namespace) -> str:
     done = {"stdout": 0, "stderr": 0}
     for boot in range(1, options.boots + 1):
         if boot > 1:
-            machine.execute("system_reset")
-            machine.boot(BOOT_SECONDS)
+            machine.reboot(BOOT_SECONDS)
         machine.send(payload.for_boot(boot))
         verdict = relay(machine, options.timeout, done)
         if verdict != STOPPED:
