@@ -127,12 +127,6 @@ test_bad_access_stops_logging_until_a_restart() {
 	assert_running
 }
 
-test_bug_stops_logging() {
-	allow_splat oops
-	drive oops bug
-	assert_stopped 3
-}
-
 test_oops_does_not_stop_what_is_not_stoppable() {
 	allow_splat oops
 	echo 0 >"$SYSCTL/debug_stoppable"
@@ -153,13 +147,22 @@ test_entry_of_a_dead_writer_is_lost_and_its_slot_is_used_again() {
 	assert_numbers a "0:$((slots + 1))-$((2 * slots))"
 }
 
-test_calls_that_meet_a_busy_slot_are_dropped_and_counted() {
+# Adds the calls that were dropped to $dropped.
+lap_drops_nothing() {
+	drive burst a sprintf 1 "$slots"
+	dropped=$((dropped + slots - reply))
+	[ "$reply" -eq "$slots" ]
+}
+
+test_slot_of_a_dead_writer_is_freed_if_logging_never_stops() {
 	allow_splat oops
 	slots_a_page 16
 	echo 0 >"$SYSCTL/debug_stoppable"
 	drive oops writing a
-	expect $((2 * slots - 2)) burst a sprintf 1 $((2 * slots))
-	assert_fields "$EXTRAS/a/stats" dropped=2
+	dropped=0
+	wait_until 60 lap_drops_nothing
+	assert_numbers a "0:1-$slots"
+	assert_fields "$EXTRAS/a/stats" "dropped=$dropped"
 }
 
 test_oops_prints_the_last_entries_on_request() {
@@ -177,6 +180,15 @@ test_oops_prints_the_last_entries_on_request() {
 		'begin of dump' 'a: log level=3 pages=1 areas=2 buf_size=16 omitted=2' \
 		'a: text 00 1 * log_sprintf number 3' \
 		'a: data 01 2 - log_text 41420000000000000000000000000000' 'end of dump'
+}
+
+# Last, since arm64 kills the task inside a debug exception, which RCU then never
+# sees the end of: that CPU warns when it next goes idle.
+test_bug_stops_logging() {
+	allow_splat oops
+	[ "$(uname -m)" != aarch64 ] || allow_splat 'WARNING: .* ct_kernel_exit'
+	drive oops bug
+	assert_stopped 3
 }
 
 run_tests
