@@ -11,6 +11,10 @@ census() {
 	cat /proc/dbf_test_memory >"$OUT"
 	# shellcheck disable=SC2034  # the test files use them
 	read -r dbf_pages anchors held_pages <"$OUT"
+	# To protect a module's pages, x86 splits the large page that maps them.
+	# The page table that this takes is never given back, whatever the module.
+	held_pages=$((held_pages - $(awk '$1 == "DirectMap4k:" { kib = $2 }
+		END { print int(kib / 2048) }' /proc/meminfo)))
 }
 
 assert_dbf_pages() {
