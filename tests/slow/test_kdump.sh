@@ -105,10 +105,14 @@ test_static_dbf_says_that_it_cannot_read_compressed_kdump() {
 	assert_contains "$err" 'needs libkdumpfile'
 }
 
-test_crash_lists_prints_and_saves_logs() {
+fetch_vmlinux() {
 	release=$(saved_status "$SAVED/.." release)
 	vmlinux=$("$TOP/tests/dump/fetch" "linux-image-$release-dbg" \
 		"/usr/lib/debug/boot/vmlinux-$release")
+}
+
+test_crash_lists_prints_and_saves_logs() {
+	fetch_vmlinux
 	makedumpfile -l -d 31 "$VMCORE" dump
 	crash -s "$vmlinux" dump >said 2>&1 <<-EOF
 		extend $BUILD/crash/dbf.so
@@ -139,6 +143,58 @@ test_crash_lists_prints_and_saves_logs() {
 	assert_match "$(cat said)" "view.*nothing"
 	assert_contains "$(cat said)" Usage:
 	assert_contains "$(cat said)" 'save all logs there'
+}
+
+# ask COMMAND...: the answer of the crash that reads descriptor 3.
+ask() {
+	rm -f answered
+	printf '%s > answer\n!touch answered\n' "$*" >&3
+	wait_until 300 [ -e answered ]
+	cat answer
+}
+
+# peek ADDRESS [BITS]: the number at a physical address.
+peek() {
+	ask rd -p "-${2:-64}" "$(printf %x "$1")" | awk '{ print "0x" $2 }'
+}
+
+# peek_text ADDRESS
+peek_text() {
+	ask rd -p -a "$(printf %x "$1")" | sed -n '1s/^ *[0-9a-f]*:  //p'
+}
+
+# The steps of Documentation/crash.rst.
+test_walk_by_hand_finds_the_logs_and_the_newest_entry() {
+	fetch_vmlinux
+	module=$(BUILD=$PWD/debug KCFLAGS=-g "$TOP/scripts/build-modules" -k $KERNEL)
+	mkfifo commands
+	crash -s "$vmlinux" "$VMCORE" <commands &
+	exec 3>commands
+
+	anchor=$(ask rd dbf_anchor | awk '{ print $2 }')
+	log=0x$(ask rd -o 40 "$anchor" | awk '{ print $2 }')
+	until [ "$(peek_text $((log + 96)))" = kept ]; do
+		log=$(peek $((log + 32)))
+		assert_ne $((log)) 0 'the link to the next log'
+	done
+	assert_eq $(($(peek $((log + 88)) 32))) 1 'the number of areas'
+	assert_eq $(($(peek $((log + 92)) 32))) 16 buf_size
+	table=$(peek $((log + 40)))
+	newest=$((($(peek $((table + 64))) - 1) % (2 * 127)))
+	data=$(($(peek $((table + 64 + 32))) + 32 + newest * 32 + 16))
+	assert_eq $(($(peek $((data + 8)) 32))) 5 'the argument'
+	id=$(peek "$data")
+	texts=0x$(ask rd -o 48 "$anchor" | awk '{ print $2 }')
+	page=$(peek $((texts + 64 + 8 * (id / 4096))))
+	assert_eq "$(peek_text $((page + id % 4096 + 4)))" 'number %u' 'the format'
+
+	ask mod -s dbf "$module"
+	first=$(ask p debug_area_first | awk '{ print $NF }')
+	logs=$(ask list debug_info.next -s debug_info.name,level,buf_size "$first")
+	assert_match "$logs" 'name = "wrapped'
+	assert_match "$logs" 'name = "dying'
+	echo quit >&3
+	wait
 }
 
 run_tests
