@@ -17,7 +17,7 @@
 #define WAS_CUT 0x4
 
 /* Most ids give the format, so that few inputs end at the first word. */
-static const char *find_text(const void *format, uint32_t id)
+static const char *find_text(void *format, uint32_t id)
 {
 	return id % 8 ? format : NULL;
 }

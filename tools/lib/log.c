@@ -156,43 +156,68 @@ long dbf_caller_id(struct dbf_source *source, uint64_t address,
 }
 
 static void note_clock_step(struct dbf_log_state *state,
-			    const struct dbf_record *record, uint64_t step)
+			    const struct dbf_entry *entry, uint64_t step)
 {
 	char time[DBF_TIME_SIZE];
 
 	if (++state->clock_steps > CLOCK_STEPS_NOTED)
 		return;
-	dbf_format_time(time, record->time);
+	dbf_format_time(time, entry->time);
 	dbf_note(state->source,
 		 "%s: the clock stepped back by %" PRIu64
 		 ".%03u s, to %s; area %u stays in the order it was written%s",
 		 state->log.name, step / DBF_SECOND,
-		 (unsigned int)(step % DBF_SECOND / 1000000), time,
-		 record->area,
+		 (unsigned int)(step % DBF_SECOND / 1000000), time, entry->area,
 		 state->clock_steps < CLOCK_STEPS_NOTED ?
 			 "" :
 			 " (further steps are not reported)");
 }
 
-static int watch_clock(struct dbf_log_state *state,
-		       const struct dbf_record *record, struct dbf_error *err)
+static int add_area_times(struct dbf_log_state *state, unsigned int area,
+			  struct dbf_error *err)
 {
 	size_t known = state->nr_area_times;
-	int64_t *times = dbf_array_grow(state->area_times,
-					&state->nr_area_times, record->area,
-					sizeof(*times));
-	uint64_t step;
+	int64_t *times = dbf_array_grow(
+		state->area_times, &state->nr_area_times, area, sizeof(*times));
 
 	if (!times)
 		return dbf_fail_memory(err);
 	state->area_times = times;
 	while (known < state->nr_area_times)
 		times[known++] = INT64_MIN;
-	step = (uint64_t)times[record->area] - (uint64_t)record->time;
-	if (record->time < times[record->area] && step >= CLOCK_STEP_MIN)
-		note_clock_step(state, record, step);
-	times[record->area] = record->time;
 	return 0;
+}
+
+static int watch_clock(struct dbf_log_state *state,
+		       const struct dbf_entry *entry, struct dbf_error *err)
+{
+	int64_t *last;
+	uint64_t step;
+
+	if (entry->area >= state->nr_area_times &&
+	    add_area_times(state, entry->area, err))
+		return -1;
+	last = &state->area_times[entry->area];
+	step = (uint64_t)*last - (uint64_t)entry->time;
+	if (entry->time < *last && step >= CLOCK_STEP_MIN)
+		note_clock_step(state, entry, step);
+	*last = entry->time;
+	return 0;
+}
+
+int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
+		  const char *data, struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+
+	if (entry->kind == DBF_RECORD_TEXT && !entry->newline && entry->size &&
+	    data[entry->size - 1] == '\n') {
+		entry->newline = true;
+		entry->size--;
+	}
+	if (!dbf_log_is_text(log) && watch_clock(state, entry, err))
+		return -1;
+	return dbf_store_add(&state->store, entry, data, err);
 }
 
 int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
@@ -225,14 +250,7 @@ int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
 	if (caller < 0)
 		return dbf_fail_memory(err);
 	entry.caller = (uint32_t)caller;
-	if (entry.kind == DBF_RECORD_TEXT && !entry.newline && entry.size &&
-	    record->data[entry.size - 1] == '\n') {
-		entry.newline = true;
-		entry.size--;
-	}
-	if (!dbf_log_is_text(log) && watch_clock(state, record, err))
-		return -1;
-	return dbf_store_add(&state->store, &entry, record->data, err);
+	return dbf_log_store(log, &entry, record->data, err);
 }
 
 int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,

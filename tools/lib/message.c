@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "byteorder.h"
+#include "util/digits.h"
 
 #define NOT_GIVEN (-1)
 
@@ -378,6 +379,31 @@ static bool put_conversion(struct rendering *r, struct conversion *c)
 	return true;
 }
 
+/* Puts the commonest conversions the short way: a bare %d or %u below 10^8. */
+static bool put_small_number(struct rendering *r, char type)
+{
+	const struct dbf_message_origin *origin = r->origin;
+	struct dbf_message *message = r->message;
+	uint64_t digits;
+	uint32_t value;
+	int count;
+
+	if ((type != 'd' && type != 'u') ||
+	    origin->word_size > r->size - r->next_word ||
+	    message->size > DBF_TEXT_MAX - sizeof(digits))
+		return false;
+	value = (uint32_t)dbf_get(r->data + r->next_word, origin->word_size,
+				  origin->big_endian);
+	if (value >= 100000000)
+		return false;
+	digits = digits_to_decimal(value);
+	count = value ? 8 - __builtin_ctzll(digits ^ EACH_BYTE('0')) / 8 : 1;
+	digits_store(message->text + message->size, digits, count);
+	message->size += (size_t)count;
+	r->next_word += origin->word_size;
+	return true;
+}
+
 static bool put_format(struct rendering *r)
 {
 	const char *p = r->format, *percent;
@@ -385,6 +411,10 @@ static bool put_format(struct rendering *r)
 
 	while ((percent = strchr(p, '%')) && !r->too_long) {
 		put(r, p, (size_t)(percent - p));
+		if (put_small_number(r, percent[1])) {
+			p = percent + 2;
+			continue;
+		}
 		p = parse(percent + 1, r->origin->word_size, &c);
 		if (!p) {
 			r->message->damaged = true;

@@ -11,8 +11,8 @@
 /* The kernel that wrote the messages. */
 struct dbf_message_origin {
 	/* A text of its dictionary, ended by a NUL, or NULL if it is lost. */
-	const char *(*text)(const void *dictionary, uint32_t id);
-	const void *dictionary;
+	const char *(*text)(void *dictionary, uint32_t id);
+	void *dictionary;
 	unsigned int word_size;
 	bool big_endian;
 };

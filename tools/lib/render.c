@@ -127,6 +127,14 @@ static inline char *put_digits(char *to, uint64_t value, int width, char after)
 	return to + width + 1;
 }
 
+/* The last @width digits; up to three cost less one by one. */
+static inline char *put_few_digits(char *to, unsigned int value, int width)
+{
+	for (int i = width; i--; value /= 10)
+		to[i] = (char)('0' + value % 10);
+	return to + width;
+}
+
 static char *put_address(char *to, uint64_t address, int digits)
 {
 	if (digits > 8 || address > UINT32_MAX) {
@@ -142,6 +150,12 @@ static char *put_address(char *to, uint64_t address, int digits)
 static inline char *put_column(char *to, unsigned int value, int width,
 			       unsigned int limit)
 {
+	if (value < 100) {
+		memset(to, '0', (size_t)width);
+		put_few_digits(to + width - 2, value, 2);
+		to[width] = ' ';
+		return to + width + 1;
+	}
 	if (value < limit)
 		return put_digits(to, value, width, ' ');
 	return to + snprintf(to, sizeof("4294967295 "), "%u ", value);
@@ -171,10 +185,11 @@ static void add_header(struct dbf_buf *buf, const struct dbf_record *record,
 	if (!to)
 		return;
 	to = put_column(to, record->area, 2, 100);
-	digits_store(to, digits_to_decimal((uint32_t)(seconds / 100000000)), 3);
-	to = put_digits(to + 3, seconds % 100000000, 8, ':');
+	to = put_few_digits(to, (unsigned int)(seconds / 100000000), 3);
+	to = put_digits(to, seconds % 100000000, 8, ':');
 	to = put_digits(to, time % DBF_SECOND / 1000, 6, ' ');
-	to = put_digits(to, record->level, 1, ' ');
+	to = put_few_digits(to, record->level, 1);
+	*to++ = ' ';
 	*to++ = exception ? '*' : '-';
 	*to++ = ' ';
 	to = put_column(to, record->cpu, 4, 10000);

@@ -39,6 +39,7 @@ static void log_integers(void)
 {
 	CASE("plain, 100%%\n");
 	CASE("int %d %i %d %u\n", INT_MIN, -1, INT_MAX, UINT_MAX);
+	CASE("edges %d %u %d %u %d\n", 0, 9, 10, 99999999, 100000000);
 	CASE("char %hhd %hhu %hhx\n", 0x180, 0x1ff, -1);
 	CASE("short %hd %hu %hx\n", 0x18000, 0x1ffff, -1);
 	CASE("long %ld %lu %lx\n", LONG_MIN, ULONG_MAX, -2L);

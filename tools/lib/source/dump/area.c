@@ -5,6 +5,8 @@
  */
 #include "area.h"
 
+#include "lib/log.h"
+
 #define LAPS (UINT32_C(1) << (32 - DBF_SLOT_LAP_SHIFT))
 #define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
 #define FLAG_UNUSED 0x80
@@ -263,37 +265,60 @@ static int lose_invalid(struct ring *ring, const struct slot *slot,
 	return lose(ring, 1, loss);
 }
 
+static const struct dump_caller *find_caller(struct dump_decoder *decoder,
+					     uint32_t id)
+{
+	struct dump_caller *caller = &decoder->callers[id % DUMP_RECENT];
+	struct dbf_record found;
+	long index;
+
+	if (caller->known && caller->id == id)
+		return caller;
+	found = (struct dbf_record){ 0 };
+	caller->lost = !dump_dictionary_caller(decoder->dictionary, id, &found);
+	index = dbf_caller_id(dbf_log_state(decoder->log)->source, found.caller,
+			      found.symbol,
+			      found.symbol ? strlen(found.symbol) : 0);
+	caller->id = id;
+	caller->index = (uint32_t)index;
+	caller->known = index >= 0;
+	return caller->known ? caller : NULL;
+}
+
 static int add_entry(struct ring *ring, const struct slot *last,
 		     const unsigned char *data, size_t size)
 {
 	struct dump_decoder *decoder = ring->decoder;
-	struct dbf_record record = {
+	const struct dump_caller *caller =
+		find_caller(decoder, DBF_SOURCE_CALLER(last->source));
+	struct dbf_entry entry = {
 		.kind = DBF_RECORD_DATA,
-		.data = (const char *)data,
-		.size = size,
 		.time = (int64_t)last->time,
-		.area = ring->area->number,
+		.area = (uint16_t)ring->area->number,
 		.cpu = DBF_SOURCE_CPU(last->source),
 		.level = DBF_SOURCE_LEVEL(last->source),
 		.exception = last->state & DBF_SLOT_EXCEPTION,
 		.cut = last->state & DBF_SLOT_CUT,
 	};
 
-	if (!dump_dictionary_caller(decoder->dictionary,
-				    DBF_SOURCE_CALLER(last->source), &record))
-		decoder->tally.lost_callers++;
+	if (!caller || size > INT32_MAX)
+		return dbf_fail_memory(ring->err);
+	entry.caller = caller->index;
+	decoder->tally.lost_callers += caller->lost;
 	if (last->state & DBF_SLOT_MESSAGE) {
 		dbf_message_render(&decoder->message,
 				   &decoder->dictionary->origin, data, size,
-				   record.cut);
-		record.kind = DBF_RECORD_TEXT;
-		record.data = decoder->message.text;
-		record.size = decoder->message.size;
+				   entry.cut);
+		entry.kind = DBF_RECORD_TEXT;
+		data = (const unsigned char *)decoder->message.text;
+		size = decoder->message.size;
 		decoder->tally.lost_texts += decoder->message.damaged;
 	}
+	entry.size = (uint32_t)size;
 	ring->joined = 0;
 	ring->loss = DBF_LOSS_DAMAGED;
-	return dbf_log_append(decoder->log, &record, ring->err);
+	return dbf_log_store(decoder->log, &entry, (const char *)data,
+			     ring->err);
 }
 
 static int take_valid(struct ring *ring, const struct slot *slot)

@@ -30,8 +30,15 @@ struct dump_tally {
 	uint64_t lost_counters;
 };
 
+/* A caller of the dictionary that has been looked up. */
+struct dump_caller {
+	uint32_t id, index; /* in the dictionary, and in the source */
+	bool known, lost;
+};
+
 struct dump_decoder {
 	const struct dump_dictionary *dictionary;
+	struct dump_caller callers[DUMP_RECENT];
 	struct dbf_log *log;
 	struct dump_tally tally;
 	/* The data of a split entry. */

@@ -35,9 +35,9 @@ static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
 }
 
-static const char *find_text(const void *context, uint32_t id)
+static const char *find_text(const struct dump_dictionary *dictionary,
+			     uint32_t id)
 {
-	const struct dump_dictionary *dictionary = context;
 	size_t size = 0;
 	const unsigned char *text =
 		locate(dictionary, dictionary->texts, id, &size);
@@ -56,6 +56,16 @@ static const char *find_text(const void *context, uint32_t id)
 	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
 		return NULL;
 	return bytes;
+}
+
+static const char *recall_text(void *context, uint32_t id)
+{
+	struct dump_dictionary *dictionary = context;
+	struct dump_text *text = &dictionary->recent[id / 4 % DUMP_RECENT];
+
+	if (text->id != id)
+		*text = (struct dump_text){ id, find_text(dictionary, id) };
+	return text->bytes;
 }
 
 bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
@@ -99,7 +109,7 @@ void dump_dictionary_init(struct dump_dictionary *dictionary,
 		.callers = find_part(load, DBF_OWNER_CALLERS, DBF_PAGE_CALLERS),
 		.page_shift = dump_page_shift(any),
 		.origin = {
-			.text = find_text,
+			.text = recall_text,
 			.dictionary = dictionary,
 			.word_size = dump_word_size(any),
 			.big_endian = any->big_endian,

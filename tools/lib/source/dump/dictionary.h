@@ -6,8 +6,15 @@
 #include "message.h"
 #include "page.h"
 
+/* A few callers and texts make most entries; so many are remembered. */
+#define DUMP_RECENT 1024
+
 struct dump_dictionary {
 	struct dump_span texts, callers;
+	struct dump_text {
+		uint32_t id;
+		const char *bytes;
+	} recent[DUMP_RECENT];
 	unsigned int page_shift;
 	struct dbf_message_origin origin;
 };

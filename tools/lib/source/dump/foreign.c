@@ -32,7 +32,8 @@ static int foreign_probe(struct dump_memory *memory, struct dump_pages *pages,
 		((struct foreign *)memory)->from;
 
 	if (from->anchor)
-		return dump_memory_fetch(memory, from->anchor, pages, err);
+		return dump_memory_fetch(memory, from->anchor, DUMP_HEADER_SIZE,
+					 pages, err);
 	return dump_memory_visit(memory, &from->ram, 1, DBF_ANCHOR_ALIGN, pages,
 				 err);
 }

@@ -32,19 +32,21 @@ void dump_memory_free(struct dump_memory *memory)
 }
 
 int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-		      struct dump_pages *pages, struct dbf_error *err)
+		      size_t ahead, struct dump_pages *pages,
+		      struct dbf_error *err)
 {
 	unsigned char *bytes = memory->buffer;
+	size_t got = memory->ops->read(memory, address, bytes, ahead);
 	struct dump_page page;
 
-	if (memory->ops->read(memory, address, bytes, DUMP_HEADER_SIZE) <
-		    DUMP_HEADER_SIZE ||
-	    !dump_page_decode(&page, bytes) ||
+	if (got < DUMP_HEADER_SIZE || !dump_page_decode(&page, bytes) ||
 	    (page.header.self != address && !memory->misplaced))
 		return 0;
 	page.data = bytes;
-	page.size = memory->ops->read(memory, address, bytes,
-				      dump_page_size(&page));
+	page.size = dump_page_size(&page) == ahead ?
+			    got :
+			    memory->ops->read(memory, address, bytes,
+					      dump_page_size(&page));
 	if (page.size < DUMP_HEADER_SIZE)
 		return 0;
 	return dump_pages_add(pages, &page, err);
@@ -70,7 +72,8 @@ int dump_memory_visit(struct dump_memory *memory,
 			if (slow)
 				dbf_progress(memory->source, DUMP_SCANNING,
 					     done + at - start, total);
-			ret = dump_memory_fetch(memory, at, pages, err);
+			ret = dump_memory_fetch(memory, at, DUMP_HEADER_SIZE,
+						pages, err);
 		}
 		done += end - start;
 	}

@@ -51,9 +51,13 @@ struct dump_memory *dump_memory_new(struct dbf_source *source,
 				    size_t size, struct dbf_error *err);
 void dump_memory_free(struct dump_memory *memory);
 
-/* Adds the page at @address to @pages if it is a genuine one. */
+/*
+ * Adds the page at @address to @pages if it is a genuine one. The first read is
+ * of @ahead bytes: a header to probe, or the size that the page should have.
+ */
 int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-		      struct dump_pages *pages, struct dbf_error *err);
+		      size_t ahead, struct dump_pages *pages,
+		      struct dbf_error *err);
 
 /* Does so at every multiple of @step in @ranges, which count in @unit bytes. */
 int dump_memory_visit(struct dump_memory *memory,

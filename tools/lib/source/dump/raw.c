@@ -80,7 +80,8 @@ static int raw_probe(struct dump_memory *memory, struct dump_pages *pages,
 			continue;
 		check_size(file);
 		((struct raw *)memory)->shift = page.header.self - at;
-		if (dump_memory_fetch(memory, page.header.self, pages, err))
+		if (dump_memory_fetch(memory, page.header.self,
+				      DUMP_HEADER_SIZE, pages, err))
 			return -1;
 	}
 	return 0;

@@ -19,7 +19,8 @@ static struct dump_page *page_at(struct walker *w, uint64_t link)
 	    link % dump_page_size(w->anchor) || w->failed)
 		return NULL;
 	if (!dump_pages_find(w->pages, link) &&
-	    dump_memory_fetch(w->memory, link, w->pages, w->err))
+	    dump_memory_fetch(w->memory, link, dump_page_size(w->anchor),
+			      w->pages, w->err))
 		w->failed = true;
 	return dump_pages_find(w->pages, link);
 }
