@@ -4,6 +4,7 @@
  * mutations would get past those.
  *
  * Seeds: tests/tools/fixtures/reader/saved-v1.dbf
+ * Seeds: tests/fuzz/fixtures/nul-in-a-name.dbf
  */
 #include "exercise.h"
 #include "open.h"

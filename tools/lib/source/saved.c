@@ -87,6 +87,10 @@ static const char *get_string(struct loader *loader, struct body *body)
 
 	if (!size)
 		return NULL;
+	if (memchr(text, 0, size)) {
+		body->bad = true;
+		return NULL;
+	}
 	text = dbf_keep(loader->source, text, size);
 	loader->no_memory |= !text;
 	return text;
