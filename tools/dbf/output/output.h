@@ -25,6 +25,8 @@ struct format {
 	const char *name;
 	void (*begin)(struct output *output);
 	void (*record)(struct output *output, const struct dbf_record *record);
+	/* Pass on what @record has held back: no more records are at hand. */
+	void (*flush)(struct output *output);
 	void (*end)(struct output *output);
 };
 

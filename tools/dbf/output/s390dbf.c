@@ -3,6 +3,22 @@
 #include "output.h"
 #include "render.h"
 
+/* A call to stdio costs a good part of what a line does. */
+#define BATCH_SIZE 65536
+
+static void s390dbf_flush(struct output *output)
+{
+	struct dbf_buf *lines = &output->buf;
+
+	if (!lines->size || lines->failed)
+		return;
+	if (output->terminal)
+		output_lines(output, lines->data, lines->size, "");
+	else
+		fwrite(lines->data, 1, lines->size, output->out);
+	lines->size = 0;
+}
+
 static void s390dbf_record(struct output *output,
 			   const struct dbf_record *record)
 {
@@ -10,7 +26,9 @@ static void s390dbf_record(struct output *output,
 	struct dbf_record shifted;
 
 	if (record->kind == DBF_RECORD_GAP) {
+		s390dbf_flush(output);
 		output_warn_gap(output, record);
+		lines->size = 0;
 		return;
 	}
 	if (output->boot_clock) {
@@ -22,17 +40,13 @@ static void s390dbf_record(struct output *output,
 						 (uint64_t)output->boot_time);
 		record = &shifted;
 	}
-	lines->size = 0;
 	dbf_add_view_lines(lines, record);
-	if (lines->failed)
-		return;
-	if (output->terminal)
-		output_lines(output, lines->data, lines->size, "");
-	else
-		fwrite(lines->data, 1, lines->size, output->out);
+	if (lines->size >= BATCH_SIZE)
+		s390dbf_flush(output);
 }
 
 const struct format s390dbf_format = {
 	.name = "s390dbf",
 	.record = s390dbf_record,
+	.flush = s390dbf_flush,
 };
