@@ -68,6 +68,8 @@ run() {
 	t_ran=$*
 	status=0
 	"$@" >"$OUT" 2>"$ERR" || status=$?
+	# A build for coverage complains where it cannot write its counters.
+	[ -z "${GUEST_COVERAGE:-}${GCOV_PREFIX:-}" ] || sed -i '/^profiling:/d' "$ERR"
 	out='' err=''
 	[ ! -s "$OUT" ] || out=$(cat "$OUT")
 	[ ! -s "$ERR" ] || err=$(cat "$ERR")

@@ -68,8 +68,9 @@ test_man_pages_are_installed_and_name_every_command() {
 }
 
 test_crash_extension_is_installed_where_it_was_built() {
-	[ -e "$BUILD/crash/dbf.so" ] || skip "the extension for crash was not built"
-	assert_same "$usr/lib/crash/extensions/dbf.so" "$BUILD/crash/dbf.so"
+	built=$TOP/build/crash/dbf.so
+	[ -e "$built" ] || skip "the extension for crash was not built"
+	assert_same "$usr/lib/crash/extensions/dbf.so" "$built"
 }
 
 test_everything_is_readable_whatever_the_umask() {

@@ -54,8 +54,7 @@ on_terminal() {
 # with_small_files COMMAND...: run it with a limit of a few KiB on each file,
 # which must not cut the counters of a build for coverage.
 with_small_files() {
-	run env GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null \
-		sh -c 'ulimit -f 4; exec "$@"' sh "$@"
+	run env GCOV_PREFIX=/dev/null sh -c 'ulimit -f 4; exec "$@"' sh "$@"
 }
 
 # many COUNT [TEXT]: so many lines of a view, a second apart.
