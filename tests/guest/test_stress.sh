@@ -111,7 +111,8 @@ test_checker_finds_a_changed_byte() {
 	stress-check "$BUF_SIZE" <"$FILE_SCRATCH/stream"
 	assert_checker_finds unaccounted 8
 	assert_checker_finds mislabelled 48
-	assert_checker_finds torn 68
+	# Any entry may come first, and this byte is no padding in the shortest.
+	assert_checker_finds torn 59
 }
 
 # assert_waits_for CONTEXT_NUMBER COMMAND...: COMMAND starts while a writer is
