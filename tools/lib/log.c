@@ -205,11 +205,21 @@ static int watch_clock(struct dbf_log_state *state,
 	return 0;
 }
 
+static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
+{
+	return dbf_fail_as(err, DBF_ERR_DAMAGED,
+			   "%s: %s has an impossible entry",
+			   dbf_log_state(log)->source->info.name, log->name);
+}
+
 int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
-		  const char *data, struct dbf_error *err)
+		  const char *data, size_t size, struct dbf_error *err)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 
+	if (size > INT32_MAX)
+		return fail_impossible(log, err);
+	entry->size = (uint32_t)size;
 	if (entry->kind == DBF_RECORD_TEXT && !entry->newline && entry->size &&
 	    data[entry->size - 1] == '\n') {
 		entry->newline = true;
@@ -227,7 +237,6 @@ int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
 	const char *symbol = record->symbol ? record->symbol : "";
 	struct dbf_entry entry = {
 		.time = record->time,
-		.size = (uint32_t)record->size,
 		.area = (uint16_t)record->area,
 		.cpu = (uint16_t)record->cpu,
 		.kind = (uint8_t)record->kind,
@@ -241,16 +250,14 @@ int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
 	if (record->kind == DBF_RECORD_GAP)
 		return dbf_log_gap(log, record->area, record->lost,
 				   record->loss, err);
-	if (record->area >= DBF_MAX_AREAS || record->size > INT32_MAX)
-		return dbf_fail_as(err, DBF_ERR_DAMAGED,
-				   "%s: %s has an impossible entry",
-				   state->source->info.name, log->name);
+	if (record->area >= DBF_MAX_AREAS)
+		return fail_impossible(log, err);
 	caller = dbf_caller_id(state->source, record->caller, symbol,
 			       strlen(symbol));
 	if (caller < 0)
 		return dbf_fail_memory(err);
 	entry.caller = (uint32_t)caller;
-	return dbf_log_store(log, &entry, record->data, err);
+	return dbf_log_store(log, &entry, record->data, record->size, err);
 }
 
 int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,

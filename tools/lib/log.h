@@ -75,9 +75,9 @@ struct dbf_input *dbf_view_open(const struct dbf_view *view,
 long dbf_caller_id(struct dbf_source *source, uint64_t address,
 		   const char *symbol, size_t symbol_size);
 
-/* dbf_log_append() for a source that has the caller's index, and sound sizes. */
+/* dbf_log_append() for a source that has the caller's index and a sound area. */
 int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
-		  const char *data, struct dbf_error *err);
+		  const char *data, size_t size, struct dbf_error *err);
 
 void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		    struct dbf_record *record);

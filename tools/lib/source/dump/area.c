@@ -301,7 +301,7 @@ static int add_entry(struct ring *ring, const struct slot *last,
 		.cut = last->state & DBF_SLOT_CUT,
 	};
 
-	if (!caller || size > INT32_MAX)
+	if (!caller)
 		return dbf_fail_memory(ring->err);
 	entry.caller = caller->index;
 	decoder->tally.lost_callers += caller->lost;
@@ -314,10 +314,9 @@ static int add_entry(struct ring *ring, const struct slot *last,
 		size = decoder->message.size;
 		decoder->tally.lost_texts += decoder->message.damaged;
 	}
-	entry.size = (uint32_t)size;
 	ring->joined = 0;
 	ring->loss = DBF_LOSS_DAMAGED;
-	return dbf_log_store(decoder->log, &entry, (const char *)data,
+	return dbf_log_store(decoder->log, &entry, (const char *)data, size,
 			     ring->err);
 }
 
