@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 
-# Bottom layer first: a file calls only into those before it.
-dbf-parts := root quiesce memory page table anchor ring scratch index heap \
-	conversion dictionary storage log roster stop capture render event \
-	snapshot formats form_sized form_unsized printer dump feed controls \
-	view stream stats mark console preset register main
+# The folders are the layers, here from the bottom up.
+dbf-parts := \
+	$(addprefix base/,root quiesce alloc page table anchor ring scratch) \
+	$(addprefix message/,index arena conversion dictionary capture render) \
+	$(addprefix log/,storage log list stop event snapshot) \
+	$(addprefix view/,builtin abi_sized abi_unsized printer dump) \
+	$(addprefix debugfs/,read controls view records stats mark) \
+	console preset register main
 
 obj-m := dbf.o
 dbf-y := $(dbf-parts:%=kernel/%.o)
 
-ccflags-y := -I$(src)/include '-Dpr_fmt(fmt)="dbf: " fmt'
+ccflags-y := -I$(src)/include -I$(src)/kernel '-Dpr_fmt(fmt)="dbf: " fmt'

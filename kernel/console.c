@@ -10,14 +10,14 @@
 #include <linux/panic_notifier.h>
 #include <linux/sizes.h>
 
-#include "anchor.h"
+#include "base/anchor.h"
 #include "console.h"
-#include "dictionary.h"
-#include "formats.h"
-#include "printer.h"
-#include "render.h"
-#include "roster.h"
-#include "stop.h"
+#include "message/dictionary.h"
+#include "view/builtin.h"
+#include "view/printer.h"
+#include "message/render.h"
+#include "log/list.h"
+#include "log/stop.h"
 
 /* With a log's name and a caller's, this stays within a printk record. */
 #define LINE_SIZE 256

@@ -4,17 +4,17 @@
 #include <linux/module.h>
 #include <uapi/dbf_version.h>
 
-#include "anchor.h"
+#include "base/anchor.h"
 #include "console.h"
-#include "dictionary.h"
-#include "mark.h"
-#include "quiesce.h"
+#include "message/dictionary.h"
+#include "debugfs/mark.h"
+#include "base/quiesce.h"
 #include "register.h"
-#include "root.h"
-#include "scratch.h"
-#include "stats.h"
-#include "stop.h"
-#include "view.h"
+#include "base/root.h"
+#include "base/scratch.h"
+#include "debugfs/stats.h"
+#include "log/stop.h"
+#include "debugfs/view.h"
 
 static int __init dbf_init(void)
 {

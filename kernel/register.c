@@ -3,15 +3,15 @@
 
 #include <linux/moduleparam.h>
 
-#include "controls.h"
-#include "mark.h"
+#include "debugfs/controls.h"
+#include "debugfs/mark.h"
 #include "preset.h"
 #include "register.h"
-#include "root.h"
-#include "roster.h"
-#include "stats.h"
-#include "stream.h"
-#include "view.h"
+#include "base/root.h"
+#include "log/list.h"
+#include "debugfs/stats.h"
+#include "debugfs/records.h"
+#include "debugfs/view.h"
 
 /* Protects the closed logs that are kept for readers, oldest first. */
 static DEFINE_MUTEX(linger_lock);

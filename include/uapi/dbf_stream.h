@@ -6,7 +6,7 @@
 #ifndef _UAPI_DBF_STREAM_H
 #define _UAPI_DBF_STREAM_H
 
-#include "dbf_format.h"
+#include <uapi/dbf_format.h>
 
 /**
  * DOC: files

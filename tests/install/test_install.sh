@@ -45,7 +45,7 @@ test_programs_link_by_pkg_config_shared_and_static() {
 }
 
 test_module_source_is_whole() {
-	for file in $(cd "$TOP" && echo Kbuild kernel/*.[ch] include/*/*.h); do
+	for file in $(cd "$TOP" && echo Kbuild kernel/*.[ch] kernel/*/*.[ch] include/*/*.h); do
 		assert_same "$usr/src/dbf-$version/$file" "$TOP/$file"
 	done
 }

@@ -3,7 +3,7 @@
 
 #include <linux/delay.h>
 
-#include "dictionary.h"
+#include "message/dictionary.h"
 #include "fixture.h"
 #include "stall.h"
 

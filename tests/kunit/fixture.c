@@ -4,13 +4,13 @@
 #include <linux/module.h>
 #include <linux/random.h>
 
-#include "anchor.h"
-#include "dictionary.h"
+#include "base/anchor.h"
+#include "message/dictionary.h"
 #include "fixture.h"
-#include "quiesce.h"
-#include "render.h"
-#include "root.h"
-#include "scratch.h"
+#include "base/quiesce.h"
+#include "message/render.h"
+#include "base/root.h"
+#include "base/scratch.h"
 
 static unsigned long seed = 1;
 module_param(seed, ulong, 0644);

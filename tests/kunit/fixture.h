@@ -6,8 +6,8 @@
 #include <linux/prandom.h>
 #include <linux/sizes.h>
 
-#include "log.h"
-#include "snapshot.h"
+#include "log/log.h"
+#include "log/snapshot.h"
 
 /* What these make lasts until the case ends. Without it, the case fails. */
 void *fixture_alloc(struct kunit *test, size_t size);

@@ -4,8 +4,8 @@
 #include <linux/vmalloc.h>
 
 #include "fixture.h"
-#include "render.h"
-#include "scratch.h"
+#include "message/render.h"
+#include "base/scratch.h"
 
 struct bench {
 	struct dbf_log *log;

@@ -5,7 +5,7 @@
 #include <kunit/test.h>
 #include <linux/completion.h>
 
-#include "ring.h"
+#include "base/ring.h"
 
 /* A writer of one slot, taken step by step. */
 struct slow_writer {

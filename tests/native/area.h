@@ -2,7 +2,7 @@
 #ifndef _DBF_NATIVE_AREA_H
 #define _DBF_NATIVE_AREA_H
 
-#include "ring.h"
+#include "base/ring.h"
 
 /* Processors fetch cache lines in pairs. */
 #define LINE_PAIR 128

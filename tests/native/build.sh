@@ -7,5 +7,5 @@ build_native() (
 	cd "$TOP" &&
 		"${CC:-cc}" -std=gnu11 -O2 -g -fno-strict-aliasing -pthread \
 			-Wall -Wextra -Werror @tests/native/compile_flags.txt \
-			-o "$@" tests/native/area.c kernel/ring.c
+			-o "$@" tests/native/area.c kernel/base/ring.c
 )

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # timeout: 3600
 #
-# kernel/ring.c under threads on this machine. stress.c itself fails on an entry
+# kernel/base/ring.c under threads on this machine. stress.c itself fails on an entry
 # that is torn, repeated or misordered, and unless written = read + lost.
 
 # shellcheck source=../lib.sh

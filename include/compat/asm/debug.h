@@ -12,6 +12,6 @@
 #endif
 
 /* By a relative path, so that this directory alone is enough. */
-#include "../../linux/dbf.h"
+#include <linux/dbf.h>
 
 #endif /* _DBF_COMPAT_ASM_DEBUG_H */

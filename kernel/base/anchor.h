@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_ANCHOR_H
+#define _DBF_ANCHOR_H
+
+#include "base/page.h"
+
+extern struct dbf_anchor_page *dbf_anchor;
+
+int dbf_anchor_init(void);
+void dbf_anchor_exit(void);
+void dbf_anchor_refresh_clock(void);
+
+#endif /* _DBF_ANCHOR_H */

@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One area: a ring of slots that any number of writers share without a lock. */
+
+#include <linux/math64.h>
+#include <linux/minmax.h>
+#include <linux/preempt.h>
+#include <linux/sched.h>
+
+#include "base/ring.h"
+
+/**
+ * DOC: ring
+ *
+ * The head of a ring is a 64-bit position that only grows. A position names a
+ * slot and a lap. The state word of a slot holds the lap of its last owner::
+ *
+ *            claim                 commit                 claim
+ *   lap L-1 -------> lap L, busy --------> lap L, committed -------> lap L+1 ...
+ *
+ * A writer *reserves* all its positions with one atomic add on the head, so the
+ * parts of a split entry are adjacent. It then *claims* each slot by
+ * compare-and-swap, fills it, and *commits* it with a store-release.
+ *
+ * A reservation alone is no right to a slot, since a writer can be held up (by
+ * an interrupt, or its hypervisor) while the others go round the ring. So a
+ * writer gives way, and drops its entry, if the slot is busy, or if it finds
+ * that the slot's next lap has been reserved. The latter is judged by the head,
+ * not by comparing laps, which wrap. Nobody ever waits, and only the owner
+ * stores to a busy slot.
+ *
+ * A reader stores nothing. It takes a slot as valid if the slot is committed
+ * with the lap of its position, both before and after it has copied it, and an
+ * entry if all its slots are valid. Every other position below the head is
+ * lost, which costs the writers nothing to count.
+ *
+ * To be fooled, a writer or reader must be held up between two instructions
+ * for an exact multiple of 2^24 laps.
+ */
+
+/* The bits that a valid slot has in common with its position. */
+#define VALID_MASK (DBF_RING_LAP_MASK | DBF_SLOT_BUSY | DBF_SLOT_COMMITTED)
+
+/* @pages are zeroed behind their headers. Without any, there is no writing. */
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
+		   u32 nr_pages, u32 page_size, u32 buf_size)
+{
+	ring->area = area;
+	ring->pages = pages;
+	ring->buf_size = buf_size;
+	ring->slot_size = DBF_SLOT_SIZE(buf_size);
+	ring->slots_per_page =
+		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
+	ring->nr_slots = nr_pages * ring->slots_per_page;
+	ring->nr_pages = nr_pages;
+	ring->likely_page = 0;
+	ring->likely_lap = 1;
+
+	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
+	*area = (struct dbf_area){
+		.head = ring->nr_slots,
+		.origin = ring->nr_slots,
+	};
+}
+
+static bool lapped(const struct dbf_ring *ring, u64 position)
+{
+	return atomic64_read(dbf_ring_head(ring)) - position > ring->nr_slots;
+}
+
+/* Where a position lies. */
+struct place {
+	struct dbf_slot *slot;
+	unsigned long lap;
+	unsigned long page;
+};
+
+static __always_inline struct place locate(const struct dbf_ring *ring,
+					   u64 position)
+{
+	u32 index, per_page = ring->slots_per_page;
+	struct place place;
+
+	place.lap = div_u64_rem(position, ring->nr_slots, &index);
+	place.page = index / per_page;
+	place.slot = dbf_ring_slot(ring, place.page, index % per_page);
+	return place;
+}
+
+static bool claim(const struct dbf_ring *ring, u64 position, struct place place)
+{
+	u32 state, busy = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_BUSY;
+
+	do {
+		/*
+		 * ring:E, pairs with ring:A. If a later lap has had the slot,
+		 * lapped() sees its reservation.
+		 */
+		state = smp_load_acquire(&place.slot->state);
+		if ((state & DBF_SLOT_BUSY) || lapped(ring, position))
+			return false;
+		/* As ring:A. */
+	} while (!try_cmpxchg(&place.slot->state, &state, busy));
+	return true;
+}
+
+/* At the start of a page, or if the lap before did not leave the slot free. */
+struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
+{
+	struct place place = locate(ring, position);
+
+	if (!claim(ring, position, place))
+		return NULL;
+	WRITE_ONCE(ring->likely_lap, place.lap);
+	WRITE_ONCE(ring->likely_page, place.page);
+	return place.slot;
+}
+
+/* Goes on with an entry from a position that has been reserved for it. */
+enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
+					 struct dbf_rest *rest)
+{
+	struct dbf_slot *slot;
+
+	do {
+		slot = dbf_ring_claim(ring, position++);
+		if (!slot)
+			return DBF_RING_DROPPED;
+	} while (!dbf_ring_fill(slot, ring->buf_size, rest));
+	return rest->flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
+}
+
+/* Writes an entry that is longer than a page, and perhaps than the ring. */
+enum dbf_ring_result dbf_ring_write_long(struct dbf_ring *ring,
+					 struct dbf_rest *rest)
+{
+	unsigned long slots = dbf_ring_slots_for(ring, rest->length);
+
+	if (slots > ring->nr_slots) {
+		slots = ring->nr_slots;
+		rest->length = slots * ring->buf_size;
+		rest->flags |= DBF_SLOT_CUT;
+	}
+	return dbf_ring_write_rest(ring, dbf_ring_reserve(ring, slots), rest);
+}
+
+/* The sequence number of the next slot to be reserved. */
+u64 dbf_ring_end(const struct dbf_ring *ring)
+{
+	return atomic64_read(dbf_ring_head(ring)) - ring->area->origin;
+}
+
+/* The slots that are neither flushed nor overwritten. */
+struct dbf_range dbf_ring_window(const struct dbf_ring *ring)
+{
+	struct dbf_range window;
+
+	window.start = max(ring->area->floor, ring->area->base);
+	window.end = max(window.start, dbf_ring_end(ring));
+	if (window.end - window.start > ring->nr_slots)
+		window.start = window.end - ring->nr_slots;
+	return window;
+}
+
+/* Returns the state of the slot with a sequence number if it is valid, or 0. */
+static u32 valid_state(const struct dbf_ring *ring, u64 sequence,
+		       const struct dbf_slot **slot)
+{
+	struct place place = locate(ring, sequence + ring->area->origin);
+	u32 state, valid = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_COMMITTED;
+
+	*slot = place.slot;
+	/* ring:C, pairs with ring:B. What follows sees the committed data. */
+	state = smp_load_acquire(&(*slot)->state);
+	return (state & VALID_MASK) == valid ? state : 0;
+}
+
+/* Whether a reserved slot is not valid, but might yet become so. */
+bool dbf_ring_pending(const struct dbf_ring *ring, u64 sequence)
+{
+	const struct dbf_slot *slot;
+
+	return !valid_state(ring, sequence, &slot) &&
+	       !lapped(ring, sequence + ring->area->origin);
+}
+
+/*
+ * Returns the number of slots of the entry that ends just before @end, or 0 if
+ * there is no whole one from @start on.
+ */
+u32 dbf_ring_entry_before(const struct dbf_ring *ring, u64 start, u64 end)
+{
+	const struct dbf_slot *slot;
+	u64 sequence = end - 1;
+	u32 state = valid_state(ring, sequence, &slot);
+
+	if (!(state & DBF_SLOT_LAST))
+		return 0;
+	/* A writer commits its last slot only if it got all the others. */
+	while (!(state & DBF_SLOT_FIRST)) {
+		if (sequence == start)
+			return 0;
+		state = valid_state(ring, --sequence, &slot);
+		if (!state)
+			return 0;
+	}
+	return end - sequence;
+}
+
+/*
+ * Copies an entry that dbf_ring_entry_before() found, with at most @room bytes
+ * of its data. Returns false if it has been overwritten since.
+ */
+bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
+		   struct dbf_entry *entry, size_t room)
+{
+	entry->sequence = sequence;
+	entry->slots = slots;
+	entry->size = 0;
+
+	for (; slots--; sequence++) {
+		u32 part = min_t(size_t, ring->buf_size, room - entry->size);
+		const struct dbf_slot *slot;
+		u32 state = valid_state(ring, sequence, &slot);
+
+		if (!state)
+			return false;
+		entry->source = data_race(slot->source);
+		entry->time =
+			data_race((u64)slot->time_high << 32 | slot->time_low);
+		data_race(memcpy(entry->data + entry->size, slot->data, part));
+		/*
+		 * ring:D, pairs with ring:A. If the copy holds anything of a
+		 * later writer, the state shows its claim.
+		 */
+		smp_rmb();
+		if (READ_ONCE(slot->state) != state)
+			return false;
+		entry->size += part;
+		entry->flags = state & ~DBF_RING_LAP_MASK;
+	}
+	return true;
+}
+
+void dbf_ring_flush(const struct dbf_ring *ring)
+{
+	WRITE_ONCE(ring->area->floor, dbf_ring_end(ring));
+}
+
+/* Copies a slot of @old into lap 0 of @ring, like any writer. */
+static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
+		     u64 sequence)
+{
+	u64 position = sequence + ring->area->origin;
+	struct place place = locate(ring, position);
+	const struct dbf_slot *from;
+	u32 state = valid_state(old, sequence, &from);
+
+	if (!state)
+		return;
+	preempt_disable();
+	if (claim(ring, position, place)) {
+		dbf_ring_stamp(place.slot, from->source,
+			       (u64)from->time_high << 32 | from->time_low);
+		memcpy(place.slot->data, from->data, ring->buf_size);
+		dbf_ring_commit(place.slot, state & ~VALID_MASK);
+	}
+	preempt_enable();
+}
+
+/*
+ * Makes a new ring go on with the sequence numbers of @old and, with @keep,
+ * with as many of its newest slots as fit. @old has no more writers, and @ring
+ * no readers yet.
+ */
+void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
+		      bool keep)
+{
+	struct dbf_range kept = dbf_ring_window(old);
+
+	if (!keep)
+		kept.start = kept.end;
+	else if (kept.end - kept.start > ring->nr_slots)
+		kept.start = kept.end - ring->nr_slots;
+
+	ring->area->origin = ring->nr_slots - kept.end;
+	ring->area->floor = keep ? old->area->floor : kept.end;
+	ring->area->base = kept.start;
+
+	while (kept.end > kept.start) {
+		backfill(ring, old, --kept.end);
+		cond_resched();
+	}
+}
+
+/*
+ * Frees the slots of writers that died in an oops: those that stay busy across
+ * @quiesce, which waits for all that are alive.
+ */
+void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void))
+{
+	u32 index;
+
+	for (index = 0; index < ring->nr_slots; index++) {
+		struct dbf_slot *slot = locate(ring, index).slot;
+		u32 state = READ_ONCE(slot->state);
+
+		if (state & DBF_SLOT_BUSY) {
+			quiesce();
+			cmpxchg(&slot->state, state, state & DBF_RING_LAP_MASK);
+		}
+		cond_resched();
+	}
+}

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files level, pages and flush. */
+
+#include <linux/ctype.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "debugfs/controls.h"
+#include "base/root.h"
+
+#define MAX_WRITE 127
+
+struct control {
+	const char *name;
+	umode_t useful_mode;
+	/* Returns the value, where a negative one reads as "-". */
+	int (*get)(const struct dbf_log *log);
+	/* Is given the input without the blanks around it. */
+	int (*set)(struct dbf_log *log, char *text);
+};
+
+struct open_control {
+	const struct control *control;
+	char text[16]; /* the value at open */
+};
+
+/* Returns a decimal number from 0 to @max, or -EINVAL. */
+int dbf_controls_parse_number(const char *text, int max)
+{
+	int value;
+
+	if (!isdigit(*text) || kstrtoint(text, 10, &value) || value > max)
+		return -EINVAL;
+	return value;
+}
+
+int dbf_controls_parse_level(const char *text, int *level)
+{
+	if (!strcmp(text, "-")) {
+		*level = DEBUG_OFF_LEVEL;
+		return 0;
+	}
+	*level = dbf_controls_parse_number(text, DEBUG_MAX_LEVEL);
+	return min(*level, 0);
+}
+
+static int get_level(const struct dbf_log *log)
+{
+	return READ_ONCE(log->info.level);
+}
+
+static int set_level(struct dbf_log *log, char *text)
+{
+	int level;
+
+	if (dbf_controls_parse_level(text, &level))
+		return -EINVAL;
+	WRITE_ONCE(log->level_is_preset, false);
+	dbf_log_set_level(log, level);
+	return 0;
+}
+
+static int get_pages(const struct dbf_log *log)
+{
+	return READ_ONCE(log->info.pages_per_area);
+}
+
+static int set_pages(struct dbf_log *log, char *text)
+{
+	int pages = dbf_controls_parse_number(strsep(&text, " \t"), INT_MAX);
+	bool keep = text;
+
+	if (pages < 0 || (keep && strcmp(skip_spaces(text), "keep")))
+		return -EINVAL;
+	return dbf_log_resize(log, pages, keep);
+}
+
+static int set_flush(struct dbf_log *log, char *text)
+{
+	int area = DEBUG_FLUSH_ALL;
+
+	if (strcmp(text, "-")) {
+		area = dbf_controls_parse_number(text, log->info.nr_areas - 1);
+		if (area < 0)
+			return area;
+	}
+	dbf_log_flush(log, area);
+	return 0;
+}
+
+static const struct control controls[] = {
+	{ "level", 0666, get_level, set_level },
+	{ "pages", 0666, get_pages, set_pages },
+	{ "flush", 0222, NULL, set_flush },
+};
+
+static const struct control *find(const char *name)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(controls); i++)
+		if (!strcmp(controls[i].name, name))
+			return &controls[i];
+	return NULL;
+}
+
+bool dbf_controls_has_name(const char *name)
+{
+	return find(name);
+}
+
+static int control_open(struct inode *inode, struct file *file)
+{
+	struct open_control *open = kzalloc(sizeof(*open), GFP_KERNEL);
+	int value;
+
+	if (!open)
+		return -ENOMEM;
+	/* Nobody can rename a file in debugfs. */
+	open->control = find(file_dentry(file)->d_name.name);
+	if (open->control->get) {
+		value = open->control->get(inode->i_private);
+		if (value < 0)
+			strscpy(open->text, "-\n", sizeof(open->text));
+		else
+			snprintf(open->text, sizeof(open->text), "%d\n", value);
+	}
+	file->private_data = open;
+	return nonseekable_open(inode, file);
+}
+
+static int control_release(struct inode *inode, struct file *file)
+{
+	kfree(file->private_data);
+	return 0;
+}
+
+static ssize_t control_read(struct file *file, char __user *buf, size_t size,
+			    loff_t *position)
+{
+	const struct open_control *open = file->private_data;
+
+	return simple_read_from_buffer(buf, size, position, open->text,
+				       strlen(open->text));
+}
+
+static ssize_t control_write(struct file *file, const char __user *buf,
+			     size_t size, loff_t *position)
+{
+	const struct open_control *open = file->private_data;
+	char text[MAX_WRITE + 1];
+	int err;
+
+	/* As in s390dbf, a descriptor takes one value. */
+	if (*position)
+		return -EPIPE;
+	if (size > MAX_WRITE)
+		return -EINVAL;
+	if (copy_from_user(text, buf, size))
+		return -EFAULT;
+	text[size] = '\0';
+	if (strlen(text) != size)
+		return -EINVAL;
+
+	err = open->control->set(file_inode(file)->i_private, strim(text));
+	if (err)
+		return err;
+	*position += size;
+	return size;
+}
+
+static const struct file_operations control_fops = {
+	.owner = THIS_MODULE,
+	.open = control_open,
+	.read = control_read,
+	.write = control_write,
+	.release = control_release,
+};
+
+/* The files go when the log's directory does. */
+int dbf_controls_create(struct dbf_log *log)
+{
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; i < ARRAY_SIZE(controls) && !err; i++)
+		err = dbf_root_error(debugfs_create_file(
+			controls[i].name, log->mode & controls[i].useful_mode,
+			log->views_dir, log, &control_fops));
+	return err;
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files stats and .status, which dbf_stream.h specifies. */
+
+#include <linux/seq_file.h>
+
+#include "base/anchor.h"
+#include "message/dictionary.h"
+#include "base/root.h"
+#include "debugfs/stats.h"
+#include "log/stop.h"
+
+static void show_views(struct seq_file *file, const struct dbf_log_page *page)
+{
+	static const char *const kinds[] = {
+		[DBF_VIEW_CUSTOM] = "custom",
+		[DBF_VIEW_HEX_ASCII] = "hex_ascii",
+		[DBF_VIEW_SPRINTF] = "sprintf",
+	};
+	unsigned int i;
+
+	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++)
+		if (page->view_kinds[i] != DBF_VIEW_NONE)
+			seq_printf(file, "view %s %s\n",
+				   kinds[page->view_kinds[i]], page->views[i]);
+}
+
+static void show_counter(struct seq_file *file, const char *key, u64 *counter)
+{
+	seq_printf(file, "%s %lld\n", key,
+		   atomic64_read(dbf_log_counter(counter)));
+}
+
+static int stats_show(struct seq_file *file, void *unused)
+{
+	struct dbf_log *log = file->private;
+	const struct dbf_storage_area *active;
+	struct dbf_log_totals totals;
+
+	mutex_lock(&log->lock);
+	active = READ_ONCE(log->active);
+	totals = dbf_log_totals(log);
+	seq_printf(file, "name %s\n", log->info.name);
+	seq_printf(file, "id %u\n", dbf_log_id(log));
+	seq_printf(file, "closed %d\n", dbf_log_is_closed(log));
+	seq_printf(file, "level %d\n", READ_ONCE(log->info.level));
+	seq_printf(file, "pages %d\n", log->info.pages_per_area);
+	seq_printf(file, "areas %d\n", log->info.nr_areas);
+	seq_printf(file, "buf_size %d\n", log->info.buf_size);
+	seq_printf(file, "active_area %u\n", active ? active->number : 0);
+	show_views(file, log->page);
+	seq_printf(file, "written %llu\n", totals.written);
+	seq_printf(file, "flushed %llu\n", totals.flushed);
+	seq_printf(file, "overwritten %llu\n", totals.overwritten);
+	show_counter(file, "dropped", &log->page->dropped);
+	show_counter(file, "cut", &log->page->cut);
+	show_counter(file, "unknown_callers", &log->page->unknown_callers);
+	mutex_unlock(&log->lock);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(stats);
+
+int dbf_stats_create(struct dbf_log *log)
+{
+	return dbf_root_error(debugfs_create_file(
+		"stats", log->mode & 0444, log->streams_dir, log, &stats_fops));
+}
+
+static int status_show(struct seq_file *file, void *unused)
+{
+	dbf_anchor_refresh_clock();
+	seq_printf(file, "version %d\n", DBF_FORMAT_VERSION);
+	seq_printf(file, "root %s\n", dbf_root_name);
+	seq_printf(file, "release %s\n", dbf_anchor->release);
+	seq_printf(file, "arch %s\n", dbf_anchor->arch);
+	seq_printf(file, "page_size %lu\n", PAGE_SIZE);
+	seq_printf(file, "word_size %zu\n", sizeof(long));
+	seq_printf(file, "load_time %llu\n", dbf_anchor->load_time);
+	seq_printf(file, "boot_offset %lld\n", dbf_anchor->boot_offset);
+	seq_printf(file, "active %d\n", READ_ONCE(dbf_active));
+	seq_printf(file, "stoppable %d\n", READ_ONCE(dbf_stoppable));
+	seq_printf(file, "stop_reason %u\n", dbf_anchor->stop_reason);
+	seq_printf(file, "stop_time %llu\n", dbf_anchor->stop_time);
+	seq_printf(file, "dictionary_bytes %zu\n", dbf_dictionary_size());
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(status);
+
+/* The file goes when the top directories do. */
+int __init dbf_stats_create_status(void)
+{
+	return dbf_root_error(debugfs_create_file(
+		".status", 0444, dbf_root_streams, NULL, &status_fops));
+}

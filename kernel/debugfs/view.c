@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The files of views. debugfs lets no operation start on a file that has been
+ * removed, and its removal waits for those under way. So the log and the view
+ * are alive in all but release, and an open file pins neither.
+ */
+
+#include <linux/capability.h>
+#include <linux/slab.h>
+
+#include "debugfs/controls.h"
+#include "debugfs/read.h"
+#include "base/alloc.h"
+#include "view/printer.h"
+#include "base/root.h"
+#include "log/list.h"
+#include "debugfs/view.h"
+
+struct reader {
+	struct dbf_feed feed;
+	struct dbf_printer printer;
+	const struct dbf_entry *next; /* NULL before the prolog */
+};
+
+static int refill(struct dbf_feed *feed, bool is_first)
+{
+	struct reader *reader = container_of(feed, struct reader, feed);
+	struct dbf_printer *printer = &reader->printer;
+
+	feed->piece = printer->out;
+	if (!reader->next) {
+		reader->next = printer->snapshot->first;
+		feed->length = dbf_printer_prolog(printer);
+		return 1;
+	}
+	if (!dbf_printer_has_next(printer)) {
+		if (reader->next == printer->snapshot->end)
+			return 0;
+		dbf_printer_start(printer, reader->next);
+		reader->next = dbf_snapshot_next(reader->next);
+	}
+	feed->length = dbf_printer_next(printer);
+	return 1;
+}
+
+static int view_release(struct inode *inode, struct file *file)
+{
+	struct reader *reader = file->private_data;
+
+	if (reader)
+		dbf_printer_destroy(&reader->printer);
+	kfree(reader);
+	return 0;
+}
+
+static int view_open(struct inode *inode, struct file *file)
+{
+	const struct dbf_view *slot = inode->i_private;
+	struct reader *reader;
+	int err;
+
+	if (!(file->f_mode & FMODE_READ))
+		return nonseekable_open(inode, file);
+
+	reader = kzalloc(sizeof(*reader), DBF_GFP);
+	if (!reader)
+		return -ENOMEM;
+	file->private_data = reader;
+	reader->feed.refill = refill;
+	mutex_init(&reader->feed.lock);
+	err = dbf_printer_init(&reader->printer, slot->log, slot->view,
+			       slot->sized,
+			       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG));
+	if (err) {
+		view_release(inode, file);
+		return err;
+	}
+	return nonseekable_open(inode, file);
+}
+
+static ssize_t view_read(struct file *file, char __user *buf, size_t size,
+			 loff_t *position)
+{
+	struct reader *reader = file->private_data;
+
+	return dbf_feed_read(&reader->feed, buf, size, position);
+}
+
+static ssize_t view_write(struct file *file, const char __user *buf,
+			  size_t size, loff_t *position)
+{
+	const struct dbf_view *slot = file_inode(file)->i_private;
+	struct debug_view *view = slot->view;
+
+	if (!view->input_proc)
+		return -EPERM;
+	return view->input_proc(&slot->log->info, view, file, buf, size,
+				position);
+}
+
+static const struct file_operations view_fops = {
+	.owner = THIS_MODULE,
+	.open = view_open,
+	.read = view_read,
+	.write = view_write,
+	.release = view_release,
+};
+
+static umode_t mode_of(const struct dbf_log *log, const struct debug_view *view)
+{
+	umode_t useful = view->input_proc ? 0222 : 0;
+
+	if (view->prolog_proc || view->header_proc || view->format_proc)
+		useful |= 0444;
+	return log->mode & useful;
+}
+
+static enum dbf_view_kind kind_of(const struct dbf_view *slot)
+{
+	if (!slot->view)
+		return DBF_VIEW_NONE;
+	if (slot->view == dbf_form(slot->sized)->hex_ascii_view)
+		return DBF_VIEW_HEX_ASCII;
+	if (slot->view == dbf_form(slot->sized)->sprintf_view)
+		return DBF_VIEW_SPRINTF;
+	return DBF_VIEW_CUSTOM;
+}
+
+/* Copies what a slot now holds to the log's page. */
+static void publish(const struct dbf_view *slot, const char *name)
+{
+	struct dbf_log *log = slot->log;
+	unsigned int i = slot - log->views;
+
+	mutex_lock(&log->lock);
+	/* A dump may come between any two stores, and goes by the kind. */
+	WRITE_ONCE(log->page->view_kinds[i], DBF_VIEW_NONE);
+	smp_wmb();
+	strscpy_pad(log->page->views[i], name, DBF_NAME_LEN);
+	smp_store_release(&log->page->view_kinds[i], kind_of(slot));
+	mutex_unlock(&log->lock);
+}
+
+static struct dbf_view *find_slot(struct dbf_log *log,
+				  const struct debug_view *view)
+{
+	unsigned int i;
+
+	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++)
+		if (log->views[i].view == view)
+			return &log->views[i];
+	return NULL;
+}
+
+/* Returns why a log cannot have a view of this name, or NULL. */
+static const char *check_name(const struct dbf_log *log, const char *name)
+{
+	unsigned int i;
+
+	if (!*name || !strcmp(name, ".") || !strcmp(name, "..") ||
+	    strpbrk(name, "/\n"))
+		return "that is no file name";
+	if (dbf_controls_has_name(name))
+		return "the name is taken";
+	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++)
+		if (!strcmp(log->page->views[i], name))
+			return "the name is taken";
+	return NULL;
+}
+
+/* Returns why it failed, or NULL. */
+static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
+		       const char *name)
+{
+	struct dbf_view *slot = find_slot(log, NULL);
+	const char *problem = check_name(log, name);
+
+	if (problem)
+		return problem;
+	if (!slot)
+		return "the log has as many views as it can";
+
+	*slot = (struct dbf_view){
+		.log = log,
+		.view = view,
+		.sized = sized,
+		.addresses = { (unsigned long)view,
+			       (unsigned long)view->prolog_proc,
+			       (unsigned long)view->header_proc,
+			       (unsigned long)view->format_proc,
+			       (unsigned long)view->input_proc },
+	};
+	slot->file = debugfs_create_file(name, mode_of(log, view),
+					 log->views_dir, slot, &view_fops);
+	if (dbf_root_error(slot->file)) {
+		slot->view = NULL;
+		return "cannot create its file";
+	}
+	publish(slot, name);
+	return NULL;
+}
+
+int dbf_register_view(debug_info_t *id, struct debug_view *view, bool sized)
+{
+	char name[DBF_NAME_LEN];
+	const char *problem;
+	struct dbf_log *log;
+
+	if (!id)
+		return 0;
+	if (!view)
+		return -1;
+	log = dbf_log_of(id);
+	strscpy(name, view->name, sizeof(name));
+
+	mutex_lock(&log->views_lock);
+	problem = add(log, view, sized, name);
+	mutex_unlock(&log->views_lock);
+	if (problem)
+		pr_err("%s: cannot register view '%s': %s\n", id->name, name,
+		       problem);
+	return problem ? -1 : 0;
+}
+EXPORT_SYMBOL(dbf_register_view);
+
+static void remove(struct dbf_view *slot)
+{
+	debugfs_remove(slot->file);
+	slot->view = NULL;
+}
+
+int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
+{
+	struct dbf_view *slot;
+	struct dbf_log *log;
+
+	if (!id)
+		return 0;
+	log = dbf_log_of(id);
+
+	mutex_lock(&log->views_lock);
+	slot = view ? find_slot(log, view) : NULL;
+	if (slot) {
+		remove(slot);
+		publish(slot, "");
+	}
+	mutex_unlock(&log->views_lock);
+	return slot ? 0 : -1;
+}
+EXPORT_SYMBOL(dbf_unregister_view);
+
+/* The log's page goes on naming them, for as long as the log lingers. */
+void dbf_view_remove_all(struct dbf_log *log)
+{
+	unsigned int i;
+
+	mutex_lock(&log->views_lock);
+	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++)
+		if (log->views[i].view)
+			remove(&log->views[i]);
+	mutex_unlock(&log->views_lock);
+}
+
+static bool depends_on(const struct dbf_view *slot, const struct module *mod)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(slot->addresses); i++)
+		if (within_module(READ_ONCE(slot->addresses[i]), mod))
+			return READ_ONCE(slot->view);
+	return false;
+}
+
+static void remove_views_of(struct dbf_log *log, void *arg)
+{
+	struct module *mod = arg;
+	unsigned int i;
+
+	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
+		struct dbf_view *slot = &log->views[i];
+
+		/* First without the lock, whose holder may wait for a reader. */
+		if (!depends_on(slot, mod))
+			continue;
+		mutex_lock(&log->views_lock);
+		if (depends_on(slot, mod)) {
+			pr_warn("%s: removing view '%s', which %s left registered\n",
+				log->info.name, log->page->views[i], mod->name);
+			remove(slot);
+			publish(slot, "");
+		}
+		mutex_unlock(&log->views_lock);
+	}
+}
+
+/* Otherwise the next reader of such a view would call into freed memory. */
+static int module_changed(struct notifier_block *block, unsigned long state,
+			  void *mod)
+{
+	if (state == MODULE_STATE_GOING)
+		dbf_roster_for_each(remove_views_of, mod);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = {
+	.notifier_call = module_changed,
+};
+
+int __init dbf_view_init(void)
+{
+	return register_module_notifier(&module_notifier);
+}
+
+void dbf_view_exit(void)
+{
+	unregister_module_notifier(&module_notifier);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_ROSTER_H
+#define _DBF_ROSTER_H
+
+#include "log/log.h"
+
+/*
+ * The oldest log; debug_info.next leads to the others. Code that runs like a
+ * writer may follow these without a lock.
+ */
+extern debug_info_t *debug_area_first;
+
+void dbf_roster_clean_name(char *name, const char *wanted);
+void dbf_roster_take_name(struct dbf_log *log, const char *name);
+void dbf_roster_add(struct dbf_log *log);
+void dbf_roster_free_name(struct dbf_log *log);
+void dbf_roster_remove(struct dbf_log *log);
+void dbf_roster_for_each(void (*call)(struct dbf_log *log, void *arg),
+			 void *arg);
+
+#endif /* _DBF_ROSTER_H */

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The switch for all logs: its sysctls, and what an oops does to it. */
+
+#include <linux/kdebug.h>
+#include <linux/panic_notifier.h>
+#include <linux/ktime.h>
+
+#include "base/anchor.h"
+#include "base/chore.h"
+#include "compat.h"
+#include "base/quiesce.h"
+#include "base/root.h"
+#include "log/list.h"
+#include "base/scratch.h"
+#include "log/stop.h"
+
+int dbf_active __read_mostly = 1;
+int dbf_stoppable __read_mostly = 1;
+
+/* Serialises starts, and the recovery before them. */
+static DEFINE_MUTEX(start_lock);
+static atomic_t oopses_to_recover_from;
+
+static void record_stop(enum dbf_stop_reason reason, u64 time)
+{
+	WRITE_ONCE(dbf_anchor->stop_time, time);
+	WRITE_ONCE(dbf_anchor->stop_reason, reason);
+}
+
+/* Any context. The first reason stands. */
+static void stop(enum dbf_stop_reason reason)
+{
+	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
+		return;
+	record_stop(reason, ktime_get_real_fast_ns());
+	/* Pairs with the exchange in start(), which may have overtaken this. */
+	smp_mb();
+	if (READ_ONCE(dbf_active))
+		record_stop(DBF_STOP_NONE, 0);
+	dbf_anchor_refresh_clock();
+}
+
+void dbf_stop_all(void)
+{
+	stop(DBF_STOP_DRIVER);
+}
+EXPORT_SYMBOL(dbf_stop_all);
+
+static void reclaim(struct dbf_log *log, void *unused)
+{
+	dbf_log_reclaim(log);
+}
+
+/*
+ * An oops may have killed a writer. What that held is evidence while logging is
+ * stopped, and in the way once it goes on.
+ */
+static void recover(void)
+{
+	lockdep_assert_held(&start_lock);
+	if (!atomic_xchg(&oopses_to_recover_from, 0))
+		return;
+	cpus_read_lock();
+	dbf_quiesce_call(dbf_scratch_reset);
+	dbf_roster_for_each(reclaim, NULL);
+	cpus_read_unlock();
+}
+
+static void recover_if_active(struct work_struct *work)
+{
+	mutex_lock(&start_lock);
+	if (READ_ONCE(dbf_active))
+		recover();
+	mutex_unlock(&start_lock);
+}
+
+static DEFINE_DBF_CHORE(recovery, recover_if_active);
+
+static void start(void)
+{
+	mutex_lock(&start_lock);
+	if (!READ_ONCE(dbf_active)) {
+		recover();
+		record_stop(DBF_STOP_NONE, 0);
+		/* Fully ordered, for stop() and died(). */
+		xchg(&dbf_active, 1);
+		/* An oops that came in between has left it to us. */
+		recover();
+	}
+	mutex_unlock(&start_lock);
+}
+
+static int died(struct notifier_block *block, unsigned long event, void *args)
+{
+	/* Warnings and the faults of user programs come as other events. */
+	if (event != DIE_OOPS)
+		return NOTIFY_DONE;
+	stop(DBF_STOP_OOPS);
+	atomic_inc(&oopses_to_recover_from);
+	/* Either start() sees the count, or this sees that it has started. */
+	smp_mb__after_atomic();
+	if (READ_ONCE(dbf_active))
+		dbf_chore_request(&recovery);
+	return NOTIFY_DONE;
+}
+
+static int panicked(struct notifier_block *block, unsigned long event,
+		    void *message)
+{
+	stop(DBF_STOP_PANIC);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block die_notifier = {
+	.notifier_call = died,
+	.priority = DBF_STOP_PRIORITY,
+};
+
+static struct notifier_block panic_notifier = {
+	.notifier_call = panicked,
+	.priority = DBF_STOP_PRIORITY,
+};
+
+/* Writes are parsed here, since proc_dointvec() would take "0 junk" for 0. */
+static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
+			 size_t *length, loff_t *position)
+{
+	const char *value;
+
+	if (!write)
+		return proc_dointvec(table, write, buffer, length, position);
+
+	/* The buffer is a copy, with a NUL behind it. */
+	if (strlen(buffer) != *length)
+		return -EINVAL;
+	value = strim(buffer);
+	if (strcmp(value, "0") && strcmp(value, "1"))
+		return -EINVAL;
+
+	if (table->data == &dbf_stoppable)
+		WRITE_ONCE(dbf_stoppable, *value == '1');
+	else if (*value == '1')
+		start();
+	else
+		stop(DBF_STOP_SYSCTL);
+	*position += *length;
+	return 0;
+}
+
+static struct ctl_table sysctls[] = { {
+					      .procname = "debug_active",
+					      .data = &dbf_active,
+					      .maxlen = sizeof(int),
+					      .mode = 0644,
+					      .proc_handler = handle_sysctl,
+				      },
+				      {
+					      .procname = "debug_stoppable",
+					      .data = &dbf_stoppable,
+					      .maxlen = sizeof(int),
+					      .mode = 0644,
+					      .proc_handler = handle_sysctl,
+				      },
+				      {} };
+
+static struct ctl_table_header *sysctl_header;
+
+int __init dbf_stop_init(void)
+{
+	sysctl_header = dbf_register_sysctl(dbf_root_name, sysctls);
+	if (!sysctl_header && IS_ENABLED(CONFIG_SYSCTL)) {
+		pr_err("cannot create /proc/sys/%s: no memory, or it exists and root= must name another\n",
+		       dbf_root_name);
+		return -ENOMEM;
+	}
+	register_die_notifier(&die_notifier);
+	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
+	return 0;
+}
+
+void dbf_stop_exit(void)
+{
+	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
+	unregister_die_notifier(&die_notifier);
+	unregister_sysctl_table(sysctl_header);
+	dbf_chore_cancel(&recovery);
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _DBF_DICTIONARY_H
+#define _DBF_DICTIONARY_H
+
+#include "compat.h"
+#include "message/arena.h"
+#include "message/index.h"
+
+/* The detail of a caller is its part of dbf_slot.source. */
+
+/*
+ * The detail of a constant says how to take its arguments, should it be used as
+ * a format. Without either of the first two flags they are all words, and it
+ * has their size with the format's, and a bit for each that is a plain %s. So a
+ * detail of at most buf_size means a message that goes straight into one slot.
+ */
+#define DBF_DETAIL_PLAN 0x80000000U /* follow a struct dbf_plan */
+#define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
+#define DBF_DETAIL_NO_STRING 0x20000000U /* as a %s, it must be copied */
+#define DBF_DETAIL_PLAN_ID(detail) ((detail)&0xffffff)
+#define DBF_DETAIL_SIZE(detail) ((detail)&0xfff)
+#define DBF_DETAIL_STRINGS_SHIFT 12
+#define DBF_DETAIL_STRINGS(detail) ((u16)((detail) >> DBF_DETAIL_STRINGS_SHIFT))
+
+#define DBF_NOT_IN_DICTIONARY         \
+	((struct dbf_index_value){ 0, \
+				   DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING })
+
+extern struct dbf_index dbf_addresses DBF_LOCAL;
+extern struct dbf_heap dbf_texts DBF_LOCAL;
+
+int dbf_dictionary_init(void);
+void dbf_dictionary_exit(void);
+size_t dbf_dictionary_size(void);
+
+/* For writers, in any context, with preemption off. An id of 0 is a failure. */
+u32 dbf_dictionary_add_caller(unsigned long address);
+struct dbf_index_value dbf_dictionary_add_constant(const char *text);
+
+/* For readers, in any context. The ids are those that entries hold. */
+const struct dbf_caller *dbf_dictionary_caller(u32 id);
+
+static inline const struct dbf_text *dbf_dictionary_text(u32 id)
+{
+	return dbf_heap_at(&dbf_texts, id);
+}
+
+static inline const struct dbf_plan *
+dbf_dictionary_plan(struct dbf_index_value format)
+{
+	return (const void *)dbf_dictionary_text(
+		       DBF_DETAIL_PLAN_ID(format.detail))
+		->bytes;
+}
+
+/* Whether @text cannot change for as long as @owner is loaded. */
+static __always_inline bool dbf_is_constant(const struct module *owner,
+					    const char *text)
+{
+	return likely(owner) && dbf_in_rodata(owner, text);
+}
+
+#endif /* _DBF_DICTIONARY_H */

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The built-in views and the calls to any view, in one of the two forms. */
+
+#include "view/abi.h"
+#include "view/builtin.h"
+
+#ifdef DBF_SIZED_VIEWS
+#define OUT_SIZE out_buf_size
+#define OUT(buffer) buffer, DBF_VIEW_BUFFER_SIZE
+#else
+#define OUT_SIZE DBF_VIEW_BUFFER_SIZE
+#define OUT(buffer) buffer
+#endif
+
+/* Exports the name that a macro stands for. */
+#define EXPORT_FORM(name) EXPORT_SYMBOL(name)
+
+int debug_dflt_header_fn(debug_info_t *id, struct debug_view *view, int area,
+			 debug_entry_t *entry, DBF_OUT_BUF)
+{
+	return dbf_formats_header(area, entry, out_buf, OUT_SIZE);
+}
+EXPORT_FORM(debug_dflt_header_fn);
+
+int debug_sprintf_format_fn(debug_info_t *id, struct debug_view *view,
+			    DBF_OUT_BUF, const char *in_buf)
+{
+	return id ? dbf_formats_sprintf(id, out_buf, OUT_SIZE, in_buf) : 0;
+}
+EXPORT_FORM(debug_sprintf_format_fn);
+
+static int hex_ascii_format_fn(debug_info_t *id, struct debug_view *view,
+			       DBF_OUT_BUF, const char *in_buf)
+{
+	return id ? dbf_formats_hex_ascii(id, out_buf, OUT_SIZE, in_buf) : 0;
+}
+
+struct debug_view debug_hex_ascii_view = {
+	.name = "hex_ascii",
+	.header_proc = debug_dflt_header_fn,
+	.format_proc = hex_ascii_format_fn,
+};
+EXPORT_FORM(debug_hex_ascii_view);
+
+struct debug_view debug_sprintf_view = {
+	.name = "sprintf",
+	.header_proc = debug_dflt_header_fn,
+	.format_proc = debug_sprintf_format_fn,
+};
+EXPORT_FORM(debug_sprintf_view);
+
+static int call_prolog(debug_info_t *id, struct debug_view *view, char *out)
+{
+	return view->prolog_proc ? view->prolog_proc(id, view, OUT(out)) : 0;
+}
+
+static int call_header(debug_info_t *id, struct debug_view *view, int area,
+		       debug_entry_t *entry, char *out)
+{
+	if (!view->header_proc)
+		return 0;
+	return view->header_proc(id, view, area, entry, OUT(out));
+}
+
+static int call_format(debug_info_t *id, struct debug_view *view, char *out,
+		       const char *in)
+{
+	return view->format_proc ? view->format_proc(id, view, OUT(out), in) :
+				   0;
+}
+
+const struct dbf_form DBF_VIEW_FORM(dbf_form) = {
+	.hex_ascii_view = &debug_hex_ascii_view,
+	.sprintf_view = &debug_sprintf_view,
+	.prolog = call_prolog,
+	.header = call_header,
+	.format = call_format,
+};

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From entries to a view's text. A line is one call of its header and format
+ * callbacks: a message is one line, and a raw entry has one for each slot.
+ */
+
+#include <linux/slab.h>
+
+#include "message/dictionary.h"
+#include "view/builtin.h"
+#include "base/alloc.h"
+#include "view/printer.h"
+#include "message/render.h"
+
+/* Destroy the printer also if this fails. */
+int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
+		     struct debug_view *view, bool sized, bool show_callers)
+{
+	/* hex_ascii cuts a message into lines, so that needs its own place. */
+	bool cuts_text = view == dbf_form(sized)->hex_ascii_view;
+	size_t text_offset = cuts_text ? log->info.buf_size : 0;
+
+	*printer = (struct dbf_printer){
+		.id = &log->info,
+		.view = view,
+		.form = dbf_form(sized),
+		.show_callers = show_callers,
+	};
+	printer->out = dbf_memory_alloc_guarded(DBF_VIEW_BUFFER_SIZE);
+	printer->line = dbf_memory_alloc(sizeof(*printer->line) + text_offset +
+					 DBF_RENDER_SIZE);
+	if (!printer->out || !printer->line)
+		return -ENOMEM;
+	printer->text = DEBUG_DATA(printer->line) + text_offset;
+	printer->snapshot = dbf_snapshot_take(log, NULL);
+	return printer->snapshot ? 0 : -ENOMEM;
+}
+
+/* Does not touch the log or the view, which may be gone. */
+void dbf_printer_destroy(struct dbf_printer *printer)
+{
+	dbf_snapshot_free(printer->snapshot);
+	kvfree(printer->line);
+	kvfree(printer->out);
+}
+
+/* A full buffer is how scnprintf() says that there was more. */
+static size_t piece_length(struct dbf_printer *printer, int returned)
+{
+	int limit = DBF_VIEW_BUFFER_SIZE;
+
+	if (printer->form == &dbf_form_sized)
+		limit -= 2;
+	if (returned > limit)
+		return dbf_formats_mark_cut(printer->out, DBF_VIEW_BUFFER_SIZE);
+	return max(returned, 0);
+}
+
+size_t dbf_printer_prolog(struct dbf_printer *printer)
+{
+	return piece_length(printer,
+			    printer->form->prolog(printer->id, printer->view,
+						  printer->out));
+}
+
+/* Fills in all that a view sees of an entry but its data. Any context. */
+void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
+{
+	u32 caller = DBF_SOURCE_CALLER(entry->source);
+
+	*line = (debug_entry_t){
+		.clock = div_u64(entry->time, NSEC_PER_USEC),
+		.caller = (void *)(unsigned long)dbf_dictionary_caller(caller)
+				  ->address,
+		.cpu = DBF_SOURCE_CPU(entry->source),
+		.level = DBF_SOURCE_LEVEL(entry->source),
+		.exception = !!(entry->flags & DBF_SLOT_EXCEPTION),
+		.text_length = -1,
+	};
+}
+
+void dbf_printer_start(struct dbf_printer *printer,
+		       const struct dbf_entry *entry)
+{
+	size_t length;
+
+	printer->entry = entry;
+	printer->rest = entry->data;
+	printer->rest_size = entry->size;
+	printer->is_whole_text = false;
+	printer->has_more_lines = true;
+	printer->header_is_done = false;
+	if (!(entry->flags & DBF_SLOT_MESSAGE))
+		return;
+
+	length = dbf_render(printer->text, DBF_RENDER_SIZE, entry->data,
+			    entry->size, true);
+	printer->is_whole_text = printer->text == DEBUG_DATA(printer->line);
+	if (!printer->is_whole_text && length &&
+	    printer->text[length - 1] == '\n')
+		length--;
+	printer->rest = printer->text;
+	printer->rest_size = length;
+}
+
+static void next_line(struct dbf_printer *printer)
+{
+	size_t buf_size = printer->id->buf_size, part = printer->rest_size;
+	debug_entry_t *line = printer->line;
+
+	dbf_printer_decode(line, printer->entry);
+	if (printer->is_whole_text) {
+		line->text_length = part;
+	} else {
+		part = min(part, buf_size);
+		memcpy(DEBUG_DATA(line), printer->rest, part);
+	}
+	if (part < buf_size)
+		memset(DEBUG_DATA(line) + part, 0, buf_size - part);
+	/* For views that take raw data for a string. */
+	if (printer->text == DEBUG_DATA(line) && !printer->is_whole_text)
+		DEBUG_DATA(line)[buf_size] = '\0';
+
+	printer->rest += part;
+	printer->rest_size -= part;
+	printer->has_more_lines = printer->rest_size;
+	if (printer->has_more_lines)
+		line->exception = 0;
+	if (!printer->show_callers)
+		line->caller = NULL;
+}
+
+/* Puts the next piece of the entry in hand into out, and returns its length. */
+size_t dbf_printer_next(struct dbf_printer *printer)
+{
+	const struct dbf_form *form = printer->form;
+	int returned;
+
+	if (printer->header_is_done) {
+		returned = form->format(printer->id, printer->view,
+					printer->out,
+					DEBUG_DATA(printer->line));
+	} else {
+		next_line(printer);
+		returned = form->header(printer->id, printer->view,
+					printer->entry->area, printer->line,
+					printer->out);
+	}
+	printer->header_is_done = !printer->header_is_done;
+	return piece_length(printer, returned);
+}
