@@ -3,7 +3,7 @@
 
 SPHINX := PYTHONDONTWRITEBYTECODE=1 sphinx-build -q
 MANUAL_SOURCES := $(wildcard Documentation/*.rst Documentation/*.py \
-	Documentation/*/*.py include/*/*.h tools/lib/*.h)
+	Documentation/*/*.py include/*/*.h tools/lib/*.h tools/lib/saved/*.h)
 
 .PHONY: docs man
 

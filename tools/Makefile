@@ -55,7 +55,7 @@ endif
 COMMON_LIBS += -lm
 
 TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
-	-Itools/lib -Itools -Iinclude -Iinclude/uapi $(FEATURES) $(CPPFLAGS)
+	-Itools -Iinclude $(FEATURES) $(CPPFLAGS)
 TOOL_CFLAGS = -Wall -Wextra -Wmissing-prototypes $(WERROR) -fPIC \
 	-fno-semantic-interposition $(CFLAGS)
 
@@ -63,8 +63,11 @@ TOOL_CFLAGS = -Wall -Wextra -Wmissing-prototypes $(WERROR) -fPIC \
 objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
 
-LIB_OBJECTS := $(call objects,$(call sources,tools/lib))
-COMMON_OBJECTS := $(call objects,$(call sources,tools/common))
+# What only programs use stays out of libdbf.
+COMMON_OBJECTS := $(call objects,$(patsubst %,tools/util/%.c, \
+	csv ftrace number program textfile))
+LIB_OBJECTS := $(filter-out $(COMMON_OBJECTS), \
+	$(call objects,$(call sources,tools/lib) $(call sources,tools/util)))
 DBF_OBJECTS := $(call objects,$(call sources,tools/dbf))
 
 # A program names its objects and these archives as prerequisites, and has

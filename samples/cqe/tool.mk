@@ -2,8 +2,7 @@
 #
 # build/dbf-cqe. Included by tools/Makefile.
 
-CQE_OBJECTS := $(call objects,$(call sources,samples/cqe/analyser) \
-	$(call sources,samples/common/analyser))
+CQE_OBJECTS := $(call objects,$(call sources,samples/cqe/analyser))
 
 all: $(O)/dbf-cqe
 

@@ -2,8 +2,7 @@
 #
 # build/dbf-cstate. Included by tools/Makefile.
 
-CSTATE_OBJECTS := $(call objects,$(call sources,samples/cstate/analyser) \
-	$(call sources,samples/common/analyser))
+CSTATE_OBJECTS := $(call objects,$(call sources,samples/cstate/analyser))
 
 # trace-cmd.h includes its neighbours' headers without their directories.
 TRACECMD_FLAGS := $(patsubst -I%,-isystem %,$(shell \

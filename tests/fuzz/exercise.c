@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "open.h"
+#include "lib/open.h"
 #include "util/escape.h"
 #include "util/times.h"
 

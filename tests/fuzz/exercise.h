@@ -2,7 +2,7 @@
 #ifndef FUZZ_EXERCISE_H
 #define FUZZ_EXERCISE_H
 
-#include "source.h"
+#include "lib/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

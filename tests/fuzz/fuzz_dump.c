@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "exercise.h"
-#include "source/dump/dump.h"
+#include "lib/dump/dump.h"
 
 static void check_record(const struct dbf_record *record)
 {

@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "byteorder.h"
+#include "util/byteorder.h"
 #include "exercise.h"
-#include "source/dump/file.h"
+#include "lib/dump/file.h"
 
 #define HEADER_BLOCK 4096
 #define MODEL_SIZE 65536

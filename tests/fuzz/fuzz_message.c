@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "exercise.h"
-#include "message.h"
+#include "lib/dump/message.h"
 
 #define WIDE_WORDS 0x1
 #define BIG_END_FIRST 0x2

@@ -7,8 +7,8 @@
  * Seeds: tests/fuzz/fixtures/nul-in-a-name.dbf
  */
 #include "exercise.h"
-#include "open.h"
-#include "saved_format.h"
+#include "lib/open.h"
+#include "lib/saved/format.h"
 
 static void mend_checksums(unsigned char *file, size_t size)
 {

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "exercise.h"
-#include "open.h"
-#include "source/views.h"
+#include "lib/open.h"
+#include "lib/text/views.h"
 
 /* Each view gets a different part of the text, so that they overlap. */
 static int views_open(struct dbf_source *source, struct dbf_input *in,

@@ -2,7 +2,7 @@
 /* The s390dbf command of crash(8), for the logs of dbf.ko on any machine. */
 #define _DEFAULT_SOURCE /* NOLINT: crash's header needs it */
 
-#include "source/dump/dump.h"
+#include "lib/dump/dump.h"
 
 #include <crash/defs.h>
 

@@ -5,7 +5,7 @@
 
 #include <getopt.h>
 
-#include "libdbf.h"
+#include "lib/libdbf.h"
 #include "util/error.h"
 
 /* 0 is success; the other exit statuses are those of enum dbf_error_code. */

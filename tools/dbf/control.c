@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "control.h"
+#include "dbf/control.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "query.h"
-#include "source/keys.h"
+#include "lib/query.h"
+#include "lib/live/keys.h"
 #include "util/escape.h"
 #include "util/times.h"
 

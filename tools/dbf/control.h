@@ -3,8 +3,8 @@
 #ifndef DBF_CONTROL_H
 #define DBF_CONTROL_H
 
-#include "cli.h"
-#include "source/live.h"
+#include "dbf/cli.h"
+#include "lib/live/live.h"
 
 /* "GLOB [VALUE]", and what to do with each log that GLOB matches. */
 struct control {

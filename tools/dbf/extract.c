@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "cli.h"
+#include "dbf/cli.h"
 
 static const char help[] =
 	"Usage: dbf extract [SOURCE] DIR\n"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <uapi/dbf_format.h>
 
-#include "control.h"
+#include "dbf/control.h"
 
 #define ALL_AREAS (-1)
 

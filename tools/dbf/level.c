@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "control.h"
+#include "dbf/control.h"
 
 static const char help[] =
 	"Usage: dbf level [--from PATH] LOG-GLOB [N|off]\n"

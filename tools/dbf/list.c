@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <inttypes.h>
 
-#include "cli.h"
-#include "query.h"
+#include "dbf/cli.h"
+#include "lib/query.h"
 #include "util/escape.h"
 #include "util/times.h"
 

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "cli.h"
+#include "dbf/cli.h"
 
 static const struct command {
 	const char *name;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "pager.h"
+#include "dbf/pager.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli.h"
-#include "open.h"
+#include "dbf/cli.h"
+#include "lib/open.h"
 
 static const char help[] =
 	"Usage: dbf save [SOURCE] FILE\n"

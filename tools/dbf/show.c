@@ -5,10 +5,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli.h"
-#include "output/output.h"
-#include "pager.h"
-#include "query.h"
+#include "dbf/cli.h"
+#include "dbf/output/output.h"
+#include "dbf/pager.h"
+#include "lib/query.h"
 
 #define FOLLOW_INTERVAL_MS 100
 #define NAME_WIDTH_MAX 24

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <string.h>
 
-#include "cli.h"
+#include "dbf/cli.h"
 #include "util/escape.h"
 #include "util/times.h"
 

@@ -2,7 +2,7 @@
 /* `dbf stop` and `dbf start`: the switch for all logs. */
 #include <unistd.h>
 
-#include "control.h"
+#include "dbf/control.h"
 
 #define NATIVE_SYSCTLS "/proc/sys/s390dbf"
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "feed.h"
+#include "lib/feed.h"
 
 #define WRITE_CHUNK 65536
 /* Leaves room for a suffix within NAME_MAX. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "feed.h"
+#include "lib/feed.h"
 
-#include "source/views.h"
+#include "lib/text/views.h"
 
 struct dbf_view *dbf_text_view(const struct dbf_log *log, const char *name)
 {

@@ -3,8 +3,8 @@
 #ifndef DBF_FEED_H
 #define DBF_FEED_H
 
-#include "log.h"
-#include "render.h"
+#include "lib/log.h"
+#include "lib/render.h"
 
 struct dbf_feed {
 	const struct dbf_log *log;

@@ -3,8 +3,8 @@
 #ifndef DBF_LOG_H
 #define DBF_LOG_H
 
-#include "source.h"
-#include "store.h"
+#include "lib/source.h"
+#include "lib/store.h"
 
 #define DBF_HEX_ASCII "hex_ascii"
 #define DBF_SPRINTF "sprintf"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "merge.h"
+#include "lib/merge.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef DBF_MERGE_H
 #define DBF_MERGE_H
 
-#include "store.h"
+#include "lib/store.h"
 
 /* A record, and the number that its store was added with. */
 struct dbf_pick {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "open.h"
+#include "lib/open.h"
 
 #include <sys/stat.h>
 
-#include "source/dump/dump.h"
-#include "source/live.h"
-#include "source/tree.h"
+#include "lib/dump/dump.h"
+#include "lib/live/live.h"
+#include "lib/text/tree.h"
 
 /* Kinds with a magic number first, then text, then raw memory. */
 static const struct dbf_source_type *const types[] = {

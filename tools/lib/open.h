@@ -3,7 +3,7 @@
 #ifndef DBF_OPEN_H
 #define DBF_OPEN_H
 
-#include "source.h"
+#include "lib/source.h"
 
 extern const struct dbf_source_type dbf_archive_source;
 extern const struct dbf_source_type dbf_saved_source;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "query.h"
+#include "lib/query.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

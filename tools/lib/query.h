@@ -5,7 +5,7 @@
 
 #include <regex.h>
 
-#include "source.h"
+#include "lib/source.h"
 
 #define DBF_UNSET (-1)
 

@@ -2,9 +2,9 @@
 /* Choosing logs, merging them and filtering the result. */
 #include <stdlib.h>
 
-#include "feed.h"
-#include "merge.h"
-#include "query.h"
+#include "lib/feed.h"
+#include "lib/merge.h"
+#include "lib/query.h"
 
 struct dbf_reader {
 	struct dbf_source *source;

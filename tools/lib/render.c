@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "render.h"
+#include "lib/render.h"
 
-#include "log.h"
+#include "lib/log.h"
 #include "util/digits.h"
 #include "util/times.h"
 

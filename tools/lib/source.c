@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source.h"
+#include "lib/source.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include <uapi/dbf_format.h>
 #include <uapi/dbf_version.h>
 
-#include "log.h"
+#include "lib/log.h"
 
 const char *dbf_version(void)
 {

@@ -10,7 +10,7 @@
 #ifndef DBF_SOURCE_H
 #define DBF_SOURCE_H
 
-#include "libdbf.h"
+#include "lib/libdbf.h"
 #include "util/error.h"
 #include "util/input.h"
 #include "util/names.h"

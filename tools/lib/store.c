@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "store.h"
+#include "lib/store.h"
 
 #include <stdlib.h>
 

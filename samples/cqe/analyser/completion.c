@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/number.h"
+#include "util/number.h"
 
 static bool is_word_character(char c)
 {

@@ -2,7 +2,7 @@
 /* dbf-cqe: which error completion is the cause? */
 #include <string.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "report.h"
 #include "util/times.h"
 

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "status.h"
 #include "util/times.h"
 

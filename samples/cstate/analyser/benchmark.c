@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 
 static sigset_t held, original_mask;
 static int interruption;

@@ -5,8 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/number.h"
-#include "../../common/analyser/program.h"
+#include "util/number.h"
+#include "util/program.h"
 
 #define MAX_CPUS 65536
 

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "commands.h"
 #include "comparison.h"
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 
 #define MIN_RUNS 50
 

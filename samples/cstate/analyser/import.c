@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "capture.h"
 #include "commands.h"
-#include "common/number.h"
+#include "util/number.h"
 #include "util/times.h"
 
 struct arguments {

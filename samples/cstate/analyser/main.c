@@ -3,7 +3,7 @@
 #define _GNU_SOURCE
 #include <string.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "commands.h"
 #include "run.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "comparison.h"
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 
 #define WIDTH 860
 #define LEFT 130

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "benchmark.h"
 #include "commands.h"
 #include "sysfs.h"

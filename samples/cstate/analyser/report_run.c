@@ -2,7 +2,7 @@
 /* What "record" and "import" print about one run. */
 #include <inttypes.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "capture.h"
 
 #define TRANSITIONS_IN_TEXT 5

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "stats.h"
 
 #define HEADER                                              \

@@ -9,7 +9,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "stats.h"
 
 #define FENCE_IN_IQR 1.5

@@ -9,7 +9,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 
 #define CPUS "%s/devices/system/cpu"
 #define GOVERNOR "scaling_governor"

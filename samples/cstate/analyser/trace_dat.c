@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "capture.h"
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 
 #define DAT_MAGIC "\027\010\104tracing"
 

@@ -2,7 +2,7 @@
 /* Reads power events from the log of dbf_cstate.ko, through libdbf. */
 #include <string.h>
 
-#include "../../common/analyser/program.h"
+#include "util/program.h"
 #include "capture.h"
 
 #define LOG_NAME "cstate"

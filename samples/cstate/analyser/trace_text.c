@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "capture.h"
-#include "common/ftrace.h"
-#include "common/textfile.h"
-#include "../../common/analyser/program.h"
+#include "util/ftrace.h"
+#include "util/textfile.h"
+#include "util/program.h"
 
 #define NSEC_PER_SEC 1000000000
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "output.h"
-#include "render.h"
+#include "dbf/output/output.h"
+#include "lib/render.h"
 #include "util/escape.h"
 
 static void csv_begin(struct output *output)

@@ -2,8 +2,8 @@
 /* One object a line, for jq and log shippers. */
 #include <inttypes.h>
 
-#include "output.h"
-#include "render.h"
+#include "dbf/output/output.h"
+#include "lib/render.h"
 #include "util/escape.h"
 
 static void print_gap(FILE *out, const struct dbf_record *gap)

@@ -6,7 +6,7 @@
 #include "util/buf.h"
 #include "util/names.h"
 #include "util/times.h"
-#include "util/trace.h"
+#include "util/chrome_trace.h"
 
 struct output {
 	FILE *out;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chrome trace JSON: a track for each log, and an instant for each record. */
-#include "output.h"
-#include "render.h"
+#include "dbf/output/output.h"
+#include "lib/render.h"
 
 static void perfetto_begin(struct output *output)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The lines of the views, for scripts that were written for those. */
-#include "output.h"
-#include "render.h"
+#include "dbf/output/output.h"
+#include "lib/render.h"
 
 /* A call to stdio costs a good part of what a line does. */
 #define BATCH_SIZE 65536

@@ -2,8 +2,8 @@
 /* For people: time, log, level, CPU, caller by name, and the message. */
 #include <inttypes.h>
 
-#include "output.h"
-#include "render.h"
+#include "dbf/output/output.h"
+#include "lib/render.h"
 
 #define GREEN "32"
 #define YELLOW "33"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "array.h"
+#include "dbf/timeline/array.h"
 
 #include <stdint.h>
 #include <stdio.h>

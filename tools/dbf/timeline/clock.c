@@ -5,7 +5,7 @@
  * residual of their own: a marker's residual is its distance from the line
  * through its two neighbours.
  */
-#include "clock.h"
+#include "dbf/timeline/clock.h"
 
 #include <inttypes.h>
 #include <math.h>

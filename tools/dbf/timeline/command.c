@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* dbf timeline */
 #include "dbf/cli.h"
-#include "timeline.h"
+#include "dbf/timeline/timeline.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Recognise a source by its first 64 KiB, and hand it to its reader. */
-#include "common/ftrace.h"
-#include "common/textfile.h"
-#include "source.h"
+#include "util/ftrace.h"
+#include "util/textfile.h"
+#include "dbf/timeline/input.h"
 #include "util/input.h"
-#include "words.h"
+#include "dbf/timeline/words.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * Why a source lacks an event that another saw: it reported loss between the
  * event's neighbours that it did keep, or the event never came.
  */
-#include "timeline.h"
+#include "dbf/timeline/timeline.h"
 
 #include <inttypes.h>
 #include <math.h>

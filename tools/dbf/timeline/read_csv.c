@@ -4,10 +4,10 @@
  * names a column of time; without one, time is the first column. A tag stands
  * in any cell, or is the bare number in a column that has the tag's name.
  */
-#include "common/table.h"
-#include "common/textfile.h"
-#include "source.h"
-#include "words.h"
+#include "util/csv.h"
+#include "util/textfile.h"
+#include "dbf/timeline/input.h"
+#include "dbf/timeline/words.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@
  * theirs. Those moments are the log's "seams".
  */
 #include "dbf/cli.h"
-#include "source.h"
+#include "dbf/timeline/input.h"
 #include "util/times.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ftrace's text. Each CPU has a buffer of its own, and loses events alone. */
-#include "common/ftrace.h"
-#include "common/textfile.h"
-#include "source.h"
+#include "util/ftrace.h"
+#include "util/textfile.h"
+#include "dbf/timeline/input.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A track a source, a slice an event, and arrows from source to source. */
-#include "timeline.h"
-#include "util/trace.h"
+#include "dbf/timeline/timeline.h"
+#include "util/chrome_trace.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* NAME=PATH[,OPTION...] */
-#include "source.h"
-#include "words.h"
+#include "dbf/timeline/input.h"
+#include "dbf/timeline/words.h"
 
 #include <string.h>
 

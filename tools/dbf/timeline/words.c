@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "words.h"
+#include "dbf/timeline/words.h"
 #include "util/error.h"
 #include "util/times.h"
 

@@ -3,7 +3,7 @@
 #ifndef DBF_TIMELINE_WORDS_H
 #define DBF_TIMELINE_WORDS_H
 
-#include "common/number.h"
+#include "util/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>

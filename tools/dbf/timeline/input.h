@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One source of a timeline: its options, and the tagged entries read from it. */
+#ifndef DBF_TIMELINE_SOURCE_H
+#define DBF_TIMELINE_SOURCE_H
+
+#include "util/number.h"
+#include "dbf/timeline/array.h"
+#include "util/error.h"
+
+#define NO_STAMP UINT32_MAX
+
+enum source_type {
+	SOURCE_AUTO,
+	SOURCE_DBF,
+	SOURCE_FTRACE,
+	SOURCE_CSV,
+	SOURCE_LOG
+};
+
+enum tag {
+	TAG_ID,
+	TAG_SYNC,
+	NR_TAGS
+};
+
+/* An entry that carries a tag. */
+struct stamp {
+	double raw; /* seconds on the source's own clock, since its origin */
+	uint64_t number;
+	uint32_t line; /* in a dbf source, the count of the entry */
+	int16_t cpu; /* or -1 */
+	uint8_t tag;
+};
+
+/* Entries were lost before one of the stamps @first to @last. */
+struct loss {
+	size_t first, last;
+};
+
+/* Finds a stamp by its number. */
+struct key {
+	uint64_t number;
+	uint32_t stamp;
+};
+
+/* Counts a kind of oddity, so that it takes one warning and not thousands. */
+struct oddity {
+	size_t count;
+	unsigned long first_line;
+};
+
+struct source {
+	/* From the command line. Zero where not given. */
+	const char *name, *path;
+	enum source_type type;
+	const char *tag_names[NR_TAGS];
+	const char *field, *only, *lost_key;
+	double hz, latency, resolution;
+	unsigned int bits;
+
+	/* In the order of the file. */
+	ARRAY(struct stamp) stamps;
+	ARRAY(struct loss) losses;
+	uint64_t lost; /* the sum of the reported counts */
+	bool lost_uncounted;
+	const char *blind_spot; /* how it may have lost entries unseen */
+	bool damaged;
+
+	/* By number, without duplicates. */
+	ARRAY(struct key) keys[NR_TAGS];
+
+	/* The state of reading. */
+	bool started;
+	struct number origin;
+	double origin_unit; /* seconds */
+	uint64_t counter;
+	double ticks; /* of a counter that wraps, since the origin */
+	double finest_digit; /* seconds */
+	struct oddity bad_tags;
+};
+
+/* Where and when an entry was logged: @time counts @unit seconds. */
+struct entry {
+	struct number time;
+	double unit;
+	unsigned long line;
+	int cpu;
+};
+
+struct tags {
+	bool has[NR_TAGS];
+	uint64_t number[NR_TAGS];
+};
+
+/* spec.c: take NAME=PATH[,OPTION...] apart, in place. */
+int source_parse_spec(struct source *source, char *spec);
+const char *source_type_name(enum source_type type);
+
+/* load.c: recognise the file, read it and index it. */
+int source_load(struct source *source);
+
+/* read_*.c */
+struct textfile;
+int read_csv(struct source *source, struct textfile *file);
+bool looks_like_csv(const struct source *source, const char *head);
+int read_ftrace(struct source *source, struct textfile *file);
+int read_log(struct source *source, struct textfile *file);
+bool starts_with_time(const struct source *source, const char *line);
+int read_log_message(struct source *source, const char *text,
+		     struct entry *entry, bool timed);
+int read_dbf(struct source *source, const char *path);
+
+/* source.c: for the readers. Functions that fail have said why. */
+bool source_find_tags(struct source *source, const char *text,
+		      unsigned long line, struct tags *tags);
+int source_add(struct source *source, const struct entry *entry,
+	       const struct tags *tags);
+void source_add_loss(struct source *source, size_t first_stamp);
+void source_count_lost(struct source *source, uint64_t count);
+void source_index(struct source *source);
+
+/* source.c: for the analysis. */
+uint32_t source_find(const struct source *source, enum tag tag,
+		     uint64_t number);
+double source_resolution(const struct source *source);
+void source_check_order(const struct source *source);
+void source_free(struct source *source);
+
+/* "line", or "entry" where the source has no lines. */
+const char *source_place(const struct source *source);
+
+int source_fail(const struct source *source, const char *format, ...)
+	DBF_PRINTF(2, 3);
+void source_warn(const struct source *source, const char *format, ...)
+	DBF_PRINTF(2, 3);
+
+static inline void oddity_note(struct oddity *oddity, unsigned long line)
+{
+	if (!oddity->count++)
+		oddity->first_line = line;
+}
+
+void source_warn_oddity(const struct source *source,
+			const struct oddity *oddity, const char *what);
+
+#endif

@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The work is bounded by the pages that are there, never by a counter: the
+ * positions of missing pages are passed over in one step.
+ */
+#include "lib/dump/area.h"
+
+#include "lib/log.h"
+
+#define LAPS (UINT32_C(1) << (32 - DBF_SLOT_LAP_SHIFT))
+#define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
+#define FLAG_UNUSED 0x80
+#define LEVEL_MAX 6
+/* A thousand areas of so many slots still add up without overflow. */
+#define POSITION_MAX (UINT64_C(1) << 51)
+/*
+ * A slot that was reserved but never claimed is blank in the first lap, and so
+ * is one that was wiped. A longer run of them is taken for the latter.
+ */
+#define BLANK_RUN_MAX 4
+
+struct slot {
+	uint32_t state, source;
+	uint64_t time;
+	const unsigned char *data;
+};
+
+struct ring {
+	struct dump_decoder *decoder;
+	const struct dump_area *area;
+	struct dbf_error *err;
+	size_t slot_size, per_page;
+	uint64_t nr_slots;
+	/* The positions to read, and the next of them. */
+	uint64_t start, end, next;
+	/* The entry that is being joined. */
+	struct slot first;
+	uint64_t joined;
+	/* Why the slot before was lost, and blank slots not yet accounted for. */
+	enum dbf_loss loss;
+	uint64_t blank;
+};
+
+static size_t slots_in(const struct ring *ring, const struct dump_page *page)
+{
+	if (page->header.index >= ring->area->nr_pages ||
+	    DBF_LAYOUT_BUF_SIZE(page->header.layout) != ring->area->buf_size)
+		return 0;
+	return (page->size - DUMP_HEADER_SIZE) / ring->slot_size;
+}
+
+static inline struct slot slot_at(const struct ring *ring,
+				  const struct dump_page *page, size_t index)
+{
+	const unsigned char *p =
+		page->data + DUMP_HEADER_SIZE + index * ring->slot_size;
+	bool big = page->big_endian;
+
+	return (struct slot){
+		.state = (uint32_t)DBF_GET(p, struct dbf_slot, state, big),
+		.source = (uint32_t)DBF_GET(p, struct dbf_slot, source, big),
+		.time = DBF_GET(p, struct dbf_slot, time_high, big) << 32 |
+			DBF_GET(p, struct dbf_slot, time_low, big),
+		.data = p + sizeof(struct dbf_slot),
+	};
+}
+
+static bool is_committed(const struct slot *slot)
+{
+	return (slot->state & (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED |
+			       FLAG_UNUSED)) == DBF_SLOT_COMMITTED &&
+	       DBF_SOURCE_LEVEL(slot->source) <= LEVEL_MAX &&
+	       slot->time <= INT64_MAX;
+}
+
+/* How many laps @slot is behind @lap; LAPS - 1 for one ahead. */
+static uint32_t laps_behind(const struct slot *slot, uint64_t lap)
+{
+	return (uint32_t)(lap - (slot->state >> DBF_SLOT_LAP_SHIFT)) % LAPS;
+}
+
+static bool is_near(const struct slot *slot, uint64_t lap)
+{
+	return (laps_behind(slot, lap) + 1) % LAPS <= 2;
+}
+
+/*
+ * Returns the lap that most committed slots are in or next to, or 0 if none is
+ * committed; LAPS is added so that it can be counted down. Overwritten slots
+ * agree on no lap, and so lose the vote.
+ */
+static uint64_t usual_lap(const struct ring *ring)
+{
+	uint64_t lap = 0, lead = 0;
+	bool agreed = false;
+
+	for (size_t p = 0; p < ring->area->pages.count; p++) {
+		const struct dump_page *page = ring->area->pages.items[p];
+		uint64_t last = 0;
+
+		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
+			struct slot slot = slot_at(ring, page, i);
+			uint64_t own =
+				LAPS + (slot.state >> DBF_SLOT_LAP_SHIFT);
+			bool repeats = own == last;
+
+			if (!is_committed(&slot))
+				continue;
+			last = own;
+			if (!agreed || (repeats && !lead))
+				lap = own;
+			if (repeats) {
+				agreed = true;
+				lead += is_near(&slot, lap) ? 1 : -1;
+			}
+		}
+	}
+	return lap;
+}
+
+/* Without counters, the slots tell where they start and end. */
+static void infer_window(struct ring *ring, uint64_t lap)
+{
+	ring->start = UINT64_MAX;
+	ring->end = 0;
+	for (size_t p = 0; p < ring->area->pages.count; p++) {
+		const struct dump_page *page = ring->area->pages.items[p];
+
+		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
+			struct slot slot = slot_at(ring, page, i);
+			uint64_t position;
+
+			if (!is_committed(&slot) || !is_near(&slot, lap))
+				continue;
+			position = (lap + 1 - laps_behind(&slot, lap + 1)) *
+					   ring->nr_slots +
+				   page->header.index * ring->per_page + i;
+			ring->start = dump_min(ring->start, position);
+			ring->end = dump_max(ring->end, position + 1);
+		}
+	}
+	if (ring->end)
+		ring->start = dump_max(ring->start, ring->end - ring->nr_slots);
+	/* Lap 0 holds copies of what the other generation has. */
+	if (ring->area->resizing && lap <= LAPS + 1)
+		ring->start =
+			dump_max(ring->start, (LAPS + 1) * ring->nr_slots);
+}
+
+static bool holds_valid_slot(const struct ring *ring, uint64_t head_lap)
+{
+	for (size_t p = 0; p < ring->area->pages.count; p++) {
+		const struct dump_page *page = ring->area->pages.items[p];
+
+		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
+			struct slot slot = slot_at(ring, page, i);
+
+			if (is_committed(&slot) && is_near(&slot, head_lap))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool counters_are_sound(const struct ring *ring,
+			       const struct dbf_area *counters)
+{
+	uint64_t end = counters->head - counters->origin;
+
+	if (counters->head < ring->nr_slots || counters->head > POSITION_MAX ||
+	    end > POSITION_MAX || counters->floor > end || counters->base > end)
+		return false;
+	return !ring->nr_slots || counters->head == ring->nr_slots ||
+	       holds_valid_slot(ring, counters->head / ring->nr_slots) ||
+	       !usual_lap(ring);
+}
+
+static int add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
+{
+	struct dump_tally *tally = &ring->decoder->tally;
+
+	if (!slots)
+		return 0;
+	if (loss == DBF_LOSS_OVERWRITTEN)
+		tally->overwritten += slots;
+	else if (loss == DBF_LOSS_UNFINISHED)
+		tally->unfinished += slots;
+	else if (loss == DBF_LOSS_DAMAGED)
+		tally->damaged += slots;
+	ring->loss = loss;
+	return dbf_log_gap(ring->decoder->log, ring->area->number,
+			   (int64_t)slots, loss, ring->err);
+}
+
+/* Sets the positions to read, and adds the gap before them. */
+static int find_window(struct ring *ring)
+{
+	struct dbf_area counters = ring->area->counters;
+	uint64_t end, start, lap;
+
+	if (ring->area->resizing)
+		counters = (struct dbf_area){ .head = counters.head,
+					      .origin = ring->nr_slots };
+	if (!ring->area->has_counters || !counters_are_sound(ring, &counters)) {
+		lap = usual_lap(ring);
+		if (lap)
+			infer_window(ring, lap);
+		ring->decoder->tally.lost_counters++;
+		ring->loss = DBF_LOSS_UNKNOWN;
+		return dbf_log_gap(ring->decoder->log, ring->area->number,
+				   DBF_UNKNOWN, DBF_LOSS_DAMAGED, ring->err);
+	}
+	end = counters.head - counters.origin;
+	start = dump_max(dump_max(counters.floor, counters.base),
+			 end - dump_min(end, ring->nr_slots));
+	ring->end = counters.head;
+	ring->start = ring->end - (end - start);
+	ring->decoder->tally.written += end;
+	return add_gap(ring, start - counters.floor, DBF_LOSS_OVERWRITTEN);
+}
+
+/* The cause for a position that its writer did not claim. */
+static enum dbf_loss unclaimed(const struct ring *ring)
+{
+	if (ring->loss == DBF_LOSS_UNFINISHED ||
+	    ring->decoder->log->dropped <= 0)
+		return DBF_LOSS_UNFINISHED;
+	return DBF_LOSS_DROPPED;
+}
+
+/* Gives up the entry that is being joined, and then @slots more. */
+static int lose(struct ring *ring, uint64_t slots, enum dbf_loss loss)
+{
+	uint64_t blank = ring->blank, joined = ring->joined;
+	bool wiped = blank > BLANK_RUN_MAX && ring->loss != DBF_LOSS_UNFINISHED;
+
+	ring->blank = ring->joined = 0;
+	if (!blank)
+		return add_gap(ring, joined + slots, loss);
+	if (add_gap(ring, joined + blank,
+		    wiped ? DBF_LOSS_DAMAGED : unclaimed(ring)))
+		return -1;
+	return add_gap(ring, slots, loss);
+}
+
+static int lose_invalid(struct ring *ring, const struct slot *slot,
+			uint64_t lap)
+{
+	uint32_t behind = laps_behind(slot, lap);
+	uint32_t flags = slot->state & FLAGS_MASK;
+	enum dbf_loss loss = DBF_LOSS_DAMAGED;
+
+	if (!slot->state && (lap <= 1 || ring->decoder->log->dropped > 0)) {
+		ring->blank++;
+		return 0;
+	}
+	if (slot->state && (flags & ~DBF_SLOT_BUSY) == 0 && behind <= lap)
+		/* A writer holds it, or died holding it. */
+		loss = behind ? DBF_LOSS_DROPPED : DBF_LOSS_UNFINISHED;
+	else if (is_committed(slot) && behind && behind <= 2)
+		loss = unclaimed(ring);
+	else if (is_committed(slot) && behind == LAPS - 1)
+		/* The machine ran on while it was dumped. */
+		loss = DBF_LOSS_OVERWRITTEN;
+	return lose(ring, 1, loss);
+}
+
+static const struct dump_caller *find_caller(struct dump_decoder *decoder,
+					     uint32_t id)
+{
+	struct dump_caller *caller = &decoder->callers[id % DUMP_RECENT];
+	struct dbf_record found;
+	long index;
+
+	if (caller->known && caller->id == id)
+		return caller;
+	found = (struct dbf_record){ 0 };
+	caller->lost = !dump_dictionary_caller(decoder->dictionary, id, &found);
+	index = dbf_caller_id(dbf_log_state(decoder->log)->source, found.caller,
+			      found.symbol,
+			      found.symbol ? strlen(found.symbol) : 0);
+	caller->id = id;
+	caller->index = (uint32_t)index;
+	caller->known = index >= 0;
+	return caller->known ? caller : NULL;
+}
+
+static int add_entry(struct ring *ring, const struct slot *last,
+		     const unsigned char *data, size_t size)
+{
+	struct dump_decoder *decoder = ring->decoder;
+	const struct dump_caller *caller =
+		find_caller(decoder, DBF_SOURCE_CALLER(last->source));
+	struct dbf_entry entry = {
+		.kind = DBF_RECORD_DATA,
+		.time = (int64_t)last->time,
+		.area = (uint16_t)ring->area->number,
+		.cpu = DBF_SOURCE_CPU(last->source),
+		.level = DBF_SOURCE_LEVEL(last->source),
+		.exception = last->state & DBF_SLOT_EXCEPTION,
+		.cut = last->state & DBF_SLOT_CUT,
+	};
+
+	if (!caller)
+		return dbf_fail_memory(ring->err);
+	entry.caller = caller->index;
+	decoder->tally.lost_callers += caller->lost;
+	if (last->state & DBF_SLOT_MESSAGE) {
+		dbf_message_render(&decoder->message,
+				   &decoder->dictionary->origin, data, size,
+				   entry.cut);
+		entry.kind = DBF_RECORD_TEXT;
+		data = (const unsigned char *)decoder->message.text;
+		size = decoder->message.size;
+		decoder->tally.lost_texts += decoder->message.damaged;
+	}
+	ring->joined = 0;
+	ring->loss = DBF_LOSS_DAMAGED;
+	return dbf_log_store(decoder->log, &entry, (const char *)data, size,
+			     ring->err);
+}
+
+static int take_valid(struct ring *ring, const struct slot *slot)
+{
+	struct dbf_buf *data = &ring->decoder->data;
+	size_t size = ring->area->buf_size;
+
+	if (slot->state & DBF_SLOT_FIRST) {
+		if ((ring->joined || ring->blank) &&
+		    lose(ring, 0, DBF_LOSS_DAMAGED))
+			return -1;
+		if (slot->state & DBF_SLOT_LAST)
+			return add_entry(ring, slot, slot->data, size);
+		ring->first = *slot;
+		data->size = 0;
+	} else if (!ring->joined || ring->blank) {
+		/* The rest of an entry shares the fate of its start. */
+		if (lose(ring, 0, ring->loss))
+			return -1;
+		return lose(ring, 1, ring->loss);
+	} else if (slot->time != ring->first.time ||
+		   slot->source != ring->first.source) {
+		return lose(ring, 1, DBF_LOSS_DAMAGED);
+	}
+
+	dbf_buf_add(data, slot->data, size);
+	if (data->failed)
+		return dbf_fail_memory(ring->err);
+	ring->joined++;
+	if (slot->state & DBF_SLOT_LAST)
+		return add_entry(ring, slot, (unsigned char *)data->data,
+				 data->size);
+	return 0;
+}
+
+static int read_page(struct ring *ring, const struct dump_page *page,
+		     uint64_t lap)
+{
+	uint64_t first =
+		lap * ring->nr_slots + page->header.index * ring->per_page;
+	uint64_t start = dump_max(first, ring->next);
+	uint64_t end = dump_min(first + slots_in(ring, page), ring->end);
+
+	if (start >= end)
+		return 0;
+	if (start > ring->next &&
+	    lose(ring, start - ring->next, DBF_LOSS_DAMAGED))
+		return -1;
+	for (ring->next = start; ring->next < end; ring->next++) {
+		struct slot slot = slot_at(ring, page, ring->next - first);
+
+		if (is_committed(&slot) && !laps_behind(&slot, lap) ?
+			    take_valid(ring, &slot) :
+			    lose_invalid(ring, &slot, lap))
+			return -1;
+	}
+	return 0;
+}
+
+int dump_area_decode(struct dump_decoder *decoder, const struct dump_area *area,
+		     struct dbf_error *err)
+{
+	struct ring ring = {
+		.decoder = decoder,
+		.area = area,
+		.err = err,
+		.slot_size = DBF_SLOT_SIZE(area->buf_size),
+		.loss = DBF_LOSS_OVERWRITTEN,
+	};
+
+	ring.per_page = (area->page_size - DUMP_HEADER_SIZE) / ring.slot_size;
+	ring.nr_slots = area->nr_pages * ring.per_page;
+	if (find_window(&ring))
+		return -1;
+	if (ring.start >= ring.end)
+		return 0;
+
+	ring.next = ring.start;
+	for (uint64_t lap = ring.start / ring.nr_slots;
+	     lap <= (ring.end - 1) / ring.nr_slots; lap++)
+		for (size_t i = 0; i < area->pages.count; i++)
+			if (read_page(&ring, area->pages.items[i], lap))
+				return -1;
+	if (ring.next < ring.end)
+		return lose(&ring, ring.end - ring.next, DBF_LOSS_DAMAGED);
+	return lose(&ring, 0, DBF_LOSS_UNFINISHED);
+}

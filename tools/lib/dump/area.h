@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Turning the slots of one area into entries and gaps. */
+#ifndef DBF_DUMP_AREA_H
+#define DBF_DUMP_AREA_H
+
+#include "lib/dump/dictionary.h"
+#include "lib/source.h"
+
+/* One area in one generation of its log. */
+struct dump_area {
+	/* The entry pages that have survived. */
+	struct dump_span pages;
+	uint64_t nr_pages;
+	size_t page_size;
+	unsigned int number, buf_size;
+	struct dbf_area counters;
+	bool has_counters;
+	/* It is the target of a resize, so that only its head counts. */
+	bool resizing;
+};
+
+/* What the areas of a log add up to. */
+struct dump_tally {
+	uint64_t written, overwritten;
+	/* In slots. */
+	uint64_t unfinished, damaged;
+	/* In entries. */
+	uint64_t lost_texts, lost_callers;
+	/* In areas. */
+	uint64_t lost_counters;
+};
+
+/* A caller of the dictionary that has been looked up. */
+struct dump_caller {
+	uint32_t id, index; /* in the dictionary, and in the source */
+	bool known, lost;
+};
+
+struct dump_decoder {
+	const struct dump_dictionary *dictionary;
+	struct dump_caller callers[DUMP_RECENT];
+	struct dbf_log *log;
+	struct dump_tally tally;
+	/* The data of a split entry. */
+	struct dbf_buf data;
+	struct dbf_message message;
+};
+
+/* Appends the area to decoder->log. */
+int dump_area_decode(struct dump_decoder *decoder, const struct dump_area *area,
+		     struct dbf_error *err);
+
+#endif /* DBF_DUMP_AREA_H */

@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lib/dump/decode_log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define GENERATIONS 256
+/* The kernel counts an area's slots, of 20 bytes or more, in 32 bits. */
+#define AREA_BYTES_MAX (UINT64_C(1) << 37)
+
+/* The pages of one owner. */
+struct remains {
+	/* NULL if it is lost. */
+	const struct dump_page *log;
+	struct dump_span tables, entries;
+};
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static struct remains sort_out(struct dump_span pages)
+{
+	struct dump_span logs =
+		dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
+
+	return (struct remains){
+		.log = logs.count && dump_log_is_sound(logs.items[0]) ?
+			       logs.items[0] :
+			       NULL,
+		.tables = dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_TABLE),
+		.entries =
+			dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_ENTRIES),
+	};
+}
+
+/* Without the log's own page, its entry pages vote on their layout. */
+static void guess_geometry(struct dump_log *log, const struct remains *remains)
+{
+	size_t lead = 0;
+
+	for (size_t i = 0; i < remains->entries.count; i++) {
+		uint32_t layout = remains->entries.items[i]->header.layout;
+		unsigned int size = DBF_LAYOUT_BUF_SIZE(layout);
+
+		if (!size || size > DBF_MAX_BUF_SIZE)
+			continue;
+		if (!lead)
+			log->buf_size = size;
+		lead += size == log->buf_size ? 1 : -1;
+		log->nr_areas = (unsigned int)dump_max(
+			log->nr_areas, DBF_LAYOUT_AREA(layout) + 1);
+	}
+	for (size_t i = 0; i < remains->tables.count; i++) {
+		uint64_t areas =
+			TABLE_FIELD(remains->tables.items[i], nr_areas);
+
+		if (areas > log->nr_areas && areas <= DBF_MAX_AREAS)
+			log->nr_areas = (unsigned int)areas;
+	}
+}
+
+static size_t count_pages(const struct remains *remains, unsigned int number)
+{
+	number %= GENERATIONS;
+	return dump_span_where(remains->tables, DUMP_BY_GENERATION, number)
+		       .count +
+	       dump_span_where(remains->entries, DUMP_BY_GENERATION, number)
+		       .count;
+}
+
+static bool table_is_sound(const struct dump_log *log,
+			   const struct dump_page *table)
+{
+	return TABLE_FIELD(table, nr_areas) == log->nr_areas &&
+	       TABLE_FIELD(table, pages_per_area) <=
+		       AREA_BYTES_MAX / log->page_size;
+}
+
+static void add_generation(struct dump_log *log, const struct remains *remains,
+			   unsigned int number)
+{
+	struct dump_generation *new = &log->generations[log->nr_generations++];
+
+	number %= GENERATIONS;
+	new->tables = dump_span_where(
+		dump_span_where(remains->tables, DUMP_BY_GENERATION, number),
+		DUMP_BY_AREA, 0);
+	new->entries =
+		dump_span_where(remains->entries, DUMP_BY_GENERATION, number);
+	for (size_t i = 0; i < new->tables.count; i++) {
+		if (table_is_sound(log, new->tables.items[i])) {
+			new->pages_per_area = TABLE_FIELD(new->tables.items[i],
+							  pages_per_area);
+			return;
+		}
+	}
+	new->guessed = true;
+	for (size_t i = 0; i < new->entries.count; i++) {
+		uint64_t index = new->entries.items[i]->header.index;
+
+		if (index < AREA_BYTES_MAX / log->page_size &&
+		    index >= new->pages_per_area)
+			new->pages_per_area = index + 1;
+	}
+}
+
+/* The generation of the table at @link, or -1. */
+static int generation_at(const struct remains *remains, uint64_t link)
+{
+	for (size_t i = 0; i < remains->tables.count; i++)
+		if (remains->tables.items[i]->header.self == link)
+			return remains->tables.items[i]->header.generation;
+	return -1;
+}
+
+/* Two generations side by side are taken for a resize that was under way. */
+static void guess_generations(struct dump_log *log,
+			      const struct remains *remains)
+{
+	unsigned int best = 0;
+
+	for (unsigned int i = 1; i < GENERATIONS; i++)
+		if (count_pages(remains, i) > count_pages(remains, best))
+			best = i;
+	if (count_pages(remains, best + GENERATIONS - 1))
+		best += GENERATIONS - 1;
+	add_generation(log, remains, best);
+	if (count_pages(remains, best + 1))
+		add_generation(log, remains, best + 1);
+}
+
+static void find_generations(struct dump_log *log,
+			     const struct remains *remains)
+{
+	uint64_t table = remains->log ? LOG_FIELD(remains->log, table) : 0;
+	uint64_t next = remains->log ? LOG_FIELD(remains->log, next_table) : 0;
+	int current = table ? generation_at(remains, table) : -1;
+
+	if (current < 0) {
+		guess_generations(log, remains);
+		return;
+	}
+	add_generation(log, remains, (unsigned int)current);
+	if (next && next != table) {
+		int target = generation_at(remains, next);
+
+		add_generation(log, remains,
+			       (unsigned int)(target < 0 || target == current ?
+						      current + 1 :
+						      target));
+	}
+}
+
+static int64_t counter(uint64_t value)
+{
+	return value <= INT64_MAX ? (int64_t)value : DBF_UNKNOWN;
+}
+
+static int describe(struct dbf_log *added, const struct dump_page *page,
+		    struct dbf_error *err)
+{
+	const unsigned char *kinds =
+		page->data + offsetof(struct dbf_log_page, view_kinds);
+
+	added->level = (int32_t)LOG_FIELD(page, level);
+	added->closed = LOG_FIELD(page, flags) & DBF_LOG_CLOSED;
+	added->dropped = counter(LOG_FIELD(page, dropped));
+	added->cut = counter(LOG_FIELD(page, cut));
+	for (size_t i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
+		const char *view = dump_page_string(
+			page,
+			offsetof(struct dbf_log_page, views) + i * DBF_NAME_LEN,
+			DBF_NAME_LEN);
+
+		if (kinds[i] != DBF_VIEW_NONE && kinds[i] <= DBF_VIEW_SPRINTF &&
+		    view && *view && dbf_log_add_view(added, view, err))
+			return -1;
+	}
+	return 0;
+}
+
+static void report_pages(struct dbf_source *source, const struct dump_log *log,
+			 const char *name)
+{
+	uint64_t wanted = 0, found = 0;
+
+	for (unsigned int i = 0; i < log->nr_generations; i++) {
+		wanted += log->nr_areas * log->generations[i].pages_per_area;
+		found += log->generations[i].entries.count;
+	}
+	if (found < wanted)
+		dbf_damage(source,
+			   "log %s: %" PRIu64 " of its %" PRIu64
+			   " pages of entries missing",
+			   name, wanted - found, wanted);
+	if (log->nr_generations > 1)
+		dbf_note(source, "log %s: a resize was under way", name);
+}
+
+static struct dbf_log *add_named(struct dbf_source *source,
+				 const struct remains *remains, uint32_t id,
+				 struct dbf_error *err)
+{
+	char name[DBF_NAME_LEN];
+	struct dbf_log *added;
+
+	if (remains->log) {
+		added = dbf_log_add(
+			source,
+			dump_page_string(remains->log,
+					 offsetof(struct dbf_log_page, name),
+					 DBF_NAME_LEN),
+			err);
+		return added && !describe(added, remains->log, err) ? added :
+								      NULL;
+	}
+	snprintf(name, sizeof(name), "unnamed-%" PRIu32, id);
+	dbf_damage(source, "log %s: its name, level and views are missing",
+		   name);
+	return dbf_log_add(source, name, err);
+}
+
+int dump_log_add(struct dbf_source *source, struct dump_log *log,
+		 struct dump_span pages, struct dbf_error *err)
+{
+	struct remains remains = sort_out(pages);
+	struct dbf_log *added;
+
+	*log = (struct dump_log){ .page_size = dump_page_size(pages.items[0]) };
+	if (remains.log) {
+		log->nr_areas = (unsigned int)LOG_FIELD(remains.log, nr_areas);
+		log->buf_size = (unsigned int)LOG_FIELD(remains.log, buf_size);
+	} else {
+		guess_geometry(log, &remains);
+	}
+	if (!log->buf_size)
+		return 0;
+	find_generations(log, &remains);
+
+	added = add_named(source, &remains, pages.items[0]->header.owner, err);
+	if (!added)
+		return -1;
+	*dbf_log_private(added) = log;
+	added->areas = (int)log->nr_areas;
+	added->buf_size = (int)log->buf_size;
+	added->word_size = (int)dump_word_size(pages.items[0]);
+	if (!log->generations[0].guessed)
+		added->pages = (int)log->generations[0].pages_per_area;
+	report_pages(source, log, added->name);
+	return 0;
+}
+
+static void read_counters(const struct dump_log *log,
+			  const struct dump_generation *generation,
+			  struct dump_area *area)
+{
+	size_t room = log->page_size - sizeof(struct dbf_table_page);
+	size_t at = area->number * sizeof(struct dbf_area);
+	struct dump_span found =
+		dump_span_where(generation->tables, DUMP_BY_INDEX, at / room);
+	const struct dump_page *table = found.count ? found.items[0] : NULL;
+	const unsigned char *p;
+
+	at = sizeof(struct dbf_table_page) + at % room;
+	if (!table || !table_is_sound(log, table) ||
+	    at + sizeof(struct dbf_area) > table->size)
+		return;
+	p = table->data + at;
+	area->counters = (struct dbf_area){
+		.head = DBF_GET(p, struct dbf_area, head, table->big_endian),
+		.origin =
+			DBF_GET(p, struct dbf_area, origin, table->big_endian),
+		.floor = DBF_GET(p, struct dbf_area, floor, table->big_endian),
+		.base = DBF_GET(p, struct dbf_area, base, table->big_endian),
+	};
+	area->has_counters = true;
+}
+
+static int load_area(struct dump_decoder *decoder, const struct dump_log *log,
+		     unsigned int generation, unsigned int number,
+		     struct dbf_error *err)
+{
+	const struct dump_generation *from = &log->generations[generation];
+	struct dump_area area = {
+		.pages = dump_span_where(from->entries, DUMP_BY_AREA, number),
+		.nr_pages = from->pages_per_area,
+		.page_size = log->page_size,
+		.number = number,
+		.buf_size = log->buf_size,
+		.resizing = generation > 0,
+	};
+
+	read_counters(log, from, &area);
+	if (dump_area_decode(decoder, &area, err))
+		return -1;
+	for (size_t i = 0; i < area.pages.count; i++) {
+		free(area.pages.items[i]->data);
+		area.pages.items[i]->data = NULL;
+		area.pages.items[i]->size = DUMP_HEADER_SIZE;
+	}
+	return 0;
+}
+
+static void report_tally(struct dbf_source *source, const char *name,
+			 const struct dump_tally *tally)
+{
+	if (tally->unfinished)
+		dbf_note(source,
+			 "log %s: %" PRIu64
+			 " slot%s half written at the crash, and not shown",
+			 name, tally->unfinished, plural(tally->unfinished));
+	if (tally->lost_counters)
+		dbf_damage(
+			source,
+			"log %s: the counters of %" PRIu64
+			" area%s are missing, so the loss is unknown and flushed entries may show",
+			name, tally->lost_counters,
+			plural(tally->lost_counters));
+	if (tally->damaged)
+		dbf_damage(source,
+			   "log %s: %" PRIu64 " slot%s missing or damaged",
+			   name, tally->damaged, plural(tally->damaged));
+	if (tally->lost_texts)
+		dbf_damage(source,
+			   "log %s: the format or a string of %" PRIu64
+			   " message%s is missing; raw values stand in",
+			   name, tally->lost_texts, plural(tally->lost_texts));
+	if (tally->lost_callers)
+		dbf_damage(source,
+			   "log %s: the caller of %" PRIu64
+			   " entr%s is missing",
+			   name, tally->lost_callers,
+			   tally->lost_callers == 1 ? "y" : "ies");
+}
+
+int dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
+		  struct dbf_error *err)
+{
+	struct dbf_log *added = decoder->log;
+	const struct dump_log *log = *dbf_log_private(added);
+	const struct dump_tally *tally = &decoder->tally;
+
+	decoder->tally = (struct dump_tally){ 0 };
+	for (unsigned int area = 0; area < log->nr_areas; area++)
+		for (unsigned int i = 0; i < log->nr_generations; i++)
+			if (load_area(decoder, log, i, area, err))
+				return -1;
+	if (!tally->lost_counters) {
+		added->written = counter(tally->written);
+		added->overwritten = counter(tally->overwritten);
+	}
+	report_tally(source, added->name, tally);
+	return 0;
+}

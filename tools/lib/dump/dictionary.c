@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lib/dump/dictionary.h"
+
+#include <string.h>
+
+/* Returns the bytes at @position, and in @size how many their page has left. */
+static const unsigned char *locate(const struct dump_dictionary *dictionary,
+				   struct dump_span part, uint64_t position,
+				   size_t *size)
+{
+	uint64_t index = position >> dictionary->page_shift;
+	size_t offset = position - (index << dictionary->page_shift);
+	const struct dump_page *page;
+
+	if (index < part.count && part.items[index]->header.index == index) {
+		page = part.items[index];
+	} else {
+		part = dump_span_where(part, DUMP_BY_INDEX, index);
+		page = part.count ? part.items[0] : NULL;
+	}
+	if (!page || offset < DUMP_HEADER_SIZE || offset >= page->size)
+		return NULL;
+	*size = page->size - offset;
+	return page->data + offset;
+}
+
+/* Wiped bytes read as empty texts too, but a real one has a neighbour. */
+static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
+{
+	static const unsigned char empty[8];
+
+	if (offset >= DUMP_HEADER_SIZE + sizeof(empty))
+		return memcmp(text - sizeof(empty), empty, sizeof(empty)) != 0;
+	return size >= 2 * sizeof(empty) &&
+	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
+}
+
+static const char *find_text(const struct dump_dictionary *dictionary,
+			     uint32_t id)
+{
+	size_t size = 0;
+	const unsigned char *text =
+		locate(dictionary, dictionary->texts, id, &size);
+	const char *bytes;
+	uint64_t length;
+
+	if (id % 4 || size <= sizeof(struct dbf_text))
+		return NULL;
+	length = DBF_GET(text, struct dbf_text, length,
+			 dictionary->origin.big_endian);
+	bytes = (const char *)text + sizeof(struct dbf_text);
+	if (length >= size - sizeof(struct dbf_text) ||
+	    memchr(bytes, 0, length + 1) != bytes + length)
+		return NULL;
+	if (!length &&
+	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
+		return NULL;
+	return bytes;
+}
+
+static const char *recall_text(void *context, uint32_t id)
+{
+	struct dump_dictionary *dictionary = context;
+	struct dump_text *text = &dictionary->recent[id / 4 % DUMP_RECENT];
+
+	if (text->id != id)
+		*text = (struct dump_text){ id, find_text(dictionary, id) };
+	return text->bytes;
+}
+
+bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
+			    uint32_t id, struct dbf_record *record)
+{
+	bool big = dictionary->origin.big_endian;
+	size_t size = 0;
+	const unsigned char *caller = locate(dictionary, dictionary->callers,
+					     id * sizeof(struct dbf_caller),
+					     &size);
+	uint32_t name;
+
+	if (size < sizeof(struct dbf_caller))
+		return !id;
+	if (DBF_GET(caller, struct dbf_caller, reserved, big))
+		return false;
+	record->caller = DBF_GET(caller, struct dbf_caller, address, big);
+	name = (uint32_t)DBF_GET(caller, struct dbf_caller, name, big);
+	record->symbol = find_text(dictionary, name);
+	if (record->symbol && !*record->symbol)
+		record->symbol = NULL;
+	return record->caller && (record->symbol || !name);
+}
+
+static struct dump_span find_part(struct dump_span pages, uint32_t owner,
+				  enum dbf_page_kind kind)
+{
+	pages = dump_span_where(pages, DUMP_BY_OWNER, owner);
+	pages = dump_span_where(pages, DUMP_BY_KIND, kind);
+	pages = dump_span_where(pages, DUMP_BY_GENERATION, 0);
+	return dump_span_where(pages, DUMP_BY_AREA, 0);
+}
+
+void dump_dictionary_init(struct dump_dictionary *dictionary,
+			  struct dump_span load)
+{
+	const struct dump_page *any = load.items[0];
+
+	*dictionary = (struct dump_dictionary){
+		.texts = find_part(load, DBF_OWNER_TEXTS, DBF_PAGE_TEXTS),
+		.callers = find_part(load, DBF_OWNER_CALLERS, DBF_PAGE_CALLERS),
+		.page_shift = dump_page_shift(any),
+		.origin = {
+			.text = recall_text,
+			.dictionary = dictionary,
+			.word_size = dump_word_size(any),
+			.big_endian = any->big_endian,
+		},
+	};
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Looking up texts and callers by id, in the pages that have survived. */
+#ifndef DBF_DUMP_DICTIONARY_H
+#define DBF_DUMP_DICTIONARY_H
+
+#include "lib/dump/message.h"
+#include "lib/dump/page.h"
+
+/* A few callers and texts make most entries; so many are remembered. */
+#define DUMP_RECENT 1024
+
+struct dump_dictionary {
+	struct dump_span texts, callers;
+	struct dump_text {
+		uint32_t id;
+		const char *bytes;
+	} recent[DUMP_RECENT];
+	unsigned int page_shift;
+	struct dbf_message_origin origin;
+};
+
+/* @load is not empty. The dictionary must not move afterwards. */
+void dump_dictionary_init(struct dump_dictionary *dictionary,
+			  struct dump_span load);
+
+/* Sets the caller and symbol of @record. False if they are lost. */
+bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
+			    uint32_t id, struct dbf_record *record);
+
+#endif /* DBF_DUMP_DICTIONARY_H */

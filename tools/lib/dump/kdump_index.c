@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lib/dump/kdump_index.h"
+
+#include <unistd.h>
+
+#define SIGNATURE "KDUMP   "
+#define VERSION_AT 8
+#define VERSION_SPLIT 2
+#define VERSION_VMCOREINFO 3
+#define VERSION_WIDE_FRAMES 6
+#define SECOND_HEADER_SIZE 104
+/* Set by makedumpfile when the disk was full. */
+#define STATUS_INCOMPLETE 0x8
+/* Zero pages share their data, so the last pages need not end the file. */
+#define TAIL_DESCRIPTORS 1024
+
+/* Where the fields lie: first in the header, then in the second header. */
+static const struct layout {
+	size_t word, status_at, block_size_at, second_blocks_at,
+		bitmap_blocks_at, frames_at;
+	size_t split_at, range_at, vmcoreinfo_at, wide_range_at, wide_frames_at;
+} layouts[] = {
+	{ 8, 424, 428, 432, 436, 440, 12, 16, 32, 80, 96 },
+	{ 4, 412, 416, 420, 424, 428, 8, 12, 20, 56, 72 },
+};
+
+bool dump_is_kdump(const unsigned char *head, size_t size)
+{
+	return size >= strlen(SIGNATURE) &&
+	       !memcmp(head, SIGNATURE, strlen(SIGNATURE));
+}
+
+static bool try_layout(struct kdump_index *index, const unsigned char *header,
+		       const struct layout *layout, bool big_endian)
+{
+	uint64_t size = dbf_get32(header + layout->block_size_at, big_endian);
+	uint64_t second =
+		dbf_get32(header + layout->second_blocks_at, big_endian);
+	uint64_t bitmaps =
+		dbf_get32(header + layout->bitmap_blocks_at, big_endian);
+	uint64_t frames = dbf_get32(header + layout->frames_at, big_endian);
+
+	if (size < DUMP_PAGE_MIN || size > DUMP_PAGE_MAX ||
+	    (size & (size - 1)) || !second || bitmaps < 2 ||
+	    frames > bitmaps / 2 * size * 8 ||
+	    bitmaps / 2 * size * 8 > DUMP_NUMBER_MAX / size)
+		return false;
+	index->big_endian = big_endian;
+	index->block_size = size;
+	index->bitmap_size = bitmaps / 2 * size;
+	index->bitmap_at = (1 + second) * size + index->bitmap_size;
+	index->descriptors_at = (1 + second + bitmaps) * size;
+	index->end_frame = index->bitmap_size * 8;
+	if (dbf_get32(header + layout->status_at, big_endian) &
+	    STATUS_INCOMPLETE)
+		index->file->truncated = true;
+	return true;
+}
+
+static void read_second_header(struct kdump_index *index,
+			       const struct layout *layout, uint32_t version)
+{
+	unsigned char header[SECOND_HEADER_SIZE] = { 0 };
+	bool big = index->big_endian, wide = version >= VERSION_WIDE_FRAMES;
+	const unsigned char *range =
+		header + (wide ? layout->wide_range_at : layout->range_at);
+	const unsigned char *info = header + layout->vmcoreinfo_at;
+	size_t word = wide ? 8 : layout->word;
+
+	dump_file_read(index->file, index->block_size, header, sizeof(header));
+	if (version >= VERSION_SPLIT &&
+	    dbf_get32(header + layout->split_at, big) == 1) {
+		index->split = true;
+		index->first_frame = dbf_get(range, word, big);
+		index->end_frame = dump_min(index->end_frame,
+					    dbf_get(range + word, word, big));
+	}
+	if (version >= VERSION_VMCOREINFO) {
+		index->vmcoreinfo_at = dbf_get64(info, big);
+		index->vmcoreinfo_size = dbf_get(info + 8, layout->word, big);
+	}
+}
+
+static bool read_headers(struct kdump_index *index)
+{
+	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
+
+	dump_file_read(index->file, 0, header, sizeof(header));
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(layouts); i++) {
+		if (try_layout(index, header, &layouts[i / 2], i % 2)) {
+			read_second_header(index, &layouts[i / 2],
+					   dbf_get32(header + VERSION_AT,
+						     index->big_endian));
+			return true;
+		}
+	}
+	return false;
+}
+
+static int add_frame(struct kdump_index *index, uint64_t frame,
+		     struct dbf_error *err)
+{
+	struct dump_extents *frames = &index->frames;
+	struct dump_extent *last =
+		frames->count ? &frames->items[frames->count - 1] : NULL;
+
+	if (frame < index->first_frame || frame >= index->end_frame)
+		return 0;
+	index->nr_descriptors++;
+	if (!last || last->start + last->size != frame)
+		return dump_extents_add(frames, frame, 1,
+					index->nr_descriptors - 1, err);
+	last->size++;
+	return 0;
+}
+
+/* Frames whose descriptors the file is too short for are left out. */
+static int read_bitmap(struct kdump_index *index, struct dbf_error *err)
+{
+	uint64_t most = index->file->in->size / KDUMP_DESCRIPTOR_SIZE;
+	unsigned char bits[DUMP_PAGE_MIN];
+
+	for (uint64_t at = 0;
+	     at < index->bitmap_size && index->nr_descriptors <= most;
+	     at += sizeof(bits)) {
+		size_t got = dump_file_read(index->file, index->bitmap_at + at,
+					    bits, sizeof(bits));
+
+		for (size_t i = 0; i < got; i++)
+			for (unsigned int bit = 0; bits[i] >> bit; bit++)
+				if (bits[i] >> bit & 1 &&
+				    add_frame(index, (at + i) * 8 + bit, err))
+					return -1;
+	}
+	return 0;
+}
+
+bool kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
+			   struct kdump_descriptor *descriptor)
+{
+	struct dump_file *file = index->file;
+	unsigned char bytes[KDUMP_DESCRIPTOR_SIZE];
+
+	if (dump_file_read(file, index->descriptors_at + number * sizeof(bytes),
+			   bytes, sizeof(bytes)) < sizeof(bytes)) {
+		file->truncated = true;
+		return false;
+	}
+	*descriptor = (struct kdump_descriptor){
+		.offset = dbf_get64(bytes, index->big_endian),
+		.size = dbf_get32(bytes + 8, index->big_endian),
+		.compression = dbf_get32(bytes + 12, index->big_endian),
+	};
+	if (!descriptor->size || descriptor->size > index->block_size ||
+	    descriptor->offset <= index->descriptors_at ||
+	    descriptor->offset >= DUMP_NUMBER_MAX)
+		return false;
+	if (descriptor->offset + descriptor->size <= file->size)
+		return true;
+	file->truncated = true;
+	return false;
+}
+
+uint64_t kdump_count_descriptors(const struct kdump_index *index)
+{
+	struct kdump_descriptor first;
+	uint64_t bytes;
+
+	if (!kdump_descriptor_read(index, 0, &first))
+		return index->nr_descriptors;
+	bytes = first.offset - index->descriptors_at;
+	/* The data may start with the page that all zero pages share. */
+	if (bytes % KDUMP_DESCRIPTOR_SIZE)
+		bytes -= index->block_size;
+	if (bytes % KDUMP_DESCRIPTOR_SIZE || bytes > index->file->in->size ||
+	    bytes / KDUMP_DESCRIPTOR_SIZE > index->bitmap_size * 8)
+		return index->nr_descriptors;
+	return bytes / KDUMP_DESCRIPTOR_SIZE;
+}
+
+static void check_tail(const struct kdump_index *index)
+{
+	uint64_t count = dump_min(index->nr_descriptors, TAIL_DESCRIPTORS);
+	struct kdump_descriptor descriptor;
+
+	while (count)
+		kdump_descriptor_read(index, index->nr_descriptors - count--,
+				      &descriptor);
+}
+
+int kdump_index_read(struct kdump_index *index, struct dump_file *file,
+		     struct dbf_error *err)
+{
+	const char *name = file->source->info.name;
+
+	index->file = file;
+	if (!read_headers(index))
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: the header of this compressed kdump file is %s, so no page can be found",
+			name,
+			file->size < KDUMP_HEADER_SIZE ? "truncated" :
+							 "damaged");
+	if (index->descriptors_at >= dump_min(file->size, file->in->size))
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: this compressed kdump file is truncated before its first page",
+			name);
+	if (read_bitmap(index, err))
+		return -1;
+	check_tail(index);
+	return 0;
+}
+
+int kdump_write_headers(const struct kdump_index *index, int fd)
+{
+	const struct layout *layout = &layouts[0];
+	unsigned char header[KDUMP_HEADER_SIZE] = SIGNATURE;
+	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
+	uint64_t frames = index->bitmap_size * 8;
+	size_t block = index->block_size;
+	bool big = index->big_endian;
+
+	dbf_put(header + VERSION_AT, 4, big, VERSION_WIDE_FRAMES);
+	dbf_put(header + layout->block_size_at, 4, big, block);
+	dbf_put(header + layout->second_blocks_at, 4, big,
+		(index->bitmap_at - index->bitmap_size) / block - 1);
+	dbf_put(header + layout->bitmap_blocks_at, 4, big,
+		2 * index->bitmap_size / block);
+	dbf_put(header + layout->frames_at, 4, big,
+		dump_min(frames, UINT32_MAX));
+	dbf_put(second + layout->wide_frames_at, 8, big, frames);
+	if (pwrite(fd, header, sizeof(header), 0) != sizeof(header) ||
+	    pwrite(fd, second, sizeof(second), (off_t)block) != sizeof(second))
+		return -1;
+	return 0;
+}

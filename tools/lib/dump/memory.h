@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The physical memory of a crashed machine, whatever holds it. */
+#ifndef DBF_DUMP_MEMORY_H
+#define DBF_DUMP_MEMORY_H
+
+#include "lib/dump/file.h"
+#include "lib/dump/page.h"
+
+#define DUMP_SCANNING "scanning for logs"
+
+struct dump_memory;
+
+/* @probe and @scan add the genuine pages that they find to @pages. */
+struct dump_memory_ops {
+	/* Reads from the start of a page; returns how many bytes are there. */
+	size_t (*read)(struct dump_memory *memory, uint64_t address, void *to,
+		       size_t size);
+	/* Looks where an anchor may be. */
+	int (*probe)(struct dump_memory *memory, struct dump_pages *pages,
+		     struct dbf_error *err);
+	/* Looks everywhere. */
+	int (*scan)(struct dump_memory *memory, struct dump_pages *pages,
+		    struct dbf_error *err);
+	/* Optional. */
+	void (*release)(struct dump_memory *memory);
+};
+
+struct dump_memory {
+	const struct dump_memory_ops *ops;
+	struct dbf_source *source;
+	/* NULL where the memory is read through somebody else. */
+	struct dump_file *file;
+	/* For dbf_info.kind. */
+	const char *kind;
+	/* Of the kernel that crashed, if the dump says. */
+	char release[DBF_UTS_LEN];
+	/* Nothing says that this is a dump at all. */
+	bool unrecognised;
+	/* Its addresses are known to be wrong, and only the pages know theirs. */
+	bool misplaced;
+	bool scanned;
+	/* Why pages that are there cannot be decoded, and the way out. */
+	const char *undecodable;
+	unsigned char buffer[DUMP_PAGE_MAX];
+};
+
+/* Allocates @size zeroed bytes, of which the &struct dump_memory is the start. */
+struct dump_memory *dump_memory_new(struct dbf_source *source,
+				    struct dump_file *file,
+				    const struct dump_memory_ops *ops,
+				    size_t size, struct dbf_error *err);
+void dump_memory_free(struct dump_memory *memory);
+
+/*
+ * Adds the page at @address to @pages if it is a genuine one. The first read is
+ * of @ahead bytes: a header to probe, or the size that the page should have.
+ */
+int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
+		      size_t ahead, struct dump_pages *pages,
+		      struct dbf_error *err);
+
+/* Does so at every multiple of @step in @ranges, which count in @unit bytes. */
+int dump_memory_visit(struct dump_memory *memory,
+		      const struct dump_extents *ranges, uint64_t unit,
+		      uint64_t step, struct dump_pages *pages,
+		      struct dbf_error *err);
+
+/* Takes the release from VMCOREINFO, which lies in @size bytes at @offset. */
+void dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
+			      uint64_t size);
+
+bool dump_is_elf(const unsigned char *head, size_t size);
+bool dump_is_kdump(const unsigned char *head, size_t size);
+struct dump_memory *dump_open_elf(struct dump_file *file,
+				  struct dbf_error *err);
+struct dump_memory *dump_open_kdump(struct dump_file *file,
+				    struct dbf_error *err);
+struct dump_memory *dump_open_raw(struct dump_file *file,
+				  struct dbf_error *err);
+
+#endif /* DBF_DUMP_MEMORY_H */

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lib/dump/page.h"
+
+#include <stdlib.h>
+
+#include "util/buf.h"
+
+#define HEADER_FIELD(member) \
+	DBF_GET(bytes, struct dbf_page_header, member, big_endian)
+
+bool dump_page_decode(struct dump_page *page, const unsigned char *bytes)
+{
+	bool big_endian = dbf_get32(bytes, true) == DBF_PAGE_MAGIC;
+	uint64_t size;
+
+	if (!dump_has_magic(bytes))
+		return false;
+	*page = (struct dump_page){ .big_endian = big_endian };
+	page->header = (struct dbf_page_header){
+		.magic = DBF_PAGE_MAGIC,
+		.version = HEADER_FIELD(version),
+		.kind = HEADER_FIELD(kind),
+		.machine = HEADER_FIELD(machine),
+		.generation = HEADER_FIELD(generation),
+		.self = HEADER_FIELD(self),
+		.load = HEADER_FIELD(load),
+		.owner = HEADER_FIELD(owner),
+		.index = HEADER_FIELD(index),
+		.layout = HEADER_FIELD(layout),
+	};
+	size = UINT64_C(1) << dump_page_shift(page);
+	return page->header.version && size >= DUMP_PAGE_MIN &&
+	       size <= DUMP_PAGE_MAX && page->header.self % size == 0 &&
+	       page->header.self < DUMP_NUMBER_MAX;
+}
+
+const char *dump_page_string(const struct dump_page *page, size_t offset,
+			     size_t size)
+{
+	if (offset + size > page->size || !memchr(page->data + offset, 0, size))
+		return NULL;
+	return (const char *)page->data + offset;
+}
+
+static bool is_uts_name(const struct dump_page *page, size_t offset)
+{
+	const char *name = dump_page_string(page, offset, DBF_UTS_LEN);
+
+	if (!name || !*name)
+		return false;
+	while (*name >= ' ' && *name <= '~')
+		name++;
+	return !*name;
+}
+
+bool dump_anchor_is_sound(const struct dump_page *page)
+{
+	return page->header.kind == DBF_PAGE_ANCHOR &&
+	       is_uts_name(page, offsetof(struct dbf_anchor_page, release)) &&
+	       is_uts_name(page, offsetof(struct dbf_anchor_page, arch)) &&
+	       ANCHOR_FIELD(page, load_time) &&
+	       ANCHOR_FIELD(page, load_time) <= INT64_MAX &&
+	       !ANCHOR_FIELD(page, reserved);
+}
+
+bool dump_log_is_sound(const struct dump_page *page)
+{
+	const char *name = dump_page_string(
+		page, offsetof(struct dbf_log_page, name), DBF_NAME_LEN);
+	int32_t level = (int32_t)LOG_FIELD(page, level);
+
+	return page->size >= sizeof(struct dbf_log_page) && name && *name &&
+	       level >= -1 && level <= 6 &&
+	       LOG_FIELD(page, nr_areas) - 1 < DBF_MAX_AREAS &&
+	       LOG_FIELD(page, buf_size) - 1 < DBF_MAX_BUF_SIZE;
+}
+
+static struct dump_page *copy_page(const struct dump_page *page)
+{
+	struct dump_page *copy = malloc(sizeof(*copy));
+
+	if (!copy)
+		return NULL;
+	*copy = *page;
+	copy->data = malloc(page->size);
+	if (!copy->data) {
+		free(copy);
+		return NULL;
+	}
+	memcpy(copy->data, page->data, page->size);
+	return copy;
+}
+
+int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
+		   struct dbf_error *err)
+{
+	struct dump_page **items, *copy;
+	long index;
+
+	if (page->header.version != DBF_FORMAT_VERSION) {
+		pages->other_version = page->header.version;
+		return 0;
+	}
+	index = dbf_names_add(&pages->by_address, page->header.self, "", 0);
+	if (index < 0)
+		return dbf_fail_memory(err);
+	if (pages->by_address.items[index].value)
+		return 0;
+	items = dbf_array_grow(pages->items, &pages->room, pages->count,
+			       sizeof(struct dump_page *));
+	if (!items)
+		return dbf_fail_memory(err);
+	pages->items = items;
+	copy = copy_page(page);
+	if (!copy)
+		return dbf_fail_memory(err);
+	pages->by_address.items[index].value = copy;
+	items[pages->count++] = copy;
+	return 0;
+}
+
+struct dump_page *dump_pages_find(const struct dump_pages *pages,
+				  uint64_t address)
+{
+	long index = dbf_names_find(&pages->by_address, address, "", 0);
+
+	return index < 0 ? NULL : pages->by_address.items[index].value;
+}
+
+static uint64_t key_of(const struct dump_page *page, enum dump_key key)
+{
+	const struct dbf_page_header *header = &page->header;
+
+	switch (key) {
+	case DUMP_BY_LOAD:
+		/* Thus the pages of one load agree on size and byte order. */
+		return (uint64_t)header->load << 16 | header->machine << 8 |
+		       page->big_endian;
+	case DUMP_BY_OWNER:
+		return header->owner;
+	case DUMP_BY_KIND:
+		return header->kind;
+	case DUMP_BY_GENERATION:
+		return header->generation;
+	case DUMP_BY_AREA:
+		return DBF_LAYOUT_AREA(header->layout);
+	default:
+		return header->index;
+	}
+}
+
+static int compare_up_to(const struct dump_page *a, const struct dump_page *b,
+			 enum dump_key last)
+{
+	int order = 0;
+
+	for (unsigned int key = 0; key <= last && !order; key++)
+		order = dump_order(key_of(a, key), key_of(b, key));
+	return order;
+}
+
+int dump_compare_loads(const struct dump_page *a, const struct dump_page *b)
+{
+	return compare_up_to(a, b, DUMP_BY_LOAD);
+}
+
+/* Of two pages that claim one place, the linked one comes first. */
+static int compare_pages(const void *left, const void *right)
+{
+	const struct dump_page *a = *(struct dump_page *const *)left;
+	const struct dump_page *b = *(struct dump_page *const *)right;
+	int order = compare_up_to(a, b, DUMP_BY_INDEX);
+
+	if (!order)
+		order = b->linked - a->linked;
+	return order ? order : dump_order(a->header.self, b->header.self);
+}
+
+void dump_pages_sort(struct dump_pages *pages)
+{
+	if (pages->count)
+		qsort(pages->items, pages->count, sizeof(struct dump_page *),
+		      compare_pages);
+}
+
+void dump_pages_free(struct dump_pages *pages)
+{
+	for (size_t i = 0; i < pages->count; i++) {
+		free(pages->items[i]->data);
+		free(pages->items[i]);
+	}
+	free(pages->items);
+	dbf_names_free(&pages->by_address);
+}
+
+bool dump_span_next(struct dump_span *rest, enum dump_key key,
+		    struct dump_span *part)
+{
+	size_t count = 1;
+
+	if (!rest->count)
+		return false;
+	while (count < rest->count &&
+	       !compare_up_to(rest->items[0], rest->items[count], key))
+		count++;
+	*part = (struct dump_span){ rest->items, count };
+	rest->items += count;
+	rest->count -= count;
+	return true;
+}
+
+static size_t count_below(struct dump_span span, enum dump_key key,
+			  uint64_t value)
+{
+	size_t low = 0, high = span.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (key_of(span.items[middle], key) < value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct dump_span dump_span_where(struct dump_span span, enum dump_key key,
+				 uint64_t value)
+{
+	size_t first = count_below(span, key, value);
+	size_t count = count_below(span, key, value + 1) - first;
+
+	return (struct dump_span){ count ? span.items + first : NULL, count };
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The running system: dbf.ko, s390's own debug feature, or both. */
+#ifndef DBF_SOURCE_LIVE_H
+#define DBF_SOURCE_LIVE_H
+
+#include "lib/log.h"
+
+/* Whether @path is debugfs with dbf.ko loaded, or one of the module's in it. */
+bool dbf_is_live(const char *path);
+
+/* @path is such a directory, or NULL to find debugfs. */
+struct dbf_source *dbf_open_live(const char *path,
+				 const struct dbf_options *options,
+				 struct dbf_error *err);
+
+/* Where the sysctls of a live source are; NULL for any other source. */
+const char *dbf_live_sysctls(const struct dbf_source *source);
+
+/* Whether a log of a live source belongs to s390's own debug feature. */
+bool dbf_live_is_native(const struct dbf_log *log);
+
+#endif /* DBF_SOURCE_LIVE_H */

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Writing a saved file; saved_format.h describes it. */
+#include <errno.h>
+
+#include "lib/feed.h"
+#include "lib/saved/format.h"
+
+/* Damage to a file costs the chunks that it touches. */
+#define CHUNK_TARGET 32768
+
+struct writer {
+	FILE *out;
+	struct dbf_buf chunk;
+	struct dbf_names callers; /* those that the chunk has named */
+	int64_t time;
+	int errnum;
+};
+
+uint32_t dbf_crc32(const void *data, size_t size)
+{
+	const unsigned char *bytes = data;
+	uint32_t table[256], crc = UINT32_MAX;
+
+	/* The table is linear in its index, so it is quick to make. */
+	table[0] = 0;
+	for (uint32_t bit = 128, value = 1; bit; bit >>= 1) {
+		value = value >> 1 ^ (value & 1 ? 0xedb88320 : 0);
+		for (uint32_t i = 0; i < 256; i += 2 * bit)
+			table[bit + i] = value ^ table[i];
+	}
+	while (size--)
+		crc = crc >> 8 ^ table[(crc ^ *bytes++) & 0xff];
+	return ~crc;
+}
+
+static void put_number(struct writer *writer, int64_t number)
+{
+	uint64_t value = (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
+	unsigned char bytes[10];
+	size_t size = 0;
+
+	for (; value >= 0x80; value >>= 7)
+		bytes[size++] = (unsigned char)(value | 0x80);
+	bytes[size++] = (unsigned char)value;
+	dbf_buf_add(&writer->chunk, bytes, size);
+}
+
+static void put_bytes(struct writer *writer, const char *data, size_t size)
+{
+	put_number(writer, (int64_t)size);
+	dbf_buf_add(&writer->chunk, data, size);
+}
+
+static void put_string(struct writer *writer, const char *text)
+{
+	put_bytes(writer, text, text ? strlen(text) : 0);
+}
+
+static void put_word(char *to, uint32_t value)
+{
+	for (int i = 0; i < 4; i++)
+		to[i] = (char)(value >> 8 * i);
+}
+
+static void emit(struct writer *writer, const void *data, size_t size)
+{
+	if (!writer->errnum && fwrite(data, 1, size, writer->out) != size)
+		writer->errnum = errno;
+}
+
+static void begin_chunk(struct writer *writer, char type)
+{
+	char head[DBF_CHUNK_HEAD] = { type };
+
+	writer->chunk.size = 0;
+	writer->time = 0;
+	dbf_names_free(&writer->callers);
+	dbf_buf_add(&writer->chunk, head, sizeof(head));
+}
+
+static void end_chunk(struct writer *writer)
+{
+	struct dbf_buf *chunk = &writer->chunk;
+	char crc[4];
+
+	if (chunk->failed) {
+		writer->errnum = ENOMEM;
+		return;
+	}
+	put_word(chunk->data + 1, (uint32_t)(chunk->size - DBF_CHUNK_HEAD));
+	put_word(crc, dbf_crc32(chunk->data, chunk->size));
+	emit(writer, chunk->data, chunk->size);
+	emit(writer, crc, sizeof(crc));
+}
+
+static void save_info(struct writer *writer, const struct dbf_info *info)
+{
+	begin_chunk(writer, DBF_CHUNK_INFO);
+	put_string(writer, info->release);
+	put_string(writer, info->arch);
+	put_string(writer, info->stop_reason);
+	put_number(writer, info->stop_time);
+	put_number(writer, info->boot_time);
+	put_number(writer, info->format_version);
+	put_number(writer, info->active);
+	put_number(writer, info->stoppable);
+	put_number(writer, info->damaged);
+	end_chunk(writer);
+}
+
+static void save_log(struct writer *writer, const struct dbf_log *log,
+		     int64_t number)
+{
+	const int64_t fields[] = {
+		(log->closed ? DBF_SAVED_CLOSED : 0) |
+			(dbf_log_is_text(log) ? DBF_SAVED_TEXT : 0),
+		log->level,
+		log->areas,
+		log->pages,
+		log->buf_size,
+		log->word_size,
+		log->written,
+		log->overwritten,
+		log->dropped,
+		log->cut,
+	};
+
+	begin_chunk(writer, DBF_CHUNK_LOG);
+	put_number(writer, number);
+	put_string(writer, log->name);
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+		put_number(writer, fields[i]);
+	end_chunk(writer);
+}
+
+/* Whether the view has text that the log's records cannot give again. */
+static bool needs_text(const struct dbf_log *log, const struct dbf_view *view)
+{
+	if (!dbf_text_view(log, view->name))
+		return false;
+	if (!strcmp(view->name, DBF_HEX_ASCII))
+		return dbf_log_view(log, DBF_SPRINTF);
+	return !dbf_view_is_builtin(view->name);
+}
+
+static void save_view(struct writer *writer, const struct dbf_log *log,
+		      int64_t number, const struct dbf_view *view)
+{
+	struct dbf_error cause = { 0 };
+	struct dbf_input *in =
+		needs_text(log, view) ? dbf_view_open(view, &cause) : NULL;
+	char piece[CHUNK_TARGET];
+	ssize_t got;
+
+	do {
+		got = in ? dbf_input_read(in, piece, sizeof(piece), &cause) : 0;
+		begin_chunk(writer, DBF_CHUNK_VIEW);
+		put_number(writer, number);
+		put_string(writer, view->name);
+		put_number(writer, in != NULL);
+		put_bytes(writer, piece, got > 0 ? (size_t)got : 0);
+		end_chunk(writer);
+	} while (got == (ssize_t)sizeof(piece));
+	if (cause.code)
+		dbf_damage(dbf_log_state(log)->source, "%s", cause.text);
+	dbf_input_close(in);
+}
+
+static void put_entry(struct writer *writer, const struct dbf_record *record,
+		      uint32_t caller_id)
+{
+	size_t known = writer->callers.count, zeros = 0;
+	long caller = dbf_names_add(&writer->callers, caller_id, NULL, 0);
+
+	writer->chunk.failed |= caller < 0;
+	put_number(writer, record->area);
+	put_number(writer, record->level);
+	put_number(writer, record->cpu);
+	put_number(writer,
+		   (int64_t)((uint64_t)record->time - (uint64_t)writer->time));
+	writer->time = record->time;
+	put_number(writer, caller);
+	if (writer->callers.count > known) {
+		put_number(writer, (int64_t)record->caller);
+		put_string(writer, record->symbol);
+	}
+	while (zeros < record->size && zeros < DBF_SAVED_ZEROS_MAX &&
+	       !record->data[record->size - zeros - 1])
+		zeros++;
+	put_bytes(writer, record->data, record->size - zeros);
+	put_number(writer, (int64_t)zeros);
+}
+
+static void put_record(struct writer *writer, const struct dbf_log *log,
+		       const struct dbf_entry *entry)
+{
+	struct dbf_record record;
+
+	dbf_log_unpack(log, entry, &record);
+	put_number(writer,
+		   record.kind | (record.exception ? DBF_SAVED_EXCEPTION : 0) |
+			   (record.cut ? DBF_SAVED_CUT : 0) |
+			   (record.newline ? DBF_SAVED_NEWLINE : 0));
+	if (record.kind == DBF_RECORD_GAP) {
+		put_number(writer, record.area);
+		put_number(writer, record.loss);
+		put_number(writer, record.lost);
+	} else if (record.kind == DBF_RECORD_LINE) {
+		put_bytes(writer, record.data, record.size);
+	} else {
+		put_entry(writer, &record, entry->caller);
+	}
+}
+
+static void save_records(struct writer *writer, const struct dbf_log *log,
+			 int64_t number)
+{
+	const struct dbf_store *store = &dbf_log_state(log)->store;
+	const struct dbf_entry *entry = dbf_store_at(store, 0);
+
+	while (entry && !writer->errnum) {
+		begin_chunk(writer, DBF_CHUNK_RECORDS);
+		put_number(writer, number);
+		for (; entry && writer->chunk.size < CHUNK_TARGET;
+		     entry = dbf_store_next(store, entry))
+			put_record(writer, log, entry);
+		end_chunk(writer);
+	}
+}
+
+int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
+{
+	const char version = DBF_SAVED_VERSION;
+	struct writer writer = { .out = out };
+
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (dbf_load_log(source, source->logs[i], err))
+			return -1;
+	emit(&writer, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE);
+	emit(&writer, &version, 1);
+	save_info(&writer, &source->info);
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		const struct dbf_log_state *state =
+			dbf_log_state(source->logs[i]);
+
+		save_log(&writer, &state->log, (int64_t)i);
+		for (size_t j = 0; j < state->nr_views; j++)
+			save_view(&writer, &state->log, (int64_t)i,
+				  &state->views[j]);
+		save_records(&writer, &state->log, (int64_t)i);
+	}
+	begin_chunk(&writer, DBF_CHUNK_END);
+	end_chunk(&writer);
+	if (fflush(out) && !writer.errnum)
+		writer.errnum = errno;
+	dbf_buf_free(&writer.chunk);
+	if (writer.errnum)
+		return dbf_fail_errno(err, writer.errnum,
+				      "cannot write the saved file");
+	return 0;
+}

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lib/text/header.h"
+
+#include <uapi/dbf_format.h>
+
+#include "util/digits.h"
+#include "util/times.h"
+
+static bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+/* A table, as branches on the digits of an address are never predicted. */
+static int hex_value(char c)
+{
+	static const signed char plus_one[256] = {
+		['0'] = 1,  2,	3,	    4,	5,  6,	7,  8,
+		9,	    10, ['A'] = 11, 12, 13, 14, 15, 16,
+		['a'] = 11, 12, 13,	    14, 15, 16,
+	};
+
+	return plus_one[(unsigned char)c] - 1;
+}
+
+int dbf_hex_byte(const char *text)
+{
+	int high = hex_value(text[0]), low = high < 0 ? -1 : hex_value(text[1]);
+
+	return low < 0 ? -1 : high << 4 | low;
+}
+
+static uint64_t decimal(const char *from, const char *to)
+{
+	uint64_t value = 0;
+
+	while (from < to)
+		value = value * 10 + (uint64_t)(*from++ - '0');
+	return value;
+}
+
+/* A number of @min to @max digits, and the blanks that must follow it. */
+static bool take_column(char **text, int min, int max, uint64_t *value)
+{
+	char *end = *text;
+
+	while (is_digit(*end) && end - *text < max)
+		end++;
+	if (end - *text < min || !dbf_blank_size(end))
+		return false;
+	*value = decimal(*text, end);
+	*text = dbf_skip_blanks(end);
+	return true;
+}
+
+/* crash(8) pads the name: "<ring_poll      +0042>". */
+static char *take_symbol(char *text, struct dbf_header *header)
+{
+	const char *name = text + 1;
+	size_t size = 0;
+
+	for (text++; *text != '>'; text++) {
+		size_t blank = dbf_blank_size(text);
+
+		if (!*text || text - name >= DBF_SYMBOL_MAX)
+			return NULL;
+		if (*text == '+')
+			while (size && header->symbol[size - 1] == ' ')
+				size--;
+		header->symbol[size++] = (char)(blank ? ' ' : *text);
+		text += blank > 1;
+	}
+	if (size == 1 && header->symbol[0] == '?')
+		size = 0;
+	header->symbol[size] = '\0';
+	header->symbol_size = size;
+	return text + 1;
+}
+
+static char *take_caller(char *text, struct dbf_header *header)
+{
+	/* What %p printed in some kernels. */
+	static const char *const hidden[] = { "(____ptrval____)", "(ptrval)",
+					      "(null)" };
+	uint64_t caller = 0;
+	int digits = 0;
+
+	header->caller = 0;
+	header->caller_digits = 0;
+	header->symbol_size = 0;
+	if (*text == '<')
+		return take_symbol(text, header);
+	for (size_t i = 0; *text == '(' && i < ARRAY_SIZE(hidden); i++)
+		if (!strncmp(text, hidden[i], strlen(hidden[i])))
+			return text + strlen(hidden[i]);
+	if (text[0] == '0' && text[1] == 'x')
+		text += 2;
+	for (int value; digits < 16 && (value = hex_value(*text)) >= 0;
+	     text++) {
+		caller = caller << 4 | (uint64_t)value;
+		digits++;
+	}
+	header->caller = caller;
+	header->caller_digits = digits;
+	/* Unless a blank follows, an odd width means that the line was cut. */
+	if (digits == 8 || digits == 16 || (digits && dbf_blank_size(text)))
+		return text;
+	return NULL;
+}
+
+/* From the microseconds on. */
+static bool parse_right(char *text, struct dbf_header *header)
+{
+	uint64_t microseconds, level, cpu;
+	char flag;
+
+	if (!take_column(&text, 6, 6, &microseconds) ||
+	    !take_column(&text, 1, 1, &level) || level > 7)
+		return false;
+	/* Mail programs turn a hyphen between blanks into a dash. */
+	flag = *text;
+	if (flag == '\xe2' && text[1] == '\x80' &&
+	    (text[2] == '\x93' || text[2] == '\x94')) {
+		flag = '-';
+		text += 2;
+	}
+	if ((flag != '-' && flag != '*') || !dbf_blank_size(text + 1))
+		return false;
+	text = dbf_skip_blanks(text + 1);
+	if (!take_column(&text, 1, 5, &cpu) || cpu > UINT16_MAX)
+		return false;
+	text = take_caller(text, header);
+	if (!text || (*text && !dbf_blank_size(text)))
+		return false;
+	text += dbf_blank_size(text);
+	header->data = text + dbf_blank_size(text);
+	header->entry = (struct dbf_entry){
+		.time = (int64_t)microseconds * 1000,
+		.cpu = (uint16_t)cpu,
+		.level = (uint8_t)level,
+		.exception = flag == '*',
+	};
+	return true;
+}
+
+static char *digits_before(const char *text, char *at, int max)
+{
+	while (at > text && is_digit(at[-1]) && max--)
+		at--;
+	return at;
+}
+
+static char *blanks_before(const char *text, char *at)
+{
+	while (at > text && dbf_blank_size(at - 1) == 1)
+		at -= at[-1] == '\xa0' && at - 1 > text && at[-2] == '\xc2' ?
+			      2 :
+			      1;
+	return at;
+}
+
+/* Whether only indentation and quoting come before @at. */
+static bool starts_line(const char *text, const char *at)
+{
+	while (text < at && (*text == '>' || dbf_blank_size(text)))
+		text += *text == '>' ? 1 : dbf_blank_size(text);
+	return text >= at;
+}
+
+/* Areas have two digits, up to 99; they print in order, empty ones aside. */
+static char *area_before(const char *text, char *end, unsigned int last_area)
+{
+	char *first = digits_before(text, end, 4), *start = end - 2;
+
+	if (end - first <= 2)
+		return first;
+	if (*first != '0' && decimal(first, end) < DBF_MAX_AREAS &&
+	    last_area == DBF_NO_AREA && starts_line(text, first))
+		return first;
+	if (last_area == DBF_NO_AREA || last_area < 99)
+		return start;
+	while (start > first && decimal(start, end) < last_area)
+		start--;
+	return decimal(start, end) < DBF_MAX_AREAS ? start : end - 2;
+}
+
+/* The area and the seconds, which end at @colon. */
+static bool parse_left(char *text, char *colon, unsigned int last_area,
+		       struct dbf_header *header)
+{
+	char *seconds = digits_before(text, colon, 11);
+	char *area_end = blanks_before(text, seconds);
+	uint64_t value = decimal(seconds, colon);
+
+	if (colon - seconds < 10 || area_end == seconds ||
+	    value >= INT64_MAX / DBF_SECOND)
+		return false;
+	header->start = area_before(text, area_end, last_area);
+	header->entry.time += (int64_t)value * DBF_SECOND;
+	header->entry.area = (uint16_t)decimal(header->start, area_end);
+	return header->start < area_end;
+}
+
+/* The number in the @count characters before @end, which has eight before it. */
+static inline uint64_t column(const char *end, int count, bool *bad)
+{
+	return digits_from_decimal(digits_load(end - 8), count, bad);
+}
+
+/* Nearly every line is just as a 64-bit kernel printed it. */
+static bool parse_exact(char *text, const char *end, struct dbf_header *header)
+{
+	static const char form[] =
+		"AA SSSSSSSSSSS:UUUUUU L F CCCC XXXXXXXXXXXXXXXX  ";
+	uint64_t seconds;
+	bool bad = false;
+
+	if ((size_t)(end - text) < strlen(form) || text[14] != ':' ||
+	    text[2] != ' ' || text[21] != ' ' || text[23] != ' ' ||
+	    (text[24] != '-' && text[24] != '*') || text[25] != ' ' ||
+	    text[30] != ' ' || text[47] != ' ' || text[48] != ' ')
+		return false;
+	seconds = digits_from_decimal(digits_load(text) << 16, 3, &bad) *
+			  100000000 +
+		  column(text + 14, 8, &bad);
+	header->entry = (struct dbf_entry){
+		.area = (uint16_t)digits_from_decimal(digits_load(text) << 48,
+						      2, &bad),
+		.time = (int64_t)(seconds * DBF_SECOND +
+				  column(text + 21, 6, &bad) * 1000),
+		.level = (uint8_t)(text[22] - '0'),
+		.exception = text[24] == '*',
+		.cpu = (uint16_t)column(text + 30, 4, &bad),
+	};
+	header->caller = digits_from_hex(digits_load(text + 31), &bad) << 32;
+	header->caller |= digits_from_hex(digits_load(text + 39), &bad);
+	header->caller_digits = 16;
+	header->symbol_size = 0;
+	header->start = text;
+	header->data = text + strlen(form);
+	return !bad && header->entry.level <= 7 &&
+	       seconds < INT64_MAX / DBF_SECOND;
+}
+
+bool dbf_find_header(char *text, const char *end, unsigned int last_area,
+		     struct dbf_header *header)
+{
+	char *colon = text;
+
+	if (parse_exact(text, end, header))
+		return true;
+
+	for (; (colon = memchr(colon, ':', (size_t)(end - colon))); colon++)
+		if (colon > text && is_digit(colon[-1]) &&
+		    parse_right(colon + 1, header) &&
+		    parse_left(text, colon, last_area, header))
+			return true;
+	return false;
+}
+
+bool dbf_head_has_entry(const unsigned char *head, size_t size)
+{
+	struct dbf_header header;
+	char start[4096];
+
+	if (size >= sizeof(start))
+		size = sizeof(start) - 1;
+	memcpy(start, head, size);
+	start[size] = '\0';
+	return dbf_find_header(start, start + size, DBF_NO_AREA, &header);
+}
+
+bool dbf_looks_like_entry(const char *text)
+{
+	static const char digits[] = "0123456789";
+	size_t area = strspn(text, digits), seconds;
+
+	if (area < 2 || area > 4 || !dbf_blank_size(text + area))
+		return false;
+	text = dbf_skip_blanks(text + area);
+	seconds = strspn(text, digits);
+	return seconds == 11 && text[seconds] == ':';
+}
+
+/* Blanks are passed over, as mail and web pages do not keep them. */
+static bool characters_agree(const char *text, const char *end,
+			     const struct dbf_buf *bytes)
+{
+	for (size_t i = 0; i < bytes->size; i++) {
+		unsigned char byte = (unsigned char)bytes->data[i];
+
+		if (byte == ' ')
+			continue;
+		text = dbf_skip_blanks(text);
+		if (text >= end)
+			return false;
+		/* Old kernels print Latin-1, which may have become UTF-8. */
+		if (byte >= 0xa0 && (*text & 0xfe) == 0xc2 &&
+		    (text[1] & 0xc0) == 0x80 && (unsigned char)*text != byte)
+			text++;
+		else if (*text != '.' && (unsigned char)*text != byte)
+			return false;
+		text++;
+	}
+	return dbf_skip_blanks(text) >= end;
+}
+
+bool dbf_parse_hex_ascii(const char *text, const char *end, bool trusted,
+			 struct dbf_buf *bytes)
+{
+	size_t size = 0;
+	char *to;
+	int byte;
+
+	bytes->size = 0;
+	if (dbf_hex_byte(text) < 0)
+		return false;
+	to = dbf_buf_reserve(bytes, (size_t)(end - text) / 3);
+	while (to && (byte = dbf_hex_byte(text)) >= 0 &&
+	       dbf_blank_size(text + 2)) {
+		to[size++] = (char)byte;
+		text = dbf_skip_blanks(text + 2);
+	}
+	bytes->size = size;
+	if (*text != '|')
+		return false;
+	/* Anything longer has more in it than this entry. */
+	if (trusted && (size_t)(end - text) <= size + 2)
+		return true;
+	return characters_agree(text + 1, end, bytes);
+}

@@ -1,0 +1,336 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* One text file as people paste it, with prompts, quoting and prose. */
+#include "lib/open.h"
+#include "lib/text/console.h"
+
+#define LOG_NAME_MAX 63
+
+struct paste {
+	struct dbf_parser parser;
+	struct dbf_console console;
+	struct dbf_names logs;
+	/* Of the entries to come, as far as a prompt or a file's name tells. */
+	char name[LOG_NAME_MAX + 1];
+	bool renamed;
+	/* What stood before the last entry, and so before its further lines. */
+	struct dbf_buf indent;
+	bool prefixed; /* that was more than quoting, like a time stamp */
+	bool told_prefix;
+	bool verbatim; /* the file has a view's name, so it is no paste */
+};
+
+static void set_name(struct paste *paste, const char *name, const char *end)
+{
+	size_t size = (size_t)(end - name);
+
+	if (!size || size > LOG_NAME_MAX || strcspn(name, "*?[$") < size ||
+	    (*name == '.' && size <= 2))
+		return;
+	memcpy(paste->name, name, size);
+	paste->name[size] = '\0';
+	paste->renamed = true;
+}
+
+static const char *word_before(const char *text, const char *at)
+{
+	while (at > text && !strchr("/ \t", at[-1]))
+		at--;
+	return at;
+}
+
+/* Take the name from ".../NAME/sprintf" before @end. */
+static bool name_from_path(struct paste *paste, const char *text,
+			   const char *end)
+{
+	static const char *const views[] = { "/" DBF_SPRINTF,
+					     "/" DBF_HEX_ASCII };
+
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		const char *view = strstr(text, views[i]);
+
+		if (view && view < end) {
+			set_name(paste, word_before(text, view), view);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void name_from_file(struct paste *paste, const char *path)
+{
+	const char *end = path + strlen(path), *slash = strrchr(path, '/');
+	const char *base = slash ? slash + 1 : path, *dot = strchr(base, '.');
+
+	if (!strcmp(path, "standard input")) {
+		snprintf(paste->name, sizeof(paste->name), "stdin");
+		return;
+	}
+	snprintf(paste->name, sizeof(paste->name), "%.*s",
+		 (int)((dot > base ? dot : end) - base), base);
+	paste->verbatim = dbf_view_is_builtin(base);
+	if (slash && dbf_view_is_builtin(paste->name))
+		set_name(paste, word_before(path, slash), slash);
+}
+
+/* "# ", "user@host:~$ ", "[root@host dir]# ", or what frames a paste. */
+static bool is_prompt(const char *text)
+{
+	static const char *const starts[] = { "crash>", "==> ", "```", "~~~" };
+	size_t size = *text == '[' ? strcspn(text, "]") + 1 :
+				     strcspn(text, "#$ ");
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (!strncmp(text, starts[i], strlen(starts[i])))
+			return true;
+	if (size > strlen(text) || (size && !memchr(text, '@', size)))
+		return false;
+	return (text[size] == '#' || text[size] == '$') &&
+	       (!text[size + 1] || text[size + 1] == ' ');
+}
+
+static void name_from_prompt(struct paste *paste, const char *text,
+			     const char *end)
+{
+	static const char command[] = "crash> s390dbf ";
+
+	if (strncmp(text, command, strlen(command)) != 0) {
+		name_from_path(paste, text, end);
+		return;
+	}
+	text += strlen(command);
+	if (*text != '-')
+		set_name(paste, text, text + strcspn(text, " "));
+}
+
+static const char *skip_quoting(const char *text)
+{
+	for (text = dbf_skip_blanks(text); *text == '>' || *text == '|';)
+		text = dbf_skip_blanks(text + 1);
+	return text;
+}
+
+/* Where the line's own text starts if it continues a message, or NULL. */
+static const char *continuation(const struct paste *paste, const char *end)
+{
+	const struct dbf_parser *parser = &paste->parser;
+	const char *text = parser->lines.text;
+	size_t indent = paste->indent.size;
+
+	if (!parser->in_message || parser->blank_lines || paste->prefixed ||
+	    (size_t)(end - text) < indent ||
+	    (indent && memcmp(text, paste->indent.data, indent) != 0) ||
+	    text[indent] == '>' || !strcmp(text, "--"))
+		return NULL;
+	return text + indent;
+}
+
+static int other_line(struct paste *paste, struct dbf_error *err)
+{
+	struct dbf_parser *parser = &paste->parser;
+	const char *end = parser->lines.text + parser->lines.size;
+	const char *body = skip_quoting(parser->lines.text);
+	const char *more = continuation(paste, end);
+
+	if (body >= end) {
+		parser->blank_lines++;
+	} else if (dbf_looks_like_entry(body)) {
+		dbf_parser_damage(parser, "a damaged entry was skipped");
+	} else if (is_prompt(body)) {
+		name_from_prompt(paste, body, end);
+		dbf_parser_skip(parser);
+	} else if (more) {
+		return dbf_parser_continue(parser, more, end, err);
+	} else {
+		dbf_parser_skip(parser);
+	}
+	return 0;
+}
+
+/* Deal with whatever stands before the first header of the line. */
+static int take_prefix(struct paste *paste, struct dbf_error *err)
+{
+	struct dbf_parser *parser = &paste->parser;
+	const char *text = parser->lines.text, *end = parser->header.start;
+	const char *more;
+
+	if (skip_quoting(text) >= end) {
+		paste->prefixed = false;
+		paste->indent.size = 0;
+		dbf_buf_add(&paste->indent, text, (size_t)(end - text));
+		return paste->indent.failed ? dbf_fail_memory(err) : 0;
+	}
+	/* grep puts the file's name there. */
+	if (end[-1] == ':' && name_from_path(paste, text, end)) {
+		paste->prefixed = true;
+		return 0;
+	}
+	more = continuation(paste, end);
+	if (more)
+		return dbf_parser_continue(parser, more, end, err);
+	if (!paste->prefixed || !paste->told_prefix) {
+		dbf_parser_report(parser);
+		dbf_note(parser->source,
+			 "from line %lu: skipped the text before each entry",
+			 parser->lines.number);
+	}
+	paste->prefixed = true;
+	paste->told_prefix = true;
+	return 0;
+}
+
+/* The view that would print all of the current log's entries. */
+static int leave_log(struct dbf_parser *parser, struct dbf_error *err)
+{
+	bool has_text = parser->has_text;
+
+	parser->has_text = false;
+	if (!parser->log)
+		return 0;
+	return dbf_log_add_view(parser->log,
+				has_text ? DBF_SPRINTF : DBF_HEX_ASCII, err);
+}
+
+static int choose_log(struct paste *paste, struct dbf_error *err)
+{
+	struct dbf_parser *parser = &paste->parser;
+	struct dbf_name *name;
+	long index;
+
+	if (parser->log &&
+	    (!paste->renamed || !strcmp(paste->name, parser->log->name)))
+		return 0;
+	paste->renamed = false;
+	index = dbf_names_add(&paste->logs, 0, paste->name,
+			      strlen(paste->name));
+	if (index < 0)
+		return dbf_fail_memory(err);
+	if (leave_log(parser, err))
+		return -1;
+	name = &paste->logs.items[index];
+	if (!name->value)
+		name->value = dbf_log_add(parser->source, paste->name, err);
+	if (!name->value)
+		return -1;
+	parser->log = name->value;
+	parser->store = &dbf_log_state(parser->log)->store;
+	dbf_log_set_text(parser->log);
+	return 0;
+}
+
+static void strip_colours(struct dbf_lines *lines)
+{
+	const char *from = lines->text, *end = from + lines->size;
+	char *to = lines->text;
+
+	while (from < end) {
+		size_t size = from[0] == '\033' && from[1] == '[' ?
+				      2 + strspn(from + 2, "0123456789;") :
+				      0;
+
+		if (size && from[size] == 'm')
+			from += size + 1;
+		else
+			*to++ = *from++;
+	}
+	*to = '\0';
+	lines->size = (size_t)(to - lines->text);
+}
+
+/* Undo what a terminal, a web page or dmesg --color has added. */
+static void tidy(struct dbf_lines *lines)
+{
+	if (!dbf_looks_like_entry(skip_quoting(lines->text))) {
+		dbf_plain_blanks(lines);
+		if (strstr(lines->text, "dbf"))
+			strip_colours(lines);
+	}
+	while (lines->size && (lines->text[lines->size - 1] == ' ' ||
+			       lines->text[lines->size - 1] == '\t'))
+		lines->text[--lines->size] = '\0';
+}
+
+static int take_line(struct paste *paste, struct dbf_error *err)
+{
+	struct dbf_parser *parser = &paste->parser;
+	const char *end;
+	bool has_header;
+	int taken;
+
+	if (!paste->verbatim)
+		tidy(&parser->lines);
+	has_header = dbf_parser_find(parser);
+	end = parser->lines.text + parser->lines.size;
+	taken = dbf_console_line(&paste->console, parser,
+				 has_header ? parser->header.start : end, err);
+
+	if (taken)
+		return taken < 0 ? -1 : 0;
+	if (!has_header)
+		return other_line(paste, err);
+	if (take_prefix(paste, err) || choose_log(paste, err))
+		return -1;
+	return dbf_parser_add_entries(parser, err);
+}
+
+static int read_paste(struct paste *paste, struct dbf_error *err)
+{
+	struct dbf_parser *parser = &paste->parser;
+	struct dbf_source *source = parser->source;
+	int more;
+
+	while ((more = dbf_lines_next(&parser->lines, err)) > 0)
+		if (take_line(paste, err))
+			return -1;
+	if (more < 0 || leave_log(parser, err))
+		return -1;
+	if (!source->nr_logs)
+		return dbf_fail_as(
+			err,
+			source->info.damaged ? DBF_ERR_DAMAGED : DBF_ERR_FAILED,
+			"%s: not a dump, and no line of this text is a log entry",
+			source->info.name);
+	dbf_parser_report(parser);
+	dbf_console_check(&paste->console, source);
+	if (!parser->found)
+		source->info.kind = "console";
+	return 0;
+}
+
+static int text_open(struct dbf_source *source, struct dbf_input *in,
+		     struct dbf_error *err)
+{
+	struct paste paste = { .parser = { .source = source, .lines.in = in } };
+	int ret;
+
+	name_from_file(&paste, in->name);
+	ret = read_paste(&paste, err);
+	dbf_parser_free(&paste.parser);
+	dbf_console_free(&paste.console);
+	dbf_names_free(&paste.logs);
+	dbf_buf_free(&paste.indent);
+	return ret;
+}
+
+static bool text_probe(const unsigned char *head, size_t size)
+{
+	size_t controls = 0;
+
+	if (dbf_head_has_entry(head, size) ||
+	    dbf_utf16_high_byte(head, size) >= 0)
+		return true;
+	/* A file that was being written at a crash may end in zeros. */
+	if (size < DBF_INPUT_HEAD)
+		while (size && !head[size - 1])
+			size--;
+	for (size_t i = 0; i < size; i++)
+		controls += (head[i] < '\a' || head[i] == 0xff ||
+			     (head[i] > '\r' && head[i] < ' ')) &&
+			    head[i] != '\033';
+	return size && controls <= size / 16;
+}
+
+const struct dbf_source_type dbf_text_source = {
+	.kind = "text",
+	.probe = text_probe,
+	.open = text_open,
+};

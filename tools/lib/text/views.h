@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Reading a log from the text of its view files. */
+#ifndef DBF_SOURCE_VIEWS_H
+#define DBF_SOURCE_VIEWS_H
+
+#include "lib/log.h"
+
+/*
+ * Add the entries of one view to @store, or its lines if it lacks the default
+ * header. A file that cannot be read is damage, not a failure.
+ */
+int dbf_parse_view(struct dbf_log *log, struct dbf_view *view,
+		   struct dbf_store *store, struct dbf_error *err);
+
+/* A load() that gives each entry once, from the best view that shows it. */
+int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
+		   struct dbf_error *err);
+
+#endif /* DBF_SOURCE_VIEWS_H */

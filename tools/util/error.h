@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Filling in a struct dbf_error. Each call returns -1 and takes a NULL @err. */
+#ifndef DBF_UTIL_ERROR_H
+#define DBF_UTIL_ERROR_H
+
+#include "lib/libdbf.h"
+
+#define DBF_PRINTF(string, first) __attribute__((format(printf, string, first)))
+
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
+
+void dbf_error_set(struct dbf_error *err, int code, int errnum,
+		   const char *format, ...) DBF_PRINTF(4, 5);
+
+void dbf_error_access(struct dbf_error *err, int errnum, const char *path);
+
+/* Inline, so that compilers and analysers see the -1. */
+static inline int dbf_failed(void)
+{
+	return -1;
+}
+
+#define dbf_fail_as(err, code, ...) \
+	(dbf_error_set(err, code, 0, __VA_ARGS__), dbf_failed())
+
+#define dbf_fail(err, ...) dbf_fail_as(err, DBF_ERR_FAILED, __VA_ARGS__)
+
+/* Adds ": " and the text of @errnum. */
+#define dbf_fail_errno(err, errnum, ...) \
+	(dbf_error_set(err, DBF_ERR_FAILED, errnum, __VA_ARGS__), dbf_failed())
+
+/* For a file that would not open; a lack of permission gets its way out. */
+#define dbf_fail_access(err, errnum, path) \
+	(dbf_error_access(err, errnum, path), dbf_failed())
+
+#define dbf_fail_memory(err) dbf_fail(err, "out of memory")
+
+#endif /* DBF_UTIL_ERROR_H */
