@@ -3,8 +3,8 @@
 # The logging wrappers of real s390 drivers, taken from the kernel's source,
 # compile unchanged for x86-64, link against dbf and log.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 # user_of HEADER LOGS STATEMENT...: a source file that registers the LOGS which
 # HEADER declares, and runs the statements.

@@ -8,8 +8,8 @@
 # transcripts are compared.
 
 set -eu
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 KERNEL=${KERNEL:-6.12}
 SUITE=$SHARED/conformance

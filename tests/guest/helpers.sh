@@ -4,8 +4,8 @@
 # What the tests of dbf.ko share. A fork is slow under emulation, so most helpers
 # leave their result in a variable. modules/driver/main.c lists the commands.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 DEBUGFS=/sys/kernel/debug
 EXTRAS=$DEBUGFS/dbf

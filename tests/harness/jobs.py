@@ -79,7 +79,7 @@ def samples_loaded_by(path):
 
 def guest_command(path, kernel, timeout):
     command = [TOP / "scripts/guest", "--kernel", kernel, "--timeout", str(timeout),
-               "--file", f"{TESTS}/lib.sh:/dbf/tests/lib.sh",
+               "--file", f"{TESTS}/harness/lib.sh:/dbf/tests/harness/lib.sh",
                "--file", f"{path.parent}:/dbf/tests/guest",
                "--env", "TOP=/dbf", "--env", "DBF=/bin/dbf"]
     for name in ("ONLY", "SLOW"):

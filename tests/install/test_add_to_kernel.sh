@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # What scripts/add-to-kernel does to a made-up tree. tests/slow builds a real one.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 
 ADD=$TOP/scripts/add-to-kernel
 

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Completion, in the real shells.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 
 setup_file() {
 	need_command bash zsh

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # "make install" and "make uninstall", always under a DESTDIR.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 setup_file() {

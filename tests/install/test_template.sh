@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A driver outside the checkout builds against an installed dbf, or without one.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 # What "make modules_install" would leave, without building dbf.ko once more.

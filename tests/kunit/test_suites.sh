@@ -6,8 +6,8 @@
 # KUnit cases as a test.
 
 set -eu
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 if [ ! -e "$TOP/tests/kunit/Kbuild" ]; then
 	echo "1..0 # SKIP no suites"

@@ -5,8 +5,8 @@
 # kernel/base/ring.c under threads on this machine. stress.c itself fails on an entry
 # that is torn, repeated or misordered, and unless written = read + lost.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 # shellcheck source=build.sh
 . "$TOP/tests/native/build.sh"
 

@@ -3,8 +3,8 @@
 # Each rule has a good and a bad driver in fixtures/. A comment marks each line
 # that the rule must report.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 CHECK=$TOP/scripts/check-driver
 

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The guest runner, against real guests.
 
-# shellcheck source=../lib.sh disable=SC2016  # the guest expands its commands
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh disable=SC2016  # the guest expands its commands
+. "$(dirname "$0")/../harness/lib.sh"
 
 # misbehave KERNEL COMMAND [OPTION...]: in COMMAND, "err HOW" makes a mistake.
 misbehave() {

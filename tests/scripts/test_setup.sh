@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # scripts/setup, with stand-ins for the commands that would change the system.
 
-# shellcheck source=../lib.sh disable=SC2016  # the stand-ins expand their text
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh disable=SC2016  # the stand-ins expand their text
+. "$(dirname "$0")/../harness/lib.sh"
 
 # stand_in COMMAND TEXT
 stand_in() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # samples/cstate/cstate.bt under the real bpftrace, which brings LLVM along.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
 test_output_of_the_sample_script_can_be_imported() {

@@ -3,7 +3,7 @@
 # From the packages and from a clone: install into a scratch Debian, let DKMS build
 # dbf and the template there, boot them, crash, and read the dump.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 # inside COMMAND...: in ./root, which sees the cached kernels. The mounts belong to

@@ -3,8 +3,8 @@
 #
 # Dumps of Debian's kernels for other machines, read on this one.
 
-# shellcheck source=../dump/helpers.sh
-. "$(dirname "$0")/../dump/helpers.sh"
+# shellcheck source=../harness/dump/helpers.sh
+. "$(dirname "$0")/../harness/dump/helpers.sh"
 
 # check_machine KERNEL [OPTION...]
 check_machine() {

@@ -4,8 +4,8 @@
 # A real kdump: the guest panics into a second kernel, which reads /proc/vmcore
 # and saves it. makedumpfile and crash(8) then work on that copy.
 
-# shellcheck source=../dump/helpers.sh
-. "$(dirname "$0")/../dump/helpers.sh"
+# shellcheck source=../harness/dump/helpers.sh
+. "$(dirname "$0")/../harness/dump/helpers.sh"
 
 KERNEL=6.1
 # shellcheck disable=SC2016  # for the guest's shell
@@ -43,7 +43,7 @@ setup_file() {
 	truncate -s 600M disk
 	crash_guest -k $KERNEL --panic --timeout 1200 --disk disk --console console \
 		--append crashkernel=192M --file "$kernel/image:/image" --file initramfs \
-		--program "$TOP/tests/dump/load-kdump.c" --env "FINALLY=$KDUMP"
+		--program "$TOP/tests/harness/dump/load-kdump.c" --env "FINALLY=$KDUMP"
 	mkdir second
 	tar -xf disk -C second
 	[ -s second/size ] || fail 'the kdump kernel saved nothing' "$(tail -n 40 console)"
@@ -107,7 +107,7 @@ test_static_dbf_says_that_it_cannot_read_compressed_kdump() {
 
 fetch_vmlinux() {
 	release=$(saved_status "$SAVED/.." release)
-	vmlinux=$("$TOP/tests/dump/fetch" "linux-image-$release-dbg" \
+	vmlinux=$("$TOP/tests/harness/dump/fetch" "linux-image-$release-dbg" \
 		"/usr/lib/debug/boot/vmlinux-$release")
 }
 

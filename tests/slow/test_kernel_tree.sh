@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # dbf builds and works as a module inside the test kernel's source tree.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 # A tree of links, with real files wherever something is changed or resolved.

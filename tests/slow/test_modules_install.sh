@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # "make modules_install" with other compilers, always under a scratch root.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 # install_for KERNEL VARIABLE...: sets $module.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Instruction counts repeat exactly, so unlike times they can guard the targets.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 
 # assert_targets_met KERNEL
 assert_targets_met() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Real idle events: through dbf_cstate.ko, ftrace and trace-cmd.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
 record_script() {

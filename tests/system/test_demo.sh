@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The README's first command.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 # section N: the lines that step N printed.
 section() {

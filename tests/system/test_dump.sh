@@ -3,8 +3,8 @@
 #
 # One guest fills logs, saves their views and panics; QEMU dumps it.
 
-# shellcheck source=../dump/helpers.sh
-. "$(dirname "$0")/../dump/helpers.sh"
+# shellcheck source=../harness/dump/helpers.sh
+. "$(dirname "$0")/../harness/dump/helpers.sh"
 
 setup_file() {
 	crash_guest --panic --console console --dump elf:elf --dump flat:flat \

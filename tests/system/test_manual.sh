@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The guides' examples, taken from their pages and run as they stand.
 
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/install/helpers.sh"
 
 # shellcheck disable=SC2094  # an example and its file have one name

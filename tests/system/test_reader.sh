@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The static dbf in a bare guest, and a real console log read back.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 
 setup_file() {
 	[ -e "$BUILD/static/dbf" ] || skip 'make static has not been run'

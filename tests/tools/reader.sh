@@ -2,8 +2,8 @@
 # shellcheck shell=sh disable=SC2034  # the test files use the variables
 # What the tests of the reader share. fixtures/reader/README says what is there.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 FIXTURES=$TOP/tests/tools/fixtures/reader
 PASTE=$FIXTURES/paste.txt

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # dbf-cstate compare. The figures for the synthetic table are SciPy's.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
 RUNS=$TOP/tests/tools/fixtures/cstate/synthetic-runs.csv

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # dbf-cstate import, on synthetic text. Real traces, .dat files among them, are
 # in tests/system/test_cstate.sh.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
 AWAKE=4294967295

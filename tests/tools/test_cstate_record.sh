@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # dbf-cstate record, on a synthetic sysfs and debugfs: guests have no cpufreq
 # driver, and the governors of the machine that runs the tests are not ours.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
 CPUS=sys/devices/system/cpu

@@ -4,8 +4,8 @@
 # The pages of a real guest, damaged or mixed with others. In the log "wrapped",
 # page 0 holds the numbers 55-60 and 7-18, page 1 19-36, and page 2 37-54.
 
-# shellcheck source=../dump/helpers.sh
-. "$(dirname "$0")/../dump/helpers.sh"
+# shellcheck source=../harness/dump/helpers.sh
+. "$(dirname "$0")/../harness/dump/helpers.sh"
 
 setup() {
 	use_fixture v1-x86_64

@@ -3,8 +3,8 @@
 #
 # The pages of real guests, put into every container that a dump comes in.
 
-# shellcheck source=../dump/helpers.sh
-. "$(dirname "$0")/../dump/helpers.sh"
+# shellcheck source=../harness/dump/helpers.sh
+. "$(dirname "$0")/../harness/dump/helpers.sh"
 
 MACHINES='x86_64 i386 s390x'
 

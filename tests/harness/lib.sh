@@ -3,7 +3,7 @@
 #
 # What every shell test sources, on the host (dash) and in a guest (BusyBox).
 #
-#	. "$(dirname "$0")/../lib.sh"
+#	. "$(dirname "$0")/../harness/lib.sh"
 #
 #	test_unknown_command_is_a_usage_error() {
 #		run "$DBF" frobnicate

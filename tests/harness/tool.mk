@@ -5,6 +5,6 @@ $(O)/fuzz_dump: | $(O)/seeds/dump
 $(O)/fuzz_flattened: | $(O)/seeds/flattened
 $(O)/fuzz_message: | $(O)/seeds/message
 
-$(O)/seeds/%: tests/dump/make-seeds $(wildcard tests/dump/*.py tests/dump/fixtures/*/*.gz)
+$(O)/seeds/%: tests/harness/dump/make-seeds $(wildcard tests/harness/dump/*.py tests/harness/dump/fixtures/*/*.gz)
 	$(call say,GEN)
 	$(Q)rm -rf $@ $@.new && $< $* $@.new && mv $@.new $@

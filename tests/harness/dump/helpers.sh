@@ -6,18 +6,18 @@
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-FIXTURES=$TOP/tests/dump/fixtures
+FIXTURES=$TOP/tests/harness/dump/fixtures
 export PYTHONDONTWRITEBYTECODE=1
 
 # crash_guest [OPTION...]: run scenario.sh, which leaves its files in saved/.
 crash_guest() {
-	"$GUEST" --modules "$TOP/tests/guest/modules" --modules "$TOP/tests/dump/formats" \
-		--allow oops --out saved "$@" "$TOP/tests/dump/scenario.sh"
+	"$GUEST" --modules "$TOP/tests/guest/modules" --modules "$TOP/tests/harness/dump/formats" \
+		--allow oops --out saved "$@" "$TOP/tests/harness/dump/scenario.sh"
 }
 
 # dumpedit IN OUT [STEP...]
 dumpedit() {
-	python3 -S "$TOP/tests/dump/dumpedit.py" "$@"
+	python3 -S "$TOP/tests/harness/dump/dumpedit.py" "$@"
 }
 
 # use_fixture NAME: the dump for edit, in $FIXTURE, and its views, in $SAVED.

@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# tests/run and tests/lib.sh: nothing that went wrong is counted as passed.
+# tests/run and tests/harness/lib.sh: nothing that went wrong is counted as passed.
 
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
 # counts STATUS SUMMARY: of tests/run on the script on standard input.
 counts() {
@@ -15,7 +15,7 @@ counts() {
 
 # with_library BODY...: a test file with one test for each BODY.
 with_library() {
-	echo ". '$TOP/tests/lib.sh'"
+	echo ". '$TOP/tests/harness/lib.sh'"
 	number=0
 	for body; do
 		number=$((number + 1))
