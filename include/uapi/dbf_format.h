@@ -3,11 +3,12 @@
  * The memory format of dbf: what a reader finds in a crash dump.
  *
  * All fields are in the byte order of the machine that wrote them, which the
- * magic reveals. Times are nanoseconds since 1970. A link is the physical
- * address of a page, or 0 for none. Reserved fields are 0.
+ * magic reveals. Times are in nanoseconds: a wall time counts from 1970, and a
+ * monotonic time is that of CLOCK_MONOTONIC. A link is the physical address of
+ * a page, or 0 for none. Reserved fields are 0.
  *
- * Version 1 is frozen: any change that an existing reader would misread takes
- * a new version.
+ * A released version is frozen: any change that an existing reader would
+ * misread takes a new version.
  */
 #ifndef _UAPI_DBF_FORMAT_H
 #define _UAPI_DBF_FORMAT_H
@@ -37,6 +38,15 @@
  * link.
  */
 
+/**
+ * DOC: version 1
+ *
+ * Version 1 differs from version 2 as follows. A slot's 64 bits of time are a
+ * wall time, with no context. The anchor ends behind @arch, and a log's page
+ * behind @views. The only flag of a log is %DBF_LOG_CLOSED. Each area is one
+ * ring, a table's @nr_rings is 0, and no slot has a pid.
+ */
+
 #define DBF_PAGE_MAGIC 0xdbf1ec0dU
 #define DBF_ANCHOR_ALIGN (2UL << 20)
 
@@ -59,10 +69,13 @@ enum dbf_page_kind {
 #define DBF_OWNER_CALLERS 2
 #define DBF_OWNER_FIRST_LOG 16
 
-/* dbf_page_header.layout. Its top 10 bits are kept for a ring index. */
+/* dbf_page_header.layout */
 #define DBF_LAYOUT(buf_size, area) ((buf_size) | (area) << 12)
+#define DBF_LAYOUT_IN_RING(ring) ((ring) << 22)
+#define DBF_LAYOUT_PID 0x80000000U /* each slot ends in a pid */
 #define DBF_LAYOUT_BUF_SIZE(layout) ((layout)&0xfff)
 #define DBF_LAYOUT_AREA(layout) ((layout) >> 12 & 0x3ff)
+#define DBF_LAYOUT_RING(layout) ((layout) >> 22 & 0x1ff)
 
 /**
  * struct dbf_page_header - the start of every page
@@ -72,10 +85,12 @@ enum dbf_page_kind {
  * @machine: log2 of the page size, with %DBF_MACHINE_64BIT for a 64-bit long
  * @generation: of a log's table and entry pages: counts resizes, modulo 256
  * @self: the physical address of this page
- * @load: a random number that all pages of one load of the module share
- * @owner: the id of a log, never reused within a load, or a ``DBF_OWNER_*``
- * @index: the page's place in its table, area or part of the dictionary
- * @layout: of an entry page: its area, and the ``buf_size`` of its log
+ * @load: a random number that all pages of one instance share
+ * @owner: the id of a log, never reused in an instance, or a ``DBF_OWNER_*``
+ * @index: the page's place in its table, ring or part of the dictionary
+ * @layout: of an entry page: its area and ring, and the shape of its slots
+ *
+ * An *instance* is dbf from one loading of the module to its unloading.
  */
 struct dbf_page_header {
 	uint32_t magic;
@@ -96,23 +111,106 @@ enum dbf_stop_reason {
 	DBF_STOP_DRIVER = 2,
 	DBF_STOP_OOPS = 3,
 	DBF_STOP_PANIC = 4,
+	DBF_STOP_REBOOT = 5, /* or a halt or power-off; it stops no logging */
 };
+
+enum dbf_slot_context {
+	DBF_IN_TASK = 0,
+	DBF_IN_SOFTIRQ = 1,
+	DBF_IN_HARDIRQ = 2,
+	DBF_IN_NMI = 3,
+};
+
+/**
+ * struct dbf_incident - what stopped logging, or ended the kernel
+ * @time: its wall time
+ * @monotonic: its monotonic time
+ * @ip: the instruction pointer of an oops, else the caller if known, else 0
+ * @reason: an &enum dbf_stop_reason, stored last; the rest counts only with one
+ * @cpu: on which it happened
+ * @pid: of the task that ran there
+ * @context: an &enum dbf_slot_context; for an oops, of the code that faulted
+ * @task: that task's name
+ * @symbol: @ip as ``function+0x1a [module]``, or empty
+ * @words: the kernel's own reason, like the text of a panic, or empty
+ */
+struct dbf_incident {
+	uint64_t time;
+	uint64_t monotonic;
+	uint64_t ip;
+	uint32_t reason;
+	uint32_t cpu;
+	uint32_t pid;
+	uint32_t context;
+	char task[16];
+	char symbol[200];
+	char words[256];
+};
+
+/**
+ * struct dbf_clock_step - how the clocks relate from some moment on
+ * @from: the monotonic time of that moment
+ * @wall: add it to a monotonic time to get the wall time
+ * @printk: add it to a monotonic time to get the time that printk would show
+ *
+ * A step is made when the wall clock is set, and after a suspend. An entry goes
+ * by the latest step that is not later than itself, or else by the oldest that
+ * is kept. printk's clock drifts, so @printk of the last step is kept up to date.
+ */
+struct dbf_clock_step {
+	uint64_t from;
+	int64_t wall;
+	int64_t printk;
+};
+
+#define DBF_MAX_CLOCK_STEPS 96
+
+/* dbf_anchor_page.clock: how writers get the time */
+enum dbf_clock_kind {
+	DBF_CLOCK_KERNEL = 0, /* from ktime_get_mono_fast_ns() */
+	DBF_CLOCK_COUNTER = 1, /* from the CPU's counter, scaled by dbf */
+	DBF_CLOCK_DISTRUSTED = 2, /* as the first, since the two disagreed */
+};
+
+/* dbf_anchor_page.shortages: what has run out since the module was loaded */
+#define DBF_SHORT_OF_CALLERS 0x1 /* some entries have no caller */
+#define DBF_SHORT_OF_TEXTS \
+	0x2 /* some callers have no name; messages cost more */
+#define DBF_SHORT_OF_STEPS \
+	0x4 /* the oldest entries may show a wrong wall time */
+#define DBF_SHORT_OF_LINGER 0x8 /* a closed log with evidence was freed */
+#define DBF_SHORT_OF_REGION 0x10 /* some pages will not survive a reset */
 
 #define DBF_UTS_LEN 72
 
 /**
- * struct dbf_anchor_page - the root of one load of the module
+ * struct dbf_anchor_page - the root of one instance
  * @header: of kind %DBF_PAGE_ANCHOR
- * @load_time: when the module was loaded; of several anchors the newest counts
+ * @load_time: the wall time at which the module was loaded
  * @first_log: link to the oldest &struct dbf_log_page
  * @texts: link to the table of text pages
  * @callers: link to the table of caller pages
- * @boot_offset: subtract it from a time to get the time that printk would show
- * @stop_time: when logging stopped, or 0
+ * @boot_offset: the wall time less printk's, at @alive_time
+ * @stop_time: the wall time at which logging stopped, or 0
  * @stop_reason: an &enum dbf_stop_reason; %DBF_STOP_NONE while logging is on
- * @reserved: 0
+ * @loads: in a reserved region, one more than in its other half; else 0
  * @release: as ``uname -r``
  * @arch: as ``uname -m``
+ * @host: as ``uname -n``
+ * @alive_time: the last wall time at which this instance is known to have run
+ * @alive_monotonic: the same moment as a monotonic time
+ * @taint: as in /proc/sys/kernel/tainted
+ * @shortages: ``DBF_SHORT_OF_*``
+ * @clock: an &enum dbf_clock_kind
+ * @nr_steps: how many steps were ever made, at least 1
+ * @reserved: 0
+ * @stop: the details of @stop_reason, if its reason is the same
+ * @end: the last oops, panic or reboot, whether or not it stopped logging
+ * @steps: step N, from 0, is in ``steps[N % DBF_MAX_CLOCK_STEPS]``. The place of
+ *	the next may be half written, so one fewer than fit are kept.
+ *
+ * Of several anchors that all have @loads, the highest count is the current
+ * instance. Otherwise it is the one that was alive last.
  */
 struct dbf_anchor_page {
 	struct dbf_page_header header;
@@ -123,18 +221,38 @@ struct dbf_anchor_page {
 	int64_t boot_offset;
 	uint64_t stop_time;
 	uint32_t stop_reason;
-	uint32_t reserved;
+	uint32_t loads;
 	char release[DBF_UTS_LEN];
 	char arch[DBF_UTS_LEN];
+	char host[DBF_UTS_LEN];
+	uint64_t alive_time;
+	uint64_t alive_monotonic;
+	uint64_t taint;
+	uint32_t shortages;
+	uint32_t clock;
+	uint32_t nr_steps;
+	uint32_t reserved[7];
+	struct dbf_incident stop;
+	struct dbf_incident end;
+	struct dbf_clock_step steps[DBF_MAX_CLOCK_STEPS];
 };
 
 #define DBF_NAME_LEN 64
 #define DBF_MAX_LOG_VIEWS 7
 #define DBF_MAX_BUF_SIZE 4000
 #define DBF_MAX_AREAS 1024
+#define DBF_MAX_RINGS 512
+#define DBF_MAX_FIELDS 256
 
 /* dbf_log_page.flags */
 #define DBF_LOG_CLOSED 0x1 /* unregistered, but kept for readers */
+#define DBF_LOG_STOPPED 0x2 /* the operator has stopped this log alone */
+#define DBF_LOG_KEEP_FIRST \
+	0x4 /* the next exception's area is kept, if none is */
+#define DBF_LOG_PER_CPU 0x8 /* writers spread over the rings; else use ring 0 */
+#define DBF_LOG_PID 0x10
+#define DBF_LOG_KERNEL 0x20 /* the kernel's own messages */
+#define DBF_LOG_PERSISTENT 0x40 /* all its pages lie in the reserved region */
 
 /* dbf_log_page.view_kinds */
 enum dbf_view_kind {
@@ -142,6 +260,7 @@ enum dbf_view_kind {
 	DBF_VIEW_CUSTOM = 1,
 	DBF_VIEW_HEX_ASCII = 2,
 	DBF_VIEW_SPRINTF = 3,
+	DBF_VIEW_FIELDS = 4,
 };
 
 /**
@@ -161,11 +280,14 @@ enum dbf_view_kind {
  * @view_kinds: an &enum dbf_view_kind for each of @views; skip %DBF_VIEW_NONE
  * @reserved: 0
  * @views: the names of the registered views
+ * @kept_area: the area that exceptions pass over, or -1
+ * @nr_fields: 0 to %DBF_MAX_FIELDS
+ * @fields: ids of texts, each of which holds a &struct dbf_field_record
  *
- * If @next_table is neither 0 nor @table, a resize was under way. Each area
+ * If @next_table is neither 0 nor @table, a resize was under way. Each ring
  * then holds the entries of @table, followed by those of @next_table from lap
  * 1 on. Of the latter's &struct dbf_area only the head counts; its lap 0 holds
- * copies.
+ * copies. The new table may have more rings than the old, never fewer.
  */
 struct dbf_log_page {
 	struct dbf_page_header header;
@@ -183,7 +305,19 @@ struct dbf_log_page {
 	uint8_t view_kinds[DBF_MAX_LOG_VIEWS];
 	uint8_t reserved;
 	char views[DBF_MAX_LOG_VIEWS][DBF_NAME_LEN];
+	int32_t kept_area;
+	uint32_t nr_fields;
+	uint32_t fields[DBF_MAX_FIELDS];
 };
+
+/**
+ * DOC: kernel messages
+ *
+ * The log with %DBF_LOG_KERNEL goes on after logging has stopped. Its entries
+ * are messages with finished text, each what one call of printk() said. Their
+ * level and caller mean nothing. One that does not end in a newline goes on in
+ * the next entry, if that is of the same CPU and context.
+ */
 
 /**
  * struct dbf_table_page - one page of a table of 64-bit cells
@@ -191,33 +325,41 @@ struct dbf_log_page {
  * @next: link to the page on which the table goes on
  * @pages_per_area: in each page of a log's table
  * @nr_areas: in each page of a log's table
+ * @nr_rings: of each area, 1 to %DBF_MAX_RINGS; in each page of a log's table
  * @reserved: 0
  * @cells: to the end of the page; unused ones are 0
  *
  * A table of the dictionary holds links, in the order of the pages' indexes.
- * The table of a log holds a &struct dbf_area for each area, then the links to
- * the pages of area 0, then those of area 1, and so on.
+ *
+ * An area consists of @nr_rings rings of @pages_per_area pages each; its entries
+ * are theirs, merged by time. The table of a log lists the rings of area 0, then
+ * those of area 1, and so on. It holds a &struct dbf_area for each ring, and
+ * then the links to the pages of each. If @nr_rings is above 1, zeros pad every
+ * &struct dbf_area to %DBF_AREA_STRIDE bytes, so that CPUs share no cache line.
  */
 struct dbf_table_page {
 	struct dbf_page_header header;
 	uint64_t next;
 	uint32_t pages_per_area;
 	uint32_t nr_areas;
-	uint64_t reserved[2];
+	uint32_t nr_rings;
+	uint32_t reserved[3];
 	uint64_t cells[];
 };
 
+#define DBF_AREA_STRIDE 64
+
 /**
- * struct dbf_area - how far an area is filled
+ * struct dbf_area - how far one ring of an area is filled
  * @head: the position that the next writer takes
  * @origin: subtract it from a position, modulo 2^64, to get a sequence number
  * @floor: the sequence number below which slots were flushed
  * @base: the sequence number below which slots were never in these pages
  *
- * An entry page holds as many slots as fit behind its header. In an area of N
+ * An entry page holds as many slots as fit behind its header. In a ring of N
  * slots, position P is slot ``P % N`` in lap ``P / N``. Positions start at N.
  *
- * Sequence numbers count an area's slots from 0, across resizes. With
+ * Sequence numbers count a ring's slots from 0, across resizes. With
  * ``end = head - origin``, what can be read starts at the greatest of @floor,
  * @base and ``end - N``; all from @floor up to there was overwritten.
  */
@@ -235,7 +377,7 @@ struct dbf_area {
 #define DBF_SLOT_LAST 0x08
 #define DBF_SLOT_MESSAGE 0x10 /* the data is a message, not raw bytes */
 #define DBF_SLOT_EXCEPTION 0x20 /* in the last slot only */
-#define DBF_SLOT_CUT 0x40 /* in the last slot only: the area was too small */
+#define DBF_SLOT_CUT 0x40 /* in the last slot only: the ring was too small */
 #define DBF_SLOT_LAP_SHIFT 8 /* the other 24 bits are the lap's lowest */
 
 /* dbf_slot.source */
@@ -244,13 +386,23 @@ struct dbf_area {
 #define DBF_SOURCE_LEVEL(source) ((source) >> 13 & 7)
 #define DBF_SOURCE_CPU(source) ((source)&0x1fff)
 
+/* The 64 bits of dbf_slot.time_low and time_high. The top two are 0. */
+#define DBF_STAMP_CONTEXT_SHIFT 60
+#define DBF_STAMP_TIME(stamp) \
+	((stamp) & ((1ULL << DBF_STAMP_CONTEXT_SHIFT) - 1))
+#define DBF_STAMP_CONTEXT(stamp) ((stamp) >> DBF_STAMP_CONTEXT_SHIFT & 3)
+
 /**
  * struct dbf_slot - one slot of an entry page
  * @state: ``DBF_SLOT_*`` and the lap
  * @source: caller id, level and CPU
- * @time_low: the lower half of the time
- * @time_high: the upper half of the time
- * @data: ``buf_size`` bytes; zeros pad raw data, and anything a message
+ * @time_low: the lower half of the stamp: a monotonic time and a context
+ * @time_high: the upper half of the stamp
+ * @data: ``buf_size`` bytes. Zeros follow short raw data; what follows the end
+ *	of a message is undefined.
+ *
+ * With %DBF_LAYOUT_PID a slot is 4 bytes longer, and ends in the pid of the task
+ * that was running.
  *
  * A slot is valid if it is committed with the lap of its position. An entry is
  * a run of valid slots from one marked first to one marked last; its data is
@@ -282,7 +434,8 @@ struct dbf_text {
 
 /**
  * struct dbf_caller - a place that logged
- * @address: the return address of the logging call
+ * @address: the return address of the logging call; if its driver was reloaded,
+ *	the latest that this place has had
  * @name: the id of a text like ``function+0x1a [module]``, or 0
  * @reserved: 0
  *
@@ -294,6 +447,65 @@ struct dbf_caller {
 	uint32_t name;
 	uint32_t reserved;
 };
+
+/* dbf_field_record.type */
+enum dbf_field_type {
+	DBF_FIELD_IS_UNSIGNED = 1,
+	DBF_FIELD_IS_SIGNED = 2,
+	DBF_FIELD_IS_HEX = 3,
+	DBF_FIELD_IS_BOOL = 4,
+	DBF_FIELD_IS_ENUM = 5,
+	DBF_FIELD_IS_FLAGS = 6,
+	DBF_FIELD_IS_TEXT = 7,
+	DBF_FIELD_IS_BYTES = 8,
+	DBF_FIELD_IS_CASE = 9,
+	DBF_FIELD_IS_END_CASE = 10,
+};
+
+/**
+ * struct dbf_field_record - one field of a log's records
+ * @type: an &enum dbf_field_type; readers skip a field of any other
+ * @big_endian: 1 or 0: the byte order of a number in the record
+ * @shift: the lowest bit of the number that belongs to the field
+ * @bits: how many bits do, 1 to ``8 * size - shift``; 0 for text and bytes
+ * @offset: in the record
+ * @size: 1, 2, 4 or 8 for a number; offset and size lie within ``buf_size``
+ * @value: that a %DBF_FIELD_IS_CASE asks for
+ * @names: the field's name and a NUL. For an enum or flags, any number of pairs
+ *	follow: 4 bytes with a value or the number of a bit, then a name and a NUL.
+ *
+ * Unlike all else, a description is little-endian on every machine, so that it
+ * can be passed on as it is.
+ */
+struct dbf_field_record {
+	uint8_t type;
+	uint8_t big_endian;
+	uint8_t shift;
+	uint8_t bits;
+	uint8_t offset[2];
+	uint8_t size[2];
+	uint8_t value[4];
+	char names[];
+};
+
+/**
+ * DOC: fields
+ *
+ * In a log with fields, each raw entry of one slot is a record. It prints as
+ * ``name=value`` for each field that applies, with blanks between. Messages
+ * print as text, and a longer raw entry or one to which no field applies as hex.
+ *
+ * A *case* prints nothing. The fields behind it, up to the next case or the end
+ * of cases, apply only if the case's number equals its value. As in a switch of
+ * C, fields behind several cases in a row apply if any of them matches.
+ *
+ * Numbers print as ``%llu``, ``%lld`` or ``0x%llx``, and a bool as ``true`` or
+ * ``false``. An enum prints as its name, or else as ``%llu``. Flags print as
+ * the names of the bits that are set, lowest first and joined by ``|``, with all
+ * other bits last as ``0x%llx``; no bit at all is ``0``. Bytes print as ``%02x``
+ * each. Text ends at its first NUL and stands in double quotes, with ``\xHH``
+ * for a quote, a backslash and any byte outside 0x20 to 0x7e.
+ */
 
 /**
  * DOC: messages
@@ -346,16 +558,19 @@ struct dbf_caller {
  *
  * ``sprintf`` prints a message as its text, and a newline unless the text ends
  * with one. ``hex_ascii`` prints it like a raw entry whose data is the text,
- * less one final newline.
+ * less one final newline. ``fields`` is like ``sprintf``, but prints a record
+ * by its fields.
  */
 
-_Static_assert(sizeof(struct dbf_page_header) == 32, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_anchor_page) == 232, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_log_page) == 616, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_table_page) == 64, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_area) == 32, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_slot) == 16, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_text) == 4, "version 1 is frozen");
-_Static_assert(sizeof(struct dbf_caller) == 16, "version 1 is frozen");
+_Static_assert(sizeof(struct dbf_page_header) == 32, "it is frozen");
+_Static_assert(sizeof(struct dbf_incident) == 512, "it is frozen");
+_Static_assert(sizeof(struct dbf_anchor_page) == 3696, "it is frozen");
+_Static_assert(sizeof(struct dbf_log_page) == 1648, "it is frozen");
+_Static_assert(sizeof(struct dbf_table_page) == 64, "it is frozen");
+_Static_assert(sizeof(struct dbf_area) == 32, "it is frozen");
+_Static_assert(sizeof(struct dbf_slot) == 16, "it is frozen");
+_Static_assert(sizeof(struct dbf_text) == 4, "it is frozen");
+_Static_assert(sizeof(struct dbf_caller) == 16, "it is frozen");
+_Static_assert(sizeof(struct dbf_field_record) == 12, "it is frozen");
 
 #endif /* _UAPI_DBF_FORMAT_H */

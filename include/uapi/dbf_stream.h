@@ -12,25 +12,38 @@
  * DOC: files
  *
  * Each log has a directory ``dbf/NAME`` with the files ``records``, ``stats``
- * and ``mark``. One that lingers after it was unregistered has
- * ``dbf/NAME~closedID``, without ``mark``.
+ * and ``mark``, and three switches that read and take 0 or 1: ``active``,
+ * ``keep_first`` and ``per_cpu``. A log that lingers after it was unregistered
+ * has ``dbf/NAME~closedID``, with ``records`` and ``stats`` alone. ``dbf/.kmsg``
+ * is the ``records`` file of the kernel's messages, if they are mirrored.
  *
  * ``stats`` and ``dbf/.status`` hold lines of a key, a blank and a value.
  * Readers skip keys that they do not know. ``stats`` has:
  *
  * - ``name``, ``id`` (never reused), ``closed`` (0 or 1), ``level`` (-1 for
- *   off), ``pages`` (an area), ``areas``, ``buf_size``, ``active_area``.
- * - ``view KIND NAME`` for each view: ``hex_ascii``, ``sprintf`` or ``custom``.
+ *   off), ``pages`` (per ring), ``areas``, ``rings`` (per area), ``buf_size``
+ *   and ``active_area``.
+ * - ``flags`` and ``kept_area``, as in &struct dbf_log_page.
+ * - ``view KIND NAME`` for each view: ``hex_ascii``, ``sprintf``, ``fields`` or
+ *   ``custom``.
  * - In slots: ``written`` since registration, ``flushed`` (also by a resize
  *   that does not keep), and ``overwritten`` since the last flush.
  * - In calls: ``dropped``, ``cut`` and ``unknown_callers``, as in
  *   &struct dbf_log_page.
  *
- * ``.status`` has ``version`` (of the memory format), ``root`` (the name of the
- * directories with the views and sysctls), ``release``, ``arch``,
- * ``page_size``, ``word_size``, ``load_time``, ``boot_offset``, ``active``,
- * ``stoppable``, ``stop_reason`` and ``stop_time``, all numbers as in
- * &struct dbf_anchor_page, and ``dictionary_bytes``.
+ * ``.status`` has:
+ *
+ * - ``version`` (of the memory format), ``root`` (the name of the directories
+ *   with the views and sysctls), ``page_size``, ``word_size``, ``active``,
+ *   ``stoppable`` and ``dictionary_bytes``.
+ * - As in &struct dbf_anchor_page, with all numbers in decimal: ``release``,
+ *   ``arch``, ``host``, ``taint``, ``load_time``, ``boot_offset``,
+ *   ``alive_time``, ``alive_monotonic``, ``shortages``, ``clock``,
+ *   ``stop_reason`` and ``stop_time``.
+ * - While logging is stopped, as in &struct dbf_incident: ``stop_monotonic``,
+ *   ``stop_cpu``, ``stop_pid``, ``stop_context``, ``stop_task`` and
+ *   ``stop_symbol``; for a reader with ``CAP_SYSLOG`` also ``stop_ip`` and
+ *   ``stop_words``. Control characters in a text are replaced by blanks.
  *
  * Each write to ``mark``, of at most %DBF_MARK_MAX bytes, logs them as a
  * message of level 0, or fails with ``ENODATA`` if the log took nothing. So
@@ -50,10 +63,14 @@
  * %DBF_STREAM_END. Then one read returns 0, and the next read starts a new
  * pass; no read waits for entries.
  *
- * An open file keeps a cursor for each area, which starts at the last flush.
+ * An open file keeps a cursor for each ring, which starts at the last flush.
  * Every slot from there on is part of exactly one entry or gap, across
- * resizes and flushes. The file also outlives its log: the pass that ends with
- * %DBF_STREAM_CLOSED is the last that holds anything.
+ * resizes and flushes. The rings of an area come merged by time, and a gap just
+ * before the next entry of its ring. The file outlives its log: the pass that
+ * ends with %DBF_STREAM_CLOSED is the last that holds anything.
+ *
+ * The first pass starts with a %DBF_STREAM_FIELD for each of the log's fields.
+ * After a read has failed, the next goes on where that one left off.
  */
 
 enum dbf_stream_type {
@@ -61,12 +78,17 @@ enum dbf_stream_type {
 	DBF_STREAM_MESSAGE = 2, /* an entry; the data is its rendered text */
 	DBF_STREAM_GAP = 3, /* slots that were lost */
 	DBF_STREAM_END = 4,
+	DBF_STREAM_FIELD = 5, /* the data is a struct dbf_field_record */
 };
 
 /* dbf_stream_record.flags */
 #define DBF_STREAM_EXCEPTION 0x1
-#define DBF_STREAM_CUT 0x2 /* the entry was longer than its area */
+#define DBF_STREAM_CUT 0x2 /* the entry was longer than its ring */
 #define DBF_STREAM_CLOSED 0x4 /* in DBF_STREAM_END: the log is unregistered */
+#define DBF_STREAM_TAIL 0x8 /* the entry has a context, and a dbf_stream_tail */
+#define DBF_STREAM_PID 0x10 /* that tail has a pid */
+#define DBF_STREAM_OVERWRITTEN \
+	0x20 /* newer entries took the slots of the gap */
 
 /**
  * struct dbf_stream_record - one record; readers skip unknown types
@@ -74,15 +96,16 @@ enum dbf_stream_type {
  * @type: an &enum dbf_stream_type
  * @flags: ``DBF_STREAM_*``
  * @area: of an entry or gap
- * @sequence: of the first slot of an entry or gap
+ * @sequence: of the first slot of an entry or gap, in its ring
  * @slots: how many slots an entry or gap covers
- * @time: nanoseconds since 1970
+ * @time: what the wall clock showed, in nanoseconds since 1970
  * @caller: the return address of the logging call, or 0
  * @length: of the data, which follows this structure
  * @symbol_length: of the caller's name, which follows the data; no NULs
  * @cpu: that logged the entry
  * @level: of the entry
- * @reserved: 0
+ * @context: an &enum dbf_slot_context
+ * @ring: of an entry or gap, within its area
  * @log: the log's id, as in ``stats``
  */
 struct dbf_stream_record {
@@ -98,8 +121,24 @@ struct dbf_stream_record {
 	uint16_t symbol_length;
 	uint16_t cpu;
 	uint8_t level;
-	uint8_t reserved[3];
+	uint8_t context;
+	uint16_t ring;
 	uint32_t log;
+};
+
+/**
+ * struct dbf_stream_tail - more about an entry, at the first multiple of 8
+ *	behind the caller's name
+ * @monotonic: its time by ``CLOCK_MONOTONIC``, which gives the entries' order
+ * @printk: the time that printk would have shown
+ * @pid: of the task that was running
+ * @reserved: 0
+ */
+struct dbf_stream_tail {
+	uint64_t monotonic;
+	int64_t printk;
+	uint32_t pid;
+	uint32_t reserved;
 };
 
 _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
