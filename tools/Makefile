@@ -43,13 +43,20 @@ $5 += $4
 endif
 endef
 
+# A static library does not name those that it needs. Of libarchive's, the
+# readers of tar and zip take these.
+ARCHIVE_LIBS := -larchive $(if $(STATIC),-lnettle -lbz2 -llzma -lzstd -lz)
+SNAPPY_LIBS := -lsnappy $(if $(STATIC),-lstdc++)
+
+$(eval $(call optional,archive,HAVE_LIBARCHIVE,archive.h,$(ARCHIVE_LIBS),LIBDBF_LIBS))
 $(eval $(call optional,zlib,HAVE_ZLIB,zlib.h,-lz,LIBDBF_LIBS))
+$(eval $(call optional,bzip2,HAVE_BZIP2,bzlib.h,-lbz2,LIBDBF_LIBS))
 $(eval $(call optional,lzma,HAVE_LZMA,lzma.h,-llzma,LIBDBF_LIBS))
 $(eval $(call optional,zstd,HAVE_ZSTD,zstd.h,-lzstd,LIBDBF_LIBS))
+$(eval $(call optional,lzo,HAVE_LZO,lzo/lzo1x.h,-llzo2,LIBDBF_LIBS))
+$(eval $(call optional,snappy,HAVE_SNAPPY,snappy-c.h,$(SNAPPY_LIBS),LIBDBF_LIBS))
 $(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
-# Debian's libarchive.a needs libxml2 and ICU, and it has no libkdumpfile.a.
 ifndef STATIC
-$(eval $(call optional,archive,HAVE_LIBARCHIVE,archive.h,-larchive,LIBDBF_LIBS))
 $(eval $(call optional,kdumpfile,HAVE_LIBKDUMPFILE,libkdumpfile/kdumpfile.h,-lkdumpfile,LIBDBF_LIBS))
 endif
 COMMON_LIBS += -lm
