@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/feed.h"
+#include "lib/render.h"
+#include "lib/source.h"
 
 #define WRITE_CHUNK 65536
 /* Leaves room for a suffix within NAME_MAX. */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* libdbf: read the logs of dbf and s390dbf, wherever they are. */
 #ifndef LIBDBF_H
 #define LIBDBF_H
 
@@ -17,8 +18,8 @@ extern "C" {
  * A call that can fail takes a &struct dbf_error, which may be NULL, and
  * returns -1 or NULL. The library never prints and never exits.
  *
- * The library allocates &struct dbf_info, &struct dbf_log and
- * &struct dbf_record, and later releases append members to them: read them
+ * The library allocates every structure but &struct dbf_error and
+ * &struct dbf_options, and later releases append members to them: read them
  * through the pointers you are given. Expect new values in every enum too.
  *
  * A source and its readers belong to one thread at a time.
@@ -74,6 +75,9 @@ enum dbf_note_kind {
  * @progress: called during long work; @total is 0 where it is not known, and
  *	a last call with a NULL @what ends the work
  * @context: handed to both callbacks
+ * @instance: which loading of the module to read, of several in a dump: the
+ *	8 hex digits by which a note names it; NULL for the current one
+ * @previous: read the logs that the last boot left in reserved memory
  */
 struct dbf_options {
 	size_t size;
@@ -81,6 +85,66 @@ struct dbf_options {
 	void (*progress)(void *context, const char *what, uint64_t done,
 			 uint64_t total);
 	void *context;
+	const char *instance;
+	bool previous;
+};
+
+/**
+ * enum dbf_context - what kind of code was running
+ * @DBF_CONTEXT_UNKNOWN: the source does not say
+ * @DBF_CONTEXT_TASK: a task
+ * @DBF_CONTEXT_SOFTIRQ: a soft interrupt
+ * @DBF_CONTEXT_HARDIRQ: an interrupt handler
+ * @DBF_CONTEXT_NMI: a non-maskable interrupt
+ */
+enum dbf_context {
+	DBF_CONTEXT_UNKNOWN,
+	DBF_CONTEXT_TASK,
+	DBF_CONTEXT_SOFTIRQ,
+	DBF_CONTEXT_HARDIRQ,
+	DBF_CONTEXT_NMI,
+};
+
+/**
+ * struct dbf_stop - what stopped logging or the kernel; unknown strings are NULL
+ * @reason: "sysctl", "driver", "oops", "panic" or "reboot"
+ * @task: the name of the task that was running
+ * @symbol: @ip as ``function+0x1a [module]``
+ * @words: the kernel's own reason, such as the text of a panic
+ * @time: nanoseconds since 1970, or 0
+ * @monotonic: the same moment by ``CLOCK_MONOTONIC``, or 0
+ * @ip: the instruction pointer of an oops, else the caller, or 0
+ * @cpu: on which it happened, or %DBF_UNKNOWN
+ * @pid: of @task, or %DBF_UNKNOWN
+ * @context: for an oops, of the code that faulted
+ */
+struct dbf_stop {
+	const char *reason;
+	const char *task;
+	const char *symbol;
+	const char *words;
+	int64_t time;
+	int64_t monotonic;
+	uint64_t ip;
+	int cpu;
+	int pid;
+	enum dbf_context context;
+};
+
+/**
+ * enum dbf_shortage - what the module has run out of, as bits
+ * @DBF_SHORTAGE_CALLERS: some entries have no caller
+ * @DBF_SHORTAGE_TEXTS: some callers have no name
+ * @DBF_SHORTAGE_STEPS: the oldest entries may show a wrong wall time
+ * @DBF_SHORTAGE_LINGER: a closed log with evidence was freed
+ * @DBF_SHORTAGE_REGION: some pages will not survive a reset
+ */
+enum dbf_shortage {
+	DBF_SHORTAGE_CALLERS = 0x1,
+	DBF_SHORTAGE_TEXTS = 0x2,
+	DBF_SHORTAGE_STEPS = 0x4,
+	DBF_SHORTAGE_LINGER = 0x8,
+	DBF_SHORTAGE_REGION = 0x10,
 };
 
 /**
@@ -96,6 +160,14 @@ struct dbf_options {
  * @active: debug_active: 1, 0 or %DBF_UNKNOWN
  * @stoppable: debug_stoppable: 1, 0 or %DBF_UNKNOWN
  * @damaged: a %DBF_NOTE_DAMAGE note was given; ask after reading
+ * @host: the machine's name
+ * @clock: how writers get the time: "kernel", "counter" or "distrusted"
+ * @stop: the details of @stop_reason, or NULL
+ * @end: the last oops, panic or reboot, even if logging went on; or NULL
+ * @taint: as in /proc/sys/kernel/tainted, or %DBF_UNKNOWN
+ * @alive_time: the last time at which the module is known to have run, or 0
+ * @alive_monotonic: the same moment by ``CLOCK_MONOTONIC``, or 0
+ * @shortages: bits of &enum dbf_shortage
  */
 struct dbf_info {
 	const char *name;
@@ -109,6 +181,14 @@ struct dbf_info {
 	int active;
 	int stoppable;
 	bool damaged;
+	const char *host;
+	const char *clock;
+	const struct dbf_stop *stop;
+	const struct dbf_stop *end;
+	int64_t taint;
+	int64_t alive_time;
+	int64_t alive_monotonic;
+	unsigned int shortages;
 };
 
 /**
@@ -117,7 +197,7 @@ struct dbf_info {
  * @views: the names of its views, then NULL
  * @level: 0 to 6, or -1 for off
  * @areas: how many areas it has
- * @pages: pages in an area
+ * @pages: pages per ring
  * @buf_size: data bytes in a slot
  * @word_size: bytes in a pointer of its kernel
  * @closed: its driver has unregistered it
@@ -129,9 +209,17 @@ struct dbf_info {
  * @lost: slots in all its gaps
  * @first_time: time of the oldest entry, or 0
  * @last_time: time of the newest entry, or 0
+ * @rings: rings per area; more than 1 if it has had rings per CPU
+ * @kept_area: the area that holds its first exception and is kept, or -1
+ * @stopped: the operator has stopped this log alone
+ * @keep_first: the area that its first exception leaves is kept
+ * @per_cpu: each CPU writes to a ring of its own
+ * @has_pid: its entries have a pid
+ * @kernel: it holds the kernel's own messages
+ * @persistent: it lies in reserved memory, and will survive a reset
  *
- * Members from @written on are set by dbf_load_log(), as are those that a
- * text source has to work out from the entries.
+ * Members from @written to @last_time are set by dbf_load_log(), as are those
+ * that a text source has to work out from the entries.
  */
 struct dbf_log {
 	const char *name;
@@ -150,6 +238,14 @@ struct dbf_log {
 	int64_t lost;
 	int64_t first_time;
 	int64_t last_time;
+	int rings;
+	int kept_area;
+	bool stopped;
+	bool keep_first;
+	bool per_cpu;
+	bool has_pid;
+	bool kernel;
+	bool persistent;
 };
 
 /**
@@ -204,6 +300,10 @@ enum dbf_loss {
  * @exception: it was logged as an exception
  * @cut: it was too long, and its end is missing
  * @newline: the message ended in a newline
+ * @monotonic: its time by ``CLOCK_MONOTONIC``, or 0
+ * @printk_time: the time that printk would have shown, or 0
+ * @context: in which it was written
+ * @pid: of the task that was running, if its log has pids
  */
 struct dbf_record {
 	const struct dbf_log *log;
@@ -221,6 +321,10 @@ struct dbf_record {
 	bool exception;
 	bool cut;
 	bool newline;
+	int64_t monotonic;
+	int64_t printk_time;
+	enum dbf_context context;
+	unsigned int pid;
 };
 
 /**
@@ -253,6 +357,8 @@ const struct dbf_info *dbf_source_info(const struct dbf_source *source);
  * dbf_log_at() - a source's logs, in the order of their names
  * @source: an open source
  * @index: from 0
+ *
+ * The kernel's own messages are not among them: a query asks for those.
  *
  * Return: a log that lives as long as @source, or NULL past the last.
  */

@@ -5,10 +5,6 @@
 
 #include "lib/source.h"
 
-extern const struct dbf_source_type dbf_archive_source;
-extern const struct dbf_source_type dbf_saved_source;
-extern const struct dbf_source_type dbf_text_source;
-
 /* dbf_open() for an input, which it takes over. */
 struct dbf_source *dbf_open_input(struct dbf_input *in,
 				  const struct dbf_options *options,

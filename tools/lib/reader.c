@@ -2,16 +2,30 @@
 /* Choosing logs, merging them and filtering the result. */
 #include <stdlib.h>
 
-#include "lib/feed.h"
 #include "lib/merge.h"
 #include "lib/query.h"
+#include "lib/render.h"
+#include "lib/text/views.h"
+
+/* The records that one log gives a reader in one pass. */
+struct feed {
+	const struct dbf_log *log;
+	enum dbf_rendering rendering;
+	/* Used in place of the log's own records if @has_store. */
+	struct dbf_store store;
+	bool has_store;
+	/* A follower's entries from earlier passes that it has not shown. */
+	struct dbf_store context;
+	/* How many more entries the nearest exception asks for. */
+	int64_t wanted;
+};
 
 struct dbf_reader {
 	struct dbf_source *source;
 	const struct dbf_query *query;
 	struct dbf_bound since, until;
 	int64_t tail;
-	struct dbf_feed *feeds;
+	struct feed *feeds;
 	size_t nr_feeds;
 	struct dbf_merge merge;
 	/* A tail and exceptions look ahead, so their picks are listed first. */
@@ -20,6 +34,105 @@ struct dbf_reader {
 	struct dbf_record record;
 	struct dbf_buf rendered, searched;
 };
+
+static const struct dbf_store *feed_store(const struct feed *feed)
+{
+	return feed->has_store ? &feed->store :
+				 &dbf_log_state(feed->log)->store;
+}
+
+/*
+ * Copy what @follow has not seen. @areas gets the areas that have entries, each
+ * with the number of old ones.
+ */
+static int copy_unseen(const struct dbf_store *all, struct dbf_store *unseen,
+		       struct dbf_follow_state *follow, struct dbf_names *areas,
+		       struct dbf_error *err)
+{
+	const struct dbf_entry *entry = dbf_store_at(all, 0);
+
+	for (; entry; entry = dbf_store_next(all, entry)) {
+		long area = dbf_names_add(areas, entry->area, NULL, 0);
+
+		if (area < 0)
+			return dbf_fail_memory(err);
+		if (dbf_store_take_key(&follow->seen, entry))
+			areas->items[area].count++;
+		else if (dbf_store_add(unseen, entry, dbf_entry_data(entry),
+				       err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Where nothing old is left, more may have passed than is there now. */
+static int mark_laps(struct dbf_store *unseen, const struct dbf_names *before,
+		     const struct dbf_names *now, struct dbf_error *err)
+{
+	for (size_t i = 0; i < now->count; i++) {
+		uint64_t area = now->items[i].number;
+
+		if (!now->items[i].count &&
+		    dbf_names_find(before, area, NULL, 0) >= 0 &&
+		    dbf_store_gap(unseen, (unsigned int)area, DBF_UNKNOWN,
+				  DBF_LOSS_UNKNOWN, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Text has no cursor: a follower reads all of it and drops what it has seen. */
+static int keep_unseen(struct feed *feed, struct dbf_error *err)
+{
+	struct dbf_follow_state *follow = &dbf_log_state(feed->log)->follow;
+	const struct dbf_store *all = feed_store(feed);
+	struct dbf_store unseen = { .by_time = true };
+	struct dbf_names areas = { 0 };
+	int ret;
+
+	ret = copy_unseen(all, &unseen, follow, &areas, err) ||
+	      mark_laps(&unseen, &follow->areas, &areas, err);
+	dbf_names_free(&follow->seen);
+	dbf_names_free(&follow->areas);
+	follow->areas = areas;
+	ret = ret || dbf_store_remember(all, &follow->seen, err);
+	dbf_store_free(&feed->store);
+	feed->store = unseen;
+	feed->has_store = true;
+	return -ret;
+}
+
+static int feed_fill(struct feed *feed, const struct dbf_log *log,
+		  const char *view, struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_view *text = view ? dbf_text_view(log, view) : NULL;
+	struct dbf_source *source = state->source;
+
+	*feed = (struct feed){ .log = log, .store.by_time = true };
+	feed->context = state->follow.context;
+	state->follow.context = (struct dbf_store){ 0 };
+	if (text) {
+		feed->has_store = true;
+		if (dbf_parse_view(&state->log, text, &feed->store, err))
+			return -1;
+	} else {
+		if (view)
+			feed->rendering = dbf_rendering_of(view);
+		if (dbf_load_log(source, log, err))
+			return -1;
+	}
+	if (source->following && source->type->refresh &&
+	    (text || dbf_log_is_text(log)))
+		return keep_unseen(feed, err);
+	return 0;
+}
+
+static void feed_free(struct feed *feed)
+{
+	dbf_store_free(&feed->store);
+	dbf_store_free(&feed->context);
+}
 
 static bool differs(int64_t wanted, unsigned int value)
 {
@@ -76,7 +189,7 @@ static int text_passes(struct dbf_reader *reader, struct dbf_error *err)
 static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 		  struct dbf_error *err)
 {
-	const struct dbf_feed *feed = &reader->feeds[pick.owner];
+	const struct feed *feed = &reader->feeds[pick.owner];
 
 	dbf_log_unpack(feed->log, pick.entry, &reader->record);
 	if (!dbf_render(&reader->record, feed->rendering, &reader->rendered))
@@ -125,13 +238,13 @@ static int carry_context(struct dbf_reader *reader, struct dbf_error *err)
 {
 	for (size_t i = 0; i < reader->nr_picks; i++) {
 		const struct dbf_entry *entry = reader->picks[i].entry;
-		struct dbf_feed *feed = &reader->feeds[reader->picks[i].owner];
+		struct feed *feed = &reader->feeds[reader->picks[i].owner];
 
 		feed->wanted += dbf_entry_is_timed(entry);
 	}
 	for (size_t i = 0; i < reader->nr_picks; i++) {
 		const struct dbf_entry *entry = reader->picks[i].entry;
-		struct dbf_feed *feed = &reader->feeds[reader->picks[i].owner];
+		struct feed *feed = &reader->feeds[reader->picks[i].owner];
 		struct dbf_store *context =
 			&dbf_log_state(feed->log)->follow.context;
 
@@ -154,7 +267,7 @@ static void keep_exceptions(struct dbf_reader *reader)
 
 	for (size_t i = reader->nr_picks; i--;) {
 		struct dbf_pick pick = reader->picks[i];
-		struct dbf_feed *feed = &reader->feeds[pick.owner];
+		struct feed *feed = &reader->feeds[pick.owner];
 
 		if (pick.entry->exception)
 			feed->wanted = reader->query->exceptions;
@@ -207,7 +320,7 @@ static int64_t last_time(const struct dbf_reader *reader)
 
 	for (size_t i = 0; i < reader->nr_feeds; i++) {
 		const struct dbf_store *store =
-			dbf_feed_store(&reader->feeds[i]);
+			feed_store(&reader->feeds[i]);
 		const struct dbf_entry *entry = dbf_store_at(store, 0);
 
 		for (; entry; entry = dbf_store_next(store, entry))
@@ -273,15 +386,15 @@ static int fill_feeds(struct dbf_reader *reader, struct dbf_error *err)
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
 		size_t owner = reader->nr_feeds;
-		struct dbf_feed *feed = &reader->feeds[owner];
+		struct feed *feed = &reader->feeds[owner];
 
 		if (!dbf_query_chooses(reader->query, log) ||
 		    (by_view && !has_view(log, view)))
 			continue;
 		reader->nr_feeds++;
-		if (dbf_feed_fill(feed, log, view, err) ||
+		if (feed_fill(feed, log, view, err) ||
 		    dbf_merge_add(&reader->merge, &feed->context, owner, err) ||
-		    dbf_merge_add(&reader->merge, dbf_feed_store(feed), owner,
+		    dbf_merge_add(&reader->merge, feed_store(feed), owner,
 				  err))
 			return -1;
 	}
@@ -300,7 +413,7 @@ static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 static void end_pass(struct dbf_reader *reader)
 {
 	for (size_t i = 0; i < reader->nr_feeds; i++)
-		dbf_feed_free(&reader->feeds[i]);
+		feed_free(&reader->feeds[i]);
 	free(reader->feeds);
 	reader->feeds = NULL;
 	reader->nr_feeds = 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "lib/render.h"
 
-#include "lib/log.h"
+#include "lib/source.h"
 #include "util/digits.h"
 #include "util/times.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Records in memory. */
 #include "lib/store.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static int start_run(struct dbf_store *store, struct dbf_error *err)
 }
 
 /* A gap takes the time of the entry behind it, to be shown just before that. */
-static void close_gaps(struct dbf_store *store, int64_t time)
+static void close_gaps(struct dbf_store *store, const struct dbf_entry *next)
 {
 	struct dbf_entry *entry =
 		dbf_store_at(store, store->bytes.size - store->open_gaps);
@@ -38,8 +39,9 @@ static void close_gaps(struct dbf_store *store, int64_t time)
 	for (; entry; entry = dbf_store_next(store, entry)) {
 		struct dbf_gap gap = dbf_entry_gap(entry);
 
-		entry->time = time;
-		gap.before = time;
+		entry->time = next->time;
+		entry->clock = next->clock;
+		gap.before = next->time;
 		memcpy(dbf_entry_data(entry), &gap, sizeof(gap));
 	}
 	store->open_gaps = 0;
@@ -58,7 +60,7 @@ int dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
 	if (entry->kind == DBF_RECORD_GAP)
 		store->open_gaps += space;
 	else if (store->open_gaps)
-		close_gaps(store, entry->time);
+		close_gaps(store, entry);
 	memcpy(to, entry, sizeof(*entry));
 	if (entry->size)
 		memcpy(to + sizeof(*entry), data, entry->size);
@@ -87,6 +89,7 @@ int dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
 
 	if (last && continues_run(store, &entry)) {
 		entry.time = last->time;
+		entry.clock = last->clock;
 		gap.after = store->open_gaps ? dbf_entry_gap(last).after :
 					       last->time;
 		if (store->open_gaps && last->loss == loss &&

@@ -11,11 +11,21 @@
 #include "util/names.h"
 
 struct dbf_entry {
+	/*
+	 * Gives the order. It is the wall time as long as @clock is 0; see
+	 * dbf_log_stamp() for the rest.
+	 */
 	int64_t time;
 	uint32_t size;
 	uint32_t caller; /* index in the source's callers */
+	uint32_t clock; /* 1 + an index in the source's clocks */
+	uint32_t pid;
 	uint16_t area, cpu;
-	uint8_t kind, level, loss;
+	uint8_t kind, level;
+	union {
+		uint8_t context; /* of an entry: an enum dbf_context */
+		uint8_t loss; /* of a gap */
+	};
 	bool exception : 1, cut : 1, newline : 1;
 };
 

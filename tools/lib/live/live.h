@@ -3,7 +3,7 @@
 #ifndef DBF_SOURCE_LIVE_H
 #define DBF_SOURCE_LIVE_H
 
-#include "lib/log.h"
+#include "lib/source.h"
 
 /* Whether @path is debugfs with dbf.ko loaded, or one of the module's in it. */
 bool dbf_is_live(const char *path);

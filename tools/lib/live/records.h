@@ -3,7 +3,7 @@
 #ifndef DBF_SOURCE_RECORDS_H
 #define DBF_SOURCE_RECORDS_H
 
-#include "lib/log.h"
+#include "lib/source.h"
 
 /*
  * Append one pass to @log, and mark it closed if the pass says so. In the

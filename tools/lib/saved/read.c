@@ -5,9 +5,8 @@
 
 #include <uapi/dbf_format.h>
 
-#include "lib/log.h"
-#include "lib/open.h"
 #include "lib/saved/format.h"
+#include "lib/source.h"
 
 #define CRC_SIZE 4
 #define READ_STEP ((size_t)65536)

@@ -2,8 +2,8 @@
 /* Writing a saved file; saved_format.h describes it. */
 #include <errno.h>
 
-#include "lib/feed.h"
 #include "lib/saved/format.h"
+#include "lib/source.h"
 
 /* Damage to a file costs the chunks that it touches. */
 #define CHUNK_TARGET 32768
