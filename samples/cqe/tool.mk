@@ -6,5 +6,7 @@ CQE_OBJECTS := $(call objects,$(call sources,samples/cqe/analyser))
 
 all: $(O)/dbf-cqe
 
-$(O)/dbf-cqe: $(CQE_OBJECTS) $(LIBCOMMON) $(LIBDBF)
+# It finds libdbf.h as it would find the installed one.
+$(CQE_OBJECTS): TOOL_CPPFLAGS += -Itools/lib
+$(O)/dbf-cqe: $(CQE_OBJECTS) $(LIBDBF)
 	$(link)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A completion, read from the text of a log entry. */
 #define _GNU_SOURCE
 #include "completion.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "util/number.h"
 
 static bool is_word_character(char c)
 {
@@ -28,14 +28,17 @@ static const char *find_value(const char *text, const char *key)
 static bool read_field(const char *text, const char *key, uint32_t max,
 		       uint32_t *value)
 {
-	const char *start = find_value(text, key), *end;
-	struct number number;
+	const char *start = find_value(text, key);
+	unsigned long long number;
+	char *end;
 
-	end = start ? number_scan(start, false, &number) : NULL;
-	if (!end || is_word_character(*end) || number.negative ||
-	    number.decimals || number.whole > max || find_value(end, key))
+	if (!start || !isdigit((unsigned char)*start))
 		return false;
-	*value = (uint32_t)number.whole;
+	number = strtoull(start, &end, strncasecmp(start, "0x", 2) ? 10 : 16);
+	if (is_word_character(*end) || number > max || find_value(end, key) ||
+	    (*end == '.' && isdigit((unsigned char)end[1])))
+		return false;
+	*value = (uint32_t)number;
 	return true;
 }
 

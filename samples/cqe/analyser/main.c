@@ -1,10 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dbf-cqe: which error completion is the cause? */
+/*
+ * dbf-cqe: which error completion is the cause?
+ *
+ * It needs nothing but an installed dbf: cc *.c -ldbf -o dbf-cqe
+ */
+#include <ctype.h>
+#include <err.h>
+#include <getopt.h>
+#include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "util/program.h"
+#include <libdbf.h>
+
+#include "print.h"
 #include "report.h"
-#include "util/times.h"
+
+#define CONTEXT_MAX 1000000
 
 static const char help[] =
 	"Usage: dbf-cqe [OPTION...] [LOG-GLOB...]\n"
@@ -39,8 +51,42 @@ struct sighting {
 
 struct sightings {
 	struct sighting *list;
-	size_t count, completions, malformed;
+	size_t count, room, completions, malformed;
 };
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		errx(EXIT_FAILURE, "out of memory");
+	return memory;
+}
+
+static int finish_output(int status)
+{
+	if (fflush(stdout) || ferror(stdout))
+		err(EXIT_FAILURE, "standard output");
+	return status;
+}
+
+static size_t parse_context(const char *text)
+{
+	char *end;
+	unsigned long value = strtoul(text, &end, 10);
+
+	if (!isdigit((unsigned char)*text) || *end || value > CONTEXT_MAX)
+		errx(DBF_ERR_USAGE,
+		     "--context takes a number from 0 to %d, not '%s'",
+		     CONTEXT_MAX, text);
+	return value;
+}
+
+static bool is_json(const char *format)
+{
+	if (strcmp(format, "json") != 0 && strcmp(format, "text") != 0)
+		errx(DBF_ERR_USAGE, "--format takes text or json, not '%s'",
+		     format);
+	return !strcmp(format, "json");
+}
 
 static void parse_arguments(int argc, char **argv, struct arguments *args)
 {
@@ -55,12 +101,13 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 	};
 	int option;
 
-	while ((option = next_option(argc, argv, "h", options)) != -1) {
-		if (option == 'c')
-			args->context =
-				option_number("--context", optarg, 0, 1000000);
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == '?')
+			errx(DBF_ERR_USAGE, "try --help");
+		else if (option == 'c')
+			args->context = parse_context(optarg);
 		else if (option == 'F')
-			args->json = option_is_json(optarg);
+			args->json = is_json(optarg);
 		else if (option == 'f')
 			args->source = optarg;
 		else if (option == 's')
@@ -75,22 +122,41 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 	args->globs = (const char *const *)argv + optind;
 }
 
-static void report_malformed(const struct dbf_record *record, const char *field)
+/* The library never prints: it hands over its notes and errors. */
+static void print_note(void *context, enum dbf_note_kind kind, const char *text)
 {
-	char time[DBF_TIME_SIZE], *text;
-
-	dbf_format_time(time, record->time);
-	text = xasprintf(
-		"%s: %s: skipped a completion whose %s is missing, repeated or no valid number: %.200s",
-		record->log->name, time, field, record->data);
-	warn_escaped(text);
-	free(text);
+	(void)context;
+	(void)kind;
+	fputs("dbf-cqe: ", stderr);
+	print_escaped(stderr, text);
+	putc('\n', stderr);
 }
 
-static void take_record(void *context, const struct dbf_record *record)
+static _Noreturn void fail(const struct dbf_error *error)
+{
+	print_note(NULL, DBF_NOTE_DAMAGE, error->text);
+	exit(error->code);
+}
+
+static void report_malformed(const struct dbf_record *record, const char *field)
+{
+	char start[201];
+
+	snprintf(start, sizeof(start), "%s", record->data);
+	fputs("dbf-cqe: ", stderr);
+	print_escaped(stderr, record->log->name);
+	fputs(": ", stderr);
+	print_time(stderr, record->time);
+	fprintf(stderr,
+		": skipped a completion whose %s is missing, repeated or no valid number: ",
+		field);
+	print_escaped(stderr, start);
+	putc('\n', stderr);
+}
+
+static void take_record(struct sightings *seen, const struct dbf_record *record)
 {
 	struct completion completion = { 0 };
-	struct sightings *seen = context;
 	struct sighting *sighting;
 	enum entry_kind kind;
 	const char *fault;
@@ -104,13 +170,42 @@ static void take_record(void *context, const struct dbf_record *record)
 	}
 	if (kind != ENTRY_COMPLETION && kind != ENTRY_ABOUT_QP)
 		return;
-	sighting = APPEND(seen->list, seen->count);
+	if (seen->count == seen->room) {
+		seen->room = 2 * seen->room + 64;
+		seen->list = checked(
+			realloc(seen->list, seen->room * sizeof(*seen->list)));
+	}
+	sighting = &seen->list[seen->count++];
 	sighting->log = record->log;
 	sighting->order = seen->count;
-	sighting->entry = (struct entry){ record->time, xstrdup(record->data),
+	sighting->entry = (struct entry){ record->time, checked(strdup(record->data)),
 					  kind == ENTRY_COMPLETION,
 					  completion };
 	seen->completions += kind == ENTRY_COMPLETION;
+}
+
+/* Reads the logs that match @globs; none means all. */
+static void read_logs(struct dbf_source *source, const char *const *globs,
+		      struct sightings *seen)
+{
+	struct dbf_query *query = checked(dbf_query_new(NULL));
+	const struct dbf_record *record;
+	struct dbf_reader *reader;
+	struct dbf_error error;
+	int more;
+
+	for (; *globs; globs++)
+		if (dbf_query_set(query, "log", *globs, &error))
+			fail(&error);
+	reader = dbf_read(source, query, &error);
+	if (!reader)
+		fail(&error);
+	while ((more = dbf_next(reader, &record, &error)) > 0)
+		take_record(seen, record);
+	if (more < 0)
+		fail(&error);
+	dbf_reader_free(reader);
+	dbf_query_free(query);
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -138,7 +233,7 @@ static int compare_sightings(const void *left, const void *right)
 /* Reports on each queue pair, and returns whether one has a bug. */
 static bool judge_all(const struct arguments *args, struct sightings *seen)
 {
-	struct entry *entries = xcalloc(seen->count, sizeof(*entries));
+	struct entry *entries = checked(calloc(seen->count, sizeof(*entries)));
 	size_t verdicts[VERDICT_BUG + 1] = { 0 };
 
 	qsort(seen->list, seen->count, sizeof(*seen->list), compare_sightings);
@@ -168,13 +263,20 @@ static bool judge_all(const struct arguments *args, struct sightings *seen)
 
 static int analyse(const struct arguments *args)
 {
-	struct dbf_source *source = open_source(args->source);
-	const struct dbf_info *info = dbf_source_info(source);
+	struct dbf_options options = { .size = sizeof(options),
+				       .note = print_note };
 	struct sightings seen = { 0 };
+	const struct dbf_info *info;
+	struct dbf_source *source;
+	struct dbf_error error;
 	int status;
 
-	read_source(source, args->globs, take_record, &seen);
-	status = seen.malformed || info->damaged ? EXIT_DAMAGED : EXIT_SUCCESS;
+	source = dbf_open(args->source, &options, &error);
+	if (!source)
+		fail(&error);
+	info = dbf_source_info(source);
+	read_logs(source, args->globs, &seen);
+	status = seen.malformed || info->damaged ? DBF_ERR_DAMAGED : EXIT_SUCCESS;
 	if (!seen.completions) {
 		warnx("%s: no completions (does the driver call dbf_cqe_log()?)",
 		      info->name);
@@ -193,6 +295,7 @@ int main(int argc, char **argv)
 {
 	struct arguments args = { .context = 5 };
 
+	setlocale(LC_CTYPE, "C.UTF-8");
 	parse_arguments(argc, argv, &args);
 	if (!args.list_statuses)
 		return finish_output(analyse(&args));

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A queue pair's verdict, as text or JSON. */
 #define _GNU_SOURCE
 #include "report.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 
-#include "util/program.h"
+#include "print.h"
 #include "status.h"
-#include "util/times.h"
 
 static const struct {
 	const char *name, *advice;
@@ -27,9 +28,15 @@ static const struct {
 
 #define TEXT_WIDTH 76
 
-/* Prints @text indented, broken at blanks. Takes it over. */
-static void paragraph(char *text)
+/* Prints indented, broken at blanks. */
+__attribute__((format(printf, 1, 2))) static void paragraph(const char *format, ...)
 {
+	char text[512];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
 	for (const char *rest = text; *rest; rest += strspn(rest, " ")) {
 		size_t length = strlen(rest);
 
@@ -41,7 +48,6 @@ static void paragraph(char *text)
 		printf("  %.*s\n", (int)length, rest);
 		rest += length;
 	}
-	free(text);
 }
 
 static size_t first_shown(const struct report *report)
@@ -55,32 +61,30 @@ static void print_loss(const struct report *report)
 {
 	if (report->finding.verdict != VERDICT_CAUSE_MISSING) {
 		if (report->lost > 0)
-			paragraph(xasprintf(
+			paragraph(
 				"The log lost entries (%" PRId64
 				" slots), so flushes or an earlier error may be missing.",
-				report->lost));
+				report->lost);
 	} else if (report->lost > 0) {
-		paragraph(xasprintf(
+		paragraph(
 			"The log lost entries (%" PRId64
 			" slots), and the cause may be among them: give it more areas or pages.",
-			report->lost));
+			report->lost);
 	} else if (report->lost == 0) {
-		paragraph(xstrdup(
-			"The log lost no entries, so look for a disconnect, an asynchronous event or a request that was not logged."));
+		paragraph(
+			"The log lost no entries, so look for a disconnect, an asynchronous event or a request that was not logged.");
 	} else {
-		paragraph(xstrdup(
-			"Whether the log lost entries is unknown: this source does not say."));
+		paragraph(
+			"Whether the log lost entries is unknown: this source does not say.");
 	}
 }
 
 static void print_entries(const struct report *report)
 {
 	for (size_t i = first_shown(report); i <= report->finding.index; i++) {
-		char time[DBF_TIME_SIZE];
-
-		dbf_format_time(time, report->entries[i].time);
-		printf("  %c %s ", i == report->finding.index ? '>' : ' ',
-		       time);
+		printf("  %c ", i == report->finding.index ? '>' : ' ');
+		print_time(stdout, report->entries[i].time);
+		putchar(' ');
 		print_escaped(stdout, report->entries[i].text);
 		putchar('\n');
 	}
@@ -104,10 +108,10 @@ void report_text(const struct report *report)
 		       "), %s: %s; flushes: %zu\n",
 		       finding->status, finding->status, status->name,
 		       status->meaning, finding->flushes);
-	paragraph(xstrdup(verdicts[finding->verdict].advice));
+	paragraph("%s", verdicts[finding->verdict].advice);
 	if (finding->verdict >= VERDICT_CAUSE_MISSING) {
-		paragraph(xasprintf("For this status, look first at %s.",
-				    status->look_first));
+		paragraph("For this status, look first at %s.",
+				    status->look_first);
 		print_loss(report);
 	}
 	if (finding->later_errors)
@@ -121,7 +125,7 @@ void report_summary(const size_t *counts)
 {
 	const char *separator = "";
 
-	for (size_t i = ARRAY_SIZE(verdicts); i--;) {
+	for (size_t i = VERDICT_BUG + 1; i--;) {
 		if (!counts[i])
 			continue;
 		printf("%s%zu %s", separator, counts[i], verdicts[i].name);
@@ -141,10 +145,9 @@ static void json_status(uint32_t code)
 
 static void json_entry(const struct entry *entry)
 {
-	char time[DBF_TIME_SIZE];
-
-	dbf_format_time(time, entry->time);
-	printf("{\"time\":\"%s\",\"text\":", time);
+	fputs("{\"time\":\"", stdout);
+	print_time(stdout, entry->time);
+	fputs("\",\"text\":", stdout);
 	print_json_string(entry->text);
 	putchar('}');
 }
@@ -190,7 +193,7 @@ void report_statuses(bool json)
 		printf("%" PRIu32 " (0x%02" PRIx32 ") %s: %s\n", status->code,
 		       status->code, status->name, status->meaning);
 		if (status->code != STATUS_SUCCESS)
-			paragraph(xasprintf("Look first at %s.",
-					    status->look_first));
+			paragraph("Look first at %s.",
+					    status->look_first);
 	}
 }

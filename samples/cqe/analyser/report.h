@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A queue pair's verdict, as text or JSON. */
 #ifndef CQE_REPORT_H
 #define CQE_REPORT_H
 

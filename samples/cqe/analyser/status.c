@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The values of enum ib_wc_status, and where each one points. */
 #include "status.h"
 
 #define RD_ONLY \

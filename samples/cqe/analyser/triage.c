@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * From one queue pair's completions to its verdict.
+ *
  * A queue pair's completions fall into outages: runs of errors with no success
  * between them. An outage's flushes are the consequence of its other errors,
  * in whatever order they were logged, as a flush on one completion queue can be
