@@ -56,6 +56,8 @@ struct dbf_source *dbf_open_input(struct dbf_input *in,
 		return NULL;
 	}
 	source->input = in;
+	in->progress = source->options.progress;
+	in->context = source->options.context;
 	status = type->open(source, in, err);
 	if (status < 0)
 		blame_packing(in, err);

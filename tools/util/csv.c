@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "util/buf.h"
+
 #ifdef HAVE_LIBCSV
 #include <csv.h>
 #endif
@@ -17,8 +19,7 @@
 struct row_buffer {
 	struct table_row row;
 	size_t max_cells;
-	char *text; /* the cells, one string after another */
-	size_t used, capacity;
+	struct dbf_buf text; /* the cells, one string after another */
 	size_t last; /* where the last cell starts */
 };
 
@@ -124,37 +125,13 @@ static char detect_delimiter(const char *text)
 }
 
 #ifdef HAVE_LIBCSV
-static bool reserve(struct row_buffer *buffer, size_t length)
-{
-	if (buffer->used + length >= buffer->capacity) {
-		size_t capacity = 2 * (buffer->used + length) + 64;
-		char *text = realloc(buffer->text, capacity);
-
-		if (!text)
-			return false;
-		buffer->text = text;
-		buffer->capacity = capacity;
-	}
-	if (buffer->row.count == buffer->max_cells) {
-		size_t max_cells = 2 * buffer->max_cells + 8;
-		char **cells =
-			realloc(buffer->row.cells, max_cells * sizeof(*cells));
-
-		if (!cells)
-			return false;
-		buffer->row.cells = cells;
-		buffer->max_cells = max_cells;
-	}
-	return true;
-}
-
 static bool brace_is_open(const struct table *table)
 {
 	const struct row_buffer *buffer = &table->current;
 
 	return (table->flags & TABLE_JOIN_BRACES) && buffer->row.count &&
-	       buffer->text[buffer->last] == '{' &&
-	       !strchr(buffer->text + buffer->last, '}');
+	       buffer->text.data[buffer->last] == '{' &&
+	       !strchr(buffer->text.data + buffer->last, '}');
 }
 
 static void add_cell(void *data, size_t length, void *context)
@@ -162,32 +139,35 @@ static void add_cell(void *data, size_t length, void *context)
 	struct table *table = context;
 	struct row_buffer *buffer = &table->current;
 	const char *cell = data;
+	char **cells;
 
 	for (; length && isspace((unsigned char)*cell); length--)
 		cell++;
 	while (length && isspace((unsigned char)cell[length - 1]))
 		length--;
-	if (!reserve(buffer, length)) {
+	cells = dbf_array_grow(buffer->row.cells, &buffer->max_cells,
+			       buffer->row.count, sizeof(*cells));
+	if (cells)
+		buffer->row.cells = cells;
+	if (!cells || !dbf_buf_reserve(&buffer->text, length + 1)) {
 		fail(table, "out of memory");
 		return;
 	}
 	if (brace_is_open(table)) {
-		buffer->text[buffer->used - 1] = table->delimiter;
+		buffer->text.data[buffer->text.size - 1] = table->delimiter;
 	} else {
-		buffer->last = buffer->used;
+		buffer->last = buffer->text.size;
 		buffer->row.count++;
 	}
-	if (length)
-		memcpy(buffer->text + buffer->used, cell, length);
-	buffer->used += length;
-	buffer->text[buffer->used++] = '\0';
+	dbf_buf_add(&buffer->text, cell, length);
+	buffer->text.size++;
 }
 
 static void end_row(int terminator, void *context)
 {
 	struct table *table = context;
 	struct table_row *row = &table->current.row;
-	char *cell = table->current.text;
+	char *cell = table->current.text.data;
 
 	(void)terminator;
 	for (size_t i = 0; i < row->count; i++) {
@@ -287,7 +267,7 @@ struct table *table_open(const char *text, unsigned int flags)
 static void free_row(struct row_buffer *buffer)
 {
 	free(buffer->row.cells);
-	free(buffer->text);
+	dbf_buf_free(&buffer->text);
 }
 
 void table_close(struct table *table)
@@ -312,7 +292,7 @@ const struct table_row *table_next(struct table *table)
 		}
 		row->line = table->line + 1;
 		row->count = 0;
-		table->current.used = 0;
+		table->current.text.size = 0;
 		parse_row(table);
 		if (row->count && !table->error[0])
 			return row;

@@ -278,7 +278,7 @@ static int write_sparse(int fd, const char *data, size_t size, uint64_t offset)
 }
 
 static int copy_to(struct dbf_input *in, int fd, char *chunk,
-		   const struct dbf_options *progress, struct dbf_error *err)
+		   struct dbf_error *err)
 {
 	uint64_t size = 0;
 	ssize_t got;
@@ -287,9 +287,8 @@ static int copy_to(struct dbf_input *in, int fd, char *chunk,
 		if (write_sparse(fd, chunk, (size_t)got, size))
 			return fail_temporary(err, errno);
 		size += (uint64_t)got;
-		if (progress && progress->progress)
-			progress->progress(progress->context, "unpacking", size,
-					   0);
+		if (in->progress)
+			in->progress(in->context, "unpacking", size, 0);
 	}
 	if (got < 0)
 		return -1;
@@ -299,8 +298,7 @@ static int copy_to(struct dbf_input *in, int fd, char *chunk,
 	return 0;
 }
 
-int dbf_input_spool(struct dbf_input *in, const struct dbf_options *progress,
-		    struct dbf_error *err)
+int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 {
 	char *chunk;
 	int fd, ret;
@@ -311,11 +309,10 @@ int dbf_input_spool(struct dbf_input *in, const struct dbf_options *progress,
 	if (fd < 0)
 		return -1;
 	chunk = malloc(SPOOL_CHUNK);
-	ret = chunk ? copy_to(in, fd, chunk, progress, err) :
-		      dbf_fail_memory(err);
+	ret = chunk ? copy_to(in, fd, chunk, err) : dbf_fail_memory(err);
 	free(chunk);
-	if (progress && progress->progress)
-		progress->progress(progress->context, NULL, 0, 0);
+	if (in->progress)
+		in->progress(in->context, NULL, 0, 0);
 	if (ret)
 		close(fd);
 	else

@@ -26,6 +26,10 @@ struct dbf_input {
 	 * reports it as damage.
 	 */
 	const char *damage;
+	/* Optional: told how far a copy has come, then a NULL @what. */
+	void (*progress)(void *context, const char *what, uint64_t done,
+			 uint64_t total);
+	void *context;
 
 	/* The rest is private. */
 	ssize_t (*read)(struct dbf_input *in, void *to, size_t size,
@@ -68,10 +72,10 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
 /*
  * Make @fd and @size valid, if need be by copying the content to a sparse,
  * nameless file in $TMPDIR or /var/tmp. Only before the first read; afterwards
- * use pread() alone. @progress may be NULL.
+ * use pread() alone.
  */
-int dbf_input_spool(struct dbf_input *in, const struct dbf_options *progress,
-		    struct dbf_error *err);
+int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err);
+#define dbf_input_spool(in, options, err) dbf_input_seekable(in, err)
 
 /* A nameless file in the same place. Returns its descriptor, or -1. */
 int dbf_temporary_file(struct dbf_error *err);

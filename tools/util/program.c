@@ -1,186 +1,187 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#define _GNU_SOURCE
+/* A command line program's messages, options and JSON members. */
 #include "util/program.h"
 
-#include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
+#include <poll.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "util/escape.h"
+#include "util/times.h"
 
-static void *checked(void *memory)
+#define PROGRESS_INTERVAL_MS 200
+
+static bool progress_shown;
+
+static void erase_progress(void)
 {
-	if (!memory)
-		errx(EXIT_FAILURE, "out of memory");
-	return memory;
+	if (progress_shown)
+		fputs("\r\033[K", stderr);
+	progress_shown = false;
 }
 
-void *xcalloc(size_t count, size_t size)
+DBF_PRINTF(1, 0) static void start_message(const char *format, va_list args)
 {
-	return checked(calloc(count ? count : 1, size));
+	char text[2048];
+
+	vsnprintf(text, sizeof(text), format, args);
+	/* Where both streams go to one place, a note stands where it arose. */
+	fflush(stdout);
+	erase_progress();
+	fprintf(stderr, "%s: ", program_name);
+	dbf_terminal_text(stderr, text, strlen(text));
 }
 
-char *xstrndup(const char *text, size_t length)
-{
-	return checked(strndup(text, length));
-}
-
-char *xstrdup(const char *text)
-{
-	return checked(strdup(text));
-}
-
-char *xasprintf(const char *format, ...)
-{
-	va_list args;
-	char *text;
-	int length;
-
-	va_start(args, format);
-	length = vasprintf(&text, format, args);
-	va_end(args);
-	return checked(length < 0 ? NULL : text);
-}
-
-/* The capacity is implied: the next power of two. */
-void *xgrow(void *array, size_t count, size_t size)
-{
-	if (!(count & (count - 1)))
-		array = checked(
-			reallocarray(array, count ? 2 * count : 1, size));
-	memset((char *)array + count * size, 0, size);
-	return array;
-}
-
-void usage_error(const char *format, ...)
+void cli_warn(const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	vwarnx(format, args);
+	start_message(format, args);
 	va_end(args);
-	errx(EXIT_USAGE, "try --help");
+	putc('\n', stderr);
 }
 
-int next_option(int argc, char **argv, const char *letters,
-		const struct option *options)
+int cli_usage(const char *command, const char *format, ...)
 {
-	int option = getopt_long(argc, argv, letters, options, NULL);
+	va_list args;
 
-	if (option == '?')
-		errx(EXIT_USAGE, "try --help");
-	return option;
+	va_start(args, format);
+	start_message(format, args);
+	va_end(args);
+	fprintf(stderr, " (see `%s %s%s--help`)\n", program_name, command,
+		*command ? " " : "");
+	return EXIT_USAGE;
 }
 
-unsigned long option_number(const char *option, const char *text,
-			    unsigned long min, unsigned long max)
+int cli_error(const struct dbf_error *err)
 {
-	unsigned long value;
-	char *end;
-
-	errno = 0;
-	value = strtoul(text, &end, 10);
-	if (!isdigit((unsigned char)*text) || *end || errno || value < min ||
-	    value > max)
-		usage_error("%s takes a number from %lu to %lu, not '%s'",
-			    option, min, max, text);
-	return value;
+	if (err->errnum == EPIPE)
+		return 0;
+	cli_warn("%s", err->text);
+	/* It may be about standard output, and once is enough. */
+	clearerr(stdout);
+	return err->code;
 }
 
-bool option_is_json(const char *format)
+int cli_option(int argc, char **argv, const char *letters,
+	       const struct option *options, const char *help)
 {
-	if (strcmp(format, "json") != 0 && strcmp(format, "text") != 0)
-		usage_error("--format takes text or json, not '%s'", format);
-	return !strcmp(format, "json");
+	char all_letters[64];
+	const char *word;
+	int option;
+
+	snprintf(all_letters, sizeof(all_letters), "%s:%s",
+		 *letters == '+' ? "+" : "", letters + (*letters == '+'));
+	option = getopt_long(argc, argv, all_letters, options, NULL);
+	if (option != '?' && option != ':')
+		return option;
+	word = argv[optind - 1];
+	if (option == ':')
+		exit(cli_usage(argv[0], "%s needs a value", word));
+	if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
+		fputs(help, stdout);
+		exit(cli_finish(0));
+	}
+	if (optopt && strncmp(word, "--", 2) != 0)
+		exit(cli_usage(argv[0], "unknown option -%c", optopt));
+	exit(cli_usage(argv[0], "unknown option %s", word));
 }
 
-void print_escaped(FILE *stream, const char *text)
+static void json_key(const char *key)
 {
-	dbf_terminal_text(stream, text, strlen(text));
+	if (key)
+		printf(",\"%s\":", key);
 }
 
-void print_json_string(const char *text)
+void cli_json_number(const char *key, int64_t value)
 {
-	if (text)
-		dbf_json_string(stdout, text, strlen(text));
-	else
+	json_key(key);
+	if (value == CLI_UNKNOWN)
 		fputs("null", stdout);
+	else
+		printf("%" PRId64, value);
 }
 
-void print_json_number(double value)
+void cli_json_real(const char *key, int decimals, double value)
 {
-	if (isfinite(value))
+	json_key(key);
+	if (!isfinite(value))
+		fputs("null", stdout);
+	else if (decimals < 0)
 		printf("%.12g", value);
 	else
+		printf("%.*f", decimals, value);
+}
+
+void cli_json_flag(const char *key, int value)
+{
+	json_key(key);
+	fputs(value == CLI_UNKNOWN ? "null" : value ? "true" : "false", stdout);
+}
+
+void cli_json_string(const char *key, const char *value)
+{
+	json_key(key);
+	if (value)
+		dbf_json_string(stdout, value, strlen(value));
+	else
 		fputs("null", stdout);
 }
 
-static void print_note(void *context, enum dbf_note_kind kind, const char *text)
+void cli_json_time(const char *key, int64_t time)
 {
+	char text[DBF_TIME_SIZE];
+
+	dbf_format_time(text, time);
+	cli_json_string(key, time ? text : NULL);
+}
+
+/* Work that ends within the first interval shows nothing. */
+void cli_progress(void *context, const char *what, uint64_t done,
+		  uint64_t total)
+{
+	static int64_t due;
+	struct timespec now;
+	int64_t ms;
+
 	(void)context;
-	(void)kind;
-	warn_escaped(text);
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	if (!what) {
+		erase_progress();
+		due = 0;
+	} else if (!due) {
+		due = ms + PROGRESS_INTERVAL_MS;
+	} else if (ms >= due) {
+		due = ms + PROGRESS_INTERVAL_MS;
+		fprintf(stderr, "\r%s: %s: %" PRIu64 "%s\033[K", program_name,
+			what, total ? done * 100 / total : done >> 20,
+			total ? "%" : " MiB");
+		progress_shown = true;
+	}
+	fflush(stderr);
 }
 
-void warn_escaped(const char *text)
+int cli_finish(int status)
 {
-	fprintf(stderr, "%s: ", program_invocation_short_name);
-	print_escaped(stderr, text);
-	fputc('\n', stderr);
-}
+	struct pollfd out = { .fd = STDOUT_FILENO };
+	int earlier = errno;
 
-void fail_with(const struct dbf_error *error)
-{
-	warn_escaped(error->text);
-	exit(error->code);
-}
-
-struct dbf_source *open_source(const char *path)
-{
-	static const struct dbf_options options = {
-		.size = sizeof(options),
-		.note = print_note,
-	};
-	struct dbf_error error;
-	struct dbf_source *source = dbf_open(path, &options, &error);
-
-	if (!source)
-		fail_with(&error);
-	return source;
-}
-
-void read_source(struct dbf_source *source, const char *const *globs,
-		 void (*take)(void *context, const struct dbf_record *record),
-		 void *context)
-{
-	const struct dbf_record *record;
-	struct dbf_reader *reader;
-	struct dbf_query *query;
-	struct dbf_error error;
-	int more;
-
-	query = dbf_query_new(&error);
-	if (!query)
-		fail_with(&error);
-	for (; *globs; globs++)
-		if (dbf_query_set(query, "log", *globs, &error))
-			fail_with(&error);
-	reader = dbf_read(source, query, &error);
-	if (!reader)
-		fail_with(&error);
-	while ((more = dbf_next(reader, &record, &error)) > 0)
-		take(context, record);
-	if (more < 0)
-		fail_with(&error);
-	dbf_reader_free(reader);
-	dbf_query_free(query);
-}
-
-int finish_output(int status)
-{
-	if (fflush(stdout) || ferror(stdout))
-		err(EXIT_FAILURE, "standard output");
-	return status;
+	if (!fflush(stdout)) {
+		if (!ferror(stdout))
+			return status;
+		/* The write that failed is long past, and errno may be another's. */
+		errno = poll(&out, 1, 0) > 0 ? EPIPE : earlier;
+	}
+	if (errno == EPIPE)
+		return status;
+	cli_warn("cannot write the output: %s", strerror(errno));
+	return EXIT_FAILED;
 }

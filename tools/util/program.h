@@ -1,69 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * What the analysers share. They are short-lived programs, so an error ends
- * them on the spot, with a message and one of dbf's exit statuses.
- */
-#ifndef SAMPLES_PROGRAM_H
-#define SAMPLES_PROGRAM_H
+/* A command line program's messages, options and JSON members. */
+#ifndef DBF_UTIL_PROGRAM_H
+#define DBF_UTIL_PROGRAM_H
 
-#include <err.h>
 #include <getopt.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "lib/libdbf.h"
+#include "util/error.h"
 
+/* 0 is success; the other exit statuses are those of enum dbf_error_code. */
+#define EXIT_FAILED DBF_ERR_FAILED
 #define EXIT_USAGE DBF_ERR_USAGE
 #define EXIT_DAMAGED DBF_ERR_DAMAGED
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+/* Each program defines it. It starts every message. */
+extern const char program_name[];
 
-void *xcalloc(size_t count, size_t size);
-char *xstrndup(const char *text, size_t length);
-char *xstrdup(const char *text);
-char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Print a line on standard error, with control characters escaped. */
+void cli_warn(const char *format, ...) DBF_PRINTF(1, 2);
+/* The same, pointing to the --help of @command. Returns EXIT_USAGE. */
+int cli_usage(const char *command, const char *format, ...) DBF_PRINTF(2, 3);
+/* Print @err and return its exit status. */
+int cli_error(const struct dbf_error *err);
 
-/* Makes room for element @count of an array that only ever grows by one. */
-void *xgrow(void *array, size_t count, size_t size);
+/*
+ * getopt_long() with -h and --help built in: these print @help and exit, and
+ * a bad option exits with EXIT_USAGE. @letters are the short options.
+ */
+int cli_option(int argc, char **argv, const char *letters,
+	       const struct option *options, const char *help);
 
-/* Adds a zeroed element to @array, and gives its address. */
-#define APPEND(array, count) \
-	((array) = xgrow(array, count, sizeof(*(array))), &(array)[(count)++])
+/* In place of a number or flag; libdbf's DBF_UNKNOWN has this value. */
+#define CLI_UNKNOWN (-2)
 
-_Noreturn void usage_error(const char *format, ...)
-	__attribute__((format(printf, 1, 2)));
+/*
+ * Print `,"key":value`, with null for CLI_UNKNOWN, NAN, NULL or a time of 0.
+ * Without a @key, print the value alone. Negative @decimals ask for twelve
+ * significant digits.
+ */
+void cli_json_number(const char *key, int64_t value);
+void cli_json_real(const char *key, int decimals, double value);
+void cli_json_flag(const char *key, int value);
+void cli_json_string(const char *key, const char *value);
+void cli_json_time(const char *key, int64_t time);
 
-/* getopt_long(), which ends the program at an option that it does not know. */
-int next_option(int argc, char **argv, const char *letters,
-		const struct option *options);
+/* Show long work on a terminal; a NULL @what erases the line. */
+void cli_progress(void *context, const char *what, uint64_t done,
+		  uint64_t total);
 
-unsigned long option_number(const char *option, const char *text,
-			    unsigned long min, unsigned long max);
+/* Flush standard output; @status becomes EXIT_FAILED if a write failed. */
+int cli_finish(int status);
 
-/* Whether the argument of --format asks for JSON rather than text. */
-bool option_is_json(const char *format);
-
-/* These two escape control characters. */
-void print_escaped(FILE *stream, const char *text);
-void warn_escaped(const char *text);
-
-/* To standard output. NULL and NAN become null. */
-void print_json_string(const char *text);
-void print_json_number(double value);
-
-_Noreturn void fail_with(const struct dbf_error *error);
-
-/* dbf_open(), with its notes going to standard error. */
-struct dbf_source *open_source(const char *path);
-
-/* Hands @take each record of the logs that match @globs; none means all. */
-void read_source(struct dbf_source *source, const char *const *globs,
-		 void (*take)(void *context, const struct dbf_record *record),
-		 void *context);
-
-/* Returns @status, unless standard output could not be written. */
-int finish_output(int status);
-
-#endif
+#endif /* DBF_UTIL_PROGRAM_H */

@@ -178,9 +178,9 @@ static void take_record(struct sightings *seen, const struct dbf_record *record)
 	sighting = &seen->list[seen->count++];
 	sighting->log = record->log;
 	sighting->order = seen->count;
-	sighting->entry = (struct entry){ record->time, checked(strdup(record->data)),
-					  kind == ENTRY_COMPLETION,
-					  completion };
+	sighting->entry =
+		(struct entry){ record->time, checked(strdup(record->data)),
+				kind == ENTRY_COMPLETION, completion };
 	seen->completions += kind == ENTRY_COMPLETION;
 }
 
@@ -276,7 +276,8 @@ static int analyse(const struct arguments *args)
 		fail(&error);
 	info = dbf_source_info(source);
 	read_logs(source, args->globs, &seen);
-	status = seen.malformed || info->damaged ? DBF_ERR_DAMAGED : EXIT_SUCCESS;
+	status = seen.malformed || info->damaged ? DBF_ERR_DAMAGED :
+						   EXIT_SUCCESS;
 	if (!seen.completions) {
 		warnx("%s: no completions (does the driver call dbf_cqe_log()?)",
 		      info->name);

@@ -29,7 +29,8 @@ static const struct {
 #define TEXT_WIDTH 76
 
 /* Prints indented, broken at blanks. */
-__attribute__((format(printf, 1, 2))) static void paragraph(const char *format, ...)
+__attribute__((format(printf, 1, 2))) static void paragraph(const char *format,
+							    ...)
 {
 	char text[512];
 	va_list args;
@@ -111,7 +112,7 @@ void report_text(const struct report *report)
 	paragraph("%s", verdicts[finding->verdict].advice);
 	if (finding->verdict >= VERDICT_CAUSE_MISSING) {
 		paragraph("For this status, look first at %s.",
-				    status->look_first);
+			  status->look_first);
 		print_loss(report);
 	}
 	if (finding->later_errors)
@@ -193,7 +194,6 @@ void report_statuses(bool json)
 		printf("%" PRIu32 " (0x%02" PRIx32 ") %s: %s\n", status->code,
 		       status->code, status->name, status->meaning);
 		if (status->code != STATUS_SUCCESS)
-			paragraph("Look first at %s.",
-					    status->look_first);
+			paragraph("Look first at %s.", status->look_first);
 	}
 }

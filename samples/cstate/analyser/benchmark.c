@@ -2,17 +2,19 @@
 #define _GNU_SOURCE
 #include "benchmark.h"
 
+#include <err.h>
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "util/program.h"
+#include "util/error.h"
 
 static sigset_t held, original_mask;
 static int interruption;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "util/number.h"
-#include "util/program.h"
+#include "util/alloc.h"
 
 #define MAX_CPUS 65536
 

@@ -1,14 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The three commands, and the options that they share. */
 #ifndef CSTATE_COMMANDS_H
 #define CSTATE_COMMANDS_H
 
-#include <stddef.h>
+#include <stdlib.h>
+
+#include "util/program.h"
 
 int cmd_compare(int argc, char **argv);
 int cmd_import(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 
-_Noreturn void show_help(void);
+extern const char help[];
+
+#define usage_error(...) exit(cli_usage("", __VA_ARGS__))
+
+unsigned long option_number(const char *option, const char *text,
+			    unsigned long min, unsigned long max);
+
+/* Whether the argument of --format asks for JSON rather than text. */
+bool option_is_json(const char *format);
 
 /* Returns @name, or ends the program if it cannot stand in a row. */
 char *option_name(const char *option, char *name);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* dbf-cstate compare */
+#include <err.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "util/program.h"
@@ -27,7 +29,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		{ "deep", required_argument, NULL, 'd' },
 		{ "format", required_argument, NULL, 'F' },
 		{ "governors", required_argument, NULL, 'g' },
-		{ "help", no_argument, NULL, 'h' },
 		{ "id", required_argument, NULL, 'i' },
 		{ "plot", required_argument, NULL, 'p' },
 		{ "seed", required_argument, NULL, 's' },
@@ -35,7 +36,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 	};
 	int option;
 
-	while ((option = next_option(argc, argv, "h", options)) != -1) {
+	while ((option = cli_option(argc, argv, "", options, help)) != -1) {
 		if (option == 'd')
 			args->options.deep = optarg;
 		else if (option == 'F')
@@ -49,8 +50,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		else if (option == 's')
 			args->options.seed =
 				option_number("--seed", optarg, 0, UINT32_MAX);
-		else
-			show_help();
 	}
 	if (argc - optind != 1)
 		usage_error("compare takes one table of runs");

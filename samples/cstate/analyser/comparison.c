@@ -3,10 +3,11 @@
 #include "comparison.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <math.h>
 #include <string.h>
 
-#include "util/program.h"
+#include "util/alloc.h"
 
 #define MIN_RUNS 50
 

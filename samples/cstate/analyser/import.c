@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* dbf-cstate import */
 #define _GNU_SOURCE
+#include <err.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "util/alloc.h"
 #include "util/program.h"
 #include "capture.h"
 #include "commands.h"
@@ -47,7 +49,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		{ "format", required_argument, NULL, 'F' },
 		{ "from", required_argument, NULL, 'f' },
 		{ "governor", required_argument, NULL, 'g' },
-		{ "help", no_argument, NULL, 'h' },
 		{ "id", required_argument, NULL, 'i' },
 		{ "metric", required_argument, NULL, 'm' },
 		{ "output", required_argument, NULL, 'o' },
@@ -57,7 +58,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 	};
 	int option;
 
-	while ((option = next_option(argc, argv, "ho:", options)) != -1) {
+	while ((option = cli_option(argc, argv, "o:", options, help)) != -1) {
 		if (option == 'F')
 			args->json = option_is_json(optarg);
 		else if (option == 'f')
@@ -75,8 +76,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 				     MAX_STATES);
 		else if (option == 't')
 			args->time = option_time(optarg);
-		else
-			show_help();
 	}
 	if (argc - optind != (args->source ? 0 : 1))
 		usage_error("import takes one trace, or --from SOURCE");

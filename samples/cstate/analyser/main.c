@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* dbf-cstate: does the CPU governor make a benchmark unstable? */
 #define _GNU_SOURCE
+#include <stdlib.h>
 #include <string.h>
 
-#include "util/program.h"
+#include "lib/libdbf.h"
+#include "util/times.h"
 #include "commands.h"
 #include "run.h"
 
-static const char help[] =
+const char program_name[] = "dbf-cstate";
+
+const char help[] =
 	"Usage: dbf-cstate record --id NAME [OPTION...] -- COMMAND...\n"
 	"       dbf-cstate import [OPTION...] TRACE | --from SOURCE\n"
 	"       dbf-cstate compare [OPTION...] RUNS.csv\n"
@@ -55,10 +59,22 @@ static const struct {
 	{ "record", cmd_record },
 };
 
-void show_help(void)
+unsigned long option_number(const char *option, const char *text,
+			    unsigned long min, unsigned long max)
 {
-	fputs(help, stdout);
-	exit(finish_output(EXIT_SUCCESS));
+	uint64_t value;
+
+	if (!dbf_parse_count(text, max, &value) || value < min)
+		usage_error("%s takes a number from %lu to %lu, not '%s'",
+			    option, min, max, text);
+	return value;
+}
+
+bool option_is_json(const char *format)
+{
+	if (strcmp(format, "json") != 0 && strcmp(format, "text") != 0)
+		usage_error("--format takes text or json, not '%s'", format);
+	return !strcmp(format, "json");
 }
 
 char *option_name(const char *option, char *name)
@@ -99,18 +115,17 @@ int main(int argc, char **argv)
 {
 	if (argc < 2)
 		usage_error("give a command: record, import or compare");
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
-		show_help();
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+		fputs(help, stdout);
+		return cli_finish(EXIT_SUCCESS);
+	}
 	if (!strcmp(argv[1], "--version")) {
 		printf("dbf-cstate %s\n", dbf_version());
-		return finish_output(EXIT_SUCCESS);
+		return cli_finish(EXIT_SUCCESS);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (strcmp(argv[1], commands[i].name) != 0)
-			continue;
-		argv[1] = "dbf-cstate"; /* for getopt's messages */
-		return finish_output(commands[i].run(argc - 1, argv + 1));
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(argv[1], commands[i].name))
+			return cli_finish(commands[i].run(argc - 1, argv + 1));
 	usage_error("no command '%s': there are record, import and compare",
 		    argv[1]);
 }

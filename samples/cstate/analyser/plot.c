@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Draws a comparison as SVG: a panel of runs a group, then the intervals. */
+#include <err.h>
 #include <math.h>
 #include <string.h>
 
 #include "comparison.h"
-#include "util/program.h"
+#include "util/alloc.h"
 
 #define WIDTH 860
 #define LEFT 130

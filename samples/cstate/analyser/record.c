@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* dbf-cstate record */
+#include <err.h>
 #include <string.h>
 #include <sys/wait.h>
 
+#include "util/alloc.h"
 #include "util/program.h"
 #include "benchmark.h"
 #include "commands.h"
@@ -35,7 +37,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		{ "format", required_argument, NULL, 'F' },
 		{ "from", required_argument, NULL, 'f' },
 		{ "governors", required_argument, NULL, 'g' },
-		{ "help", no_argument, NULL, 'h' },
 		{ "id", required_argument, NULL, 'i' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "pairs", required_argument, NULL, 'p' },
@@ -44,7 +45,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 	};
 	int option;
 
-	while ((option = next_option(argc, argv, "+ho:", options)) != -1) {
+	while ((option = cli_option(argc, argv, "+o:", options, help)) != -1) {
 		if (option == 'F')
 			args->json = option_is_json(optarg);
 		else if (option == 'f')
@@ -60,8 +61,6 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 				option_number("--pairs", optarg, 1, 1000000);
 		else if (option == 's')
 			args->sysfs = optarg;
-		else
-			show_help();
 	}
 	if (!args->id || optind == argc)
 		usage_error("record needs --id NAME and, after --, a command");

@@ -90,13 +90,13 @@ void comparison_print_text(const struct comparison *c)
 static void number(const char *prefix, double value)
 {
 	fputs(prefix, stdout);
-	print_json_number(value);
+	cli_json_real(NULL, -1, value);
 }
 
 static void string(const char *prefix, const char *value)
 {
 	fputs(prefix, stdout);
-	print_json_string(value);
+	cli_json_string(NULL, value);
 }
 
 static void estimate(const char *prefix, const struct estimate *estimate)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What "record" and "import" print about one run. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "util/program.h"
 #include "capture.h"
@@ -76,10 +77,9 @@ static void print_json(const struct capture *capture, const struct run *run,
 	for (size_t i = 0; i < run->nr_residencies; i++)
 		printf("%s\"%s\":%.6g", i ? "," : "", run->residencies[i].state,
 		       run->residencies[i].percent);
-	fputs("},\"id\":", stdout);
-	print_json_string(run->id);
-	fputs(",\"excluded\":", stdout);
-	print_json_string(run->excluded);
+	putchar('}');
+	cli_json_string("id", run->id);
+	cli_json_string("excluded", run->excluded);
 	printf(",\"idle_events\":%" PRIu64 ",\"frequency_events\":%" PRIu64
 	       ",\"transitions\":[",
 	       capture->idle_events, capture->frequency_events);

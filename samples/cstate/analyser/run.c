@@ -4,10 +4,11 @@
 #include "run.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <string.h>
 #include <sys/file.h>
 
-#include "util/program.h"
+#include "util/alloc.h"
 #include "stats.h"
 
 #define HEADER                                              \

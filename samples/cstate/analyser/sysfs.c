@@ -3,13 +3,14 @@
 #include "sysfs.h"
 
 #include <dirent.h>
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "util/program.h"
+#include "util/alloc.h"
 
 #define CPUS "%s/devices/system/cpu"
 #define GOVERNOR "scaling_governor"

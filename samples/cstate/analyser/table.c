@@ -2,11 +2,13 @@
 /* Reads the table of runs, as dbf-cstate wrote it or a spreadsheet saved it. */
 #define _GNU_SOURCE
 #include <ctype.h>
+#include <err.h>
 #include <string.h>
 
 #include "util/number.h"
 #include "util/csv.h"
 #include "util/textfile.h"
+#include "util/alloc.h"
 #include "util/program.h"
 #include "run.h"
 
@@ -49,10 +51,8 @@ struct parser {
 static _Noreturn void bad_cell(const struct parser *parser, const char *what,
 			       const char *cell, const char *cause)
 {
-	fprintf(stderr, "dbf-cstate: %s: line %lu: %s '", parser->path,
-		parser->line, what);
-	print_escaped(stderr, cell);
-	fprintf(stderr, "' %s\n", cause);
+	cli_warn("%s: line %lu: %s '%s' %s", parser->path, parser->line, what,
+		 cell, cause);
 	exit(EXIT_FAILURE);
 }
 

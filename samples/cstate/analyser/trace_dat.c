@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads power events from trace-cmd's binary file. */
 #define _GNU_SOURCE
+#include <err.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "capture.h"
+#include "util/alloc.h"
 #include "util/program.h"
 
 #define DAT_MAGIC "\027\010\104tracing"

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads power events from the log of dbf_cstate.ko, through libdbf. */
+#include <err.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "lib/libdbf.h"
 #include "util/program.h"
 #include "capture.h"
 
@@ -15,6 +18,25 @@ struct log_reader {
 	bool after_gap;
 	bool malformed;
 };
+
+static void print_note(void *context, enum dbf_note_kind kind, const char *text)
+{
+	(void)context;
+	(void)kind;
+	cli_warn("%s", text);
+}
+
+static struct dbf_source *open_source(const char *path)
+{
+	struct dbf_options options = { .size = sizeof(options),
+				       .note = print_note };
+	struct dbf_error error;
+	struct dbf_source *source = dbf_open(path, &options, &error);
+
+	if (!source)
+		exit(cli_error(&error));
+	return source;
+}
 
 /* A pasted log is named after its file, so the only log of a text will do. */
 static const struct dbf_log *find_log(struct dbf_source *source)
@@ -67,9 +89,9 @@ static void close_gap(struct log_reader *reader, uint64_t next)
 	reader->previous = next;
 }
 
-static void take_record(void *context, const struct dbf_record *record)
+static void take_record(struct log_reader *reader,
+			const struct dbf_record *record)
 {
-	struct log_reader *reader = context;
 	uint64_t time = (uint64_t)record->time;
 	const char *fault;
 
@@ -85,6 +107,25 @@ static void take_record(void *context, const struct dbf_record *record)
 	if (fault && !reader->malformed)
 		warnx(LOG_NAME ": %s", fault);
 	reader->malformed |= fault != NULL;
+}
+
+static void read_records(struct dbf_source *source, struct log_reader *reader)
+{
+	struct dbf_error error;
+	struct dbf_query *query = dbf_query_new(&error);
+	struct dbf_reader *records = NULL;
+	const struct dbf_record *record;
+	int more = -1;
+
+	if (query && (!dbf_log_at(source, 1) ||
+		      !dbf_query_set(query, "log", LOG_NAME, &error)))
+		records = dbf_read(source, query, &error);
+	while (records && (more = dbf_next(records, &record, &error)) > 0)
+		take_record(reader, record);
+	if (more < 0)
+		exit(cli_error(&error));
+	dbf_reader_free(records);
+	dbf_query_free(query);
 }
 
 /* Neither a flush nor a stop leaves a gap, but either cuts a run short. */
@@ -105,10 +146,9 @@ bool trace_read_log(struct capture *capture, const char *path,
 	struct log_reader reader = { capture, .needed_from = needed_from };
 	struct dbf_source *source = open_source(path);
 	const struct dbf_log *log = find_log(source);
-	const char *globs[] = { dbf_log_at(source, 1) ? LOG_NAME : NULL, NULL };
 	bool damaged;
 
-	read_source(source, globs, take_record, &reader);
+	read_records(source, &reader);
 	close_gap(&reader, UINT64_MAX);
 	damaged = reader.malformed || dbf_source_info(source)->damaged;
 	if (damaged || misses_an_end(source, log, capture))

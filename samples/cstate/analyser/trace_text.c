@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads power events from the text of ftrace, trace-cmd report or bpftrace. */
 #define _GNU_SOURCE
+#include <err.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "capture.h"
 #include "util/ftrace.h"
 #include "util/textfile.h"
-#include "util/program.h"
 
 #define NSEC_PER_SEC 1000000000
 

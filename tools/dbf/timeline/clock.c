@@ -56,7 +56,7 @@ static int find_knots(struct clock *clock, const struct source *source,
 		      const struct source *reference)
 {
 	size_t count = source->keys[TAG_SYNC].count;
-	struct stamp *markers = array_alloc(count, sizeof(*markers));
+	struct stamp *markers = xcalloc(count, sizeof(*markers));
 	int err = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -99,7 +99,7 @@ static double jitter(const struct clock *clock)
 
 	if (clock->knots.count < 5)
 		return 0;
-	residuals = array_alloc(count, sizeof(*residuals));
+	residuals = xcalloc(count, sizeof(*residuals));
 	for (size_t i = 0; i < count; i++)
 		residuals[i] = residual(clock, i + 1);
 	array_sort_doubles(residuals, count);

@@ -143,8 +143,7 @@ int cmd_timeline(int argc, char **argv)
 	if (status)
 		return status;
 	timeline.nr_sources = argc - optind;
-	timeline.sources =
-		array_alloc(timeline.nr_sources, sizeof(struct source));
+	timeline.sources = xcalloc(timeline.nr_sources, sizeof(struct source));
 	if (parse_sources(&timeline, argv + optind, &settings))
 		status = EXIT_USAGE;
 	else

@@ -3,9 +3,9 @@
 #ifndef DBF_TIMELINE_SOURCE_H
 #define DBF_TIMELINE_SOURCE_H
 
+#include "dbf/timeline/sort.h"
+#include "util/alloc.h"
 #include "util/number.h"
-#include "dbf/timeline/array.h"
-#include "util/error.h"
 
 #define NO_STAMP UINT32_MAX
 

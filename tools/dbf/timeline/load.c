@@ -155,7 +155,7 @@ static int reopen_as_dbf(struct source *source, struct dbf_input *in,
 	char copy[32];
 
 	source->type = SOURCE_DBF;
-	if (!is_file && dbf_input_spool(in, NULL, &err))
+	if (!is_file && dbf_input_seekable(in, &err))
 		return source_fail(source, "%s", err.text);
 	snprintf(copy, sizeof(copy), "/proc/self/fd/%d", in->fd);
 	if (!read_dbf(source, is_file ? source->path : copy))

@@ -61,7 +61,7 @@ static int compare_sightings(const void *left, const void *right)
 static void mark_overlaps(struct timeline *timeline, int sign)
 {
 	size_t count = timeline->sightings.count;
-	double *reach = array_alloc(timeline->nr_sources, sizeof(*reach));
+	double *reach = xcalloc(timeline->nr_sources, sizeof(*reach));
 
 	for (size_t i = 0; i < timeline->nr_sources; i++)
 		reach[i] = -INFINITY;

@@ -53,7 +53,7 @@ static int compare_ranked(const void *left, const void *right)
 /* The events in the order that makes them neighbours: by id, or else by time. */
 static struct ranked *rank_events(const struct timeline *timeline)
 {
-	struct ranked *order = array_alloc(timeline->ids.count, sizeof(*order));
+	struct ranked *order = xcalloc(timeline->ids.count, sizeof(*order));
 	bool by_id = true;
 
 	for (size_t i = 0; i < timeline->nr_sources; i++)
@@ -73,7 +73,7 @@ static struct ranked *rank_events(const struct timeline *timeline)
 static long *count_lossy_places(const struct source *source)
 {
 	size_t places = source->stamps.count + 1;
-	long *counts = array_alloc(places + 1, sizeof(*counts));
+	long *counts = xcalloc(places + 1, sizeof(*counts));
 	long open = 0, lossy = 0;
 
 	for (size_t i = 0; i < source->losses.count; i++) {

@@ -64,7 +64,7 @@ static const struct key *lowest_key(const struct timeline *timeline,
 
 static void join_ids(struct timeline *timeline)
 {
-	size_t *next = array_alloc(timeline->nr_sources, sizeof(*next));
+	size_t *next = xcalloc(timeline->nr_sources, sizeof(*next));
 	const struct key *lowest;
 
 	while ((lowest = lowest_key(timeline, next))) {
@@ -177,12 +177,12 @@ int timeline_build(struct timeline *timeline)
 	size_t count = timeline->nr_sources;
 	double *latencies;
 
-	timeline->clocks = array_alloc(count, sizeof(struct clock));
-	timeline->boundaries = array_alloc(count - 1, sizeof(struct boundary));
+	timeline->clocks = xcalloc(count, sizeof(struct clock));
+	timeline->boundaries = xcalloc(count - 1, sizeof(struct boundary));
 	if (calibrate(timeline))
 		return -1;
 	join_ids(timeline);
-	latencies = array_alloc(timeline->ids.count, sizeof(*latencies));
+	latencies = xcalloc(timeline->ids.count, sizeof(*latencies));
 	for (size_t to = 1; to < count; to++)
 		measure_boundary(timeline, to, latencies);
 	free(latencies);

@@ -164,7 +164,7 @@ static int unwrap(struct source *source, const struct source *guide)
 		.source = source,
 		.guide = guide,
 		.period = ldexp(source->origin_unit, (int)source->bits),
-		.laps = array_alloc(source->stamps.count, sizeof(double)),
+		.laps = xcalloc(source->stamps.count, sizeof(double)),
 	};
 	int err = count_laps(&state);
 
