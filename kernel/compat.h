@@ -1,13 +1,40 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Every difference between kernels, so that the rest need not know of any. */
 #ifndef _DBF_COMPAT_H
 #define _DBF_COMPAT_H
 
-/* Every difference between kernels, so that the rest need not know of any. */
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0)
+#error "dbf needs Linux 5.10 or later"
+#endif
 
 #include <linux/glob.h>
+#include <linux/irq_work.h>
+#include <linux/kernel.h>
+#include <linux/mm.h> /* kvfree(), before Linux 5.16 */
 #include <linux/module.h>
 #include <linux/parser.h>
 #include <linux/sysctl.h>
+
+/* Parts of <linux/kernel.h> that have become headers of their own. */
+#if __has_include(<linux/hex.h>)
+#include <linux/hex.h>
+#endif
+#if __has_include(<linux/panic_notifier.h>)
+#include <linux/panic_notifier.h>
+#endif
+#if __has_include(<linux/stdarg.h>)
+#include <linux/stdarg.h>
+#endif
+
+/* Linux 5.11 brought these two. */
+#ifndef IRQ_WORK_INIT
+#define IRQ_WORK_INIT(function) ((struct irq_work){ .func = (function) })
+#endif
+#ifndef in_hardirq
+#define in_hardirq() in_irq()
+#endif
 
 #ifdef CONFIG_GENERIC_ATOMIC64
 #error "dbf needs native 64-bit atomics: the generic ones take a lock"

@@ -30,6 +30,11 @@ lock() {
 	flock 9
 }
 
+# os_release KEY: what the system says of itself. Tests set $SYSROOT to fake one.
+os_release() {
+	sed -n "s/^$1=//p" "${SYSROOT:-}/etc/os-release" 2>/dev/null | tr -d "\"'"
+}
+
 project_version() {
 	sed -n 's/.*DBF_VERSION "\(.*\)"/\1/p' "$TOP/include/uapi/dbf_version.h"
 }

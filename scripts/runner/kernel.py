@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """A kernel in the cache, its stock modules, and what is built for it."""
 
+import gzip
 import lzma
+import platform
 import re
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Optional
 
 from . import TOP, Failure
 
@@ -20,6 +23,10 @@ class Architecture:
     console: str
     bus: str = "pci"
     ram_start: int = 0
+
+    @property
+    def cc(self) -> str:
+        return "cc" if self.machine == platform.machine() else self.compiler
 
 
 ARCHITECTURES = {
@@ -45,10 +52,24 @@ def module_name(path: str) -> str:
     return path.rpartition("/")[2].partition(".")[0].replace("-", "_")
 
 
+def read_module(path: Path) -> bytes:
+    """NAME.ko, from the compressed file that a distribution may have in its place."""
+    if (packed := path.with_suffix(".ko.xz")).exists():
+        return lzma.decompress(packed.read_bytes())
+    if (packed := path.with_suffix(".ko.gz")).exists():
+        return gzip.decompress(packed.read_bytes())
+    if (packed := path.with_suffix(".ko.zst")).exists():
+        result = subprocess.run(["zstd", "-dc", str(packed)], stdout=subprocess.PIPE)
+        if result.returncode:
+            raise Failure(f"cannot decompress {packed}")
+        return result.stdout
+    return path.read_bytes()
+
+
 class Kernel:
-    def __init__(self, name: str):
-        self.name = name
-        (self.directory,) = ask_script("fetch-kernel", name)
+    def __init__(self, name: Optional[str]):
+        self.name = name or str(ask_script("fetch-kernel", "--default")[0])
+        (self.directory,) = ask_script("fetch-kernel", self.name)
         self.arch = ARCHITECTURES[(self.directory / "arch").read_text().strip()]
 
     def build_modules(self, directories: list[Path]) -> list[Path]:
@@ -70,10 +91,7 @@ class Kernel:
             return
         if name not in self._loadable:
             raise Failure(f"kernel {self.name} has no module {name}")
-        path = self.directory / "modules" / self._loadable[name]
-        packed = path.with_suffix(".ko.xz")
-        image = (lzma.decompress(packed.read_bytes()) if packed.exists()
-                 else path.read_bytes())
+        image = read_module(self.directory / "modules" / self._loadable[name])
         if depends := re.search(rb"\0depends=([^\0]+)", image):
             for other in depends[1].decode().split(","):
                 self._collect(module_name(other), found)
@@ -86,4 +104,6 @@ class Kernel:
     def _listed(self, index: str) -> dict[str, str]:
         path = self.directory / "modules" / index
         lines = path.read_text().split() if path.exists() else []
-        return {module_name(line): line.removesuffix(".xz") for line in lines}
+        # A build directory lists objects, and some distributions compressed files.
+        return {module_name(line): re.sub(r"\.k?o(\.\w+)?$", ".ko", line)
+                for line in lines}

@@ -2,6 +2,7 @@
 """The command line."""
 
 import argparse
+import os
 import re
 import shlex
 from pathlib import Path
@@ -70,6 +71,7 @@ def add_contents(parser: argparse.ArgumentParser) -> None:
         help="build DIR against dbf for this kernel; its modules land in /modules")
     add("--dbf-params", default="", metavar="'A=B ...'", help="load dbf.ko with these")
     add("--no-dbf", action="store_true", help="leave /modules/dbf.ko unloaded")
+    add("--bare", action="store_true", help="build no module at all, not even dbf.ko")
     add("--stock", action="append", default=[], metavar="MODULE",
         help="load one of the kernel's own modules, and those it depends on")
     add("--file", type=placement, action="append", default=[], metavar="PATH[:DEST]",
@@ -82,8 +84,11 @@ def add_contents(parser: argparse.ArgumentParser) -> None:
 
 def add_machine(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the machine").add_argument
-    add("-k", "--kernel", default="6.12",
-        help="6.12 (default), 6.1, 6.12-rt, test, arm64, arm64-16k, i386 or s390x")
+    add("-k", "--kernel",
+        help="5.10, 6.1, 6.12, latest, test, host, or another that scripts/fetch-kernel"
+        " --help lists (default: 6.12 on Debian, else host)")
+    add("--kconfig", type=existing, metavar="FILE",
+        help="build the kernel 'test' with these options added, and boot that")
     add("--cpus", type=positive, default=2, metavar="N", help="default: 2")
     add("--memory", type=positive, default=512, metavar="MIB", help="default: 512")
     add("--append", action="append", default=[], metavar="ARGS",
@@ -129,6 +134,14 @@ def parse() -> argparse.Namespace:
     add_machine(parser)
     add_outcome(parser)
     options = parser.parse_args()
+    if options.bare and options.modules:
+        parser.error("--bare builds no module, so it does not go with --modules")
+    options.no_dbf |= options.bare
+    if options.kconfig:
+        if options.kernel not in (None, "test"):
+            parser.error("--kconfig goes only with the kernel 'test'")
+        options.kernel = "test"
+        os.environ["KCONFIG_FRAGMENT"] = str(options.kconfig.absolute())
     if options.icount:
         options.cpus = 1
     if options.disk:

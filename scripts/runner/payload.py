@@ -38,7 +38,7 @@ def compile_program(source: Path, kernel: Kernel) -> Path:
     program.parent.mkdir(parents=True, exist_ok=True)
     # Another run may be reading the old file.
     fresh = program.with_suffix(f".{os.getpid()}")
-    if subprocess.run([kernel.arch.compiler, "-static", "-s", "-O2", "-Wall", "-Wextra",
+    if subprocess.run([kernel.arch.cc, "-static", "-s", "-O2", "-Wall", "-Wextra",
                        "-pthread", f"-I{TOP}/include", "-o", str(fresh),
                        str(source)]).returncode:
         raise Failure(f"cannot compile {source}")
@@ -79,8 +79,9 @@ class Payload:
         archive.copy(kernel.directory / "config", "boot/config")
         archive.add("guest/script", options.script.read_bytes() if options.script
                     else os.fsencode(options.command))
-        for module in kernel.build_modules(options.modules):
-            archive.copy(module, f"modules/{module.name}")
+        if not options.bare:
+            for module in kernel.build_modules(options.modules):
+                archive.copy(module, f"modules/{module.name}")
         stock = kernel.stock_modules(options.stock)
         for name, image in stock.items():
             archive.add(f"guest/stock/{name}.ko", image)

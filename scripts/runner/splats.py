@@ -9,7 +9,9 @@ OOPS = (r"BUG: (kernel NULL pointer|unable to handle)|kernel BUG at|Oops"
         r"|Unable to handle kernel|Internal error:|general protection fault"
         r"|invalid opcode:|divide error:|KASAN: (null-ptr|maybe|probably)")
 PANIC = r"Kernel panic - not syncing"
-KINDS = {"oops": f"^({OOPS})", "warning": r"^WARNING: CPU:"}
+# What WARN() prints. Newer kernels name the place first, and then the CPU.
+WARNING = r"^WARNING: (CPU:|.*\bCPU#\d+:)"
+KINDS = {"oops": f"^({OOPS})", "warning": WARNING}
 HEADLINE = re.compile(
     rf"{OOPS}|{PANIC}|(watchdog: )?BUG[: ]|WARNING:|UBSAN:|kmemleak: \d+ new"
     r"|(rcu: )?INFO: (task .* blocked|rcu_\w+ (self-)?detected|trying to register)")

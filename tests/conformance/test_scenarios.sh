@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # kernels: 6.1 6.12
 #
-# The conformance suite in ../shared: its probe, compiled unchanged against our
+# The conformance suite: its probe, compiled unchanged against our
 # <asm/debug.h>, must print what the real s390dbf printed. On s390x the same probe
 # also runs on the built-in feature, with dbf loaded beside it, and the two
 # transcripts are compared.
@@ -12,7 +12,7 @@ set -eu
 . "$(dirname "$0")/../harness/lib.sh"
 
 KERNEL=${KERNEL:-6.12}
-SUITE=$SHARED/conformance
+SUITE=$TOP/tests/conformance
 
 skip_all() {
 	echo "1..0 # SKIP $*"
@@ -49,7 +49,6 @@ compare() {
 	fi
 }
 
-[ -d "$SUITE" ] || skip_all "../shared/conformance is not there"
 [ "$KERNEL" != i386 ] || skip_all "the recorded output assumes a 64-bit long"
 
 work=$(mktemp -d)

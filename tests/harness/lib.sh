@@ -21,7 +21,7 @@
 TOP=${TOP:-$(cd "$(dirname "$0")/../.." && pwd)}
 BUILD=${BUILD:-$TOP/build}
 DBF=${DBF:-$BUILD/dbf}
-SHARED=${SHARED:-$TOP/../shared}
+CASES=$TOP/tests/cases
 GUEST=$TOP/scripts/guest
 export LC_ALL=C
 
@@ -48,16 +48,12 @@ note() {
 	echo "# $*" >>"$t_state.notes"
 }
 
-# need_command NAME..., need_shared PATH: skip the test without them.
+# need_command NAME...: skip the test without them.
 need_command() {
 	for t_command; do
 		command -v "$t_command" >/dev/null ||
 			skip "$t_command is not installed"
 	done
-}
-
-need_shared() {
-	[ -e "$SHARED/$1" ] || skip "../shared/$1 is not there"
 }
 
 # --- Running the thing under test ---

@@ -69,7 +69,7 @@ test_missing_panic_fails() {
 test_unasked_warning_fails_even_where_an_oops_is_allowed() {
 	misbehave 6.12 'err warn' --allow oops
 	assert_status 125
-	assert_match "$err" '^WARNING: CPU.*misbehave'
+	assert_match "$err" '^WARNING: .*misbehave'
 }
 
 test_allowed_warning_and_oops_pass() {

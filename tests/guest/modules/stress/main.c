@@ -129,10 +129,12 @@ static int start(void)
 	absent[STRESS_IDLE] = !stress_idle_start();
 	absent[STRESS_RCU_IDLE] = !stress_rcu_idle_start();
 	for_each_online_cpu(cpu) {
-		task = kthread_run_on_cpu(writer_thread, NULL, cpu,
-					  "dbf_stress/%u");
+		task = kthread_create(writer_thread, NULL, "dbf_stress/%u",
+				      cpu);
 		if (IS_ERR(task))
 			return PTR_ERR(task);
+		kthread_bind(task, cpu);
+		wake_up_process(task);
 		per_cpu(writers, cpu) = task;
 	}
 	churner = kthread_run(churn_thread, NULL, "dbf_churn");

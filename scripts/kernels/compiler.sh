@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh disable=SC2154  # fetch-kernel and apt.sh set the variables
+# Give a kernel of another Debian release than the host's the compiler that built it.
+
+triplet_of() {
+	case $1 in
+	amd64 | i386) echo x86_64-linux-gnu ;;
+	arm64) echo aarch64-linux-gnu ;;
+	*) echo "$1-linux-gnu" ;;
+	esac
+}
+
+# wrap_programs ROOT: replace each by a script that starts it with ROOT's libraries.
+wrap_programs() {
+	local lib loader program
+	lib=lib/$(triplet_of "$apt_arch")
+	loader=$(ldd /bin/sh | grep -o '/[^ ]*/ld[^ /]*\.so[^ ]*' | tail -n 1)
+	[ ! -e "$1/usr/$lib/${loader##*/}" ] || loader=$1/usr/$lib/${loader##*/}
+	find "$1/usr" -type f -perm -u+x ! -name '*.so*' ! -path "$1/usr/src/*" \
+		>"$work/programs"
+	while read -r program; do
+		[ "$(head -c4 "$program" | tail -c3)" = ELF ] || continue
+		mv "$program" "$program.elf"
+		# gcc, modpost and objtool find their other parts by argv[0].
+		cat >"$program" <<-EOF
+			#!/bin/sh
+			exec $loader --argv0 "\$0" --library-path $1/usr/$lib:$1/$lib $program.elf "\$@"
+		EOF
+		chmod +x "$program"
+	done <"$work/programs"
+}
+
+# add_compiler ROOT ARCH KBUILD: also the libraries that the package KBUILD needs.
+add_compiler() {
+	local root="$1" triplet gcc archives="$apt_state/archives" package cc1
+	triplet=$(triplet_of "$2")
+	gcc=gcc-$(($(sed -n 's/^CONFIG_GCC_VERSION=//p' "$dir/config") / 10000))
+	[ "$triplet" = "$(triplet_of "$apt_arch")" ] || gcc=$gcc-$(echo "$triplet" | tr _ -)
+	say "  $gcc"
+	# shellcheck disable=SC2046  # one word a package
+	private_apt apt-get -qq -y --download-only --no-install-recommends \
+		install "$gcc" $(dependencies "$3" '^lib') >&2 ||
+		die "cannot download $gcc from $apt_suite"
+	# The host's C library also runs what was built for an older one.
+	if dpkg --compare-versions "$(dpkg-deb -f "$archives"/libc6_*.deb Version)" \
+		lt "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)"; then
+		rm "$archives"/libc6_*.deb
+	fi
+	for package in "$archives"/*.deb; do
+		# The sanitizers' libraries are large, and for user space.
+		case ${package##*/} in lib*san[0-9]*) continue ;; esac
+		dpkg-deb -x "$package" "$root"
+	done
+	wrap_programs "$root"
+	echo "override CROSS_COMPILE = $root/usr/bin/$triplet-" \
+		>>"$dir/headers/.kernelvariables"
+	# gcc looks for the assembler beside cc1, before it tries PATH.
+	cc1=$(find "$root/usr" -name cc1)
+	ln -s "$root/usr/bin/$triplet-as" "${cc1%/*}/as"
+}

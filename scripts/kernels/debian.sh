@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh disable=SC2154  # fetch-kernel sets $name, $work and $dir
+# Unpack one of Debian's kernels with its headers, or the kernel's source.
+
+SOURCE_PACKAGE=linux-source-6.12
+
+# The packages name each other by absolute paths, or by way of /lib.
+repoint_headers() {
+	local root="$dir/root" kbuild tree
+	kbuild=$(echo "$root"/usr/lib/linux-kbuild-*)
+	for tree in "$root"/usr/src/linux-headers-*; do
+		ln -sfn "$kbuild/scripts" "$tree/scripts"
+		ln -sfn "$kbuild/tools" "$tree/tools"
+	done
+	sed -i "s|\\([ =]\\)/usr/src/|\\1$root/usr/src/|" "$dir/headers/Makefile"
+	# With this file there, every module's build would need pahole for BTF.
+	rm -f "$dir/headers/vmlinux"
+}
+
+# link NAME TEST...: to the first thing in the unpacked packages that find(1) finds.
+link() {
+	local link="$dir/$1"
+	shift
+	ln -s "$(cd "$dir" && find root "$@" -print -quit)" "$link"
+}
+
+# fetch_stock SUITE ARCH FLAVOUR
+fetch_stock() {
+	local root="$dir/root" image release headers kbuild
+	say "fetching Debian's kernel $name into $dir"
+	use_suite "$1" "$2"
+	case $1 in *-backports) image=linux-image-$3/$1 ;; *) image=linux-image-$3 ;; esac
+	image=$(dependencies "$image" '^linux-image-[0-9]')
+	release=${image#linux-image-}
+	headers=linux-headers-$release
+	kbuild=$(dependencies "$headers" '^linux-kbuild-')
+	# Newer images come in three parts.
+	# shellcheck disable=SC2046  # one word a package
+	unpack "$root" "$image" "$headers" $(dependencies "$headers" '^linux-.*-common') \
+		$(dependencies "$image" '^linux-(base|binary|modules)-[0-9]')
+	echo "$release" >"$dir/release"
+	link image -type f -name 'vmlinuz*'
+	link modules -type d -path "*lib/modules/$release" -exec test -d {}/kernel \;
+	ln -s "root/usr/src/$headers" "$dir/headers"
+	ln -s headers/.config "$dir/config"
+
+	use_suite "$1"
+	unpack "$root" "$kbuild"
+	repoint_headers
+	[ "$(os_release VERSION_CODENAME)" = "${1%-backports}" ] ||
+		add_compiler "$root" "$2" "$kbuild"
+	add_busybox "$2"
+}
+
+# Left out: bulk that nothing here builds, and the original s390dbf.
+fetch_source() {
+	say "fetching the kernel's source into $dir"
+	use_suite bookworm
+	unpack "$work/source" "$SOURCE_PACKAGE"
+	xz -dcT0 "$work/source/usr/src/$SOURCE_PACKAGE.tar.xz" |
+		tar -x -C "$dir" --strip-components=1 \
+			--exclude='*/arch/s390/kernel' --exclude='*/arch/s390/include' \
+			--exclude='*/drivers/gpu/drm/amd/include' \
+			--exclude='*/arch/*/boot/dts'
+}
