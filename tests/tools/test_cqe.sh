@@ -42,11 +42,10 @@ assert_verdict() {
 }
 
 test_shared_case_gets_its_verdicts() {
-	need_shared cases/completions
-	triage "$SHARED/cases/completions/completions.txt"
+	triage "$CASES/completions/completions.txt"
 	assert_status 1
 	jq -r '"qp=\(.qp) verdict=\(.verdict) status=\(.status)"' "$OUT" |
-		assert_same - "$SHARED/cases/completions/expected.txt"
+		assert_same - "$CASES/completions/expected.txt"
 }
 
 test_no_error_is_ok() {

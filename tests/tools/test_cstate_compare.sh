@@ -40,16 +40,15 @@ assert_refused() {
 	assert_eq "$out" ""
 }
 
-# answer START: the numbers on that line of the shared case's answers.
+# answer START: the numbers on that line of the case's answers.
 answer() {
-	sed -n "s/C2//; s/^$1//p" "$SHARED/cases/governors/expected.txt" |
+	sed -n "s/C2//; s/^$1//p" "$CASES/governors/expected.txt" |
 		grep -oE '[0-9]+(\.[0-9]+)?'
 }
 
 # shellcheck disable=SC2046  # one word a number
 test_shared_case_matches_scipy() {
-	need_shared cases/governors
-	compare "$SHARED/cases/governors/runs.csv"
+	compare "$CASES/governors/runs.csv"
 	assert_status 0
 	assert_eq "$err" ""
 	for index in 0 1; do

@@ -17,9 +17,8 @@ assert_reads_as_paste() {
 }
 
 test_every_shared_form_gives_the_expected_entries() {
-	need_shared cases/text
-	jq -cS . "$SHARED/cases/text/expected.jsonl" >expected
-	for form in "$SHARED"/cases/text/*.txt; do
+	jq -cS . "$CASES/text/expected.jsonl" >expected
+	for form in "$CASES"/text/*.txt; do
 		json "$form"
 		assert_status 0
 		jq -cS '{area, level, exception, cpu, text,

@@ -12,8 +12,7 @@ assert_holds_tree() {
 }
 
 test_every_entry_of_a_real_s390_tree_comes_out() {
-	need_shared cases/native-6.1
-	native=$SHARED/cases/native-6.1/s390dbf
+	native=$CASES/native-6.1/s390dbf
 	run "$DBF" show --format s390dbf --from "$native/.."
 	assert_status 0
 	assert_eq "$err" ''

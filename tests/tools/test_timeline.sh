@@ -11,8 +11,7 @@ setup() {
 }
 
 test_shared_capture_gives_its_truth() {
-	need_shared cases/timeline
-	cp -r "$SHARED"/cases/timeline/* .
+	cp -r "$CASES"/timeline/* .
 	chmod -R u+w .
 	mv s390dbf driver
 	all_five timeline
