@@ -6,9 +6,11 @@
  * Seeds: tests/tools/fixtures/reader/saved-v1.dbf
  * Seeds: tests/fuzz/fixtures/nul-in-a-name.dbf
  */
+#include <uapi/dbf_saved.h>
+
 #include "exercise.h"
 #include "lib/open.h"
-#include "lib/saved/format.h"
+#include "lib/saved/crc.h"
 
 static void mend_checksums(unsigned char *file, size_t size)
 {

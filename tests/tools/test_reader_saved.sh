@@ -44,8 +44,11 @@ test_version_1_gives_counters_and_status() {
 	END
 }
 
-test_saving_version_1_again_changes_no_byte() {
-	"$DBF" save "$SAVED" - | cmp - "$SAVED"
+test_version_1_saved_again_gives_the_same() {
+	"$DBF" save "$SAVED" file
+	assert_same_answer show "$SAVED" file
+	assert_same_answer list "$SAVED" file
+	"$DBF" save file - | cmp - file
 }
 
 test_every_kind_of_source_survives_saving() {
@@ -75,9 +78,9 @@ test_additions_of_a_later_release_are_skipped() {
 
 test_later_version_is_refused_by_number() {
 	cp "$SAVED" file
-	poke file 8 2
+	poke file 8 3
 	json file
-	assert_error 1 'saved in version 2'
+	assert_error 1 'saved in version 3'
 }
 
 test_file_sent_as_text_is_recognised() {

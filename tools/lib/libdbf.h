@@ -33,6 +33,8 @@ struct dbf_reader;
 #define DBF_UNKNOWN (-2)
 /* The area of a gap that belongs to its log as a whole. */
 #define DBF_NO_AREA 0xffffU
+/* The CPU of a kernel message that does not name one. */
+#define DBF_NO_CPU 0xffffU
 
 /**
  * enum dbf_error_code - kinds of failure, equal to the exit status of dbf(1)
@@ -168,6 +170,7 @@ enum dbf_shortage {
  * @alive_time: the last time at which the module is known to have run, or 0
  * @alive_monotonic: the same moment by ``CLOCK_MONOTONIC``, or 0
  * @shortages: bits of &enum dbf_shortage
+ * @previous: it is what a boot that has ended left in reserved memory
  */
 struct dbf_info {
 	const char *name;
@@ -189,6 +192,7 @@ struct dbf_info {
 	int64_t alive_time;
 	int64_t alive_monotonic;
 	unsigned int shortages;
+	bool previous;
 };
 
 /**
@@ -283,6 +287,38 @@ enum dbf_loss {
 };
 
 /**
+ * enum dbf_value_kind - what a field holds; take others as %DBF_VALUE_TEXT
+ * @DBF_VALUE_UNSIGNED: a number, or a value of an enum that has no name
+ * @DBF_VALUE_SIGNED: a number to be cast to int64_t
+ * @DBF_VALUE_BOOL: 0 or 1
+ * @DBF_VALUE_NAMED: a number that its text names: of an enum, or flags
+ * @DBF_VALUE_TEXT: characters, and no number
+ * @DBF_VALUE_BYTES: bytes, whose text is hex, and no number
+ */
+enum dbf_value_kind {
+	DBF_VALUE_UNSIGNED,
+	DBF_VALUE_SIGNED,
+	DBF_VALUE_BOOL,
+	DBF_VALUE_NAMED,
+	DBF_VALUE_TEXT,
+	DBF_VALUE_BYTES,
+};
+
+/**
+ * struct dbf_value - one field of an entry, as its driver has described it
+ * @name: of the field
+ * @text: the value as it is printed, but without quotes or escapes
+ * @number: the value, in this host's byte order
+ * @kind: what it holds
+ */
+struct dbf_value {
+	const char *name;
+	const char *text;
+	uint64_t number;
+	enum dbf_value_kind kind;
+};
+
+/**
  * struct dbf_record - an entry, or a gap between entries
  * @log: the log that holds it
  * @data: the message without its final newline, or the raw bytes; a NUL
@@ -304,6 +340,9 @@ enum dbf_loss {
  * @printk_time: the time that printk would have shown, or 0
  * @context: in which it was written
  * @pid: of the task that was running, if its log has pids
+ * @fields: of raw bytes that the log describes: their fields, then NULL; or NULL
+ * @text: raw bytes as their fields or their driver's view print them, or NULL
+ * @after_skip: a query for the entries around matches left out the one before
  */
 struct dbf_record {
 	const struct dbf_log *log;
@@ -325,6 +364,9 @@ struct dbf_record {
 	int64_t printk_time;
 	enum dbf_context context;
 	unsigned int pid;
+	const struct dbf_value *const *fields;
+	const char *text;
+	bool after_skip;
 };
 
 /**

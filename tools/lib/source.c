@@ -121,10 +121,8 @@ const char *dbf_keep(struct dbf_source *source, const char *text, size_t max)
 const char *dbf_stop_reason_name(int64_t reason)
 {
 	static const char *const names[] = {
-		[DBF_STOP_SYSCTL] = "sysctl",
-		[DBF_STOP_DRIVER] = "driver",
-		[DBF_STOP_OOPS] = "oops",
-		[DBF_STOP_PANIC] = "panic",
+		[DBF_STOP_SYSCTL] = "sysctl", [DBF_STOP_DRIVER] = "driver",
+		[DBF_STOP_OOPS] = "oops",     [DBF_STOP_PANIC] = "panic",
 		[DBF_STOP_REBOOT] = "reboot",
 	};
 
@@ -311,16 +309,6 @@ uint32_t dbf_log_flags(const struct dbf_log *log)
 	       (log->persistent ? DBF_LOG_PERSISTENT : 0);
 }
 
-int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
-		      struct dbf_error *err)
-{
-	struct dbf_names *fields = &dbf_log_state(log)->fields;
-
-	if (dbf_names_add(fields, fields->count, record, size) < 0)
-		return dbf_fail_memory(err);
-	return 0;
-}
-
 void **dbf_log_private(struct dbf_log *log)
 {
 	return &dbf_log_state(log)->private;
@@ -384,12 +372,18 @@ int dbf_log_add_view(struct dbf_log *log, const char *view,
 	return dbf_log_new_view(log, view, NULL, err) ? 0 : -1;
 }
 
+bool dbf_view_is_rendered(const struct dbf_log *log, const char *name)
+{
+	return dbf_view_is_builtin(name) ||
+	       (dbf_log_state(log)->fields.count && !strcmp(name, DBF_FIELDS));
+}
+
 struct dbf_view *dbf_text_view(const struct dbf_log *log, const char *name)
 {
 	struct dbf_view *view = dbf_log_view(log, name);
 
 	if (!view || !view->path ||
-	    (dbf_view_is_builtin(name) && !dbf_log_is_text(log)))
+	    (dbf_view_is_rendered(log, name) && !dbf_log_is_text(log)))
 		return NULL;
 	return view;
 }
@@ -441,27 +435,39 @@ static const struct dbf_clock *clock_at(const struct dbf_source *source,
 	return (const struct dbf_clock *)source->clocks.items[number - 1].text;
 }
 
-static void choose_epoch(struct dbf_source *source, int64_t wall,
+uint64_t dbf_wall_offset(const struct dbf_log *log,
+			 const struct dbf_entry *entry)
+{
+	return clock_at(dbf_log_state(log)->source, entry->clock)->wall;
+}
+
+static void choose_epoch(struct dbf_log_state *state, int64_t wall,
 			 int64_t monotonic)
 {
+	struct dbf_source *source = state->source;
+
 	if (source->info.alive_monotonic) {
 		wall = source->info.alive_time;
 		monotonic = source->info.alive_monotonic;
 	}
 	/* A board without a clock has an offset of 0, which stands for none. */
-	source->epoch = ((uint64_t)wall - (uint64_t)monotonic) | 1;
+	if (!source->epoch)
+		source->epoch = (uint64_t)wall - (uint64_t)monotonic;
+	source->epoch += !source->epoch;
+	state->epoch = source->epoch;
 }
 
 int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 		  int64_t monotonic, int64_t printk, struct dbf_error *err)
 {
-	struct dbf_source *source = dbf_log_state(log)->source;
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_source *source = state->source;
 	struct dbf_clock clock;
 	uint64_t order;
 
-	if (monotonic && !source->epoch)
-		choose_epoch(source, wall, monotonic);
-	order = monotonic ? (uint64_t)monotonic + source->epoch : (uint64_t)wall;
+	if (monotonic && !state->epoch)
+		choose_epoch(state, wall, monotonic);
+	order = monotonic ? (uint64_t)monotonic + state->epoch : (uint64_t)wall;
 	clock = (struct dbf_clock){
 		.wall = (uint64_t)wall - order,
 		.monotonic = monotonic ? (uint64_t)monotonic - order : 0,
@@ -540,10 +546,20 @@ static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
 			   dbf_log_state(log)->source->info.name, log->name);
 }
 
+/* Each pr_cont() is an entry of its own in the kernel's log. */
+static bool continues_message(const struct dbf_entry *last,
+			      const struct dbf_entry *entry)
+{
+	return last && last->kind == DBF_RECORD_TEXT && !last->newline &&
+	       !last->cut && entry->kind == DBF_RECORD_TEXT &&
+	       entry->cpu == last->cpu && entry->context == last->context;
+}
+
 int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		  const char *data, size_t size, struct dbf_error *err)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_entry *last = dbf_store_at(&state->store, state->store.last);
 
 	if (size > INT32_MAX)
 		return fail_impossible(log, err);
@@ -553,7 +569,13 @@ int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		entry->newline = true;
 		entry->size--;
 	}
-	if (!dbf_log_is_text(log) && watch_clock(state, entry, err))
+	if (log->kernel && continues_message(last, entry)) {
+		last->newline = entry->newline;
+		last->cut = entry->cut;
+		return dbf_store_extend(&state->store, data, entry->size, err);
+	}
+	if (!dbf_log_is_text(log) && !log->kernel &&
+	    watch_clock(state, entry, err))
 		return -1;
 	return dbf_store_add(&state->store, entry, data, err);
 }
@@ -637,29 +659,42 @@ void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		record->monotonic = (int64_t)(order + clock->monotonic);
 	if (clock->has_printk)
 		record->printk_time = (int64_t)(order + clock->printk);
+	else if (source->info.boot_time && record->time)
+		record->printk_time =
+			(int64_t)((uint64_t)record->time -
+				  (uint64_t)source->info.boot_time);
+}
+
+static int64_t wall_time(const struct dbf_log *log,
+			 const struct dbf_entry *entry)
+{
+	if (!entry)
+		return 0;
+	return (int64_t)((uint64_t)entry->time + dbf_wall_offset(log, entry));
 }
 
 static void count_records(struct dbf_log_state *state)
 {
 	const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
+	const struct dbf_entry *first = NULL, *last = NULL;
 	struct dbf_log *log = &state->log;
 
 	log->entries = 0;
 	log->lost = dbf_log_is_text(log) ? DBF_UNKNOWN : 0;
-	log->first_time = 0;
-	log->last_time = 0;
 	for (; entry; entry = dbf_store_next(&state->store, entry)) {
 		if (entry->kind == DBF_RECORD_GAP)
 			log->lost = dbf_add_lost(log->lost,
 						 dbf_entry_gap(entry).lost);
 		if (!dbf_entry_is_timed(entry))
 			continue;
-		if (!log->entries || entry->time < log->first_time)
-			log->first_time = entry->time;
-		if (!log->entries || entry->time > log->last_time)
-			log->last_time = entry->time;
+		if (!first || entry->time < first->time)
+			first = entry;
+		if (!last || entry->time > last->time)
+			last = entry;
 		log->entries++;
 	}
+	log->first_time = wall_time(log, first);
+	log->last_time = wall_time(log, last);
 }
 
 int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
@@ -669,6 +704,8 @@ int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
 
 	if (state->loaded)
 		return 0;
+	/* A source may only have lent it. */
+	source = state->source;
 	if (source->type->load &&
 	    source->type->load(source, &state->log, err)) {
 		dbf_store_free(&state->store);

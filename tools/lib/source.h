@@ -148,6 +148,9 @@ uint32_t dbf_log_flags(const struct dbf_log *log);
 int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
 		      struct dbf_error *err);
 
+/* Report that a field is missing, and give up the log's description. */
+void dbf_log_lose_fields(struct dbf_log *log);
+
 /* A place for the source's own pointer. */
 void **dbf_log_private(struct dbf_log *log);
 
@@ -195,11 +198,12 @@ struct dbf_log_state {
 	size_t nr_views, views_room, view_names_room;
 	struct dbf_names fields; /* each text is a struct dbf_field_record */
 	struct dbf_store store;
+	uint64_t epoch; /* the source's, unless that holds several boots */
 	int64_t *area_times; /* of the last entry of each */
 	size_t nr_area_times;
 	unsigned int clock_steps;
 	struct dbf_follow_state follow;
-	bool loaded;
+	bool loaded, bad_fields;
 };
 
 static inline struct dbf_log_state *dbf_log_state(const struct dbf_log *log)
@@ -232,6 +236,9 @@ struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
 int dbf_fail_view(const struct dbf_log *log, const char *view,
 		  struct dbf_error *err);
 
+/* Whether the records of @log, once loaded, give that view of the module's. */
+bool dbf_view_is_rendered(const struct dbf_log *log, const char *name);
+
 /*
  * The view of that name, if its text is the way to see it. For a log of
  * records the built-in views are rendered instead.
@@ -259,6 +266,10 @@ int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 /* dbf_log_append() for a source that has the caller's index and a sound area. */
 int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		  const char *data, size_t size, struct dbf_error *err);
+
+/* What to add to the time of @entry, modulo 2^64, to get its wall time. */
+uint64_t dbf_wall_offset(const struct dbf_log *log,
+			 const struct dbf_entry *entry);
 
 void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		    struct dbf_record *record);

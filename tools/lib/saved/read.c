@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading a file that `dbf save` wrote; saved_format.h describes it. */
+/* Reading a file that `dbf save` wrote; dbf_saved.h describes it. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include <uapi/dbf_format.h>
+#include <uapi/dbf_saved.h>
 
-#include "lib/saved/format.h"
+#include "lib/saved/crc.h"
 #include "lib/source.h"
 
 #define CRC_SIZE 4
@@ -31,8 +31,10 @@ struct loader {
 	struct dbf_buf chunk, data;
 	struct caller *callers;
 	size_t nr_callers, callers_room;
-	int64_t time;
+	uint64_t time, monotonic,
+		printk; /* the last entry's time and offsets */
 	uint64_t offset;
+	int version;
 	bool no_memory;
 };
 
@@ -65,6 +67,11 @@ static int64_t get_any(struct body *body)
 static int get_int(struct body *body, int max)
 {
 	return (int)get_number(body, DBF_UNKNOWN, max);
+}
+
+static uint64_t get_change(struct body *body, uint64_t *last)
+{
+	return *last += (uint64_t)get_any(body);
 }
 
 static const char *get_bytes(struct body *body, size_t *size)
@@ -111,6 +118,45 @@ static void load_info(struct loader *loader, struct body *body)
 		dbf_damage(
 			loader->source,
 			"it was saved from a source that was damaged or partly unreadable");
+	if (loader->version < 2)
+		return;
+	info->host = get_string(loader, body);
+	info->taint = get_any(body);
+	info->alive_time = get_any(body);
+	info->alive_monotonic = get_any(body);
+	info->shortages = (unsigned int)get_number(body, 0, UINT32_MAX);
+	info->clock = get_string(loader, body);
+	info->previous = get_number(body, 0, 1);
+}
+
+static void get_chars(struct body *body, char *to, size_t room)
+{
+	size_t size;
+	const char *text = get_bytes(body, &size);
+
+	memcpy(to, text, size < room ? size : room);
+}
+
+static int load_incident(struct loader *loader, struct body *body,
+			 struct dbf_error *err)
+{
+	bool is_end = get_number(body, 0, 1);
+	struct dbf_incident incident = { 0 };
+
+	incident.reason = (uint32_t)get_any(body);
+	incident.time = (uint64_t)get_any(body);
+	incident.monotonic = (uint64_t)get_any(body);
+	incident.ip = (uint64_t)get_any(body);
+	incident.cpu = (uint32_t)get_any(body);
+	incident.pid = (uint32_t)get_any(body);
+	incident.context = (uint32_t)get_any(body);
+	get_chars(body, incident.task, sizeof(incident.task));
+	get_chars(body, incident.symbol, sizeof(incident.symbol));
+	get_chars(body, incident.words, sizeof(incident.words));
+	if (body->bad)
+		return 0;
+	return is_end ? dbf_set_end(loader->source, &incident, err) :
+			dbf_set_stop(loader->source, &incident, err);
 }
 
 /* Makes a log current. One whose own chunk was lost is named by its number. */
@@ -136,7 +182,9 @@ static int load_log(struct loader *loader, struct body *body,
 	int64_t number = get_any(body);
 	const char *name = get_string(loader, body);
 	int64_t flags = get_any(body);
-	struct dbf_log fields = { .closed = flags & DBF_SAVED_CLOSED };
+	struct dbf_log fields = { .rings = DBF_UNKNOWN,
+				  .kept_area = DBF_UNKNOWN };
+	int64_t epoch = 0;
 
 	fields.level = get_int(body, 6);
 	fields.areas = get_int(body, DBF_MAX_AREAS);
@@ -148,6 +196,13 @@ static int load_log(struct loader *loader, struct body *body,
 	fields.overwritten = get_any(body);
 	fields.dropped = get_any(body);
 	fields.cut = get_any(body);
+	if (loader->version >= 2) {
+		dbf_log_set_flags(&fields, (uint32_t)get_any(body));
+		fields.rings = get_int(body, DBF_MAX_RINGS);
+		fields.kept_area = get_int(body, DBF_MAX_AREAS - 1);
+		epoch = get_any(body);
+	}
+	fields.closed |= flags & DBF_SAVED_CLOSED;
 	if (body->bad)
 		return 0;
 	if (choose_log(loader, number, name, err))
@@ -155,9 +210,24 @@ static int load_log(struct loader *loader, struct body *body,
 	fields.name = loader->log->name;
 	fields.views = loader->log->views;
 	*loader->log = fields;
+	dbf_log_state(loader->log)->epoch = (uint64_t)epoch;
 	if (flags & DBF_SAVED_TEXT)
 		dbf_log_set_text(loader->log);
 	return 0;
+}
+
+static int load_field(struct loader *loader, struct body *body,
+		      struct dbf_error *err)
+{
+	int64_t number = get_any(body);
+	size_t size;
+	const char *record = get_bytes(body, &size);
+
+	if (body->bad)
+		return 0;
+	if (choose_log(loader, number, NULL, err))
+		return -1;
+	return dbf_log_add_field(loader->log, record, size, err);
 }
 
 static int load_view(struct loader *loader, struct body *body,
@@ -220,9 +290,7 @@ static void get_entry(struct loader *loader, struct body *body,
 	record->area = (unsigned int)get_number(body, 0, DBF_MAX_AREAS - 1);
 	record->level = (unsigned int)get_number(body, 0, UINT8_MAX);
 	record->cpu = (unsigned int)get_number(body, 0, UINT16_MAX);
-	loader->time =
-		(int64_t)((uint64_t)loader->time + (uint64_t)get_any(body));
-	record->time = loader->time;
+	record->time = (int64_t)get_change(body, &loader->time);
 	get_caller(loader, body, record);
 	bytes = get_bytes(body, &size);
 	data->size = 0;
@@ -231,6 +299,23 @@ static void get_entry(struct loader *loader, struct body *body,
 	loader->no_memory |= data->failed;
 	record->data = data->data;
 	record->size = data->size;
+}
+
+static void get_extras(struct loader *loader, struct body *body, int64_t flags,
+		       struct dbf_record *record)
+{
+	if (flags & DBF_SAVED_MONOTONIC)
+		record->monotonic =
+			(int64_t)(loader->time -
+				  get_change(body, &loader->monotonic));
+	if (flags & DBF_SAVED_PRINTK)
+		record->printk_time =
+			(int64_t)(loader->time -
+				  get_change(body, &loader->printk));
+	if (flags & DBF_SAVED_CONTEXT)
+		record->context = dbf_context_of((uint64_t)get_any(body));
+	if (flags & DBF_SAVED_PID)
+		record->pid = (unsigned int)get_number(body, 0, UINT32_MAX);
 }
 
 static void get_record(struct loader *loader, struct body *body,
@@ -250,6 +335,7 @@ static void get_record(struct loader *loader, struct body *body,
 		record->cut = flags & DBF_SAVED_CUT;
 		record->newline = flags & DBF_SAVED_NEWLINE;
 		get_entry(loader, body, record);
+		get_extras(loader, body, flags, record);
 	}
 }
 
@@ -264,6 +350,8 @@ static int load_records(struct loader *loader, struct body *body,
 		return -1;
 	loader->nr_callers = 0;
 	loader->time = 0;
+	loader->monotonic = 0;
+	loader->printk = 0;
 	while (body->at < body->end) {
 		struct dbf_record record;
 
@@ -283,6 +371,10 @@ static int load_chunk(struct loader *loader, char type, struct body *body,
 
 	if (type == DBF_CHUNK_INFO)
 		load_info(loader, body);
+	else if (type == DBF_CHUNK_INCIDENT)
+		ret = load_incident(loader, body, err);
+	else if (type == DBF_CHUNK_FIELD)
+		ret = load_field(loader, body, err);
 	else if (type == DBF_CHUNK_LOG)
 		ret = load_log(loader, body, err);
 	else if (type == DBF_CHUNK_VIEW)
@@ -331,6 +423,8 @@ static int lose_chunk(struct loader *loader, char type, const char *what,
 		   "the file is %s at byte %" PRIu64
 		   ", and what stood there is missing",
 		   what, loader->offset);
+	if (loader->log && type == DBF_CHUNK_FIELD)
+		dbf_log_lose_fields(loader->log);
 	if (!loader->log || type != DBF_CHUNK_RECORDS)
 		return 0;
 	return dbf_log_gap(loader->log, DBF_NO_AREA, DBF_UNKNOWN,
@@ -400,13 +494,12 @@ static int load_file(struct loader *loader, struct dbf_error *err)
 			err, DBF_ERR_DAMAGED,
 			"%s: a saved file that was changed on its way (send it again, as binary)",
 			source->info.name);
-	if (head[DBF_SAVED_MAGIC_SIZE] != DBF_SAVED_VERSION)
+	loader->version = (unsigned char)head[DBF_SAVED_MAGIC_SIZE];
+	if (!loader->version || loader->version > DBF_SAVED_VERSION)
 		return dbf_fail(
 			err,
-			"%s: saved in version %d of the format, but this dbf reads version %d (use a newer dbf)",
-			source->info.name,
-			(unsigned char)head[DBF_SAVED_MAGIC_SIZE],
-			DBF_SAVED_VERSION);
+			"%s: saved in version %d of the format, but this dbf reads versions 1 to %d (use a newer dbf)",
+			source->info.name, loader->version, DBF_SAVED_VERSION);
 	do {
 		more = next_chunk(loader, err);
 	} while (more > 0);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Writing a saved file; saved_format.h describes it. */
+/* Writing a saved file; dbf_saved.h describes it. */
 #include <errno.h>
 
-#include "lib/saved/format.h"
+#include <uapi/dbf_saved.h>
+
+#include "lib/saved/crc.h"
 #include "lib/source.h"
 
 /* Damage to a file costs the chunks that it touches. */
@@ -12,7 +14,8 @@ struct writer {
 	FILE *out;
 	struct dbf_buf chunk;
 	struct dbf_names callers; /* those that the chunk has named */
-	int64_t time;
+	uint64_t time, monotonic,
+		printk; /* the last entry's time and offsets */
 	int errnum;
 };
 
@@ -45,6 +48,12 @@ static void put_number(struct writer *writer, int64_t number)
 	dbf_buf_add(&writer->chunk, bytes, size);
 }
 
+static void put_change(struct writer *writer, uint64_t *last, uint64_t value)
+{
+	put_number(writer, (int64_t)(value - *last));
+	*last = value;
+}
+
 static void put_bytes(struct writer *writer, const char *data, size_t size)
 {
 	put_number(writer, (int64_t)size);
@@ -74,6 +83,8 @@ static void begin_chunk(struct writer *writer, char type)
 
 	writer->chunk.size = 0;
 	writer->time = 0;
+	writer->monotonic = 0;
+	writer->printk = 0;
 	dbf_names_free(&writer->callers);
 	dbf_buf_add(&writer->chunk, head, sizeof(head));
 }
@@ -105,6 +116,39 @@ static void save_info(struct writer *writer, const struct dbf_info *info)
 	put_number(writer, info->active);
 	put_number(writer, info->stoppable);
 	put_number(writer, info->damaged);
+	put_string(writer, info->host);
+	put_number(writer, info->taint);
+	put_number(writer, info->alive_time);
+	put_number(writer, info->alive_monotonic);
+	put_number(writer, info->shortages);
+	put_string(writer, info->clock);
+	put_number(writer, info->previous);
+	end_chunk(writer);
+}
+
+static void save_incident(struct writer *writer, const struct dbf_stop *stop,
+			  bool is_end)
+{
+	int64_t reason = DBF_STOP_SYSCTL;
+
+	if (!stop)
+		return;
+	while (reason <= DBF_STOP_REBOOT &&
+	       strcmp(stop->reason, dbf_stop_reason_name(reason)) != 0)
+		reason++;
+	begin_chunk(writer, DBF_CHUNK_INCIDENT);
+	put_number(writer, is_end);
+	put_number(writer, reason <= DBF_STOP_REBOOT ? reason : DBF_UNKNOWN);
+	put_number(writer, stop->time);
+	put_number(writer, stop->monotonic);
+	put_number(writer, (int64_t)stop->ip);
+	put_number(writer, stop->cpu);
+	put_number(writer, stop->pid);
+	put_number(writer,
+		   stop->context ? (int)stop->context - 1 : DBF_UNKNOWN);
+	put_string(writer, stop->task);
+	put_string(writer, stop->symbol);
+	put_string(writer, stop->words);
 	end_chunk(writer);
 }
 
@@ -123,6 +167,10 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 		log->overwritten,
 		log->dropped,
 		log->cut,
+		dbf_log_flags(log),
+		log->rings,
+		log->kept_area,
+		(int64_t)dbf_log_state(log)->epoch,
 	};
 
 	begin_chunk(writer, DBF_CHUNK_LOG);
@@ -131,6 +179,17 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		put_number(writer, fields[i]);
 	end_chunk(writer);
+}
+
+static void save_fields(struct writer *writer, const struct dbf_names *fields,
+			int64_t number)
+{
+	for (size_t i = 0; i < fields->count; i++) {
+		begin_chunk(writer, DBF_CHUNK_FIELD);
+		put_number(writer, number);
+		put_bytes(writer, fields->items[i].text, fields->items[i].size);
+		end_chunk(writer);
+	}
 }
 
 /* Whether the view has text that the log's records cannot give again. */
@@ -176,9 +235,7 @@ static void put_entry(struct writer *writer, const struct dbf_record *record,
 	put_number(writer, record->area);
 	put_number(writer, record->level);
 	put_number(writer, record->cpu);
-	put_number(writer,
-		   (int64_t)((uint64_t)record->time - (uint64_t)writer->time));
-	writer->time = record->time;
+	put_change(writer, &writer->time, (uint64_t)record->time);
 	put_number(writer, caller);
 	if (writer->callers.count > known) {
 		put_number(writer, (int64_t)record->caller);
@@ -189,6 +246,27 @@ static void put_entry(struct writer *writer, const struct dbf_record *record,
 		zeros++;
 	put_bytes(writer, record->data, record->size - zeros);
 	put_number(writer, (int64_t)zeros);
+	if (record->monotonic)
+		put_change(writer, &writer->monotonic,
+			   writer->time - (uint64_t)record->monotonic);
+	if (record->printk_time)
+		put_change(writer, &writer->printk,
+			   writer->time - (uint64_t)record->printk_time);
+	if (record->context)
+		put_number(writer, record->context - 1);
+	if (record->pid)
+		put_number(writer, record->pid);
+}
+
+static int64_t entry_flags(const struct dbf_record *record)
+{
+	return (record->exception ? DBF_SAVED_EXCEPTION : 0) |
+	       (record->cut ? DBF_SAVED_CUT : 0) |
+	       (record->newline ? DBF_SAVED_NEWLINE : 0) |
+	       (record->monotonic ? DBF_SAVED_MONOTONIC : 0) |
+	       (record->printk_time ? DBF_SAVED_PRINTK : 0) |
+	       (record->context ? DBF_SAVED_CONTEXT : 0) |
+	       (record->pid ? DBF_SAVED_PID : 0);
 }
 
 static void put_record(struct writer *writer, const struct dbf_log *log,
@@ -197,10 +275,9 @@ static void put_record(struct writer *writer, const struct dbf_log *log,
 	struct dbf_record record;
 
 	dbf_log_unpack(log, entry, &record);
-	put_number(writer,
-		   record.kind | (record.exception ? DBF_SAVED_EXCEPTION : 0) |
-			   (record.cut ? DBF_SAVED_CUT : 0) |
-			   (record.newline ? DBF_SAVED_NEWLINE : 0));
+	put_number(writer, record.kind | (dbf_entry_is_timed(entry) ?
+						  entry_flags(&record) :
+						  0));
 	if (record.kind == DBF_RECORD_GAP) {
 		put_number(writer, record.area);
 		put_number(writer, record.loss);
@@ -239,11 +316,14 @@ int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 	emit(&writer, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE);
 	emit(&writer, &version, 1);
 	save_info(&writer, &source->info);
+	save_incident(&writer, source->info.stop, false);
+	save_incident(&writer, source->info.end, true);
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		const struct dbf_log_state *state =
 			dbf_log_state(source->logs[i]);
 
 		save_log(&writer, &state->log, (int64_t)i);
+		save_fields(&writer, &state->fields, (int64_t)i);
 		for (size_t j = 0; j < state->nr_views; j++)
 			save_view(&writer, &state->log, (int64_t)i,
 				  &state->views[j]);
