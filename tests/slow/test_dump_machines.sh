@@ -49,7 +49,7 @@ test_real_earlier_boot_is_named_and_ignored() {
 	run sh -c 'cat elf | "$0" show --from - --format json' "$DBF"
 	assert_status 0
 	assert_eq "$(jq -r '"\(.log): \(.text)"' "$OUT")" 'boot3: number 3'
-	case $err in *'another load'*) ;; *) skip 'no page of an earlier boot survived' ;; esac
+	case $err in *'another instance'*) ;; *) skip 'no page of an earlier boot survived' ;; esac
 	"$DBF" show --from elf --format json | assert_output
 }
 

@@ -40,7 +40,7 @@ test_raw_memory_gives_the_saved_views() {
 
 test_scan_finds_nothing_of_an_unloaded_dbf() {
 	assert_whole_from_pipe "$MADE/elf"
-	assert_not grep 'another load' "$ERR"
+	assert_not grep 'another instance' "$ERR"
 }
 
 test_both_renderers_equal_snprintf() {

@@ -258,17 +258,17 @@ test_earlier_boot_is_named_and_ignored() {
 		for start in 0x200000 0x600000; do
 			edit 'move 0x400000' "earlier_boot $start" 'ram 0+8' "format $format"
 			assert_whole dump
-			assert_match "$err" 'another load of dbf.ko \(00ea51e5\), loaded at 20'
+			assert_match "$err" 'another instance of dbf.ko, which ran at 20.*--instance 00ea51e5'
 		done
 	done
 	assert_whole_from_pipe dump
 }
 
-test_current_load_without_an_anchor_beats_an_earlier_one_with() {
+test_current_instance_without_an_anchor_beats_an_earlier_one_with() {
 	edit 'move 0x200000' 'earlier_boot 0x400000' 'zero anchor' 'ram 0+6'
 	truncate -s -1 dump
 	assert_whole dump 3
-	assert_contains "$err" 'another load'
+	assert_contains "$err" 'another instance'
 }
 
 test_logs_of_another_kernel_than_the_one_that_crashed_are_refused() {

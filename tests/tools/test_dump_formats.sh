@@ -86,11 +86,57 @@ test_compressed_kdump() {
 	on_every_machine 'format kdump'
 }
 
-test_kdump_compressed_with_snappy_or_zstd() {
-	for method in 4 32; do
+test_kdump_compressed_with_lzo_snappy_or_zstd() {
+	for method in 2 4 32; do
 		edit "format kdump $method"
 		assert_whole dump
 	done
+}
+
+test_lime_image() {
+	on_every_machine 'format lime'
+	assert_whole_from_pipe dump
+	truncate -s -1 dump
+	extract dump 3
+	assert_contains "$err" truncated
+}
+
+test_stand_alone_dump_of_s390() {
+	use_fixture v1-s390x
+	for form in plain extended; do
+		edit 'move 0x200000' "format standalone $form"
+		assert_whole dump
+		assert_whole_from_pipe dump
+		truncate -s -17 dump
+		extract dump 3
+		assert_contains "$err" truncated
+	done
+}
+
+test_stand_alone_dump_that_needs_zgetdump_says_so() {
+	use_fixture v1-s390x
+	for form in compressed volume; do
+		edit 'move 0x200000' "format standalone $form"
+		assert_refused 1 'zgetdump DEVICE'
+	done
+}
+
+test_second_header_of_a_32_bit_kdump_may_be_padded() {
+	use_fixture v1-i386
+	for padding in padded 'format kdump'; do
+		edit 'format kdump' "$padding" 'release 9.9.9'
+		run "$DBF" show --from dump
+		assert_contains "$err" 'no dbf logs of kernel 9.9.9'
+	done
+}
+
+test_proc_kcore_is_never_swept() {
+	edit 'move 0x200000' 'ram 0+64' 'format kcore'
+	assert_whole dump
+	edit 'move 0x200000' 'ram 0+64' 'drop wrapped/entries/1' 'format kcore'
+	assert_whole_but dump wrapped
+	edit 'move 0x200000' 'ram 0+64' 'zero *' 'format kcore'
+	assert_refused 1 'in the running kernel'
 }
 
 test_flattened_kdump() {
@@ -164,8 +210,8 @@ test_unknown_page_compression_gets_advice() {
 }
 
 test_newer_memory_format_is_refused_by_name() {
-	edit 'set * version 2'
-	assert_refused 1 'format version 2'
+	edit 'set * version 3'
+	assert_refused 1 'format version 3'
 }
 
 test_dump_without_logs_says_so() {

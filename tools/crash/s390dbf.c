@@ -78,9 +78,14 @@ static int print_details(const struct dbf_log *log, struct dbf_error *err)
 {
 	if (dbf_load_log(source, log, err))
 		return -1;
-	fprintf(fp, "%-24s %5d %5d %5d %8d %9lld %9lld%s\n", log->name,
-		log->level, log->areas, log->pages, log->buf_size,
-		(long long)log->entries, (long long)log->lost,
+	fprintf(fp, "%-24s %5d %5d %5d %8d %9lld %9lld", log->name, log->level,
+		log->areas, log->pages, log->buf_size, (long long)log->entries,
+		(long long)log->lost);
+	if (log->rings > 1)
+		fprintf(fp, "  (%d rings per area)", log->rings);
+	if (log->kept_area >= 0)
+		fprintf(fp, "  (area %d is kept)", log->kept_area);
+	fprintf(fp, "%s%s\n", log->stopped ? "  (stopped)" : "",
 		log->closed ? "  (closed)" : "");
 	return 0;
 }
@@ -91,12 +96,28 @@ static void print_heading(void)
 		"PAGES", "BUF_SIZE", "ENTRIES", "LOST");
 }
 
+static void print_incident(const char *what, const struct dbf_stop *incident)
+{
+	if (!incident)
+		return;
+	fprintf(fp, "%s: %s on CPU %d", what, incident->reason, incident->cpu);
+	if (incident->symbol)
+		fprintf(fp, " at %s", incident->symbol);
+	if (incident->words)
+		fprintf(fp, ": %s", incident->words);
+	fputc('\n', fp);
+}
+
 static int list_logs(bool verbose, struct dbf_error *err)
 {
 	const struct dbf_log *log;
 
-	if (verbose)
+	if (verbose) {
+		print_incident("logging stopped",
+			       dbf_source_info(source)->stop);
+		print_incident("last incident", dbf_source_info(source)->end);
 		print_heading();
+	}
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		if (!verbose)
 			fprintf(fp, "%s%s\n", log->name,
@@ -126,7 +147,8 @@ static int list_views(const struct dbf_log *log, bool verbose,
 	}
 	for (view = log->views; *view; view++)
 		fprintf(fp, "%s%s\n", *view,
-			is_among(*view, standard_views) ?
+			is_among(*view, standard_views) ||
+					!strcmp(*view, DBF_FIELDS) ?
 				"" :
 				" (the driver's own; not available)");
 	for (view = standard_views; *view; view++)
@@ -199,7 +221,7 @@ static char *help[] = {
 	"  views. With a view too, print the log as that file in debugfs would.",
 	"  The views hex_ascii, sprintf, ascii, ebcdic and hex work for any log.",
 	"",
-	"            -v  also give level, size, entries and loss.",
+	"            -v  also give level, size, entries, loss and what stopped logging.",
 	"  -s directory  save all logs there, as directory/LOG/VIEW.",
 	"\nEXAMPLE",
 	"    %s> s390dbf mydriver sprintf",

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write memory, given as {address: bytes}, in each of the dump formats."""
 
+import ctypes
 import random
 import struct
 import subprocess
 import zlib
 
 BLOCK = 4096
-ZLIB, SNAPPY, ZSTD = 0x1, 0x4, 0x20
+ZLIB, LZO, SNAPPY, ZSTD = 0x1, 0x2, 0x4, 0x20
+EM_S390 = 22
 FLAT_END = struct.pack(">qq", -1, -1)
 
 
@@ -15,7 +17,7 @@ def vmcoreinfo(release):
     return f"OSRELEASE={release}\nPAGESIZE={BLOCK}\n".encode()
 
 
-def elf(out, memory, order, bits, release=None, ranges=None):
+def elf(out, memory, order, bits, release=None, ranges=None, machine=0):
     """One segment for each piece of memory, or each of ranges (start, size)."""
     ranges = ranges or [(at, len(memory[at])) for at in sorted(memory)]
     text = vmcoreinfo(release) if release else b""
@@ -31,7 +33,7 @@ def elf(out, memory, order, bits, release=None, ranges=None):
         return struct.pack(order + "8I", kind, offset, 0, address, size, size, 0, 0)
 
     out.write(struct.pack(f"{order}4s3B9x2HI3{word}I6H", b"\x7fELF", bits // 32,
-                          1 + (order == ">"), 1, 4, 0, 1, 0, header_size, 0, 0,
+                          1 + (order == ">"), 1, 4, machine, 1, 0, header_size, 0, 0,
                           header_size, entry_size, min(count, 0xffff), 0, 0, 0))
     offset = header_size + count * entry_size
     out.write(segment(4, offset, 0, len(note)))
@@ -61,6 +63,61 @@ def raw(out, memory, ranges):
     out.truncate(offset)
 
 
+def kcore(out, memory, order, ranges):
+    """As /proc/kcore: the RAM, and 1 TiB that has no physical address."""
+    start, size = 1 << 40, 1 << 40
+    elf(out, memory, order, 64, None, ranges + [(start, size)])
+    out.seek(64 + 56 * (1 + len(ranges)) + 24)
+    out.write(b"\xff" * 8)
+
+
+def runs(memory):
+    """(start, bytes) for each run of pieces that touch."""
+    joined = []
+    for at in sorted(memory):
+        if joined and joined[-1][0] + len(joined[-1][1]) == at:
+            joined[-1][1].extend(memory[at])
+        else:
+            joined.append((at, bytearray(memory[at])))
+    return joined
+
+
+def lime(out, memory, order):
+    for at, data in runs(memory):
+        out.write(struct.pack(order + "2I2Q8x", 0x4c694d45, 1, at, at + len(data) - 1))
+        out.write(data)
+
+
+def standalone(out, memory, form="plain"):
+    """As s390's dump tools write it: plain, extended, compressed or volume."""
+    pieces = runs(memory)
+    size = -(-(pieces[-1][0] + len(pieces[-1][1])) // 2**20) * 2**20
+    extended = form in ("extended", "compressed")
+    version = {"extended": 1, "compressed": 2}.get(form, 5)
+    header = struct.pack(">Q4I3QI4x2Q3IQB", 0xa8190173618f23fd + extended, version,
+                         BLOCK, 4, BLOCK, size, 0, size, size // BLOCK, 0, 0, 2, 0, 2,
+                         size, form == "volume")
+    out.write(header.ljust(BLOCK, b"\0"))
+    for at, data in pieces:
+        if extended:
+            out.write(struct.pack(">4Q", at, len(data), at == pieces[-1][0],
+                                  form == "compressed").ljust(BLOCK, b"\0"))
+        else:
+            out.seek(BLOCK + at)
+        out.write(data)
+    if not extended:
+        out.seek(BLOCK + size)
+    out.write(b"DUMP_END" + bytes(8))
+
+
+def lzo(page):
+    packed, size = ctypes.create_string_buffer(2 * BLOCK), ctypes.c_size_t()
+    ctypes.CDLL("liblzo2.so.2").lzo1x_1_compress(
+        bytes(page), ctypes.c_size_t(len(page)), packed, ctypes.byref(size),
+        ctypes.create_string_buffer(1 << 17))
+    return packed.raw[:size.value]
+
+
 def snappy(page):
     """One literal, and then its last byte repeated in place of the final zeros."""
     literal = page[:len(page.rstrip(b"\0")) + 1]
@@ -74,6 +131,8 @@ def compress(page, method):
     """Returns the data and its flag. Unknown methods get zlib's data."""
     if method == SNAPPY:
         data = snappy(page)
+    elif method == LZO:
+        data = lzo(page)
     elif method == ZSTD:
         data = subprocess.check_output(["zstd", "-qc"], input=bytes(page))
     else:
@@ -81,7 +140,9 @@ def compress(page, method):
     return (data, method) if len(data) < BLOCK else (page, 0)
 
 
-def kdump(out, memory, order, bits, release=None, method=ZLIB):
+def kdump(out, memory, order, bits, release=None, method=ZLIB, part=None,
+          padded=False):
+    """A part is (N, COUNT), from 1. 32-bit ARM has a padded second header."""
     frames = {(at + skip) // BLOCK: data[skip:skip + BLOCK]
               for at, data in memory.items() for skip in range(0, len(data), BLOCK)}
     end = max(frames) + 1
@@ -93,8 +154,16 @@ def kdump(out, memory, order, bits, release=None, method=ZLIB):
     header = header.ljust(424 if bits == 64 else 412, b"\0")
     header += struct.pack(order + "5I", method, BLOCK, 1, 2 * len(bitmap) // BLOCK, end)
     text = vmcoreinfo(release) if release else b""
-    second = struct.pack(order + ("32xQQ48xQ" if bits == 64 else "20xQI40xQ"),
-                         BLOCK + 128, len(text), end).ljust(128, b"\0") + text
+    first, last = 0, 0
+    if part:
+        cuts = [0, *(sorted(frames)[len(frames) * i // part[1]]
+                     for i in range(1, part[1])), end]
+        first, last = cuts[part[0] - 1:part[0] + 1]
+        frames = {frame: data for frame, data in frames.items() if first <= frame < last}
+    layout = ("12xI16xQQ32x3Q" if bits == 64 else
+              "8xI12xQI36x3Q" if padded else "8xI8xQI24x3Q")
+    second = struct.pack(order + layout, bool(part), BLOCK + 128, len(text), first,
+                         last, end).ljust(128, b"\0") + text
     out.write(header.ljust(BLOCK, b"\0") + second.ljust(BLOCK, b"\0") + 2 * bitmap)
 
     packed = [compress(frames[frame], method) for frame in sorted(frames)]

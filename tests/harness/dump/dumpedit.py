@@ -29,10 +29,11 @@ FIELDS = {
     "generation": (7, "B"), "self": (8, "Q"), "load": (16, "I"), "owner": (20, "I"),
     "index": (24, "I"), "layout": (28, "I"),
     "load_time": (32, "Q"), "first_log": (40, "Q"), "texts": (48, "Q"),
-    "callers": (56, "Q"),
+    "callers": (56, "Q"), "loads": (84, "I"), "alive_time": (304, "Q"),
+    "nr_steps": (336, "I"), "nr_fields": (620, "I"), "first_field": (624, "I"),
     "next": (32, "Q"), "table": (40, "Q"), "next_table": (48, "Q"),
     "nr_areas": (88, "I"), "buf_size": (92, "I"),
-    "pages_per_area": (40, "I"), "table_areas": (44, "I"),
+    "pages_per_area": (40, "I"), "table_areas": (44, "I"), "nr_rings": (48, "I"),
     "head": (64, "Q"), "origin": (72, "Q"), "floor": (80, "Q"), "base": (88, "Q"),
 }
 NAME_AT = 96
@@ -56,13 +57,21 @@ class Page(bytearray):
     def links(self):
         kind = self.get("kind")
         if kind == KINDS["table"]:
-            first = CELLS_AT + 32 * self.get("table_areas") * (not self.get("index"))
+            rings = self.get("nr_rings") or 1
+            counters = self.get("table_areas") * (64 * rings if rings > 1 else 32)
+            first = CELLS_AT + counters * (not self.get("index"))
             return ["next"] + [(at, "Q") for at in range(first, len(self), 8)]
         return {KINDS["anchor"]: ["first_log", "texts", "callers"],
                 KINDS["log"]: ["next", "table", "next_table"]}.get(kind, [])
 
+    def age(self, time):
+        """Of an anchor."""
+        for field in ["load_time", "alive_time"][:self.get("version")]:
+            self.put(field, self.get(field) - time)
+
     def slots(self):
         size = 16 + ((self.get("layout") & 0xfff) + 3) // 4 * 4
+        size += 4 * (self.get("layout") >> 31)
         return range(32, len(self) - size + 1, size)
 
 
@@ -113,6 +122,7 @@ class Dump:
         self.container = ("elf",)
         self.flat = False
         self.kernel = self.ranges = None
+        self.kdump = {}
 
     def choose(self, pattern):
         owner, kind, index = (pattern.split("/") + [None, None])[:3]
@@ -210,22 +220,28 @@ class Dump:
         for page in copies.values():
             page.put("load", 0xea51e5)
             if page.is_a("anchor"):
-                page.put("load_time", page.get("load_time") - DAY)
+                page.age(DAY)
             elif page.is_a("log"):
                 page[NAME_AT:NAME_AT + 64] = page[NAME_AT:NAME_AT + 64].upper()
-            elif page.is_a("entries"):
+            elif page.is_a("entries") and page.get("version") == 1:
                 for at in page.slots():
                     time_high = (at + 12, "I")
                     page.put(time_high, max(0, page.get(time_high) - (DAY >> 32)))
         self.extra.update(copies)
 
+    def other(self, field, value):
+        """Set a field in the anchor that earlier_boot has added."""
+        for page in self.extra.values():
+            if page.is_a("anchor"):
+                page.put(field, int(value, 0))
+
     def page_cache(self):
-        """Add scattered copies of another dump's pages, whose load looks newer."""
+        """Add scattered copies of another dump's pages, whose instance looks newer."""
         at = self.unused()
         for page in map(Page, in_order(self.pages.values())):
             page.put("load", 0xcac4ed)
             if page.is_a("anchor"):
-                page.put("load_time", page.get("load_time") + DAY)
+                page.age(-DAY)
             self.extra[at] = page
             at += 3 * self.page_size
 
@@ -268,8 +284,15 @@ class Dump:
         self.extra.update({at * 16: b"pads" for at in range(int(count))})
 
     def format(self, *container):
-        """elf, raw (which needs ram), or kdump and perhaps a compression's flag."""
+        """elf, lime, raw or kcore (which need ram), standalone and perhaps its
+        form, or kdump and perhaps a compression's flag."""
         self.container = container
+
+    def part(self, number, count):
+        self.kdump["part"] = (int(number), int(count))
+
+    def padded(self):
+        self.kdump["padded"] = True
 
     def flatten(self):
         self.flat = True
@@ -281,7 +304,13 @@ class Dump:
             containers.raw(out, memory, self.ranges)
         elif kind == "kdump":
             containers.kdump(out, memory, Page.order, self.bits, self.kernel,
-                             *map(int, method))
+                             *map(int, method), **self.kdump)
+        elif kind == "lime":
+            containers.lime(out, memory, Page.order)
+        elif kind == "kcore":
+            containers.kcore(out, memory, Page.order, self.ranges)
+        elif kind == "standalone":
+            containers.standalone(out, memory, *method)
         else:
             containers.elf(out, memory, Page.order, self.bits, self.kernel, self.ranges)
 

@@ -4,7 +4,7 @@
 # What the tests of dumps share.
 
 # shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
+. "${TOP:-$(dirname "$0")/../..}/tests/harness/lib.sh"
 
 FIXTURES=$TOP/tests/harness/dump/fixtures
 export PYTHONDONTWRITEBYTECODE=1
@@ -107,7 +107,7 @@ assert_status_as_saved() {
 	assert_status 0
 	assert_contains "$out" "$(saved_status "$2" release)"
 	assert_match "$out" "^arch.* $(saved_status "$2" arch)\$"
-	assert_match "$out" '^format.* 1$'
+	assert_match "$out" "^format.* $(saved_status "$2" version)\$"
 	assert_contains "$out" oops
 	stop_time=$(saved_status "$2" stop_time)
 	assert_contains "$out" "$(date -u -d "@$((stop_time / 1000000000))" +%T)"

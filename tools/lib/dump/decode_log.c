@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Putting a log together from those of its pages that have survived. */
 #include "lib/dump/decode_log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "lib/merge.h"
+
 #define GENERATIONS 256
-/* The kernel counts an area's slots, of 20 bytes or more, in 32 bits. */
-#define AREA_BYTES_MAX (UINT64_C(1) << 37)
+/* The kernel counts a ring's slots, of 20 bytes or more, in 32 bits. */
+#define RING_BYTES_MAX (UINT64_C(1) << 37)
 
 /* The pages of one owner. */
 struct remains {
@@ -74,8 +77,18 @@ static bool table_is_sound(const struct dump_log *log,
 			   const struct dump_page *table)
 {
 	return TABLE_FIELD(table, nr_areas) == log->nr_areas &&
+	       dump_table_rings(table) - 1 < DBF_MAX_RINGS &&
 	       TABLE_FIELD(table, pages_per_area) <=
-		       AREA_BYTES_MAX / log->page_size;
+		       RING_BYTES_MAX / log->page_size;
+}
+
+static bool most_have_pids(struct dump_span entries)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < entries.count; i++)
+		count += !!(entries.items[i]->header.layout & DBF_LAYOUT_PID);
+	return count > entries.count / 2;
 }
 
 static void add_generation(struct dump_log *log, const struct remains *remains,
@@ -86,23 +99,31 @@ static void add_generation(struct dump_log *log, const struct remains *remains,
 	number %= GENERATIONS;
 	new->tables = dump_span_where(
 		dump_span_where(remains->tables, DUMP_BY_GENERATION, number),
-		DUMP_BY_AREA, 0);
+		DUMP_BY_RING, 0);
 	new->entries =
 		dump_span_where(remains->entries, DUMP_BY_GENERATION, number);
+	new->has_pid = most_have_pids(new->entries);
 	for (size_t i = 0; i < new->tables.count; i++) {
 		if (table_is_sound(log, new->tables.items[i])) {
-			new->pages_per_area = TABLE_FIELD(new->tables.items[i],
+			new->pages_per_ring = TABLE_FIELD(new->tables.items[i],
 							  pages_per_area);
+			new->nr_rings = (unsigned int)dump_table_rings(
+				new->tables.items[i]);
 			return;
 		}
 	}
 	new->guessed = true;
+	new->nr_rings = 1;
 	for (size_t i = 0; i < new->entries.count; i++) {
-		uint64_t index = new->entries.items[i]->header.index;
+		const struct dbf_page_header *header =
+			&new->entries.items[i]->header;
+		uint64_t index = header->index;
 
-		if (index < AREA_BYTES_MAX / log->page_size &&
-		    index >= new->pages_per_area)
-			new->pages_per_area = index + 1;
+		new->nr_rings = (unsigned int)dump_max(
+			new->nr_rings, DBF_LAYOUT_RING(header->layout) + 1);
+		if (index < RING_BYTES_MAX / log->page_size &&
+		    index >= new->pages_per_ring)
+			new->pages_per_ring = index + 1;
 	}
 }
 
@@ -158,14 +179,45 @@ static int64_t counter(uint64_t value)
 	return value <= INT64_MAX ? (int64_t)value : DBF_UNKNOWN;
 }
 
+static int add_fields(struct dbf_log *added, const struct dump_page *page,
+		      const struct dump_dictionary *dictionary,
+		      struct dbf_error *err)
+{
+	const unsigned char *ids =
+		page->data + offsetof(struct dbf_log_page, fields);
+	uint64_t count = LOG_FIELD(page, nr_fields);
+	const char *records[DBF_MAX_FIELDS];
+	size_t sizes[DBF_MAX_FIELDS], found = 0;
+
+	while (found < dump_min(count, DBF_MAX_FIELDS) &&
+	       (records[found] = dump_dictionary_bytes(
+			dictionary,
+			dbf_get32(ids + 4 * found, page->big_endian),
+			&sizes[found])))
+		found++;
+	/* Without one of its cases, a description would give wrong values. */
+	if (found < count) {
+		dbf_damage(
+			dbf_log_state(added)->source,
+			"log %s: the description of its fields is missing, so its records show as hex",
+			added->name);
+		return 0;
+	}
+	for (size_t i = 0; i < count; i++)
+		if (dbf_log_add_field(added, records[i], sizes[i], err))
+			return -1;
+	return 0;
+}
+
 static int describe(struct dbf_log *added, const struct dump_page *page,
+		    const struct dump_dictionary *dictionary,
 		    struct dbf_error *err)
 {
 	const unsigned char *kinds =
 		page->data + offsetof(struct dbf_log_page, view_kinds);
 
 	added->level = (int32_t)LOG_FIELD(page, level);
-	added->closed = LOG_FIELD(page, flags) & DBF_LOG_CLOSED;
+	dbf_log_set_flags(added, (uint32_t)LOG_FIELD(page, flags));
 	added->dropped = counter(LOG_FIELD(page, dropped));
 	added->cut = counter(LOG_FIELD(page, cut));
 	for (size_t i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
@@ -174,11 +226,16 @@ static int describe(struct dbf_log *added, const struct dump_page *page,
 			offsetof(struct dbf_log_page, views) + i * DBF_NAME_LEN,
 			DBF_NAME_LEN);
 
-		if (kinds[i] != DBF_VIEW_NONE && kinds[i] <= DBF_VIEW_SPRINTF &&
+		if (kinds[i] != DBF_VIEW_NONE && kinds[i] <= DBF_VIEW_FIELDS &&
 		    view && *view && dbf_log_add_view(added, view, err))
 			return -1;
 	}
-	return 0;
+	added->kept_area = -1;
+	if (page->header.version == 1)
+		return 0;
+	if (LOG_FIELD(page, kept_area) < LOG_FIELD(page, nr_areas))
+		added->kept_area = (int)LOG_FIELD(page, kept_area);
+	return add_fields(added, page, dictionary, err);
 }
 
 static void report_pages(struct dbf_source *source, const struct dump_log *log,
@@ -187,7 +244,9 @@ static void report_pages(struct dbf_source *source, const struct dump_log *log,
 	uint64_t wanted = 0, found = 0;
 
 	for (unsigned int i = 0; i < log->nr_generations; i++) {
-		wanted += log->nr_areas * log->generations[i].pages_per_area;
+		wanted += (uint64_t)log->nr_areas *
+			  log->generations[i].nr_rings *
+			  log->generations[i].pages_per_ring;
 		found += log->generations[i].entries.count;
 	}
 	if (found < wanted)
@@ -201,6 +260,7 @@ static void report_pages(struct dbf_source *source, const struct dump_log *log,
 
 static struct dbf_log *add_named(struct dbf_source *source,
 				 const struct remains *remains, uint32_t id,
+				 const struct dump_dictionary *dictionary,
 				 struct dbf_error *err)
 {
 	char name[DBF_NAME_LEN];
@@ -213,8 +273,10 @@ static struct dbf_log *add_named(struct dbf_source *source,
 					 offsetof(struct dbf_log_page, name),
 					 DBF_NAME_LEN),
 			err);
-		return added && !describe(added, remains->log, err) ? added :
-								      NULL;
+		return added && !describe(added, remains->log, dictionary,
+					  err) ?
+			       added :
+			       NULL;
 	}
 	snprintf(name, sizeof(name), "unnamed-%" PRIu32, id);
 	dbf_damage(source, "log %s: its name, level and views are missing",
@@ -223,7 +285,9 @@ static struct dbf_log *add_named(struct dbf_source *source,
 }
 
 int dump_log_add(struct dbf_source *source, struct dump_log *log,
-		 struct dump_span pages, struct dbf_error *err)
+		 struct dump_span pages,
+		 const struct dump_dictionary *dictionary,
+		 struct dbf_error *err)
 {
 	struct remains remains = sort_out(pages);
 	struct dbf_log *added;
@@ -239,25 +303,29 @@ int dump_log_add(struct dbf_source *source, struct dump_log *log,
 		return 0;
 	find_generations(log, &remains);
 
-	added = add_named(source, &remains, pages.items[0]->header.owner, err);
+	added = add_named(source, &remains, pages.items[0]->header.owner,
+			  dictionary, err);
 	if (!added)
 		return -1;
 	*dbf_log_private(added) = log;
 	added->areas = (int)log->nr_areas;
 	added->buf_size = (int)log->buf_size;
 	added->word_size = (int)dump_word_size(pages.items[0]);
+	added->rings = (int)log->generations[0].nr_rings;
+	added->has_pid |= log->generations[0].has_pid;
 	if (!log->generations[0].guessed)
-		added->pages = (int)log->generations[0].pages_per_area;
+		added->pages = (int)log->generations[0].pages_per_ring;
 	report_pages(source, log, added->name);
 	return 0;
 }
 
 static void read_counters(const struct dump_log *log,
 			  const struct dump_generation *generation,
-			  struct dump_area *area)
+			  unsigned int number, struct dump_ring *ring)
 {
 	size_t room = log->page_size - sizeof(struct dbf_table_page);
-	size_t at = area->number * sizeof(struct dbf_area);
+	size_t at = (ring->area * generation->nr_rings + number) *
+		    dump_counters_size(generation->nr_rings);
 	struct dump_span found =
 		dump_span_where(generation->tables, DUMP_BY_INDEX, at / room);
 	const struct dump_page *table = found.count ? found.items[0] : NULL;
@@ -268,39 +336,103 @@ static void read_counters(const struct dump_log *log,
 	    at + sizeof(struct dbf_area) > table->size)
 		return;
 	p = table->data + at;
-	area->counters = (struct dbf_area){
+	ring->counters = (struct dbf_area){
 		.head = DBF_GET(p, struct dbf_area, head, table->big_endian),
 		.origin =
 			DBF_GET(p, struct dbf_area, origin, table->big_endian),
 		.floor = DBF_GET(p, struct dbf_area, floor, table->big_endian),
 		.base = DBF_GET(p, struct dbf_area, base, table->big_endian),
 	};
-	area->has_counters = true;
+	ring->has_counters = true;
 }
 
-static int load_area(struct dump_decoder *decoder, const struct dump_log *log,
-		     unsigned int generation, unsigned int number,
-		     struct dbf_error *err)
+static int load_generation(struct dump_decoder *decoder,
+			   const struct dump_log *log, unsigned int generation,
+			   unsigned int area, unsigned int number,
+			   struct dbf_error *err)
 {
 	const struct dump_generation *from = &log->generations[generation];
-	struct dump_area area = {
-		.pages = dump_span_where(from->entries, DUMP_BY_AREA, number),
-		.nr_pages = from->pages_per_area,
+	struct dump_ring ring = {
+		.pages = dump_span_where(from->entries, DUMP_BY_RING,
+					 DUMP_RING(area, number)),
+		.nr_pages = from->pages_per_ring,
 		.page_size = log->page_size,
-		.number = number,
+		.area = area,
 		.buf_size = log->buf_size,
+		.has_pid = from->has_pid,
 		.resizing = generation > 0,
 	};
 
-	read_counters(log, from, &area);
-	if (dump_area_decode(decoder, &area, err))
+	read_counters(log, from, number, &ring);
+	if (dump_ring_decode(decoder, &ring, err))
 		return -1;
-	for (size_t i = 0; i < area.pages.count; i++) {
-		free(area.pages.items[i]->data);
-		area.pages.items[i]->data = NULL;
-		area.pages.items[i]->size = DUMP_HEADER_SIZE;
+	for (size_t i = 0; i < ring.pages.count; i++) {
+		free(ring.pages.items[i]->data);
+		ring.pages.items[i]->data = NULL;
+		ring.pages.items[i]->size = DUMP_HEADER_SIZE;
 	}
 	return 0;
+}
+
+static int load_ring(struct dump_decoder *decoder, const struct dump_log *log,
+		     unsigned int area, unsigned int number,
+		     struct dbf_error *err)
+{
+	for (unsigned int i = 0; i < log->nr_generations; i++)
+		if (number < log->generations[i].nr_rings &&
+		    load_generation(decoder, log, i, area, number, err))
+			return -1;
+	return 0;
+}
+
+static int append_merged(struct dbf_log *log, struct dbf_merge *merge,
+			 struct dbf_error *err)
+{
+	struct dbf_pick pick;
+
+	while (dbf_merge_next(merge, &pick)) {
+		struct dbf_entry entry = *pick.entry;
+
+		if (entry.kind == DBF_RECORD_GAP ?
+			    dbf_log_gap(log, entry.area,
+					dbf_entry_gap(pick.entry).lost,
+					entry.loss, err) :
+			    dbf_log_store(log, &entry,
+					  dbf_entry_data(pick.entry),
+					  entry.size, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int load_area(struct dump_decoder *decoder, const struct dump_log *log,
+		     unsigned int area, struct dbf_error *err)
+{
+	size_t rings = dump_max(log->generations[0].nr_rings,
+				log->generations[1].nr_rings);
+	struct dbf_merge merge = { 0 };
+	struct dbf_store *stores;
+	int ret = 0;
+
+	if (rings == 1)
+		return load_ring(decoder, log, area, 0, err);
+	stores = calloc(rings, sizeof(*stores));
+	if (!stores)
+		return dbf_fail_memory(err);
+	for (unsigned int i = 0; i < rings && !ret; i++) {
+		decoder->store = &stores[i];
+		ret = load_ring(decoder, log, area, i, err);
+		if (!ret)
+			ret = dbf_merge_add(&merge, &stores[i], i, err);
+	}
+	decoder->store = NULL;
+	if (!ret)
+		ret = append_merged(decoder->log, &merge, err);
+	dbf_merge_free(&merge);
+	for (size_t i = 0; i < rings; i++)
+		dbf_store_free(&stores[i]);
+	free(stores);
+	return ret;
 }
 
 static void report_tally(struct dbf_source *source, const char *name,
@@ -315,7 +447,7 @@ static void report_tally(struct dbf_source *source, const char *name,
 		dbf_damage(
 			source,
 			"log %s: the counters of %" PRIu64
-			" area%s are missing, so the loss is unknown and flushed entries may show",
+			" ring%s are missing, so the loss is unknown and flushed entries may show",
 			name, tally->lost_counters,
 			plural(tally->lost_counters));
 	if (tally->damaged)
@@ -344,9 +476,8 @@ int dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
 
 	decoder->tally = (struct dump_tally){ 0 };
 	for (unsigned int area = 0; area < log->nr_areas; area++)
-		for (unsigned int i = 0; i < log->nr_generations; i++)
-			if (load_area(decoder, log, i, area, err))
-				return -1;
+		if (load_area(decoder, log, area, err))
+			return -1;
 	if (!tally->lost_counters) {
 		added->written = counter(tally->written);
 		added->overwritten = counter(tally->overwritten);

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Putting a log together from those of its pages that have survived. */
-#ifndef DBF_DUMP_LOG_H
-#define DBF_DUMP_LOG_H
+#ifndef DBF_DUMP_DECODE_LOG_H
+#define DBF_DUMP_DECODE_LOG_H
 
-#include "lib/dump/area.h"
+#include "lib/dump/ring.h"
 
 struct dump_generation {
 	struct dump_span tables, entries;
-	uint64_t pages_per_area;
-	/* No table is left to give the number of pages. */
+	uint64_t pages_per_ring;
+	unsigned int nr_rings;
+	bool has_pid;
+	/* No table is left to give the two numbers. */
 	bool guessed;
 };
 
@@ -24,10 +26,12 @@ struct dump_log {
  * it. @log is filled in and must last as long as @source.
  */
 int dump_log_add(struct dbf_source *source, struct dump_log *log,
-		 struct dump_span pages, struct dbf_error *err);
+		 struct dump_span pages,
+		 const struct dump_dictionary *dictionary,
+		 struct dbf_error *err);
 
 /* Appends the entries of decoder->log, and frees the pages that held them. */
 int dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
 		  struct dbf_error *err);
 
-#endif /* DBF_DUMP_LOG_H */
+#endif /* DBF_DUMP_DECODE_LOG_H */

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Looking up texts and callers by id, in the pages that have survived. */
 #include "lib/dump/dictionary.h"
 
 #include <string.h>
+
+#define TEXT_PAGES_MAX 65536
 
 /* Returns the bytes at @position, and in @size how many their page has left. */
 static const unsigned char *locate(const struct dump_dictionary *dictionary,
@@ -35,27 +38,34 @@ static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
 }
 
-static const char *find_text(const struct dump_dictionary *dictionary,
-			     uint32_t id)
+const char *dump_dictionary_bytes(const struct dump_dictionary *dictionary,
+				  uint32_t id, size_t *length)
 {
 	size_t size = 0;
 	const unsigned char *text =
 		locate(dictionary, dictionary->texts, id, &size);
 	const char *bytes;
-	uint64_t length;
 
 	if (id % 4 || size <= sizeof(struct dbf_text))
 		return NULL;
-	length = DBF_GET(text, struct dbf_text, length,
-			 dictionary->origin.big_endian);
+	*length = DBF_GET(text, struct dbf_text, length,
+			  dictionary->origin.big_endian);
 	bytes = (const char *)text + sizeof(struct dbf_text);
-	if (length >= size - sizeof(struct dbf_text) ||
-	    memchr(bytes, 0, length + 1) != bytes + length)
+	if (*length >= size - sizeof(struct dbf_text) || bytes[*length])
 		return NULL;
-	if (!length &&
+	if (!*length &&
 	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
 		return NULL;
 	return bytes;
+}
+
+static const char *find_text(const struct dump_dictionary *dictionary,
+			     uint32_t id)
+{
+	size_t length;
+	const char *text = dump_dictionary_bytes(dictionary, id, &length);
+
+	return text && strlen(text) == length ? text : NULL;
 }
 
 static const char *recall_text(void *context, uint32_t id)
@@ -80,11 +90,15 @@ bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
 
 	if (size < sizeof(struct dbf_caller))
 		return !id;
-	if (DBF_GET(caller, struct dbf_caller, reserved, big))
+	if (dictionary->version == 1 &&
+	    DBF_GET(caller, struct dbf_caller, reserved, big))
 		return false;
-	record->caller = DBF_GET(caller, struct dbf_caller, address, big);
 	name = (uint32_t)DBF_GET(caller, struct dbf_caller, name, big);
 	record->symbol = find_text(dictionary, name);
+	/* No text has such an id, so the address is garbage too. */
+	if (name % 4 || name >> dictionary->page_shift >= TEXT_PAGES_MAX)
+		return false;
+	record->caller = DBF_GET(caller, struct dbf_caller, address, big);
 	if (record->symbol && !*record->symbol)
 		record->symbol = NULL;
 	return record->caller && (record->symbol || !name);
@@ -96,17 +110,18 @@ static struct dump_span find_part(struct dump_span pages, uint32_t owner,
 	pages = dump_span_where(pages, DUMP_BY_OWNER, owner);
 	pages = dump_span_where(pages, DUMP_BY_KIND, kind);
 	pages = dump_span_where(pages, DUMP_BY_GENERATION, 0);
-	return dump_span_where(pages, DUMP_BY_AREA, 0);
+	return dump_span_where(pages, DUMP_BY_RING, 0);
 }
 
 void dump_dictionary_init(struct dump_dictionary *dictionary,
-			  struct dump_span load)
+			  struct dump_span instance)
 {
-	const struct dump_page *any = load.items[0];
+	const struct dump_page *any = instance.items[0];
 
 	*dictionary = (struct dump_dictionary){
-		.texts = find_part(load, DBF_OWNER_TEXTS, DBF_PAGE_TEXTS),
-		.callers = find_part(load, DBF_OWNER_CALLERS, DBF_PAGE_CALLERS),
+		.texts = find_part(instance, DBF_OWNER_TEXTS, DBF_PAGE_TEXTS),
+		.callers = find_part(instance, DBF_OWNER_CALLERS, DBF_PAGE_CALLERS),
+		.version = any->header.version,
 		.page_shift = dump_page_shift(any),
 		.origin = {
 			.text = recall_text,

@@ -15,13 +15,17 @@ struct dump_dictionary {
 		uint32_t id;
 		const char *bytes;
 	} recent[DUMP_RECENT];
-	unsigned int page_shift;
+	unsigned int version, page_shift;
 	struct dbf_message_origin origin;
 };
 
-/* @load is not empty. The dictionary must not move afterwards. */
+/* @instance is not empty. The dictionary must not move afterwards. */
 void dump_dictionary_init(struct dump_dictionary *dictionary,
-			  struct dump_span load);
+			  struct dump_span instance);
+
+/* A text that may hold any bytes, and its @length; NULL if it is lost. */
+const char *dump_dictionary_bytes(const struct dump_dictionary *dictionary,
+				  uint32_t id, size_t *length);
 
 /* Sets the caller and symbol of @record. False if they are lost. */
 bool dump_dictionary_caller(const struct dump_dictionary *dictionary,

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * From a file to records:
+ * Crash dumps as a source. From a file to records:
  *
  *   file, flattened    bytes by offset
- *   elf, kdump, raw    physical memory (memory.h), probed or swept for pages
- *   load, walk         the pages of the load of dbf.ko that crashed
- *   log, area          its logs, put together from the pages' headers alone
+ *   container          physical memory (memory.h), probed or swept for pages
+ *   instance, walk     the pages of the instance of dbf.ko that crashed
+ *   decode_log, ring   its logs, put together from the pages' headers alone
  *
  * Links only lead to pages faster than a scan does, so a whole dump and a
  * damaged one are decoded by the same code.
@@ -14,10 +14,9 @@
 
 #include <stdlib.h>
 
-#include "lib/dump/instance.h"
+#include "lib/dump/container.h"
 #include "lib/dump/decode_log.h"
-
-#define HEAD_SIZE 64
+#include "lib/dump/instance.h"
 
 struct dump {
 	struct dump_pages pages;
@@ -26,36 +25,23 @@ struct dump {
 	struct dump_decoder decoder;
 };
 
-static void describe(struct dbf_info *info, const struct dump_page *anchor)
-{
-	uint64_t reason = ANCHOR_FIELD(anchor, stop_reason);
-
-	info->release = dump_page_string(
-		anchor, offsetof(struct dbf_anchor_page, release), DBF_UTS_LEN);
-	info->arch = dump_page_string(
-		anchor, offsetof(struct dbf_anchor_page, arch), DBF_UTS_LEN);
-	info->boot_time = (int64_t)ANCHOR_FIELD(anchor, boot_offset);
-	info->active = reason == DBF_STOP_NONE;
-	info->stop_reason = dbf_stop_reason_name((int64_t)reason);
-	if (!info->active)
-		info->stop_time = (int64_t)ANCHOR_FIELD(anchor, stop_time);
-}
-
-static bool is_current_log(const struct dump_load *load, struct dump_span pages)
+static bool is_current_log(const struct dump_instance *instance,
+			   struct dump_span pages)
 {
 	struct dump_span own =
 		dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
 
 	if (pages.items[0]->header.owner < DBF_OWNER_FIRST_LOG)
 		return false;
-	return load->walk.list_broken || (own.count && own.items[0]->linked);
+	return instance->walk.list_broken ||
+	       (own.count && own.items[0]->linked);
 }
 
-static int add_logs(struct dbf_source *source, const struct dump_load *load,
-		    struct dbf_error *err)
+static int add_logs(struct dbf_source *source,
+		    const struct dump_instance *instance, struct dbf_error *err)
 {
 	struct dump *dump = source->private;
-	struct dump_span rest = load->pages, owned;
+	struct dump_span rest = instance->pages, owned;
 	size_t count = 0;
 
 	while (dump_span_next(&rest, DUMP_BY_OWNER, &owned))
@@ -64,35 +50,123 @@ static int add_logs(struct dbf_source *source, const struct dump_load *load,
 	if (!dump->logs)
 		return dbf_fail_memory(err);
 
-	rest = load->pages;
+	rest = instance->pages;
 	for (count = 0; dump_span_next(&rest, DUMP_BY_OWNER, &owned); count++)
-		if (is_current_log(load, owned) &&
-		    dump_log_add(source, &dump->logs[count], owned, err))
+		if (is_current_log(instance, owned) &&
+		    dump_log_add(source, &dump->logs[count], owned,
+				 &dump->dictionary, err))
 			return -1;
 	return 0;
+}
+
+static int read_instance(struct dump_memory *memory,
+			 const struct dump_instance *instance,
+			 struct dbf_error *err)
+{
+	struct dbf_source *source = memory->source;
+	struct dump *dump = source->private;
+
+	source->info.format_version = instance->pages.items[0]->header.version;
+	if (instance->anchor && dump_anchor_read(instance->anchor, source,
+						 &dump->decoder.clock, err))
+		return -1;
+	dump_dictionary_init(&dump->dictionary, instance->pages);
+	dump->decoder.dictionary = &dump->dictionary;
+	return add_logs(source, instance, err);
+}
+
+static int fail_without_logs(const struct dump_memory *memory,
+			     const struct dump_pages *pages,
+			     struct dbf_error *err)
+{
+	const struct dbf_options *options = &memory->source->options;
+	const char *name = memory->source->info.name;
+	const char *why = memory->undecodable;
+
+	if (!why)
+		why = memory->incomplete;
+	if (!why)
+		why = dump_memory_error(memory);
+	if (why)
+		return dbf_fail(err, "%s: %s", name, why);
+	if (pages->other_version)
+		return dbf_fail(
+			err,
+			"%s: the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
+			name, pages->other_version, DUMP_NEWEST_VERSION);
+	if (pages->count && options->instance)
+		return dbf_fail(err, "%s: no instance %s in this dump", name,
+				options->instance);
+	if (pages->count && options->previous)
+		return dbf_fail(
+			err,
+			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
+			name);
+	if (dump_memory_is_truncated(memory) ||
+	    (memory->file && memory->file->in->damage))
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: the file is truncated, and what is left of it holds no dbf logs",
+			name);
+	if (pages->count)
+		return dbf_fail(
+			err,
+			"%s: no dbf logs of kernel %s in this dump, only of an earlier boot (was dbf.ko loaded?)",
+			name, memory->release);
+	if (memory->unrecognised)
+		return dbf_fail(
+			err,
+			"%s: not a dump, log or archive that dbf knows; if it is raw memory, it holds no dbf logs",
+			name);
+	if (memory->running)
+		return dbf_fail(
+			err,
+			"%s: no dbf logs found in the running kernel (if dbf.ko is loaded, leave out --from)",
+			name);
+	return dbf_fail(
+		err, "%s: no dbf logs in this dump (was dbf.ko loaded?)", name);
+}
+
+static void report_file(const struct dump_memory *memory,
+			const struct dump_pages *pages)
+{
+	const char *problems[] = {
+		dump_memory_is_truncated(memory) ? "the file is truncated" :
+						   NULL,
+		dump_memory_error(memory),
+		memory->undecodable,
+		memory->incomplete,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(problems); i++)
+		if (problems[i])
+			dbf_damage(memory->source, "%s", problems[i]);
+	if (pages->other_version)
+		dbf_damage(
+			memory->source,
+			"ignoring pages of format version %u, which may be newer logs (use a newer dbf)",
+			pages->other_version);
 }
 
 static int read_logs(struct dump_memory *memory, struct dbf_error *err)
 {
 	struct dbf_source *source = memory->source;
 	struct dump *dump = calloc(1, sizeof(*dump));
-	struct dump_load load = { 0 };
+	struct dump_instance instance = { 0 };
 
 	if (!dump)
 		return dbf_fail_memory(err);
 	source->private = dump;
 	source->info.kind = memory->kind;
-	if (dump_find_load(memory, &dump->pages, &load, err))
-		return -1;
-	source->info.format_version = DBF_FORMAT_VERSION;
-	if (load.anchor)
-		describe(&source->info, load.anchor);
-	else if (*memory->release)
+	if (*memory->release)
 		source->info.release =
 			dbf_keep(source, memory->release, DBF_UTS_LEN);
-	dump_dictionary_init(&dump->dictionary, load.pages);
-	dump->decoder.dictionary = &dump->dictionary;
-	return add_logs(source, &load, err);
+	if (dump_find_instance(memory, true, &dump->pages, &instance, err))
+		return -1;
+	if (!instance.pages.count)
+		return fail_without_logs(memory, &dump->pages, err);
+	report_file(memory, &dump->pages);
+	return read_instance(memory, &instance, err);
 }
 
 int dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
@@ -103,42 +177,6 @@ int dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
 	return ret;
 }
 
-/* What "virsh dump" writes unless it is told otherwise. */
-static bool is_migration_image(const unsigned char *head, size_t size)
-{
-	return size >= HEAD_SIZE && (!memcmp(head, "LibvirtQemud", 12) ||
-				     !memcmp(head, "QEVM\0\0\0", 7));
-}
-
-static struct dump_memory *open_memory(struct dump_file *file,
-				       struct dbf_error *err)
-{
-	unsigned char inner[HEAD_SIZE];
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(file->in, &head, err);
-
-	if (size < 0)
-		return NULL;
-	if (is_migration_image(head, (size_t)size)) {
-		(void)dbf_fail(
-			err,
-			"%s: this is the saved state of a guest, not a dump (use 'virsh dump --memory-only')",
-			file->in->name);
-		return NULL;
-	}
-	if (dump_is_flattened(head, (size_t)size)) {
-		if (dump_file_reassemble(file, err))
-			return NULL;
-		head = inner;
-		size = (ssize_t)dump_file_read(file, 0, inner, sizeof(inner));
-	}
-	if (dump_is_elf(head, (size_t)size))
-		return dump_open_elf(file, err);
-	if (dump_is_kdump(head, (size_t)size))
-		return dump_open_kdump(file, err);
-	return dump_open_raw(file, err);
-}
-
 static int dump_open(struct dbf_source *source, struct dbf_input *in,
 		     struct dbf_error *err)
 {
@@ -146,7 +184,7 @@ static int dump_open(struct dbf_source *source, struct dbf_input *in,
 	int ret;
 
 	dump_file_init(&file, source, in);
-	ret = dump_read_logs(open_memory(&file, err), err);
+	ret = dump_read_logs(dump_open_container(&file, err), err);
 	dump_extents_free(&file.parts);
 	return ret;
 }
@@ -172,12 +210,6 @@ static void dump_close(struct dbf_source *source)
 	free(dump);
 }
 
-static bool is_dump(const unsigned char *head, size_t size)
-{
-	return dump_is_elf(head, size) || dump_is_kdump(head, size) ||
-	       dump_is_flattened(head, size) || is_migration_image(head, size);
-}
-
 static bool is_binary(const unsigned char *head, size_t size)
 {
 	return memchr(head, 0, size);
@@ -185,7 +217,7 @@ static bool is_binary(const unsigned char *head, size_t size)
 
 const struct dbf_source_type dbf_dump_source = {
 	.kind = "dump",
-	.probe = is_dump,
+	.probe = dump_is_container,
 	.open = dump_open,
 	.load = dump_load,
 	.close = dump_close,

@@ -9,6 +9,17 @@
 /* A dump that says what it is, and any other binary file, as raw memory. */
 extern const struct dbf_source_type dbf_dump_source, dbf_raw_source;
 
+/*
+ * For two inputs that are dumps or raw memory: is @next a further part of the
+ * dump that @first starts? Both are only peeked at.
+ */
+bool dbf_dump_continues(struct dbf_input *first, struct dbf_input *next);
+
+/* Takes over the @count inputs, also on failure. */
+struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
+				       const struct dbf_options *options,
+				       struct dbf_error *err);
+
 /* Physical memory that another program reads, such as a debugger. */
 struct dbf_foreign_memory {
 	/* Reads within one page of 4 KiB; false if that page is not there. */

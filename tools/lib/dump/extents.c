@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* A map from ranges of numbers to others, such as addresses to file offsets. */
 #include "lib/dump/extents.h"
 
 #include <stdlib.h>

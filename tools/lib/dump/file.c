@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The bytes of a dump by offset: from a file, a flattened file or a stream. */
 #include "lib/dump/file.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@ int dump_file_spool(struct dump_file *file, struct dbf_error *err)
 {
 	if (!file->stream)
 		return 0;
-	if (dbf_input_spool(file->in, &file->source->options, err))
+	if (dbf_input_seekable(file->in, err))
 		return -1;
 	dump_file_init(file, file->source, file->in);
 	return 0;

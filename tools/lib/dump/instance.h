@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finding the pages of the load of dbf.ko that was running at the crash. */
-#ifndef DBF_DUMP_LOAD_H
-#define DBF_DUMP_LOAD_H
+/* Finding the instance of dbf.ko that was running at the crash. */
+#ifndef DBF_DUMP_INSTANCE_H
+#define DBF_DUMP_INSTANCE_H
 
 #include "lib/dump/memory.h"
 
@@ -14,13 +14,15 @@ struct dump_walk {
 	bool dictionary_broken;
 };
 
-struct dump_load {
+struct dump_instance {
 	/* Sorted. */
 	struct dump_span pages;
 	/* NULL if it is lost. */
 	const struct dump_page *anchor;
-	/* Some time at which it was loaded, or 0. */
-	uint64_t time;
+	/* The last wall time at which it is known to have run, or 0. */
+	uint64_t alive;
+	/* As in its anchor. */
+	uint32_t loads;
 	struct dump_walk walk;
 };
 
@@ -29,8 +31,13 @@ int dump_walk(struct dump_memory *memory, struct dump_pages *pages,
 	      const struct dump_page *anchor, struct dump_walk *walk,
 	      struct dbf_error *err);
 
-/* Fills @pages and @load, and reports damage and the other loads. */
-int dump_find_load(struct dump_memory *memory, struct dump_pages *pages,
-		   struct dump_load *load, struct dbf_error *err);
+/*
+ * Fills @pages and @chosen, which has no pages if there is none to choose.
+ * Reports its damage, and the other instances. Unless an instance is @expected,
+ * only a page that the probe has found is a reason to scan.
+ */
+int dump_find_instance(struct dump_memory *memory, bool expected,
+		       struct dump_pages *pages, struct dump_instance *chosen,
+		       struct dbf_error *err);
 
-#endif /* DBF_DUMP_LOAD_H */
+#endif /* DBF_DUMP_INSTANCE_H */

@@ -1,207 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Compressed kdump files, through libkdumpfile.
+ * The memory in a compressed kdump file, or in the parts of a split one.
  *
- * The library trusts the lengths and notes in a file, reads a cut-off one as
- * zeros, and cannot open a flattened one. So it is never given the file itself
- * but a sparse "stage" in memory, which holds bare headers and the bitmap, and
- * to which each page is copied, once checked, just before it is asked for.
+ * libkdumpfile 0.5.1 is of no use here: it reads a cut-off file as zeros, and
+ * opens neither a flattened one nor a pipe.
  */
-#define _GNU_SOURCE /* NOLINT: for memfd_create() */
+#include <stdlib.h>
 
 #include "lib/dump/kdump_index.h"
-
-#ifdef HAVE_LIBKDUMPFILE
-
-#include <errno.h>
-#include <libkdumpfile/kdumpfile.h>
-#include <sys/mman.h>
-
-#define COMPRESSED_ZLIB 0x1
-#define COMPRESSED_LZO 0x2
-#define COMPRESSED_SNAPPY 0x4
-#define COMPRESSED_ZSTD 0x20
-/* The stage is emptied when its descriptors have touched so many pages. */
-#define STAGED_PAGES_MAX 256
-#define NONE UINT64_MAX
+#include "lib/dump/unpack.h"
 
 struct kdump {
 	struct dump_memory memory;
-	struct kdump_index index;
-	kdump_ctx_t *library;
-	int stage;
-	/* Every page's data is staged at one place, behind the descriptors. */
-	uint64_t stage_data_at, last_staged;
-	unsigned int staged_pages;
-	/* The page in @block, by the offset of its data in the file. */
+	/* One for each file. */
+	struct kdump_index *parts;
+	/* Where the page in @block came from; many pages may share their data. */
+	const struct kdump_index *block_part;
 	uint64_t block_offset;
-	unsigned char block[DUMP_PAGE_MAX];
+	unsigned char block[DUMP_PAGE_MAX], packed[DUMP_PAGE_MAX];
 };
 
-static bool stage_bytes(struct kdump *kdump, uint64_t at, const void *bytes,
-			size_t size)
+static bool load_block(struct kdump *kdump, const struct kdump_index *part,
+		       uint64_t number)
 {
-	return pwrite(kdump->stage, bytes, size, (off_t)at) == (ssize_t)size;
-}
+	struct kdump_descriptor from;
 
-static bool empty_stage(struct kdump *kdump)
-{
-	kdump->staged_pages = 0;
-	return !ftruncate(kdump->stage, (off_t)kdump->index.descriptors_at) &&
-	       !ftruncate(kdump->stage,
-			  (off_t)(kdump->stage_data_at + DUMP_PAGE_MAX));
-}
-
-/* Sets the bits of the frames from @first to @end, counting from @first. */
-static void set_bits(unsigned char *bits, const struct dump_extents *frames,
-		     uint64_t first, uint64_t end)
-{
-	const struct dump_extent *run;
-	uint64_t frame = first;
-
-	while (frame < end && (run = dump_extents_from(frames, frame)))
-		for (frame = dump_max(frame, run->start);
-		     frame < dump_min(run->start + run->size, end); frame++)
-			bits[(frame - first) / 8] |= 1 << frame % 8;
-}
-
-static bool stage_bitmap(struct kdump *kdump)
-{
-	const struct kdump_index *index = &kdump->index;
-
-	for (uint64_t at = 0; at < index->bitmap_size; at += DUMP_PAGE_MIN) {
-		unsigned char bits[DUMP_PAGE_MIN] = { 0 };
-		uint64_t end = (at + sizeof(bits)) * 8;
-		const struct dump_extent *run =
-			dump_extents_from(&index->frames, at * 8);
-
-		if (!run || run->start >= end)
-			continue;
-		set_bits(bits, &index->frames, at * 8, end);
-		if (!stage_bytes(kdump, index->bitmap_at + at, bits,
-				 sizeof(bits)))
-			return false;
-	}
+	if (!kdump_descriptor_read(part, number, &from))
+		return false;
+	if (part == kdump->block_part && from.offset == kdump->block_offset)
+		return true;
+	kdump->block_part = NULL;
+	if (dump_file_read(part->file, from.offset,
+			   from.compression ? kdump->packed : kdump->block,
+			   from.size) < from.size)
+		return false;
+	if (from.compression ?
+		    !dump_unpack(from.compression, kdump->packed, from.size,
+				 kdump->block, part->block_size,
+				 &kdump->memory.undecodable) :
+		    from.size != part->block_size)
+		return false;
+	kdump->block_part = part;
+	kdump->block_offset = from.offset;
 	return true;
 }
 
-static void close_library(struct kdump *kdump)
+static bool load_frame(struct kdump *kdump, uint64_t frame)
 {
-	if (kdump->library)
-		kdump_free(kdump->library);
-	if (kdump->stage >= 0)
-		close(kdump->stage);
-	kdump->library = NULL;
-	kdump->stage = -1;
-}
-
-static int open_library(struct kdump *kdump, struct dbf_error *err)
-{
-	const char *name = kdump->memory.source->info.name;
-	const struct kdump_index *index = &kdump->index;
-	uint64_t end = index->descriptors_at +
-		       index->nr_descriptors * KDUMP_DESCRIPTOR_SIZE;
-
-	close_library(kdump);
-	kdump->stage_data_at = (end / DUMP_PAGE_MAX + 1) * DUMP_PAGE_MAX;
-	kdump->stage = memfd_create("dbf", MFD_CLOEXEC);
-	if (kdump->stage < 0 || kdump_write_headers(index, kdump->stage) ||
-	    !stage_bitmap(kdump) || !empty_stage(kdump))
-		return dbf_fail_errno(err, errno, "%s: cannot unpack it", name);
-	kdump->block_offset = NONE;
-
-	kdump->library = kdump_new();
-	if (!kdump->library)
-		return dbf_fail_memory(err);
-	/* Only a mapping shows the library what is staged later. */
-	if (kdump_set_number_attr(kdump->library, KDUMP_ATTR_FILE_MMAP_POLICY,
-				  KDUMP_MMAP_ALWAYS) ||
-	    kdump_set_number_attr(kdump->library, "cache.size", 4) ||
-	    kdump_open_fd(kdump->library, kdump->stage))
-		return dbf_fail(err, "%s: libkdumpfile cannot open it: %s",
-				name, kdump_get_err(kdump->library));
-	return 0;
-}
-
-static bool stage_page(struct kdump *kdump, uint64_t number,
-		       const struct kdump_descriptor *descriptor)
-{
-	const struct kdump_index *index = &kdump->index;
-	uint64_t at = index->descriptors_at + number * KDUMP_DESCRIPTOR_SIZE;
-	unsigned char bytes[KDUMP_DESCRIPTOR_SIZE] = { 0 };
-
-	kdump->staged_pages += at / DUMP_PAGE_MIN != kdump->last_staged;
-	kdump->last_staged = at / DUMP_PAGE_MIN;
-	if (kdump->staged_pages > STAGED_PAGES_MAX && !empty_stage(kdump))
-		return false;
-	dbf_put(bytes, 8, index->big_endian, kdump->stage_data_at);
-	dbf_put(bytes + 8, 4, index->big_endian, descriptor->size);
-	dbf_put(bytes + 12, 4, index->big_endian, descriptor->compression);
-	return stage_bytes(kdump, at, bytes, sizeof(bytes)) &&
-	       stage_bytes(kdump, kdump->stage_data_at, kdump->block,
-			   descriptor->size);
-}
-
-#define UNDECODABLE(method)                                                \
-	"its pages are compressed with " method                            \
-	", which this libkdumpfile cannot decode (use a build of it that " \
-	"can, or convert the dump with 'makedumpfile -c' where it was made)"
-
-static void note_undecodable(struct kdump *kdump, uint32_t compression)
-{
-	const char **why = &kdump->memory.undecodable;
-
-	if (compression == COMPRESSED_ZLIB)
-		*why = UNDECODABLE("zlib");
-	else if (compression == COMPRESSED_LZO)
-		*why = UNDECODABLE("lzo");
-	else if (compression == COMPRESSED_SNAPPY)
-		*why = UNDECODABLE("snappy");
-	else if (compression == COMPRESSED_ZSTD)
-		*why = UNDECODABLE("zstd");
-	else if (!(compression & (compression - 1)))
-		*why = UNDECODABLE("an unknown method");
-}
-
-static bool decode_block(struct kdump *kdump, uint64_t frame, uint64_t number,
-			 const struct kdump_descriptor *descriptor)
-{
-	size_t size = kdump->index.block_size;
-	uint32_t compression = descriptor->compression;
-	kdump_status status = KDUMP_ERR_NOTIMPL;
-
-	if (dump_file_read(kdump->memory.file, descriptor->offset, kdump->block,
-			   descriptor->size) < descriptor->size)
-		return false;
-	if (!compression)
-		return descriptor->size == size;
-	if (compression & (COMPRESSED_ZLIB | COMPRESSED_LZO |
-			   COMPRESSED_SNAPPY | COMPRESSED_ZSTD)) {
-		if (!stage_page(kdump, number, descriptor))
-			return false;
-		status = kdump_read(kdump->library, KDUMP_MACHPHYSADDR,
-				    frame * size, kdump->block, &size);
-	}
-	if (status == KDUMP_ERR_NOTIMPL)
-		note_undecodable(kdump, compression);
-	return status == KDUMP_OK;
-}
-
-static bool load_block(struct kdump *kdump, uint64_t frame)
-{
-	struct kdump_descriptor descriptor;
 	uint64_t number;
 
-	if (!dump_extents_map(&kdump->index.frames, frame, &number) ||
-	    !kdump_descriptor_read(&kdump->index, number, &descriptor))
-		return false;
-	if (descriptor.offset == kdump->block_offset)
-		return true;
-	kdump->block_offset = NONE;
-	if (!decode_block(kdump, frame, number, &descriptor))
-		return false;
-	kdump->block_offset = descriptor.offset;
-	return true;
+	for (size_t i = 0; i < kdump->memory.nr_files; i++)
+		if (dump_extents_map(&kdump->parts[i].frames, frame, &number))
+			return load_block(kdump, &kdump->parts[i], number);
+	return false;
 }
 
 /* QEMU's blocks need not be of the guest's page size. */
@@ -209,10 +60,10 @@ static size_t read_blocks(struct dump_memory *memory, uint64_t address,
 			  void *to, size_t size)
 {
 	struct kdump *kdump = (struct kdump *)memory;
-	size_t block_size = kdump->index.block_size, done = 0;
+	size_t block_size = kdump->parts->block_size, done = 0;
 
 	while (done < size &&
-	       load_block(kdump, (address + done) / block_size)) {
+	       load_frame(kdump, (address + done) / block_size)) {
 		size_t skip = (address + done) % block_size;
 		size_t step = dump_min(size - done, block_size - skip);
 
@@ -222,60 +73,107 @@ static size_t read_blocks(struct dump_memory *memory, uint64_t address,
 	return done;
 }
 
+static int visit(struct dump_memory *memory, uint64_t step,
+		 struct dump_pages *pages, struct dbf_error *err)
+{
+	const struct kdump_index *parts = ((struct kdump *)memory)->parts;
+
+	for (size_t i = 0; i < memory->nr_files; i++)
+		if (dump_memory_visit(memory, &parts[i].frames,
+				      parts[i].block_size, step, pages, err))
+			return -1;
+	return 0;
+}
+
 static int probe(struct dump_memory *memory, struct dump_pages *pages,
 		 struct dbf_error *err)
 {
-	const struct kdump_index *index = &((struct kdump *)memory)->index;
-
-	return dump_memory_visit(memory, &index->frames, index->block_size,
-				 DBF_ANCHOR_ALIGN, pages, err);
-}
-
-/* Only the bitmap ties a descriptor to an address. */
-static int scan_without_bitmap(struct kdump *kdump, uint64_t count,
-			       struct dump_pages *pages, struct dbf_error *err)
-{
-	struct dump_memory *memory = &kdump->memory;
-	struct kdump_index *index = &kdump->index;
-	int ret;
-
-	dbf_damage(
-		memory->source,
-		"the dump's bitmap is damaged, so its pages were taken to lie where they say");
-	dump_extents_free(&index->frames);
-	index->nr_descriptors = count;
-	if (dump_extents_add(&index->frames, 0, count, 0, err) ||
-	    open_library(kdump, err))
-		return -1;
-	memory->misplaced = true;
-	ret = dump_memory_visit(memory, &index->frames, index->block_size,
-				DUMP_PAGE_MIN, pages, err);
-	dump_extents_free(&index->frames);
-	return ret;
+	return visit(memory, DBF_ANCHOR_ALIGN, pages, err);
 }
 
 static int scan(struct dump_memory *memory, struct dump_pages *pages,
 		struct dbf_error *err)
 {
-	struct kdump *kdump = (struct kdump *)memory;
-	const struct kdump_index *index = &kdump->index;
+	struct kdump_index *index = ((struct kdump *)memory)->parts;
 	uint64_t count = kdump_count_descriptors(index);
+	int ret;
 
-	if (count != index->nr_descriptors && !index->split)
-		return scan_without_bitmap(kdump, count, pages, err);
-	return dump_memory_visit(memory, &index->frames, index->block_size,
-				 DUMP_PAGE_MIN, pages, err);
+	if (count == index->nr_descriptors || index->split)
+		return visit(memory, DUMP_PAGE_MIN, pages, err);
+
+	/* Only the bitmap ties a descriptor to an address. */
+	dbf_damage(
+		memory->source,
+		"the dump's bitmap is damaged, so each page's address was taken from the page itself");
+	memory->misplaced = true;
+	dump_extents_free(&index->frames);
+	ret = dump_extents_add(&index->frames, 0, count, 0, err);
+	if (!ret)
+		ret = visit(memory, DUMP_PAGE_MIN, pages, err);
+	dump_extents_free(&index->frames);
+	return ret;
 }
 
 static void release(struct dump_memory *memory)
 {
 	struct kdump *kdump = (struct kdump *)memory;
 
-	close_library(kdump);
-	dump_extents_free(&kdump->index.frames);
+	for (size_t i = 0; kdump->parts && i < memory->nr_files; i++)
+		dump_extents_free(&kdump->parts[i].frames);
+	free(kdump->parts);
 }
 
-struct dump_memory *dump_open_kdump(struct dump_file *file,
+static int compare_parts(const void *a, const void *b)
+{
+	return dump_order(((const struct kdump_index *)a)->first_frame,
+			  ((const struct kdump_index *)b)->first_frame);
+}
+
+static int check_parts(struct kdump *kdump, struct dbf_error *err)
+{
+	const struct kdump_index *first = kdump->parts;
+	uint64_t next = 0;
+	bool gap = false;
+
+	for (size_t i = 0; i < kdump->memory.nr_files; i++) {
+		const struct kdump_index *part = &kdump->parts[i];
+
+		if (i && (!part->split || !first->split ||
+			  part->block_size != first->block_size ||
+			  memcmp(part->identity, first->identity,
+				 sizeof(part->identity)) != 0))
+			return dbf_fail(
+				err,
+				"%s and %s are parts of different dumps (give one dump at a time)",
+				first->file->in->name, part->file->in->name);
+		gap |= part->first_frame > next;
+		next = dump_max(next, part->end_frame);
+	}
+	if (first->split && (gap || next < first->nr_frames))
+		kdump->memory.incomplete =
+			"this dump was split, and parts of it are missing (give each with a --from of its own)";
+	return 0;
+}
+
+static int read_parts(struct kdump *kdump, struct dbf_error *err)
+{
+	struct dump_memory *memory = &kdump->memory;
+
+	kdump->parts = calloc(memory->nr_files, sizeof(*kdump->parts));
+	if (!kdump->parts)
+		return dbf_fail_memory(err);
+	for (size_t i = 0; i < memory->nr_files; i++)
+		if (dump_file_spool(&memory->file[i], err) ||
+		    kdump_index_read(&kdump->parts[i], &memory->file[i], err))
+			return -1;
+	dump_memory_read_release(memory, kdump->parts->vmcoreinfo_at,
+				 kdump->parts->vmcoreinfo_size);
+	qsort(kdump->parts, memory->nr_files, sizeof(*kdump->parts),
+	      compare_parts);
+	return check_parts(kdump, err);
+}
+
+struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
 				    struct dbf_error *err)
 {
 	static const struct dump_memory_ops ops = {
@@ -284,39 +182,17 @@ struct dump_memory *dump_open_kdump(struct dump_file *file,
 		.scan = scan,
 		.release = release,
 	};
-	struct dump_memory *memory = dump_memory_new(file->source, file, &ops,
+	struct dump_memory *memory = dump_memory_new(files->source, files, &ops,
 						     sizeof(struct kdump), err);
-	struct kdump *kdump = (struct kdump *)memory;
 
 	if (!memory)
 		return NULL;
-	memory->kind = file->flattened ? "flattened kdump" : "compressed kdump";
-	kdump->stage = -1;
-	if (dump_file_spool(file, err) ||
-	    kdump_index_read(&kdump->index, file, err) ||
-	    open_library(kdump, err)) {
+	memory->nr_files = count;
+	memory->kind = files->flattened ? "flattened kdump" :
+					  "compressed kdump";
+	if (read_parts((struct kdump *)memory, err)) {
 		dump_memory_free(memory);
 		return NULL;
 	}
-	dump_memory_read_release(memory, kdump->index.vmcoreinfo_at,
-				 kdump->index.vmcoreinfo_size);
-	if (kdump->index.split)
-		dbf_damage(
-			file->source,
-			"this is one part of a split dump (join the parts with 'makedumpfile --reassemble')");
 	return memory;
 }
-
-#else
-
-struct dump_memory *dump_open_kdump(struct dump_file *file,
-				    struct dbf_error *err)
-{
-	(void)dbf_fail(
-		err,
-		"%s: a compressed kdump file needs libkdumpfile, which this dbf was built without (use the dynamically linked dbf, or read /proc/vmcore itself)",
-		file->source->info.name);
-	return NULL;
-}
-
-#endif /* HAVE_LIBKDUMPFILE */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Where things lie in a compressed kdump file. */
 #include "lib/dump/kdump_index.h"
 
-#include <unistd.h>
-
 #define SIGNATURE "KDUMP   "
+#define KDUMP_DESCRIPTOR_SIZE 24
+#define KDUMP_HEADER_SIZE 464
 #define VERSION_AT 8
 #define VERSION_SPLIT 2
 #define VERSION_VMCOREINFO 3
@@ -14,14 +15,23 @@
 /* Zero pages share their data, so the last pages need not end the file. */
 #define TAIL_DESCRIPTORS 1024
 
-/* Where the fields lie: first in the header, then in the second header. */
+/* These words follow a time stamp, whose size depends on the machine. */
+enum {
+	STATUS,
+	BLOCK_SIZE,
+	SECOND_BLOCKS,
+	BITMAP_BLOCKS,
+	FRAMES
+};
+static const size_t words_at[] = { 424, 412 };
+
+/* Of the second header: with 64 bits, with 32, and with 32 but padded (ARM). */
 static const struct layout {
-	size_t word, status_at, block_size_at, second_blocks_at,
-		bitmap_blocks_at, frames_at;
-	size_t split_at, range_at, vmcoreinfo_at, wide_range_at, wide_frames_at;
+	size_t word, split_at, range_at, vmcoreinfo_at, wide_range_at;
 } layouts[] = {
-	{ 8, 424, 428, 432, 436, 440, 12, 16, 32, 80, 96 },
-	{ 4, 412, 416, 420, 424, 428, 8, 12, 20, 56, 72 },
+	{ 8, 12, 16, 32, 80 },
+	{ 4, 8, 12, 20, 56 },
+	{ 4, 8, 12, 24, 72 },
 };
 
 bool dump_is_kdump(const unsigned char *head, size_t size)
@@ -30,15 +40,19 @@ bool dump_is_kdump(const unsigned char *head, size_t size)
 	       !memcmp(head, SIGNATURE, strlen(SIGNATURE));
 }
 
-static bool try_layout(struct kdump_index *index, const unsigned char *header,
-		       const struct layout *layout, bool big_endian)
+static uint64_t word_at(const unsigned char *words, size_t number,
+			bool big_endian)
 {
-	uint64_t size = dbf_get32(header + layout->block_size_at, big_endian);
-	uint64_t second =
-		dbf_get32(header + layout->second_blocks_at, big_endian);
-	uint64_t bitmaps =
-		dbf_get32(header + layout->bitmap_blocks_at, big_endian);
-	uint64_t frames = dbf_get32(header + layout->frames_at, big_endian);
+	return dbf_get32(words + 4 * number, big_endian);
+}
+
+static bool try_words(struct kdump_index *index, const unsigned char *words,
+		      bool big_endian)
+{
+	uint64_t size = word_at(words, BLOCK_SIZE, big_endian);
+	uint64_t second = word_at(words, SECOND_BLOCKS, big_endian);
+	uint64_t bitmaps = word_at(words, BITMAP_BLOCKS, big_endian);
+	uint64_t frames = word_at(words, FRAMES, big_endian);
 
 	if (size < DUMP_PAGE_MIN || size > DUMP_PAGE_MAX ||
 	    (size & (size - 1)) || !second || bitmaps < 2 ||
@@ -47,29 +61,53 @@ static bool try_layout(struct kdump_index *index, const unsigned char *header,
 		return false;
 	index->big_endian = big_endian;
 	index->block_size = size;
+	index->nr_frames = frames;
 	index->bitmap_size = bitmaps / 2 * size;
 	index->bitmap_at = (1 + second) * size + index->bitmap_size;
 	index->descriptors_at = (1 + second + bitmaps) * size;
 	index->end_frame = index->bitmap_size * 8;
-	if (dbf_get32(header + layout->status_at, big_endian) &
-	    STATUS_INCOMPLETE)
+	if (word_at(words, STATUS, big_endian) & STATUS_INCOMPLETE)
 		index->file->truncated = true;
 	return true;
 }
 
+/*
+ * No field names the layout. But the second header repeats the number of
+ * frames, or in older versions at least points into its own blocks.
+ */
+static bool fits(const struct kdump_index *index, const unsigned char *second,
+		 const struct layout *layout, uint32_t version)
+{
+	uint64_t frames = dbf_get64(second + layout->wide_range_at + 16,
+				    index->big_endian);
+	uint64_t at =
+		dbf_get64(second + layout->vmcoreinfo_at, index->big_endian);
+
+	if (version >= VERSION_WIDE_FRAMES)
+		return dump_min(frames, UINT32_MAX) == index->nr_frames;
+	return at > index->block_size &&
+	       at < index->bitmap_at - index->bitmap_size;
+}
+
 static void read_second_header(struct kdump_index *index,
+			       const unsigned char *second,
 			       const struct layout *layout, uint32_t version)
 {
-	unsigned char header[SECOND_HEADER_SIZE] = { 0 };
 	bool big = index->big_endian, wide = version >= VERSION_WIDE_FRAMES;
-	const unsigned char *range =
-		header + (wide ? layout->wide_range_at : layout->range_at);
-	const unsigned char *info = header + layout->vmcoreinfo_at;
-	size_t word = wide ? 8 : layout->word;
+	const unsigned char *range, *info;
+	size_t word;
 
-	dump_file_read(index->file, index->block_size, header, sizeof(header));
+	for (size_t i = 0;
+	     !fits(index, second, layout, version) && i < ARRAY_SIZE(layouts);
+	     i++)
+		if (fits(index, second, &layouts[i], version))
+			layout = &layouts[i];
+	range = second + (wide ? layout->wide_range_at : layout->range_at);
+	info = second + layout->vmcoreinfo_at;
+	word = wide ? 8 : layout->word;
+
 	if (version >= VERSION_SPLIT &&
-	    dbf_get32(header + layout->split_at, big) == 1) {
+	    dbf_get32(second + layout->split_at, big) == 1) {
 		index->split = true;
 		index->first_frame = dbf_get(range, word, big);
 		index->end_frame = dump_min(index->end_frame,
@@ -84,17 +122,32 @@ static void read_second_header(struct kdump_index *index,
 static bool read_headers(struct kdump_index *index)
 {
 	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
+	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
 
 	dump_file_read(index->file, 0, header, sizeof(header));
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(layouts); i++) {
-		if (try_layout(index, header, &layouts[i / 2], i % 2)) {
-			read_second_header(index, &layouts[i / 2],
-					   dbf_get32(header + VERSION_AT,
-						     index->big_endian));
-			return true;
-		}
+	memcpy(index->identity, header, sizeof(index->identity));
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(words_at); i++) {
+		if (!try_words(index, header + words_at[i / 2], i % 2))
+			continue;
+		dump_file_read(index->file, index->block_size, second,
+			       sizeof(second));
+		read_second_header(index, second, &layouts[i / 2],
+				   dbf_get32(header + VERSION_AT, i % 2));
+		return true;
 	}
 	return false;
+}
+
+bool dump_is_split_kdump(const unsigned char *head, size_t size)
+{
+	struct dbf_input *in = dbf_input_from_memory("", head, size, NULL);
+	struct dump_file file = { .in = in, .stream = true };
+	struct kdump_index index = { .file = &file };
+	bool split = in && dump_is_kdump(head, size) && read_headers(&index) &&
+		     index.split;
+
+	dbf_input_close(in);
+	return split;
 }
 
 static int add_frame(struct kdump_index *index, uint64_t frame,
@@ -191,7 +244,7 @@ static void check_tail(const struct kdump_index *index)
 int kdump_index_read(struct kdump_index *index, struct dump_file *file,
 		     struct dbf_error *err)
 {
-	const char *name = file->source->info.name;
+	const char *name = file->in->name;
 
 	index->file = file;
 	if (!read_headers(index))
@@ -209,29 +262,5 @@ int kdump_index_read(struct kdump_index *index, struct dump_file *file,
 	if (read_bitmap(index, err))
 		return -1;
 	check_tail(index);
-	return 0;
-}
-
-int kdump_write_headers(const struct kdump_index *index, int fd)
-{
-	const struct layout *layout = &layouts[0];
-	unsigned char header[KDUMP_HEADER_SIZE] = SIGNATURE;
-	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
-	uint64_t frames = index->bitmap_size * 8;
-	size_t block = index->block_size;
-	bool big = index->big_endian;
-
-	dbf_put(header + VERSION_AT, 4, big, VERSION_WIDE_FRAMES);
-	dbf_put(header + layout->block_size_at, 4, big, block);
-	dbf_put(header + layout->second_blocks_at, 4, big,
-		(index->bitmap_at - index->bitmap_size) / block - 1);
-	dbf_put(header + layout->bitmap_blocks_at, 4, big,
-		2 * index->bitmap_size / block);
-	dbf_put(header + layout->frames_at, 4, big,
-		dump_min(frames, UINT32_MAX));
-	dbf_put(second + layout->wide_frames_at, 8, big, frames);
-	if (pwrite(fd, header, sizeof(header), 0) != sizeof(header) ||
-	    pwrite(fd, second, sizeof(second), (off_t)block) != sizeof(second))
-		return -1;
 	return 0;
 }

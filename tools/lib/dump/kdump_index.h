@@ -9,8 +9,8 @@
 
 #include "lib/dump/memory.h"
 
-#define KDUMP_DESCRIPTOR_SIZE 24
-#define KDUMP_HEADER_SIZE 464
+/* The header up to the end of its time stamp, with the kernel's uname in it. */
+#define KDUMP_IDENTITY_SIZE 412
 
 struct kdump_index {
 	struct dump_file *file;
@@ -22,6 +22,9 @@ struct kdump_index {
 	/* Unless the dump was split, this is all of the bitmap. */
 	uint64_t first_frame, end_frame;
 	bool split;
+	/* The same in all parts of a split dump. */
+	uint64_t nr_frames;
+	unsigned char identity[KDUMP_IDENTITY_SIZE];
 	uint64_t vmcoreinfo_at, vmcoreinfo_size;
 	/* From page frames to the numbers of their descriptors. */
 	struct dump_extents frames;
@@ -41,8 +44,5 @@ bool kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
 
 /* How many descriptors there are, judged by where the data starts. */
 uint64_t kdump_count_descriptors(const struct kdump_index *index);
-
-/* Writes the headers of a file with the same index, and nothing more in them. */
-int kdump_write_headers(const struct kdump_index *index, int fd);
 
 #endif /* DBF_DUMP_KDUMP_INDEX_H */

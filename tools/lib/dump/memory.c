@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* What all kinds of memory share: fetching pages, and the kernel's release. */
 #include "lib/dump/memory.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct dump_memory *dump_memory_new(struct dbf_source *source,
 	memory->ops = ops;
 	memory->source = source;
 	memory->file = file;
+	memory->nr_files = file != NULL;
 	return memory;
 }
 
@@ -29,6 +31,22 @@ void dump_memory_free(struct dump_memory *memory)
 	if (memory && memory->ops->release)
 		memory->ops->release(memory);
 	free(memory);
+}
+
+bool dump_memory_is_truncated(const struct dump_memory *memory)
+{
+	for (size_t i = 0; i < memory->nr_files; i++)
+		if (memory->file[i].truncated)
+			return true;
+	return false;
+}
+
+const char *dump_memory_error(const struct dump_memory *memory)
+{
+	for (size_t i = 0; i < memory->nr_files; i++)
+		if (memory->file[i].error.code)
+			return memory->file[i].error.text;
+	return NULL;
 }
 
 int dump_memory_fetch(struct dump_memory *memory, uint64_t address,

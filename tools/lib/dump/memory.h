@@ -28,8 +28,9 @@ struct dump_memory_ops {
 struct dump_memory {
 	const struct dump_memory_ops *ops;
 	struct dbf_source *source;
-	/* NULL where the memory is read through somebody else. */
+	/* None where another program reads the memory; several if it is split. */
 	struct dump_file *file;
+	size_t nr_files;
 	/* For dbf_info.kind. */
 	const char *kind;
 	/* Of the kernel that crashed, if the dump says. */
@@ -38,9 +39,13 @@ struct dump_memory {
 	bool unrecognised;
 	/* Its addresses are known to be wrong, and only the pages know theirs. */
 	bool misplaced;
+	/* It is that of the running kernel. */
+	bool running;
 	bool scanned;
 	/* Why pages that are there cannot be decoded, and the way out. */
 	const char *undecodable;
+	/* The same for pages that are in a file that was not given. */
+	const char *incomplete;
 	unsigned char buffer[DUMP_PAGE_MAX];
 };
 
@@ -65,16 +70,29 @@ int dump_memory_visit(struct dump_memory *memory,
 		      uint64_t step, struct dump_pages *pages,
 		      struct dbf_error *err);
 
+bool dump_memory_is_truncated(const struct dump_memory *memory);
+
+/* Why a read of one of its files has failed, or NULL. */
+const char *dump_memory_error(const struct dump_memory *memory);
+
 /* Takes the release from VMCOREINFO, which lies in @size bytes at @offset. */
 void dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
 			      uint64_t size);
 
 bool dump_is_elf(const unsigned char *head, size_t size);
+bool dump_is_s390_elf(const unsigned char *head, size_t size);
 bool dump_is_kdump(const unsigned char *head, size_t size);
+bool dump_is_split_kdump(const unsigned char *head, size_t size);
+bool dump_is_lime(const unsigned char *head, size_t size);
+bool dump_is_standalone(const unsigned char *head, size_t size);
 struct dump_memory *dump_open_elf(struct dump_file *file,
 				  struct dbf_error *err);
-struct dump_memory *dump_open_kdump(struct dump_file *file,
+struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
 				    struct dbf_error *err);
+struct dump_memory *dump_open_standalone(struct dump_file *file,
+					 struct dbf_error *err);
+struct dump_memory *dump_open_lime(struct dump_file *file,
+				   struct dbf_error *err);
 struct dump_memory *dump_open_raw(struct dump_file *file,
 				  struct dbf_error *err);
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * Rendering a stored message as its kernel would have.
+ *
  * The C library's printf cannot render a kernel's message. It has the host's
  * word size, and the kernel's differs from it: "%#x" of 0 is "0x0", "%.0d" of 0
  * is "0", a precision does not cancel the 0 flag, and "%.d" has no precision.

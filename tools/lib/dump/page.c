@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The pages of dbf.ko that were found in a dump. */
 #include "lib/dump/page.h"
 
 #include <stdlib.h>
@@ -42,36 +43,17 @@ const char *dump_page_string(const struct dump_page *page, size_t offset,
 	return (const char *)page->data + offset;
 }
 
-static bool is_uts_name(const struct dump_page *page, size_t offset)
-{
-	const char *name = dump_page_string(page, offset, DBF_UTS_LEN);
-
-	if (!name || !*name)
-		return false;
-	while (*name >= ' ' && *name <= '~')
-		name++;
-	return !*name;
-}
-
-bool dump_anchor_is_sound(const struct dump_page *page)
-{
-	return page->header.kind == DBF_PAGE_ANCHOR &&
-	       is_uts_name(page, offsetof(struct dbf_anchor_page, release)) &&
-	       is_uts_name(page, offsetof(struct dbf_anchor_page, arch)) &&
-	       ANCHOR_FIELD(page, load_time) &&
-	       ANCHOR_FIELD(page, load_time) <= INT64_MAX &&
-	       !ANCHOR_FIELD(page, reserved);
-}
-
 bool dump_log_is_sound(const struct dump_page *page)
 {
 	const char *name = dump_page_string(
 		page, offsetof(struct dbf_log_page, name), DBF_NAME_LEN);
 	int32_t level = (int32_t)LOG_FIELD(page, level);
+	size_t size = page->header.version == 1 ?
+			      offsetof(struct dbf_log_page, kept_area) :
+			      sizeof(struct dbf_log_page);
 
-	return page->size >= sizeof(struct dbf_log_page) && name && *name &&
-	       level >= -1 && level <= 6 &&
-	       LOG_FIELD(page, nr_areas) - 1 < DBF_MAX_AREAS &&
+	return page->size >= size && name && *name && level >= -1 &&
+	       level <= 6 && LOG_FIELD(page, nr_areas) - 1 < DBF_MAX_AREAS &&
 	       LOG_FIELD(page, buf_size) - 1 < DBF_MAX_BUF_SIZE;
 }
 
@@ -97,7 +79,7 @@ int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 	struct dump_page **items, *copy;
 	long index;
 
-	if (page->header.version != DBF_FORMAT_VERSION) {
+	if (page->header.version > DUMP_NEWEST_VERSION) {
 		pages->other_version = page->header.version;
 		return 0;
 	}
@@ -132,18 +114,19 @@ static uint64_t key_of(const struct dump_page *page, enum dump_key key)
 	const struct dbf_page_header *header = &page->header;
 
 	switch (key) {
-	case DUMP_BY_LOAD:
-		/* Thus the pages of one load agree on size and byte order. */
-		return (uint64_t)header->load << 16 | header->machine << 8 |
-		       page->big_endian;
+	case DUMP_BY_INSTANCE:
+		/* Thus the pages of one instance agree on these three too. */
+		return (uint64_t)header->load << 24 | header->version << 16 |
+		       header->machine << 8 | page->big_endian;
 	case DUMP_BY_OWNER:
 		return header->owner;
 	case DUMP_BY_KIND:
 		return header->kind;
 	case DUMP_BY_GENERATION:
 		return header->generation;
-	case DUMP_BY_AREA:
-		return DBF_LAYOUT_AREA(header->layout);
+	case DUMP_BY_RING:
+		return DUMP_RING(DBF_LAYOUT_AREA(header->layout),
+				 DBF_LAYOUT_RING(header->layout));
 	default:
 		return header->index;
 	}
@@ -159,9 +142,9 @@ static int compare_up_to(const struct dump_page *a, const struct dump_page *b,
 	return order;
 }
 
-int dump_compare_loads(const struct dump_page *a, const struct dump_page *b)
+int dump_compare_instances(const struct dump_page *a, const struct dump_page *b)
 {
-	return compare_up_to(a, b, DUMP_BY_LOAD);
+	return compare_up_to(a, b, DUMP_BY_INSTANCE);
 }
 
 /* Of two pages that claim one place, the linked one comes first. */

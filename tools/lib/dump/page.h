@@ -3,10 +3,14 @@
 #ifndef DBF_DUMP_PAGE_H
 #define DBF_DUMP_PAGE_H
 
-#include "util/byteorder.h"
 #include <uapi/dbf_format.h>
+
 #include "lib/dump/extents.h"
+#include "util/byteorder.h"
 #include "util/names.h"
+
+/* The newest memory format that can be read; so can all before it. */
+#define DUMP_NEWEST_VERSION 2
 
 #define DUMP_PAGE_MIN 4096
 #define DUMP_PAGE_MAX 262144
@@ -65,6 +69,18 @@ static inline size_t dump_table_cells(const struct dump_page *table)
 	       sizeof(uint64_t);
 }
 
+/* Of a log's table. Version 1 has no count, and one ring per area. */
+static inline uint64_t dump_table_rings(const struct dump_page *table)
+{
+	return table->header.version == 1 ? 1 : TABLE_FIELD(table, nr_rings);
+}
+
+/* The bytes that a log's table has for the counters of each ring. */
+static inline size_t dump_counters_size(uint64_t nr_rings)
+{
+	return nr_rings > 1 ? DBF_AREA_STRIDE : sizeof(struct dbf_area);
+}
+
 static inline bool dump_has_magic(const unsigned char *bytes)
 {
 	return dbf_get32(bytes, false) == DBF_PAGE_MAGIC ||
@@ -74,15 +90,15 @@ static inline bool dump_has_magic(const unsigned char *bytes)
 /* Fills @page, but for its data, if DUMP_HEADER_SIZE @bytes are a header. */
 bool dump_page_decode(struct dump_page *page, const unsigned char *bytes);
 
-/* Orders pages by load, and gives 0 for two of the same. */
-int dump_compare_loads(const struct dump_page *a, const struct dump_page *b);
+/* Orders pages by instance, and gives 0 for two of the same. */
+int dump_compare_instances(const struct dump_page *a,
+			   const struct dump_page *b);
 
 /* The string in a field of @size bytes, or NULL unless it has an end. */
 const char *dump_page_string(const struct dump_page *page, size_t offset,
 			     size_t size);
 
 /* Whether the page's fields could be those that the kernel wrote. */
-bool dump_anchor_is_sound(const struct dump_page *page);
 bool dump_log_is_sound(const struct dump_page *page);
 
 /* Copies @page and its data, unless a page of that address is there. */
@@ -91,7 +107,7 @@ int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 struct dump_page *dump_pages_find(const struct dump_pages *pages,
 				  uint64_t address);
 
-/* By load, owner, kind, generation, area and index. */
+/* By instance, owner, kind, generation, ring and index. */
 void dump_pages_sort(struct dump_pages *pages);
 void dump_pages_free(struct dump_pages *pages);
 
@@ -101,12 +117,14 @@ struct dump_span {
 	size_t count;
 };
 
+#define DUMP_RING(area, ring) ((area)*DBF_MAX_RINGS + (ring))
+
 enum dump_key {
-	DUMP_BY_LOAD,
+	DUMP_BY_INSTANCE,
 	DUMP_BY_OWNER,
 	DUMP_BY_KIND,
 	DUMP_BY_GENERATION,
-	DUMP_BY_AREA,
+	DUMP_BY_RING, /* as DUMP_RING() */
 	DUMP_BY_INDEX,
 };
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * Finding pages in a file that holds memory as it is, in one pass.
+ *
  * A page is genuine if it lies at the address that it names. Where the file
  * gives no address (raw memory, an ELF file whose headers are overwritten), the
  * page's "shift", its address less its offset, must be that of a usual layout.
@@ -13,7 +15,7 @@
 #define CHUNK ((size_t)1 << 20)
 /* Of the segments in an ELF file. */
 #define FILE_ALIGN 4
-/* No load has fewer pages: an anchor, a log, its table and its entries. */
+/* No instance has fewer pages: an anchor, a log, its table and its entries. */
 #define QUORUM 4
 
 struct stray {

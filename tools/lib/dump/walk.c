@@ -2,8 +2,6 @@
 /* Following the links from an anchor. No page is visited twice. */
 #include "lib/dump/instance.h"
 
-#define AREA_CELLS (sizeof(struct dbf_area) / sizeof(uint64_t))
-
 struct walker {
 	struct dump_memory *memory;
 	struct dump_pages *pages;
@@ -32,7 +30,7 @@ static struct dump_page *follow(struct walker *w, uint64_t link,
 	struct dump_page *page = page_at(w, link);
 
 	if (!page || page->linked || page->header.kind != kind ||
-	    dump_compare_loads(page, w->anchor) ||
+	    dump_compare_instances(page, w->anchor) ||
 	    (owner != DBF_OWNER_NONE && page->header.owner != owner)) {
 		w->walk->broken = true;
 		return NULL;
@@ -68,7 +66,7 @@ static void walk_dictionary(struct walker *w, uint64_t link,
 	}
 }
 
-/* Slots vouch for themselves by their laps, so a link is header enough. */
+/* For a page whose header is overwritten: its slots are checked by their laps. */
 static void adopt_headless(struct walker *w, uint64_t link,
 			   const struct dump_page *table, uint32_t layout,
 			   uint32_t index)
@@ -98,33 +96,43 @@ static void walk_entry_page(struct walker *w, const struct dump_page *log,
 			    const struct dump_page *table, uint64_t link,
 			    uint64_t number)
 {
-	uint64_t per_area = TABLE_FIELD(table, pages_per_area);
+	uint64_t per_ring = TABLE_FIELD(table, pages_per_area);
+	uint64_t rings = dump_table_rings(table), ring, layout;
 
-	if (!follow(w, link, DBF_PAGE_ENTRIES, log->header.owner) &&
-	    w->memory->scanned && per_area)
-		adopt_headless(w, link, table,
-			       (uint32_t)DBF_LAYOUT(LOG_FIELD(log, buf_size),
-						    number / per_area),
-			       (uint32_t)(number % per_area));
+	if (follow(w, link, DBF_PAGE_ENTRIES, log->header.owner) ||
+	    !w->memory->scanned || !per_ring)
+		return;
+	ring = number / per_ring;
+	layout = DBF_LAYOUT(LOG_FIELD(log, buf_size), ring / rings) |
+		 DBF_LAYOUT_IN_RING(ring % rings);
+	if (LOG_FIELD(log, flags) & DBF_LOG_PID)
+		layout |= DBF_LAYOUT_PID;
+	adopt_headless(w, link, table, (uint32_t)layout,
+		       (uint32_t)(number % per_ring));
 }
 
 static void walk_table(struct walker *w, const struct dump_page *log,
 		       uint64_t link)
 {
 	uint64_t areas = LOG_FIELD(log, nr_areas), done = 0, total = 1;
-	uint64_t first_link = areas * AREA_CELLS;
 
 	while (done < total) {
 		const struct dump_page *table =
 			follow(w, link, DBF_PAGE_TABLE, log->header.owner);
+		uint64_t rings, first_link;
 
 		if (!table)
 			return;
-		if (TABLE_FIELD(table, nr_areas) != areas) {
+		rings = dump_table_rings(table);
+		if (TABLE_FIELD(table, nr_areas) != areas ||
+		    rings - 1 >= DBF_MAX_RINGS) {
 			w->walk->broken = true;
 			return;
 		}
-		total = first_link + areas * TABLE_FIELD(table, pages_per_area);
+		first_link = areas * rings * dump_counters_size(rings) /
+			     sizeof(uint64_t);
+		total = first_link +
+			areas * rings * TABLE_FIELD(table, pages_per_area);
 		for (size_t i = 0; i < dump_table_cells(table) && done < total;
 		     i++, done++)
 			if (done >= first_link)

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * Turning the slots of one ring into entries and gaps.
+ *
  * The work is bounded by the pages that are there, never by a counter: the
  * positions of missing pages are passed over in one step.
  */
-#include "lib/dump/area.h"
-
-#include "lib/log.h"
+#include "lib/dump/ring.h"
 
 #define LAPS (UINT32_C(1) << (32 - DBF_SLOT_LAP_SHIFT))
 #define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
 #define FLAG_UNUSED 0x80
 #define LEVEL_MAX 6
-/* A thousand areas of so many slots still add up without overflow. */
+#define PID_SIZE sizeof(uint32_t)
+/* Far more than a ring ever takes; sums of a few cannot overflow. */
 #define POSITION_MAX (UINT64_C(1) << 51)
 /*
  * A slot that was reserved but never claimed is blank in the first lap, and so
@@ -21,13 +22,14 @@
 
 struct slot {
 	uint32_t state, source;
-	uint64_t time;
+	uint64_t stamp;
 	const unsigned char *data;
 };
 
 struct ring {
 	struct dump_decoder *decoder;
-	const struct dump_area *area;
+	const struct dump_ring *shape;
+	uint64_t stamp_max;
 	struct dbf_error *err;
 	size_t slot_size, per_page;
 	uint64_t nr_slots;
@@ -43,8 +45,9 @@ struct ring {
 
 static size_t slots_in(const struct ring *ring, const struct dump_page *page)
 {
-	if (page->header.index >= ring->area->nr_pages ||
-	    DBF_LAYOUT_BUF_SIZE(page->header.layout) != ring->area->buf_size)
+	if (page->header.index >= ring->shape->nr_pages ||
+	    DBF_LAYOUT_BUF_SIZE(page->header.layout) != ring->shape->buf_size ||
+	    !(page->header.layout & DBF_LAYOUT_PID) == ring->shape->has_pid)
 		return 0;
 	return (page->size - DUMP_HEADER_SIZE) / ring->slot_size;
 }
@@ -59,18 +62,18 @@ static inline struct slot slot_at(const struct ring *ring,
 	return (struct slot){
 		.state = (uint32_t)DBF_GET(p, struct dbf_slot, state, big),
 		.source = (uint32_t)DBF_GET(p, struct dbf_slot, source, big),
-		.time = DBF_GET(p, struct dbf_slot, time_high, big) << 32 |
-			DBF_GET(p, struct dbf_slot, time_low, big),
+		.stamp = DBF_GET(p, struct dbf_slot, time_high, big) << 32 |
+			 DBF_GET(p, struct dbf_slot, time_low, big),
 		.data = p + sizeof(struct dbf_slot),
 	};
 }
 
-static bool is_committed(const struct slot *slot)
+static bool is_committed(const struct ring *ring, const struct slot *slot)
 {
 	return (slot->state & (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED |
 			       FLAG_UNUSED)) == DBF_SLOT_COMMITTED &&
 	       DBF_SOURCE_LEVEL(slot->source) <= LEVEL_MAX &&
-	       slot->time <= INT64_MAX;
+	       slot->stamp <= ring->stamp_max;
 }
 
 /* How many laps @slot is behind @lap; LAPS - 1 for one ahead. */
@@ -94,8 +97,8 @@ static uint64_t usual_lap(const struct ring *ring)
 	uint64_t lap = 0, lead = 0;
 	bool agreed = false;
 
-	for (size_t p = 0; p < ring->area->pages.count; p++) {
-		const struct dump_page *page = ring->area->pages.items[p];
+	for (size_t p = 0; p < ring->shape->pages.count; p++) {
+		const struct dump_page *page = ring->shape->pages.items[p];
 		uint64_t last = 0;
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
@@ -104,7 +107,7 @@ static uint64_t usual_lap(const struct ring *ring)
 				LAPS + (slot.state >> DBF_SLOT_LAP_SHIFT);
 			bool repeats = own == last;
 
-			if (!is_committed(&slot))
+			if (!is_committed(ring, &slot))
 				continue;
 			last = own;
 			if (!agreed || (repeats && !lead))
@@ -123,14 +126,14 @@ static void infer_window(struct ring *ring, uint64_t lap)
 {
 	ring->start = UINT64_MAX;
 	ring->end = 0;
-	for (size_t p = 0; p < ring->area->pages.count; p++) {
-		const struct dump_page *page = ring->area->pages.items[p];
+	for (size_t p = 0; p < ring->shape->pages.count; p++) {
+		const struct dump_page *page = ring->shape->pages.items[p];
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
 			struct slot slot = slot_at(ring, page, i);
 			uint64_t position;
 
-			if (!is_committed(&slot) || !is_near(&slot, lap))
+			if (!is_committed(ring, &slot) || !is_near(&slot, lap))
 				continue;
 			position = (lap + 1 - laps_behind(&slot, lap + 1)) *
 					   ring->nr_slots +
@@ -142,20 +145,21 @@ static void infer_window(struct ring *ring, uint64_t lap)
 	if (ring->end)
 		ring->start = dump_max(ring->start, ring->end - ring->nr_slots);
 	/* Lap 0 holds copies of what the other generation has. */
-	if (ring->area->resizing && lap <= LAPS + 1)
+	if (ring->shape->resizing && lap <= LAPS + 1)
 		ring->start =
 			dump_max(ring->start, (LAPS + 1) * ring->nr_slots);
 }
 
 static bool holds_valid_slot(const struct ring *ring, uint64_t head_lap)
 {
-	for (size_t p = 0; p < ring->area->pages.count; p++) {
-		const struct dump_page *page = ring->area->pages.items[p];
+	for (size_t p = 0; p < ring->shape->pages.count; p++) {
+		const struct dump_page *page = ring->shape->pages.items[p];
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
 			struct slot slot = slot_at(ring, page, i);
 
-			if (is_committed(&slot) && is_near(&slot, head_lap))
+			if (is_committed(ring, &slot) &&
+			    is_near(&slot, head_lap))
 				return true;
 		}
 	}
@@ -175,6 +179,17 @@ static bool counters_are_sound(const struct ring *ring,
 	       !usual_lap(ring);
 }
 
+static int store_gap(struct ring *ring, int64_t slots, enum dbf_loss loss)
+{
+	struct dump_decoder *decoder = ring->decoder;
+
+	if (decoder->store)
+		return dbf_store_gap(decoder->store, ring->shape->area, slots,
+				     loss, ring->err);
+	return dbf_log_gap(decoder->log, ring->shape->area, slots, loss,
+			   ring->err);
+}
+
 static int add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
 {
 	struct dump_tally *tally = &ring->decoder->tally;
@@ -188,27 +203,26 @@ static int add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
 	else if (loss == DBF_LOSS_DAMAGED)
 		tally->damaged += slots;
 	ring->loss = loss;
-	return dbf_log_gap(ring->decoder->log, ring->area->number,
-			   (int64_t)slots, loss, ring->err);
+	return store_gap(ring, (int64_t)slots, loss);
 }
 
 /* Sets the positions to read, and adds the gap before them. */
 static int find_window(struct ring *ring)
 {
-	struct dbf_area counters = ring->area->counters;
+	struct dbf_area counters = ring->shape->counters;
 	uint64_t end, start, lap;
 
-	if (ring->area->resizing)
+	if (ring->shape->resizing)
 		counters = (struct dbf_area){ .head = counters.head,
 					      .origin = ring->nr_slots };
-	if (!ring->area->has_counters || !counters_are_sound(ring, &counters)) {
+	if (!ring->shape->has_counters ||
+	    !counters_are_sound(ring, &counters)) {
 		lap = usual_lap(ring);
 		if (lap)
 			infer_window(ring, lap);
 		ring->decoder->tally.lost_counters++;
 		ring->loss = DBF_LOSS_UNKNOWN;
-		return dbf_log_gap(ring->decoder->log, ring->area->number,
-				   DBF_UNKNOWN, DBF_LOSS_DAMAGED, ring->err);
+		return store_gap(ring, DBF_UNKNOWN, DBF_LOSS_DAMAGED);
 	}
 	end = counters.head - counters.origin;
 	start = dump_max(dump_max(counters.floor, counters.base),
@@ -257,9 +271,9 @@ static int lose_invalid(struct ring *ring, const struct slot *slot,
 	if (slot->state && (flags & ~DBF_SLOT_BUSY) == 0 && behind <= lap)
 		/* A writer holds it, or died holding it. */
 		loss = behind ? DBF_LOSS_DROPPED : DBF_LOSS_UNFINISHED;
-	else if (is_committed(slot) && behind && behind <= 2)
+	else if (is_committed(ring, slot) && behind && behind <= 2)
 		loss = unclaimed(ring);
-	else if (is_committed(slot) && behind == LAPS - 1)
+	else if (is_committed(ring, slot) && behind == LAPS - 1)
 		/* The machine ran on while it was dumped. */
 		loss = DBF_LOSS_OVERWRITTEN;
 	return lose(ring, 1, loss);
@@ -285,6 +299,24 @@ static const struct dump_caller *find_caller(struct dump_decoder *decoder,
 	return caller->known ? caller : NULL;
 }
 
+static int stamp_entry(struct ring *ring, const struct slot *slot,
+		       struct dbf_entry *entry)
+{
+	struct dump_decoder *decoder = ring->decoder;
+
+	if (decoder->dictionary->version == 1) {
+		entry->time = (int64_t)slot->stamp;
+		return 0;
+	}
+	entry->context = dbf_context_of(DBF_STAMP_CONTEXT(slot->stamp));
+	if (ring->shape->has_pid)
+		entry->pid = dbf_get32(slot->data - sizeof(struct dbf_slot) +
+					       ring->slot_size - PID_SIZE,
+				       decoder->dictionary->origin.big_endian);
+	return dump_clock_stamp(&decoder->clock, decoder->log, entry,
+				DBF_STAMP_TIME(slot->stamp), ring->err);
+}
+
 static int add_entry(struct ring *ring, const struct slot *last,
 		     const unsigned char *data, size_t size)
 {
@@ -293,8 +325,7 @@ static int add_entry(struct ring *ring, const struct slot *last,
 		find_caller(decoder, DBF_SOURCE_CALLER(last->source));
 	struct dbf_entry entry = {
 		.kind = DBF_RECORD_DATA,
-		.time = (int64_t)last->time,
-		.area = (uint16_t)ring->area->number,
+		.area = (uint16_t)ring->shape->area,
 		.cpu = DBF_SOURCE_CPU(last->source),
 		.level = DBF_SOURCE_LEVEL(last->source),
 		.exception = last->state & DBF_SLOT_EXCEPTION,
@@ -303,6 +334,8 @@ static int add_entry(struct ring *ring, const struct slot *last,
 
 	if (!caller)
 		return dbf_fail_memory(ring->err);
+	if (stamp_entry(ring, last, &entry))
+		return -1;
 	entry.caller = caller->index;
 	decoder->tally.lost_callers += caller->lost;
 	if (last->state & DBF_SLOT_MESSAGE) {
@@ -316,6 +349,10 @@ static int add_entry(struct ring *ring, const struct slot *last,
 	}
 	ring->joined = 0;
 	ring->loss = DBF_LOSS_DAMAGED;
+	if (decoder->store) {
+		entry.size = (uint32_t)size;
+		return dbf_store_add(decoder->store, &entry, data, ring->err);
+	}
 	return dbf_log_store(decoder->log, &entry, (const char *)data, size,
 			     ring->err);
 }
@@ -323,7 +360,7 @@ static int add_entry(struct ring *ring, const struct slot *last,
 static int take_valid(struct ring *ring, const struct slot *slot)
 {
 	struct dbf_buf *data = &ring->decoder->data;
-	size_t size = ring->area->buf_size;
+	size_t size = ring->shape->buf_size;
 
 	if (slot->state & DBF_SLOT_FIRST) {
 		if ((ring->joined || ring->blank) &&
@@ -338,7 +375,7 @@ static int take_valid(struct ring *ring, const struct slot *slot)
 		if (lose(ring, 0, ring->loss))
 			return -1;
 		return lose(ring, 1, ring->loss);
-	} else if (slot->time != ring->first.time ||
+	} else if (slot->stamp != ring->first.stamp ||
 		   slot->source != ring->first.source) {
 		return lose(ring, 1, DBF_LOSS_DAMAGED);
 	}
@@ -369,7 +406,7 @@ static int read_page(struct ring *ring, const struct dump_page *page,
 	for (ring->next = start; ring->next < end; ring->next++) {
 		struct slot slot = slot_at(ring, page, ring->next - first);
 
-		if (is_committed(&slot) && !laps_behind(&slot, lap) ?
+		if (is_committed(ring, &slot) && !laps_behind(&slot, lap) ?
 			    take_valid(ring, &slot) :
 			    lose_invalid(ring, &slot, lap))
 			return -1;
@@ -377,19 +414,23 @@ static int read_page(struct ring *ring, const struct dump_page *page,
 	return 0;
 }
 
-int dump_area_decode(struct dump_decoder *decoder, const struct dump_area *area,
-		     struct dbf_error *err)
+int dump_ring_decode(struct dump_decoder *decoder,
+		     const struct dump_ring *shape, struct dbf_error *err)
 {
 	struct ring ring = {
 		.decoder = decoder,
-		.area = area,
+		.shape = shape,
+		.stamp_max = decoder->dictionary->version == 1 ?
+				     INT64_MAX :
+				     UINT64_MAX >> 2,
 		.err = err,
-		.slot_size = DBF_SLOT_SIZE(area->buf_size),
+		.slot_size = DBF_SLOT_SIZE(shape->buf_size) +
+			     shape->has_pid * PID_SIZE,
 		.loss = DBF_LOSS_OVERWRITTEN,
 	};
 
-	ring.per_page = (area->page_size - DUMP_HEADER_SIZE) / ring.slot_size;
-	ring.nr_slots = area->nr_pages * ring.per_page;
+	ring.per_page = (shape->page_size - DUMP_HEADER_SIZE) / ring.slot_size;
+	ring.nr_slots = shape->nr_pages * ring.per_page;
 	if (find_window(&ring))
 		return -1;
 	if (ring.start >= ring.end)
@@ -398,8 +439,8 @@ int dump_area_decode(struct dump_decoder *decoder, const struct dump_area *area,
 	ring.next = ring.start;
 	for (uint64_t lap = ring.start / ring.nr_slots;
 	     lap <= (ring.end - 1) / ring.nr_slots; lap++)
-		for (size_t i = 0; i < area->pages.count; i++)
-			if (read_page(&ring, area->pages.items[i], lap))
+		for (size_t i = 0; i < shape->pages.count; i++)
+			if (read_page(&ring, shape->pages.items[i], lap))
 				return -1;
 	if (ring.next < ring.end)
 		return lose(&ring, ring.end - ring.next, DBF_LOSS_DAMAGED);

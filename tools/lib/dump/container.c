@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Telling the containers of dumps apart. */
+#include "lib/dump/container.h"
+
+#define HEAD_SIZE 64
+
+/* What "virsh dump" writes unless it is told otherwise. */
+static bool is_migration_image(const unsigned char *head, size_t size)
+{
+	return size >= HEAD_SIZE && (!memcmp(head, "LibvirtQemud", 12) ||
+				     !memcmp(head, "QEVM\0\0\0", 7));
+}
+
+static struct dump_memory *refuse_migration_image(struct dump_file *file,
+						  struct dbf_error *err)
+{
+	(void)dbf_fail(
+		err,
+		"%s: this is the saved state of a guest, not a dump (use 'virsh dump --memory-only')",
+		file->in->name);
+	return NULL;
+}
+
+static struct dump_memory *open_whole_kdump(struct dump_file *file,
+					    struct dbf_error *err)
+{
+	return dump_open_kdump(file, 1, err);
+}
+
+static const struct container {
+	bool (*probe)(const unsigned char *head, size_t size);
+	struct dump_memory *(*open)(struct dump_file *file,
+				    struct dbf_error *err);
+} containers[] = {
+	{ dump_is_elf, dump_open_elf },
+	{ dump_is_kdump, open_whole_kdump },
+	{ dump_is_standalone, dump_open_standalone },
+	{ dump_is_lime, dump_open_lime },
+	{ is_migration_image, refuse_migration_image },
+};
+
+static const struct container *recognise(const unsigned char *head, size_t size)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(containers); i++)
+		if (containers[i].probe(head, size))
+			return &containers[i];
+	return NULL;
+}
+
+bool dump_is_container(const unsigned char *head, size_t size)
+{
+	return recognise(head, size) || dump_is_flattened(head, size);
+}
+
+struct dump_memory *dump_open_container(struct dump_file *file,
+					struct dbf_error *err)
+{
+	const struct container *container;
+	unsigned char inner[HEAD_SIZE];
+	const unsigned char *head;
+	ssize_t size = dbf_input_peek(file->in, &head, err);
+
+	if (size < 0)
+		return NULL;
+	if (dump_is_flattened(head, (size_t)size)) {
+		if (dump_file_reassemble(file, err))
+			return NULL;
+		head = inner;
+		size = (ssize_t)dump_file_read(file, 0, inner, sizeof(inner));
+	}
+	container = recognise(head, (size_t)size);
+	return container ? container->open(file, err) :
+			   dump_open_raw(file, err);
+}
