@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The dbf command: the table of its subcommands. */
 #include <signal.h>
 #include <string.h>
 
 #include "dbf/cli.h"
+
+const char program_name[] = "dbf";
 
 static const struct command {
 	const char *name;
