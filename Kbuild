@@ -2,7 +2,7 @@
 
 # The folders are the layers, here from the bottom up.
 dbf-parts := \
-	$(addprefix base/,root quiesce alloc page table anchor ring scratch) \
+	$(addprefix base/,root quiesce alloc page anchor ring scratch) \
 	$(addprefix message/,index arena conversion dictionary capture render) \
 	$(addprefix log/,storage log list stop event snapshot) \
 	$(addprefix view/,builtin abi_sized abi_unsized printer dump) \

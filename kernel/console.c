@@ -12,12 +12,12 @@
 
 #include "base/anchor.h"
 #include "console.h"
-#include "message/dictionary.h"
-#include "view/builtin.h"
-#include "view/printer.h"
-#include "message/render.h"
 #include "log/list.h"
 #include "log/stop.h"
+#include "message/dictionary.h"
+#include "message/render.h"
+#include "view/builtin.h"
+#include "view/printer.h"
 
 /* With a log's name and a caller's, this stays within a printk record. */
 #define LINE_SIZE 256
@@ -90,7 +90,7 @@ static void print_entry(const struct dbf_entry *entry, int area,
 	debug_entry_t decoded;
 
 	dbf_printer_decode(&decoded, entry);
-	*dbf_formats_put_header(header, area, &decoded) = '\0';
+	*dbf_builtin_put_header(header, area, &decoded) = '\0';
 	scnprintf(state.prefix, sizeof(state.prefix), "%s %s<%.*s>  ",
 		  is_message ? "text" : "data", header, MAX_CALLER_NAME,
 		  name ? dbf_dictionary_text(name)->bytes : "?");

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* dump_on_oops: the newest entries on the console. */
 #ifndef _DBF_CONSOLE_H
 #define _DBF_CONSOLE_H
 

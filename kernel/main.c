@@ -5,16 +5,14 @@
 #include <uapi/dbf_version.h>
 
 #include "base/anchor.h"
-#include "console.h"
-#include "message/dictionary.h"
-#include "debugfs/mark.h"
 #include "base/quiesce.h"
-#include "register.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "debugfs/stats.h"
+#include "console.h"
+#include "debugfs/debugfs.h"
 #include "log/stop.h"
-#include "debugfs/view.h"
+#include "message/dictionary.h"
+#include "register.h"
 
 static int __init dbf_init(void)
 {
@@ -41,7 +39,7 @@ static int __init dbf_init(void)
 	err = dbf_view_init();
 	if (err)
 		goto err_stop;
-	err = dbf_stats_create_status() ?: dbf_mark_init();
+	err = dbf_stats_create_status() ?: dbf_register_init();
 	if (err)
 		goto err_view;
 	dbf_console_init();
@@ -67,7 +65,6 @@ err_quiesce:
 static void __exit dbf_exit(void)
 {
 	dbf_console_exit();
-	dbf_mark_exit();
 	dbf_register_exit();
 	dbf_view_exit();
 	dbf_stop_exit();

@@ -4,7 +4,7 @@
 #include <linux/moduleparam.h>
 
 #include "compat.h"
-#include "debugfs/controls.h"
+#include "debugfs/debugfs.h"
 #include "preset.h"
 
 #define MAX_RULES_LENGTH 1023

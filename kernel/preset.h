@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The parameter logs=. */
 #ifndef _DBF_PRESET_H
 #define _DBF_PRESET_H
 

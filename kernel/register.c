@@ -2,16 +2,16 @@
 /* A log's life: registered, unregistered, perhaps lingering, gone. */
 
 #include <linux/moduleparam.h>
+#include <uapi/dbf_stream.h>
 
-#include "debugfs/controls.h"
-#include "debugfs/mark.h"
+#include "base/root.h"
+#include "debugfs/debugfs.h"
+#include "log/list.h"
 #include "preset.h"
 #include "register.h"
-#include "base/root.h"
-#include "log/list.h"
-#include "debugfs/stats.h"
-#include "debugfs/records.h"
-#include "debugfs/view.h"
+
+#define MARK_LOG_PAGES 16
+#define MARK_LOG_BUF_SIZE 48
 
 /* Protects the closed logs that are kept for readers, oldest first. */
 static DEFINE_MUTEX(linger_lock);
@@ -21,10 +21,14 @@ static unsigned int linger;
 
 static int create_streams_dir(struct dbf_log *log, const char *name)
 {
+	int err;
+
 	log->streams_dir = debugfs_create_dir(name, dbf_root_streams);
-	return dbf_root_error(log->streams_dir) ?:
-		       dbf_stream_create(log)	?:
-						  dbf_stats_create(log);
+	err = dbf_root_error(log->streams_dir);
+	if (!err)
+		err = dbf_root_error(
+			dbf_records_create(log, "records", log->streams_dir));
+	return err ?: dbf_stats_create(log);
 }
 
 static int create_files(struct dbf_log *log)
@@ -34,9 +38,9 @@ static int create_files(struct dbf_log *log)
 	log->views_dir = debugfs_create_dir(log->info.name, dbf_root_views);
 	err = dbf_root_error(log->views_dir);
 	if (!err)
-		err = dbf_controls_create(log);
-	if (!err)
 		err = create_streams_dir(log, log->info.name);
+	if (!err)
+		err = dbf_controls_create(log);
 	return err ?: dbf_mark_create(log);
 }
 
@@ -46,12 +50,12 @@ static void remove_files(struct dbf_log *log)
 	dbf_view_remove_all(log);
 	debugfs_remove(log->views_dir);
 	debugfs_remove(log->streams_dir);
-	dbf_roster_free_name(log);
+	dbf_list_free_name(log);
 }
 
 static void discard(struct dbf_log *log)
 {
-	dbf_roster_remove(log);
+	dbf_list_remove(log);
 	dbf_log_close(log);
 	dbf_log_put(log);
 }
@@ -153,13 +157,13 @@ static struct dbf_log *create(const char *name, int pages, int nr_areas,
 	if (!log)
 		return NULL;
 	log->mode = mode;
-	dbf_roster_take_name(log, name);
+	dbf_list_take_name(log, name);
 	if (create_files(log)) {
 		remove_files(log);
 		dbf_log_put(log);
 		return NULL;
 	}
-	dbf_roster_add(log);
+	dbf_list_add(log);
 	return log;
 }
 
@@ -170,7 +174,7 @@ debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 	struct dbf_log *log = NULL;
 	const char *fault;
 
-	dbf_roster_clean_name(clean_name, name ?: "");
+	dbf_list_clean_name(clean_name, name ?: "");
 	fault = check_request(clean_name, pages, nr_areas, buf_size);
 	if (!fault)
 		log = create(clean_name, pages, nr_areas, buf_size, mode);
@@ -214,9 +218,39 @@ void dbf_set_level(debug_info_t *id, int level)
 }
 EXPORT_SYMBOL(dbf_set_level);
 
+static DEFINE_MUTEX(mark_log_lock);
+static debug_info_t *mark_log;
+
+/* Made on demand, so that a system that has no use for it never shows it. */
+static debug_info_t *get_mark_log(void)
+{
+	debug_info_t *id;
+
+	mutex_lock(&mark_log_lock);
+	if (!mark_log) {
+		id = debug_register(DBF_MARK_LOG, MARK_LOG_PAGES, 1,
+				    MARK_LOG_BUF_SIZE);
+		if (debug_register_view(id, &debug_sprintf_view))
+			debug_unregister(id);
+		else
+			mark_log = id;
+	}
+	id = mark_log;
+	mutex_unlock(&mark_log_lock);
+	return id;
+}
+
+int __init dbf_register_init(void)
+{
+	return dbf_mark_init(get_mark_log);
+}
+
 /* No driver is left, but one may have forgotten its log. */
 void dbf_register_exit(void)
 {
+	dbf_mark_exit();
+	debug_unregister(mark_log);
+
 	mutex_lock(&linger_lock);
 	linger = 0;
 	trim_lingering(0);

@@ -12,7 +12,7 @@
 #define MAX_RESERVE (SZ_128M >> PAGE_SHIFT)
 
 /* In pages. High memory is of no use to a log. */
-unsigned long dbf_memory_total(void)
+unsigned long dbf_alloc_total(void)
 {
 	return totalram_pages() - totalhigh_pages();
 }
@@ -43,7 +43,7 @@ static long available_pages(void)
  * Allocations that may fail can still take the last free page, and so make
  * the next of somebody else's wake the OOM killer. This leaves them a reserve.
  */
-bool dbf_memory_can_spare(unsigned long pages)
+bool dbf_alloc_can_spare(unsigned long pages)
 {
 	unsigned long reserve =
 		min_t(unsigned long, totalram_pages() / 16, MAX_RESERVE);
@@ -55,17 +55,17 @@ bool dbf_memory_can_spare(unsigned long pages)
 }
 
 /* Zeroed, and followed by an unmapped page. Free it with kvfree(). */
-void *dbf_memory_alloc_guarded(size_t size)
+void *dbf_alloc_guarded(size_t size)
 {
-	if (!dbf_memory_can_spare(size >> PAGE_SHIFT))
+	if (!dbf_alloc_can_spare(size >> PAGE_SHIFT))
 		return NULL;
 	return __vmalloc(size, DBF_GFP | __GFP_ZERO);
 }
 
 /* Like kvzalloc(), which stops at 2 GiB. */
-void *dbf_memory_alloc(size_t size)
+void *dbf_alloc(size_t size)
 {
 	if (size <= PAGE_SIZE)
 		return kzalloc(size, DBF_GFP);
-	return dbf_memory_alloc_guarded(size);
+	return dbf_alloc_guarded(size);
 }

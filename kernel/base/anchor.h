@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The page from which the reader of a dump finds all others. */
 #ifndef _DBF_ANCHOR_H
 #define _DBF_ANCHOR_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A lock-free ring of slots: its interface, and the inline part of writing. */
 #ifndef _DBF_RING_H
 #define _DBF_RING_H
 

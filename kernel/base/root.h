@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The two top directories in debugfs. */
 #ifndef _DBF_ROOT_H
 #define _DBF_ROOT_H
 

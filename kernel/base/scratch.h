@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Working space for writers. */
 #ifndef _DBF_SCRATCH_H
 #define _DBF_SCRATCH_H
 

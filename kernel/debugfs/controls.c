@@ -5,8 +5,8 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "debugfs/controls.h"
 #include "base/root.h"
+#include "debugfs/debugfs.h"
 
 #define MAX_WRITE 127
 

@@ -1,40 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The files through which a program puts a marker into a log. This is a client
- * of the driver API like any other.
- */
+/* The files through which a program puts a marker into a log. */
 
 #include <linux/uaccess.h>
 #include <uapi/dbf_stream.h>
 
-#include "debugfs/mark.h"
 #include "base/root.h"
+#include "debugfs/debugfs.h"
 
-#define MARK_LOG_PAGES 16
-#define MARK_LOG_BUF_SIZE 48
-
-static DEFINE_MUTEX(mark_log_lock);
-static debug_info_t *mark_log;
 static struct dentry *mark_file;
-
-/* Made on demand, so that a system that has no use for it never shows it. */
-static debug_info_t *get_mark_log(void)
-{
-	debug_info_t *id;
-
-	mutex_lock(&mark_log_lock);
-	if (!mark_log) {
-		id = debug_register(DBF_MARK_LOG, MARK_LOG_PAGES, 1,
-				    MARK_LOG_BUF_SIZE);
-		if (debug_register_view(id, &debug_sprintf_view))
-			debug_unregister(id);
-		else
-			mark_log = id;
-	}
-	id = mark_log;
-	mutex_unlock(&mark_log_lock);
-	return id;
-}
+static debug_info_t *(*get_mark_log)(void);
 
 static int mark_open(struct inode *inode, struct file *file)
 {
@@ -73,8 +47,10 @@ int dbf_mark_create(struct dbf_log *log)
 						  &mark_fops));
 }
 
-int __init dbf_mark_init(void)
+/* @get_default_log gives the log of dbf/.mark, or NULL. */
+int __init dbf_mark_init(debug_info_t *(*get_default_log)(void))
 {
+	get_mark_log = get_default_log;
 	mark_file = debugfs_create_file(".mark", 0200, dbf_root_streams, NULL,
 					&mark_fops);
 	return dbf_root_error(mark_file);
@@ -83,5 +59,4 @@ int __init dbf_mark_init(void)
 void dbf_mark_exit(void)
 {
 	debugfs_remove(mark_file);
-	debug_unregister(mark_log);
 }

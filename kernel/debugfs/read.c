@@ -7,56 +7,56 @@
 #include "debugfs/read.h"
 
 /* Fills the batch up to @wanted bytes. Returns as refill does. */
-static int gather(struct dbf_feed *feed, size_t wanted, bool is_first)
+static int gather(struct dbf_reader *reader, size_t wanted, bool is_first)
 {
-	while (feed->batched < wanted) {
+	while (reader->batched < wanted) {
 		size_t part;
 
-		if (!feed->length) {
-			int status =
-				feed->refill(feed, is_first && !feed->batched);
+		if (!reader->length) {
+			int status = reader->refill(
+				reader, is_first && !reader->batched);
 
 			if (status <= 0)
 				return status;
 			/* A view may print nothing for any number of entries. */
-			if (!feed->length)
+			if (!reader->length)
 				cond_resched();
 		}
-		part = min(feed->length, wanted - feed->batched);
-		memcpy(feed->batch + feed->batched, feed->piece, part);
-		feed->batched += part;
-		feed->piece += part;
-		feed->length -= part;
+		part = min(reader->length, wanted - reader->batched);
+		memcpy(reader->batch + reader->batched, reader->piece, part);
+		reader->batched += part;
+		reader->piece += part;
+		reader->length -= part;
 	}
 	return 1;
 }
 
-ssize_t dbf_feed_read(struct dbf_feed *feed, char __user *buf, size_t size,
-		      loff_t *position)
+ssize_t dbf_read(struct dbf_reader *reader, char __user *buf, size_t size,
+		 loff_t *position)
 {
 	size_t done = 0;
 	int status = 1;
 
-	if (mutex_lock_killable(&feed->lock))
+	if (mutex_lock_killable(&reader->lock))
 		return -EINTR;
 	while (done < size && status > 0) {
-		size_t part = min(sizeof(feed->batch), size - done);
+		size_t part = min(sizeof(reader->batch), size - done);
 
-		status = gather(feed, part, !done);
-		part = min(part, feed->batched);
-		if (copy_to_user(buf + done, feed->batch, part)) {
+		status = gather(reader, part, !done);
+		part = min(part, reader->batched);
+		if (copy_to_user(buf + done, reader->batch, part)) {
 			status = -EFAULT;
 			break;
 		}
 		done += part;
 		/* Something stays only if an earlier, longer read has failed. */
-		feed->batched -= part;
-		memmove(feed->batch, feed->batch + part, feed->batched);
+		reader->batched -= part;
+		memmove(reader->batch, reader->batch + part, reader->batched);
 		if (fatal_signal_pending(current))
 			status = -EINTR;
 		cond_resched();
 	}
-	mutex_unlock(&feed->lock);
+	mutex_unlock(&reader->lock);
 
 	*position += done;
 	return done ? (ssize_t)done : min(status, 0);

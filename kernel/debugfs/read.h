@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_FEED_H
-#define _DBF_FEED_H
+/* The read loop that the views and the records file share. */
+#ifndef _DBF_READ_H
+#define _DBF_READ_H
 
 #include <linux/mutex.h>
 #include <linux/types.h>
 
 /* Hands a file's content, which is made in pieces, to reads of any size. */
-struct dbf_feed {
+struct dbf_reader {
 	/*
 	 * Sets the next piece, which may be empty, and returns 1; or returns 0
 	 * at the end, or an error. @is_first tells that the read has nothing yet.
 	 */
-	int (*refill)(struct dbf_feed *feed, bool is_first);
+	int (*refill)(struct dbf_reader *reader, bool is_first);
 	const void *piece;
 	size_t length;
 
@@ -21,7 +22,7 @@ struct dbf_feed {
 	char batch[1536];
 };
 
-ssize_t dbf_feed_read(struct dbf_feed *feed, char __user *buf, size_t size,
-		      loff_t *position);
+ssize_t dbf_read(struct dbf_reader *reader, char __user *buf, size_t size,
+		 loff_t *position);
 
-#endif /* _DBF_FEED_H */
+#endif /* _DBF_READ_H */

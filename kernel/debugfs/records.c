@@ -9,19 +9,19 @@
 #include <linux/uio.h>
 #include <uapi/dbf_stream.h>
 
-#include "message/dictionary.h"
-#include "debugfs/read.h"
 #include "base/alloc.h"
-#include "message/render.h"
 #include "base/root.h"
+#include "debugfs/debugfs.h"
+#include "debugfs/read.h"
 #include "log/snapshot.h"
-#include "debugfs/records.h"
+#include "message/dictionary.h"
+#include "message/render.h"
 
 /* The pieces of a record: its head, data, caller's name and padding. */
 #define NR_PIECES 4
 
 struct follower {
-	struct dbf_feed feed;
+	struct dbf_reader reader;
 	struct dbf_log *log;
 
 	/* The pass under way, if there is a snapshot. */
@@ -130,7 +130,7 @@ static int start_pass(struct follower *follower)
 	if (snapshot->first == snapshot->end)
 		return 0;
 
-	follower->text = dbf_memory_alloc(DBF_RENDER_SIZE);
+	follower->text = dbf_alloc(DBF_RENDER_SIZE);
 	if (!follower->text) {
 		drop_pass(follower);
 		return -ENOMEM;
@@ -175,9 +175,10 @@ static void next_record(struct follower *follower)
 	end_pass(follower);
 }
 
-static int refill(struct dbf_feed *feed, bool is_first)
+static int refill(struct dbf_reader *reader, bool is_first)
 {
-	struct follower *follower = container_of(feed, struct follower, feed);
+	struct follower *follower =
+		container_of(reader, struct follower, reader);
 	const struct kvec *piece;
 
 	if (follower->next_piece == NR_PIECES) {
@@ -190,8 +191,8 @@ static int refill(struct dbf_feed *feed, bool is_first)
 		next_record(follower);
 	}
 	piece = &follower->pieces[follower->next_piece++];
-	feed->piece = piece->iov_base;
-	feed->length = piece->iov_len;
+	reader->piece = piece->iov_base;
+	reader->length = piece->iov_len;
 	return 1;
 }
 
@@ -204,12 +205,12 @@ static int records_open(struct inode *inode, struct file *file)
 	/* Callers and %p are not hidden here. */
 	if (!capable(CAP_SYSLOG))
 		return -EPERM;
-	follower = dbf_memory_alloc(
-		struct_size(follower, cursors, log->info.nr_areas));
+	follower =
+		dbf_alloc(struct_size(follower, cursors, log->info.nr_areas));
 	if (!follower)
 		return -ENOMEM;
-	follower->feed.refill = refill;
-	mutex_init(&follower->feed.lock);
+	follower->reader.refill = refill;
+	mutex_init(&follower->reader.lock);
 	follower->next_piece = NR_PIECES;
 	follower->log = log;
 	dbf_log_get(log);
@@ -228,7 +229,7 @@ static ssize_t records_read(struct file *file, char __user *buf, size_t size,
 {
 	struct follower *follower = file->private_data;
 
-	return dbf_feed_read(&follower->feed, buf, size, position);
+	return dbf_read(&follower->reader, buf, size, position);
 }
 
 static int records_release(struct inode *inode, struct file *file)
@@ -248,10 +249,10 @@ static const struct file_operations records_fops = {
 	.release = records_release,
 };
 
-int dbf_stream_create(struct dbf_log *log)
+struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
+				  struct dentry *dir)
 {
 	/* "Unsafe": debugfs guards the open alone, and reads outlive the file. */
-	return dbf_root_error(debugfs_create_file_unsafe(
-		"records", log->mode & 0444, log->streams_dir, log,
-		&records_fops));
+	return debugfs_create_file_unsafe(name, log->mode & 0444, dir, log,
+					  &records_fops);
 }

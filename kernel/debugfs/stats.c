@@ -4,10 +4,10 @@
 #include <linux/seq_file.h>
 
 #include "base/anchor.h"
-#include "message/dictionary.h"
 #include "base/root.h"
-#include "debugfs/stats.h"
+#include "debugfs/debugfs.h"
 #include "log/stop.h"
+#include "message/dictionary.h"
 
 static void show_views(struct seq_file *file, const struct dbf_log_page *page)
 {

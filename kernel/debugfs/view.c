@@ -8,67 +8,66 @@
 #include <linux/capability.h>
 #include <linux/slab.h>
 
-#include "debugfs/controls.h"
-#include "debugfs/read.h"
 #include "base/alloc.h"
-#include "view/printer.h"
 #include "base/root.h"
+#include "debugfs/debugfs.h"
+#include "debugfs/read.h"
 #include "log/list.h"
-#include "debugfs/view.h"
+#include "view/printer.h"
 
-struct reader {
-	struct dbf_feed feed;
+struct open_view {
+	struct dbf_reader reader;
 	struct dbf_printer printer;
 	const struct dbf_entry *next; /* NULL before the prolog */
 };
 
-static int refill(struct dbf_feed *feed, bool is_first)
+static int refill(struct dbf_reader *reader, bool is_first)
 {
-	struct reader *reader = container_of(feed, struct reader, feed);
-	struct dbf_printer *printer = &reader->printer;
+	struct open_view *open = container_of(reader, struct open_view, reader);
+	struct dbf_printer *printer = &open->printer;
 
-	feed->piece = printer->out;
-	if (!reader->next) {
-		reader->next = printer->snapshot->first;
-		feed->length = dbf_printer_prolog(printer);
+	reader->piece = printer->out;
+	if (!open->next) {
+		open->next = printer->snapshot->first;
+		reader->length = dbf_printer_prolog(printer);
 		return 1;
 	}
 	if (!dbf_printer_has_next(printer)) {
-		if (reader->next == printer->snapshot->end)
+		if (open->next == printer->snapshot->end)
 			return 0;
-		dbf_printer_start(printer, reader->next);
-		reader->next = dbf_snapshot_next(reader->next);
+		dbf_printer_start(printer, open->next);
+		open->next = dbf_snapshot_next(open->next);
 	}
-	feed->length = dbf_printer_next(printer);
+	reader->length = dbf_printer_next(printer);
 	return 1;
 }
 
 static int view_release(struct inode *inode, struct file *file)
 {
-	struct reader *reader = file->private_data;
+	struct open_view *open = file->private_data;
 
-	if (reader)
-		dbf_printer_destroy(&reader->printer);
-	kfree(reader);
+	if (open)
+		dbf_printer_destroy(&open->printer);
+	kfree(open);
 	return 0;
 }
 
 static int view_open(struct inode *inode, struct file *file)
 {
 	const struct dbf_view *slot = inode->i_private;
-	struct reader *reader;
+	struct open_view *open;
 	int err;
 
 	if (!(file->f_mode & FMODE_READ))
 		return nonseekable_open(inode, file);
 
-	reader = kzalloc(sizeof(*reader), DBF_GFP);
-	if (!reader)
+	open = kzalloc(sizeof(*open), DBF_GFP);
+	if (!open)
 		return -ENOMEM;
-	file->private_data = reader;
-	reader->feed.refill = refill;
-	mutex_init(&reader->feed.lock);
-	err = dbf_printer_init(&reader->printer, slot->log, slot->view,
+	file->private_data = open;
+	open->reader.refill = refill;
+	mutex_init(&open->reader.lock);
+	err = dbf_printer_init(&open->printer, slot->log, slot->view,
 			       slot->sized,
 			       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG));
 	if (err) {
@@ -81,9 +80,9 @@ static int view_open(struct inode *inode, struct file *file)
 static ssize_t view_read(struct file *file, char __user *buf, size_t size,
 			 loff_t *position)
 {
-	struct reader *reader = file->private_data;
+	struct open_view *open = file->private_data;
 
-	return dbf_feed_read(&reader->feed, buf, size, position);
+	return dbf_read(&open->reader, buf, size, position);
 }
 
 static ssize_t view_write(struct file *file, const char __user *buf,
@@ -119,9 +118,9 @@ static enum dbf_view_kind kind_of(const struct dbf_view *slot)
 {
 	if (!slot->view)
 		return DBF_VIEW_NONE;
-	if (slot->view == dbf_form(slot->sized)->hex_ascii_view)
+	if (slot->view == dbf_abi(slot->sized)->hex_ascii_view)
 		return DBF_VIEW_HEX_ASCII;
-	if (slot->view == dbf_form(slot->sized)->sprintf_view)
+	if (slot->view == dbf_abi(slot->sized)->sprintf_view)
 		return DBF_VIEW_SPRINTF;
 	return DBF_VIEW_CUSTOM;
 }
@@ -298,7 +297,7 @@ static int module_changed(struct notifier_block *block, unsigned long state,
 			  void *mod)
 {
 	if (state == MODULE_STATE_GOING)
-		dbf_roster_for_each(remove_views_of, mod);
+		dbf_list_for_each(remove_views_of, mod);
 	return NOTIFY_DONE;
 }
 

@@ -11,10 +11,10 @@
 #include <linux/slab.h>
 #include <linux/ktime.h>
 
-#include "message/capture.h"
-#include "log/log.h"
 #include "base/scratch.h"
+#include "log/log.h"
 #include "log/stop.h"
+#include "message/capture.h"
 
 static_assert(NR_CPUS - 1 <= DBF_SOURCE_CPU(~0U));
 

@@ -11,7 +11,7 @@
 debug_info_t *debug_area_first;
 
 /* Protects what follows, and the links between logs. Outside a log's locks. */
-static DEFINE_MUTEX(roster_lock);
+static DEFINE_MUTEX(list_lock);
 static LIST_HEAD(logs);
 static DEFINE_HASHTABLE(names, 11);
 
@@ -32,7 +32,7 @@ static bool is_taken(const char *name)
 }
 
 /* Makes a name of DBF_NAME_LEN fit for a directory and for a line of text. */
-void dbf_roster_clean_name(char *name, const char *wanted)
+void dbf_list_clean_name(char *name, const char *wanted)
 {
 	size_t length = strnlen(wanted, DBF_NAME_LEN - 1), i;
 
@@ -79,49 +79,48 @@ static void relink(struct list_head *from)
 }
 
 /* Gives a log a clean name, or the nearest that is free. */
-void dbf_roster_take_name(struct dbf_log *log, const char *name)
+void dbf_list_take_name(struct dbf_log *log, const char *name)
 {
-	mutex_lock(&roster_lock);
+	mutex_lock(&list_lock);
 	choose_name(log->info.name, name);
 	memcpy(log->page->name, log->info.name, DBF_NAME_LEN);
 	hash_add(names, &log->by_name, hash_name(log->info.name));
-	mutex_unlock(&roster_lock);
+	mutex_unlock(&list_lock);
 }
 
-void dbf_roster_add(struct dbf_log *log)
+void dbf_list_add(struct dbf_log *log)
 {
-	mutex_lock(&roster_lock);
+	mutex_lock(&list_lock);
 	list_add_tail(&log->in_order, &logs);
 	relink(log->in_order.prev);
-	mutex_unlock(&roster_lock);
+	mutex_unlock(&list_lock);
 }
 
-void dbf_roster_free_name(struct dbf_log *log)
+void dbf_list_free_name(struct dbf_log *log)
 {
-	mutex_lock(&roster_lock);
+	mutex_lock(&list_lock);
 	hash_del(&log->by_name);
-	mutex_unlock(&roster_lock);
+	mutex_unlock(&list_lock);
 }
 
 /* The log must not be freed before the next dbf_quiesce(). */
-void dbf_roster_remove(struct dbf_log *log)
+void dbf_list_remove(struct dbf_log *log)
 {
 	struct list_head *before;
 
-	mutex_lock(&roster_lock);
+	mutex_lock(&list_lock);
 	before = log->in_order.prev;
 	list_del(&log->in_order);
 	relink(before);
-	mutex_unlock(&roster_lock);
+	mutex_unlock(&list_lock);
 }
 
-void dbf_roster_for_each(void (*call)(struct dbf_log *log, void *arg),
-			 void *arg)
+void dbf_list_for_each(void (*call)(struct dbf_log *log, void *arg), void *arg)
 {
 	struct dbf_log *log;
 
-	mutex_lock(&roster_lock);
+	mutex_lock(&list_lock);
 	list_for_each_entry(log, &logs, in_order)
 		call(log, arg);
-	mutex_unlock(&roster_lock);
+	mutex_unlock(&list_lock);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_ROSTER_H
-#define _DBF_ROSTER_H
+/* The list of all logs, and their names. */
+#ifndef _DBF_LIST_H
+#define _DBF_LIST_H
 
 #include "log/log.h"
 
@@ -10,12 +11,11 @@
  */
 extern debug_info_t *debug_area_first;
 
-void dbf_roster_clean_name(char *name, const char *wanted);
-void dbf_roster_take_name(struct dbf_log *log, const char *name);
-void dbf_roster_add(struct dbf_log *log);
-void dbf_roster_free_name(struct dbf_log *log);
-void dbf_roster_remove(struct dbf_log *log);
-void dbf_roster_for_each(void (*call)(struct dbf_log *log, void *arg),
-			 void *arg);
+void dbf_list_clean_name(char *name, const char *wanted);
+void dbf_list_take_name(struct dbf_log *log, const char *name);
+void dbf_list_add(struct dbf_log *log);
+void dbf_list_free_name(struct dbf_log *log);
+void dbf_list_remove(struct dbf_log *log);
+void dbf_list_for_each(void (*call)(struct dbf_log *log, void *arg), void *arg);
 
-#endif /* _DBF_ROSTER_H */
+#endif /* _DBF_LIST_H */

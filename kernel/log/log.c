@@ -3,9 +3,9 @@
 
 #include <linux/slab.h>
 
-#include "log/log.h"
 #include "base/alloc.h"
 #include "base/quiesce.h"
+#include "log/log.h"
 
 static_assert(DBF_NAME_LEN == DEBUG_MAX_NAME_LEN);
 static_assert(DBF_MAX_LOG_VIEWS + 3 == DEBUG_MAX_VIEWS);

@@ -122,7 +122,7 @@ static int fill(struct dbf_snapshot *snapshot, struct dbf_log *log,
 		size += (range.end - range.start) *
 			dbf_snapshot_entry_size(log->info.buf_size);
 	}
-	snapshot->buffer = dbf_memory_alloc(size);
+	snapshot->buffer = dbf_alloc(size);
 	if (!snapshot->buffer)
 		return -ENOMEM;
 
@@ -147,8 +147,7 @@ struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log, const u64 *cursors)
 	struct dbf_snapshot *snapshot;
 	int err;
 
-	snapshot = dbf_memory_alloc(
-		struct_size(snapshot, ranges, log->info.nr_areas));
+	snapshot = dbf_alloc(struct_size(snapshot, ranges, log->info.nr_areas));
 	if (!snapshot)
 		return NULL;
 	if (cursors)

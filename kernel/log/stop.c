@@ -7,11 +7,11 @@
 
 #include "base/anchor.h"
 #include "base/chore.h"
-#include "compat.h"
 #include "base/quiesce.h"
 #include "base/root.h"
-#include "log/list.h"
 #include "base/scratch.h"
+#include "compat.h"
+#include "log/list.h"
 #include "log/stop.h"
 
 int dbf_active __read_mostly = 1;
@@ -62,7 +62,7 @@ static void recover(void)
 		return;
 	cpus_read_lock();
 	dbf_quiesce_call(dbf_scratch_reset);
-	dbf_roster_for_each(reclaim, NULL);
+	dbf_list_for_each(reclaim, NULL);
 	cpus_read_unlock();
 }
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The switch for all logs. */
 #ifndef _DBF_STOP_H
 #define _DBF_STOP_H
 

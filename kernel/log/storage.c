@@ -16,7 +16,7 @@ bool dbf_storage_is_too_large(unsigned int pages_per_area,
 			      unsigned int nr_areas)
 {
 	/* A ring counts its slots in 32 bits. */
-	return (u64)pages_per_area * nr_areas > dbf_memory_total() / 4 ||
+	return (u64)pages_per_area * nr_areas > dbf_alloc_total() / 4 ||
 	       pages_per_area > U32_MAX / (PAGE_SIZE / DBF_SLOT_SIZE(1));
 }
 
@@ -61,7 +61,7 @@ static int alloc_entry_pages(struct dbf_storage *storage,
 	unsigned long i;
 
 	for (i = 0; i < total; i++) {
-		if (i % CHECK_INTERVAL == 0 && !dbf_memory_can_spare(total - i))
+		if (i % CHECK_INTERVAL == 0 && !dbf_alloc_can_spare(total - i))
 			return -ENOMEM;
 		storage->pages[i] = dbf_table_append_page(
 			&storage->table, DBF_PAGE_ENTRIES, i % pages_per_area,
@@ -85,10 +85,10 @@ struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 
 	if (dbf_storage_is_too_large(pages_per_area, nr_areas))
 		return NULL;
-	storage = dbf_memory_alloc(struct_size(storage, areas, nr_areas));
+	storage = dbf_alloc(struct_size(storage, areas, nr_areas));
 	if (!storage)
 		return NULL;
-	storage->pages = dbf_memory_alloc(total * sizeof(*storage->pages));
+	storage->pages = dbf_alloc(total * sizeof(*storage->pages));
 	if (!storage->pages ||
 	    dbf_table_init(&storage->table, owner, generation, pages_per_area,
 			   nr_areas) ||

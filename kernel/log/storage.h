@@ -2,8 +2,8 @@
 #ifndef _DBF_STORAGE_H
 #define _DBF_STORAGE_H
 
+#include "base/page.h"
 #include "base/ring.h"
-#include "base/table.h"
 
 struct dbf_storage_area {
 	struct dbf_ring ring;

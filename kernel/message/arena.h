@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_HEAP_H
-#define _DBF_HEAP_H
+/* The dictionary's append-only storage. */
+#ifndef _DBF_ARENA_H
+#define _DBF_ARENA_H
 
 #include <linux/atomic.h>
 #include <linux/mm.h>
 
-#include "base/table.h"
+#include "base/page.h"
 
 /*
  * Append-only storage in pages that a dump can read. A record is known by its
  * offset, which counts the pages' headers too and is never 0.
  */
-struct dbf_heap {
+struct dbf_arena {
 	void **pages;
 	u32 used;
 	u32 size;
@@ -22,19 +23,19 @@ struct dbf_heap {
 };
 
 /* Any context. */
-u32 dbf_heap_alloc(struct dbf_heap *heap, u32 size);
-bool dbf_heap_has_room(const struct dbf_heap *heap, u32 size);
-bool dbf_heap_is_low(const struct dbf_heap *heap);
+u32 dbf_arena_alloc(struct dbf_arena *arena, u32 size);
+bool dbf_arena_has_room(const struct dbf_arena *arena, u32 size);
+bool dbf_arena_is_low(const struct dbf_arena *arena);
 
 /* For one caller at a time, in process context. */
-int dbf_heap_init(struct dbf_heap *heap, enum dbf_page_kind kind, u32 owner,
-		  u32 headroom, u32 max_size);
-int dbf_heap_make_room(struct dbf_heap *heap);
-void dbf_heap_destroy(struct dbf_heap *heap);
+int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
+		   u32 headroom, u32 max_size);
+int dbf_arena_make_room(struct dbf_arena *arena);
+void dbf_arena_destroy(struct dbf_arena *arena);
 
-static inline void *dbf_heap_at(const struct dbf_heap *heap, u32 offset)
+static inline void *dbf_arena_at(const struct dbf_arena *arena, u32 offset)
 {
-	return heap->pages[offset >> PAGE_SHIFT] + offset_in_page(offset);
+	return arena->pages[offset >> PAGE_SHIFT] + offset_in_page(offset);
 }
 
-#endif /* _DBF_HEAP_H */
+#endif /* _DBF_ARENA_H */

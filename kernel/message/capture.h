@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* From a message's arguments to its data. */
 #ifndef _DBF_CAPTURE_H
 #define _DBF_CAPTURE_H
 

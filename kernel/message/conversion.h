@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What a format asks of its arguments. */
 #ifndef _DBF_CONVERSION_H
 #define _DBF_CONVERSION_H
 

@@ -13,9 +13,9 @@
 
 #include "base/anchor.h"
 #include "base/chore.h"
+#include "base/scratch.h"
 #include "message/conversion.h"
 #include "message/dictionary.h"
-#include "base/scratch.h"
 
 #define MAX_TEXT_LENGTH 4000
 #define MAX_TEXT_BYTES SZ_16M
@@ -27,12 +27,12 @@
 static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_PLAN_ID(~0U));
 static_assert(DBF_MAX_BUF_SIZE < 1U << DBF_DETAIL_STRINGS_SHIFT);
 
-struct dbf_heap dbf_texts;
-static struct dbf_heap callers;
+struct dbf_arena dbf_texts;
+static struct dbf_arena callers;
 
 /* Callers and constants by address; code and data never share one. */
 struct dbf_index dbf_addresses;
-/* Records by a hash of their content. The detail is the kind of their heap. */
+/* Records by a hash of their content. The detail is the kind of their arena. */
 static struct dbf_index contents;
 
 /* Serialises growth and the dropping of addresses. Writers never take it. */
@@ -43,8 +43,8 @@ static int make_room(void)
 	int err;
 
 	mutex_lock(&upkeep_lock);
-	err = dbf_heap_make_room(&dbf_texts)		  ?:
-		      dbf_heap_make_room(&callers)	  ?:
+	err = dbf_arena_make_room(&dbf_texts)		  ?:
+		      dbf_arena_make_room(&callers)	  ?:
 		      dbf_index_make_room(&dbf_addresses) ?:
 		      dbf_index_make_room(&contents);
 	mutex_unlock(&upkeep_lock);
@@ -65,7 +65,7 @@ static void ask_for_room(void)
 {
 	/* Raising an interrupt can be traced, and tracing needs RCU. */
 	if (rcu_is_watching() &&
-	    (dbf_heap_is_low(&dbf_texts) || dbf_heap_is_low(&callers) ||
+	    (dbf_arena_is_low(&dbf_texts) || dbf_arena_is_low(&callers) ||
 	     dbf_index_is_low(&dbf_addresses) || dbf_index_is_low(&contents)))
 		dbf_chore_request(&growth);
 }
@@ -75,7 +75,7 @@ static void ask_for_room(void)
  * on with @tail, stored now or before, or 0. Of two writers that race, each
  * stores its own.
  */
-static u32 intern(struct dbf_heap *heap, const void *head, u32 head_size,
+static u32 intern(struct dbf_arena *arena, const void *head, u32 head_size,
 		  const void *tail, u32 tail_size, u32 size)
 {
 	unsigned long key = jhash(tail, tail_size, jhash(head, head_size, 0)) |
@@ -84,22 +84,22 @@ static u32 intern(struct dbf_heap *heap, const void *head, u32 head_size,
 	void *record;
 	u32 offset;
 
-	if (known && known->detail == heap->kind) {
-		record = dbf_heap_at(heap, known->id);
+	if (known && known->detail == arena->kind) {
+		record = dbf_arena_at(arena, known->id);
 		if (!memcmp(record, head, head_size) &&
 		    !memcmp(record + head_size, tail, tail_size))
 			return known->id;
 	}
 
-	offset = dbf_heap_alloc(heap, size);
+	offset = dbf_arena_alloc(arena, size);
 	if (!offset)
 		return 0;
-	record = dbf_heap_at(heap, offset);
+	record = dbf_arena_at(arena, offset);
 	memcpy(record, head, head_size);
 	memcpy(record + head_size, tail, tail_size);
 	if (!known)
 		dbf_index_add(&contents, key,
-			      (struct dbf_index_value){ offset, heap->kind });
+			      (struct dbf_index_value){ offset, arena->kind });
 	return offset;
 }
 
@@ -149,7 +149,7 @@ u32 dbf_dictionary_add_caller(unsigned long address)
 
 	/* Naming is slow; a full dictionary must not make every call so. */
 	if (!dbf_index_is_full(&dbf_addresses) &&
-	    dbf_heap_has_room(&callers, sizeof(caller))) {
+	    dbf_arena_has_room(&callers, sizeof(caller))) {
 		caller.name = intern_name(address);
 		id = intern(&callers, &caller, sizeof(caller), "", 0,
 			    sizeof(caller)) /
@@ -224,7 +224,7 @@ const struct dbf_caller *dbf_dictionary_caller(u32 id)
 {
 	static const struct dbf_caller unknown;
 
-	return id ? dbf_heap_at(&callers, id * sizeof(unknown)) : &unknown;
+	return id ? dbf_arena_at(&callers, id * sizeof(unknown)) : &unknown;
 }
 
 size_t dbf_dictionary_size(void)
@@ -265,20 +265,20 @@ static void destroy(void)
 	dbf_page_link(&dbf_anchor->callers, NULL);
 	dbf_index_destroy(&contents);
 	dbf_index_destroy(&dbf_addresses);
-	dbf_heap_destroy(&callers);
-	dbf_heap_destroy(&dbf_texts);
+	dbf_arena_destroy(&callers);
+	dbf_arena_destroy(&dbf_texts);
 }
 
 int __init dbf_dictionary_init(void)
 {
 	int err;
 
-	err = dbf_heap_init(&dbf_texts, DBF_PAGE_TEXTS, DBF_OWNER_TEXTS,
-			    TEXT_HEADROOM, MAX_TEXT_BYTES);
+	err = dbf_arena_init(&dbf_texts, DBF_PAGE_TEXTS, DBF_OWNER_TEXTS,
+			     TEXT_HEADROOM, MAX_TEXT_BYTES);
 	if (!err)
-		err = dbf_heap_init(&callers, DBF_PAGE_CALLERS,
-				    DBF_OWNER_CALLERS, CALLER_HEADROOM,
-				    MAX_CALLER_BYTES);
+		err = dbf_arena_init(&callers, DBF_PAGE_CALLERS,
+				     DBF_OWNER_CALLERS, CALLER_HEADROOM,
+				     MAX_CALLER_BYTES);
 	if (!err)
 		err = make_room();
 	if (!err)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* From addresses to text that outlives them. */
 #ifndef _DBF_DICTIONARY_H
 #define _DBF_DICTIONARY_H
 
@@ -27,7 +28,7 @@
 				   DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING })
 
 extern struct dbf_index dbf_addresses DBF_LOCAL;
-extern struct dbf_heap dbf_texts DBF_LOCAL;
+extern struct dbf_arena dbf_texts DBF_LOCAL;
 
 int dbf_dictionary_init(void);
 void dbf_dictionary_exit(void);
@@ -42,7 +43,7 @@ const struct dbf_caller *dbf_dictionary_caller(u32 id);
 
 static inline const struct dbf_text *dbf_dictionary_text(u32 id)
 {
-	return dbf_heap_at(&dbf_texts, id);
+	return dbf_arena_at(&dbf_texts, id);
 }
 
 static inline const struct dbf_plan *

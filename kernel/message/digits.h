@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Printing numbers faster than snprintf() does. */
 #ifndef _DBF_DIGITS_H
 #define _DBF_DIGITS_H
 

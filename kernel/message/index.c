@@ -9,9 +9,9 @@
 #include <linux/overflow.h>
 #include <linux/slab.h>
 
-#include "message/index.h"
 #include "base/alloc.h"
 #include "base/quiesce.h"
+#include "message/index.h"
 
 #define KEY_FREE 0UL
 #define KEY_NONE 1UL
@@ -124,7 +124,7 @@ static int rebuild(struct dbf_index *index)
 	if (old)
 		slots = roundup_pow_of_two(max(slots, count_keys(old) * 5));
 
-	table = dbf_memory_alloc(struct_size(table, slots, slots));
+	table = dbf_alloc(struct_size(table, slots, slots));
 	if (!table)
 		return -ENOMEM;
 	table->mask = (slots - 1) * sizeof(*table->slots);

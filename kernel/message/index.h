@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The dictionary's hash table of addresses. */
 #ifndef _DBF_INDEX_H
 #define _DBF_INDEX_H
 

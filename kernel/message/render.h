@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* From the data of a message to its text. */
 #ifndef _DBF_RENDER_H
 #define _DBF_RENDER_H
 

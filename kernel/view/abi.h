@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_FORM_H
-#define _DBF_FORM_H
+/* The two signatures that a view's callbacks can have. */
+#ifndef _DBF_ABI_H
+#define _DBF_ABI_H
 
 #include <linux/dbf.h>
 
 /*
  * A view's callbacks take the size of their buffer or not, as their driver was
- * built. form_sized.c and form_unsized.c each see struct debug_view in one form
+ * built. abi_sized.c and abi_unsized.c each see struct debug_view in one form
  * and do all that depends on it, so no function is ever called through a cast.
  * The rest of the module uses only the fields that are the same in both.
  */
-struct dbf_form {
+struct dbf_abi {
 	const struct debug_view *hex_ascii_view;
 	const struct debug_view *sprintf_view;
 
@@ -22,11 +23,11 @@ struct dbf_form {
 		      const char *in);
 };
 
-extern const struct dbf_form dbf_form_sized, dbf_form_unsized;
+extern const struct dbf_abi dbf_abi_sized, dbf_abi_unsized;
 
-static inline const struct dbf_form *dbf_form(bool sized)
+static inline const struct dbf_abi *dbf_abi(bool sized)
 {
-	return sized ? &dbf_form_sized : &dbf_form_unsized;
+	return sized ? &dbf_abi_sized : &dbf_abi_unsized;
 }
 
-#endif /* _DBF_FORM_H */
+#endif /* _DBF_ABI_H */

@@ -11,7 +11,7 @@
 #include "view/builtin.h"
 
 /* Ends a full buffer with the mark that says that there was more. */
-int dbf_formats_mark_cut(char *out, size_t size)
+int dbf_builtin_mark_cut(char *out, size_t size)
 {
 	static const char mark[] = DBF_CUT_MARK "\n";
 
@@ -22,7 +22,7 @@ int dbf_formats_mark_cut(char *out, size_t size)
 }
 
 /* The default header up to the caller. Returns its end. */
-char *dbf_formats_put_header(char *out, int area, const debug_entry_t *entry)
+char *dbf_builtin_put_header(char *out, int area, const debug_entry_t *entry)
 {
 	u32 microseconds, seconds;
 	u32 billions = div_u64_rem(div_u64_rem(entry->clock, USEC_PER_SEC,
@@ -45,11 +45,11 @@ char *dbf_formats_put_header(char *out, int area, const debug_entry_t *entry)
 	return out;
 }
 
-int dbf_formats_header(int area, const debug_entry_t *entry, char *out,
+int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 		       size_t size)
 {
 	char header[DBF_HEADER_SIZE + 2 * sizeof(long) + 2];
-	char *end = dbf_formats_put_header(header, area, entry);
+	char *end = dbf_builtin_put_header(header, area, entry);
 	size_t length;
 
 	if (!size)
@@ -63,7 +63,7 @@ int dbf_formats_header(int area, const debug_entry_t *entry, char *out,
 	return length;
 }
 
-int dbf_formats_hex_ascii(const debug_info_t *id, char *out, size_t size,
+int dbf_builtin_hex_ascii(const debug_info_t *id, char *out, size_t size,
 			  const char *in)
 {
 	const size_t frame = sizeof("| \n");
@@ -71,7 +71,7 @@ int dbf_formats_hex_ascii(const debug_info_t *id, char *out, size_t size,
 	char *hex = out, *ascii;
 
 	if (size < frame)
-		return dbf_formats_mark_cut(out, size);
+		return dbf_builtin_mark_cut(out, size);
 	count = min(count, (size - frame) / 4);
 	ascii = out + 3 * count;
 	*ascii++ = '|';
@@ -86,22 +86,22 @@ int dbf_formats_hex_ascii(const debug_info_t *id, char *out, size_t size,
 	*ascii++ = '\n';
 	*ascii = '\0';
 	if (count < id->buf_size)
-		return dbf_formats_mark_cut(out, ascii - out + 1);
+		return dbf_builtin_mark_cut(out, ascii - out + 1);
 	return ascii - out;
 }
 
-int dbf_formats_sprintf(const debug_info_t *id, char *out, size_t size,
+int dbf_builtin_sprintf(const debug_info_t *id, char *out, size_t size,
 			const char *in)
 {
 	int length = ((const debug_entry_t *)in - 1)->text_length;
 
 	if (length < 0)
-		return dbf_formats_hex_ascii(id, out, size, in);
+		return dbf_builtin_hex_ascii(id, out, size, in);
 	if (length && in[length - 1] == '\n')
 		length--;
 	memcpy(out, in, min_t(size_t, length, size));
 	if (length + sizeof("\n") > size)
-		return dbf_formats_mark_cut(out, size);
+		return dbf_builtin_mark_cut(out, size);
 	out[length++] = '\n';
 	out[length] = '\0';
 	return length;

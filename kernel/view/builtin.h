@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_FORMATS_H
-#define _DBF_FORMATS_H
+/* The text of the built-in views. */
+#ifndef _DBF_BUILTIN_H
+#define _DBF_BUILTIN_H
 
 #include <linux/dbf.h>
 
@@ -10,13 +11,13 @@
 /* The longest header without its caller, with room to spare. */
 #define DBF_HEADER_SIZE 48
 
-char *dbf_formats_put_header(char *out, int area, const debug_entry_t *entry);
-int dbf_formats_header(int area, const debug_entry_t *entry, char *out,
+char *dbf_builtin_put_header(char *out, int area, const debug_entry_t *entry);
+int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 		       size_t size);
-int dbf_formats_hex_ascii(const debug_info_t *id, char *out, size_t size,
+int dbf_builtin_hex_ascii(const debug_info_t *id, char *out, size_t size,
 			  const char *in);
-int dbf_formats_sprintf(const debug_info_t *id, char *out, size_t size,
+int dbf_builtin_sprintf(const debug_info_t *id, char *out, size_t size,
 			const char *in);
-int dbf_formats_mark_cut(char *out, size_t size);
+int dbf_builtin_mark_cut(char *out, size_t size);
 
-#endif /* _DBF_FORMATS_H */
+#endif /* _DBF_BUILTIN_H */

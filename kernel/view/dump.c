@@ -78,8 +78,7 @@ static int append_newest_first(struct dumper *dumper, int nr_areas)
 	for (entry = snapshot->first; entry != snapshot->end;
 	     entry = dbf_snapshot_next(entry))
 		count++;
-	stacks = dbf_memory_alloc(nr_areas * sizeof(*stacks) +
-				  count * sizeof(*next));
+	stacks = dbf_alloc(nr_areas * sizeof(*stacks) + count * sizeof(*next));
 	if (!stacks)
 		return -ENOMEM;
 

@@ -6,29 +6,29 @@
 
 #include <linux/slab.h>
 
-#include "message/dictionary.h"
-#include "view/builtin.h"
 #include "base/alloc.h"
-#include "view/printer.h"
+#include "message/dictionary.h"
 #include "message/render.h"
+#include "view/builtin.h"
+#include "view/printer.h"
 
 /* Destroy the printer also if this fails. */
 int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
 		     struct debug_view *view, bool sized, bool show_callers)
 {
 	/* hex_ascii cuts a message into lines, so that needs its own place. */
-	bool cuts_text = view == dbf_form(sized)->hex_ascii_view;
+	bool cuts_text = view == dbf_abi(sized)->hex_ascii_view;
 	size_t text_offset = cuts_text ? log->info.buf_size : 0;
 
 	*printer = (struct dbf_printer){
 		.id = &log->info,
 		.view = view,
-		.form = dbf_form(sized),
+		.abi = dbf_abi(sized),
 		.show_callers = show_callers,
 	};
-	printer->out = dbf_memory_alloc_guarded(DBF_VIEW_BUFFER_SIZE);
-	printer->line = dbf_memory_alloc(sizeof(*printer->line) + text_offset +
-					 DBF_RENDER_SIZE);
+	printer->out = dbf_alloc_guarded(DBF_VIEW_BUFFER_SIZE);
+	printer->line = dbf_alloc(sizeof(*printer->line) + text_offset +
+				  DBF_RENDER_SIZE);
 	if (!printer->out || !printer->line)
 		return -ENOMEM;
 	printer->text = DEBUG_DATA(printer->line) + text_offset;
@@ -49,18 +49,18 @@ static size_t piece_length(struct dbf_printer *printer, int returned)
 {
 	int limit = DBF_VIEW_BUFFER_SIZE;
 
-	if (printer->form == &dbf_form_sized)
+	if (printer->abi == &dbf_abi_sized)
 		limit -= 2;
 	if (returned > limit)
-		return dbf_formats_mark_cut(printer->out, DBF_VIEW_BUFFER_SIZE);
+		return dbf_builtin_mark_cut(printer->out, DBF_VIEW_BUFFER_SIZE);
 	return max(returned, 0);
 }
 
 size_t dbf_printer_prolog(struct dbf_printer *printer)
 {
 	return piece_length(printer,
-			    printer->form->prolog(printer->id, printer->view,
-						  printer->out));
+			    printer->abi->prolog(printer->id, printer->view,
+						 printer->out));
 }
 
 /* Fills in all that a view sees of an entry but its data. Any context. */
@@ -133,18 +133,17 @@ static void next_line(struct dbf_printer *printer)
 /* Puts the next piece of the entry in hand into out, and returns its length. */
 size_t dbf_printer_next(struct dbf_printer *printer)
 {
-	const struct dbf_form *form = printer->form;
+	const struct dbf_abi *abi = printer->abi;
 	int returned;
 
 	if (printer->header_is_done) {
-		returned = form->format(printer->id, printer->view,
-					printer->out,
-					DEBUG_DATA(printer->line));
+		returned = abi->format(printer->id, printer->view, printer->out,
+				       DEBUG_DATA(printer->line));
 	} else {
 		next_line(printer);
-		returned = form->header(printer->id, printer->view,
-					printer->entry->area, printer->line,
-					printer->out);
+		returned = abi->header(printer->id, printer->view,
+				       printer->entry->area, printer->line,
+				       printer->out);
 	}
 	printer->header_is_done = !printer->header_is_done;
 	return piece_length(printer, returned);

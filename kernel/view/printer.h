@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* From a snapshot to a view's text. */
 #ifndef _DBF_PRINTER_H
 #define _DBF_PRINTER_H
 
-#include "view/abi.h"
 #include "log/snapshot.h"
+#include "view/abi.h"
 
 /* Runs a view's callbacks over a snapshot, one piece of text at a time. */
 struct dbf_printer {
@@ -12,7 +13,7 @@ struct dbf_printer {
 
 	debug_info_t *id;
 	struct debug_view *view;
-	const struct dbf_form *form;
+	const struct dbf_abi *abi;
 	bool show_callers;
 
 	/* The entry in hand, and the line of it that the callbacks see. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The dictionary, its index and its heap. */
+/* The dictionary, its index and its arena. */
 
 #include <linux/delay.h>
 
@@ -158,7 +158,7 @@ static void full_heap_loses_names_but_no_message(struct kunit *test)
 
 	add_constant(known);
 	dbf_texts.max_size = dbf_texts.size;
-	while (dbf_heap_alloc(&dbf_texts, 4))
+	while (dbf_arena_alloc(&dbf_texts, 4))
 		;
 
 	debug_sprintf_event(&log->info, 0, "new %s %d", "format", 1);
@@ -299,40 +299,40 @@ static void loading_a_module_waits_for_no_other_cpu(struct kunit *test)
 	KUNIT_EXPECT_PTR_NE(test, dbf_addresses.table, before);
 }
 
-KUNIT_DEFINE_ACTION_WRAPPER(destroy_heap, dbf_heap_destroy, struct dbf_heap *);
+KUNIT_DEFINE_ACTION_WRAPPER(destroy_heap, dbf_arena_destroy, struct dbf_arena *);
 
 static void records_avoid_headers_page_ends_and_each_other(struct kunit *test)
 {
 	const u32 header = sizeof(struct dbf_page_header);
-	struct dbf_heap *heap = fixture_alloc(test, sizeof(*heap));
+	struct dbf_arena *arena = fixture_alloc(test, sizeof(*arena));
 	struct rnd_state random;
 	u32 end = 0, offset, size;
 
 	fixture_seed(test, &random);
 	KUNIT_ASSERT_EQ(test,
-			kunit_add_action_or_reset(test, destroy_heap, heap), 0);
+			kunit_add_action_or_reset(test, destroy_heap, arena), 0);
 	KUNIT_ASSERT_EQ(test,
-			dbf_heap_init(heap, DBF_PAGE_TEXTS, DBF_OWNER_NONE,
+			dbf_arena_init(arena, DBF_PAGE_TEXTS, DBF_OWNER_NONE,
 				      2 * PAGE_SIZE, 64 * PAGE_SIZE),
 			0);
 	for (;;) {
 		size = below(&random, 20) ? 4 + 4 * below(&random, 64) :
 					    PAGE_SIZE - header;
-		offset = dbf_heap_alloc(heap, size);
+		offset = dbf_arena_alloc(arena, size);
 		if (!offset)
 			break;
 		KUNIT_ASSERT_GE(test, offset, end);
 		KUNIT_ASSERT_GE(test, offset_in_page(offset), header);
 		KUNIT_ASSERT_LE(test, offset_in_page(offset) + size, PAGE_SIZE);
-		KUNIT_ASSERT_NULL(test, memchr_inv(dbf_heap_at(heap, offset), 0,
+		KUNIT_ASSERT_NULL(test, memchr_inv(dbf_arena_at(arena, offset), 0,
 						   size));
-		memset(dbf_heap_at(heap, offset), 0xff, size);
+		memset(dbf_arena_at(arena, offset), 0xff, size);
 		end = offset + size;
-		KUNIT_ASSERT_EQ(test, dbf_heap_make_room(heap), 0);
+		KUNIT_ASSERT_EQ(test, dbf_arena_make_room(arena), 0);
 	}
-	KUNIT_EXPECT_EQ(test, heap->size, 64 * PAGE_SIZE);
+	KUNIT_EXPECT_EQ(test, arena->size, 64 * PAGE_SIZE);
 	KUNIT_EXPECT_GT(test, end, 63 * PAGE_SIZE);
-	KUNIT_EXPECT_FALSE(test, dbf_heap_has_room(heap, size));
+	KUNIT_EXPECT_FALSE(test, dbf_arena_has_room(arena, size));
 }
 
 static struct kunit_case cases[] = {
