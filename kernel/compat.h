@@ -10,12 +10,14 @@
 #endif
 
 #include <linux/glob.h>
+#include <linux/hardirq.h>
 #include <linux/irq_work.h>
 #include <linux/kernel.h>
 #include <linux/mm.h> /* kvfree(), before Linux 5.16 */
 #include <linux/module.h>
 #include <linux/parser.h>
 #include <linux/sysctl.h>
+#include <linux/timex.h>
 
 /* Parts of <linux/kernel.h> that have become headers of their own. */
 #if __has_include(<linux/hex.h>)
@@ -46,32 +48,69 @@
 /* Where modules are position-independent, this spares a load from the GOT. */
 #define DBF_LOCAL __attribute__((visibility("hidden")))
 
-/* For a variable that need not be zeroed first. Linux 6.1 has no such mark. */
-#ifndef __uninitialized
-#define __uninitialized
-#endif
-
 /* Where a module's read-only data lies. Linux 6.4 brought module->mem[]. */
-static __always_inline bool dbf_in_rodata(const struct module *mod,
-					  const void *address)
-{
 #ifdef for_each_mod_mem_type
-	const struct module_memory *rodata = &mod->mem[MOD_RODATA];
-
-	return (unsigned long)address - (unsigned long)rodata->base <
-	       rodata->size;
+#define dbf_rodata_start(mod) ((unsigned long)(mod)->mem[MOD_RODATA].base)
+#define dbf_rodata_size(mod) ((mod)->mem[MOD_RODATA].size)
 #else
 #ifdef CONFIG_ARCH_WANTS_MODULES_DATA_IN_VMALLOC
-	const struct module_layout *layout = &mod->data_layout;
+#define dbf_layout(mod) (&(mod)->data_layout)
 #else
-	const struct module_layout *layout = &mod->core_layout;
+#define dbf_layout(mod) (&(mod)->core_layout)
 #endif
-	unsigned long offset =
-		(unsigned long)address - (unsigned long)layout->base;
+#define dbf_rodata_start(mod) \
+	((unsigned long)dbf_layout(mod)->base + dbf_layout(mod)->text_size)
+#define dbf_rodata_size(mod) \
+	(dbf_layout(mod)->ro_size - dbf_layout(mod)->text_size)
+#endif
 
-	return offset >= layout->text_size && offset < layout->ro_size;
+/* An enum, which the preprocessor cannot see. Before it, this was the default. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 17, 0)
+#define DBF_WQ_PERCPU WQ_PERCPU
+#else
+#define DBF_WQ_PERCPU 0
+#endif
+
+/* A member, which it cannot see either. Free pages of CMA are counted anyway. */
+#if defined(CONFIG_CMA) && LINUX_VERSION_CODE >= KERNEL_VERSION(5, 12, 0)
+#define dbf_zone_cma_pages(zone) ((zone)->cma_pages)
+#else
+#define dbf_zone_cma_pages(zone) 0
+#endif
+
+/* Whether another CPU is known to run user code or a guest, as with nohz_full. */
+static inline bool dbf_cpu_is_in_user_mode(int cpu)
+{
+#if !defined(CONFIG_NO_HZ_FULL)
+	return false;
+#elif defined(CT_STATE_MASK)
+	/* Kernel and idle are 0 and 1, under names that Linux 6.12 changed. */
+	return (atomic_read(&per_cpu(context_tracking.state, cpu)) &
+		CT_STATE_MASK) > 1;
+#else
+	return READ_ONCE(per_cpu(context_tracking.state, cpu)) > CONTEXT_KERNEL;
 #endif
 }
+
+/* The CPU's counter, and whether the vDSO would trust it to be a clocksource. */
+#if defined(CONFIG_X86_64)
+#define DBF_HAVE_COUNTER 1
+#define dbf_read_counter() rdtsc()
+#define dbf_is_counter(source) ((source)->vdso_clock_mode == VDSO_CLOCKMODE_TSC)
+#elif defined(CONFIG_ARM64)
+#include <asm/arch_timer.h>
+#define DBF_HAVE_COUNTER 1
+#define dbf_read_counter() __arch_counter_get_cntvct()
+#define dbf_is_counter(source) \
+	((source)->vdso_clock_mode != VDSO_CLOCKMODE_NONE)
+#elif defined(CONFIG_S390)
+#define DBF_HAVE_COUNTER 1
+#define dbf_read_counter() get_tod_clock_fast()
+#define dbf_is_counter(source) ((source)->vdso_clock_mode == VDSO_CLOCKMODE_TOD)
+#else
+#define DBF_HAVE_COUNTER 0
+#define dbf_is_counter(source) false
+#endif
 
 /* What a sysctl handler is given: const since Linux 6.11. */
 typedef int dbf_const_handler(const struct ctl_table *, int, void *, size_t *,

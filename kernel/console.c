@@ -7,7 +7,6 @@
 
 #include <linux/kdebug.h>
 #include <linux/nmi.h>
-#include <linux/panic_notifier.h>
 #include <linux/sizes.h>
 
 #include "base/anchor.h"
@@ -144,11 +143,11 @@ static u32 take_newest(const struct dbf_storage *storage, int nr_areas)
 
 	for (area = 0; area < nr_areas; area++) {
 		const struct dbf_entry *entry = read_last(
-			&storage->areas[area].ring, &state.ranges[area], 0);
+			&storage->areas[area].rings[0], &state.ranges[area], 0);
 
-		if (entry && entry->time >= time) {
+		if (entry && DBF_STAMP_TIME(entry->stamp) >= time) {
 			newest = &state.ranges[area];
-			time = entry->time;
+			time = DBF_STAMP_TIME(entry->stamp);
 			slots = entry->slots;
 		}
 	}
@@ -188,8 +187,8 @@ static u64 count_newer(const struct dbf_log *log,
 	if (!area || area == &storage->areas[area->number])
 		return 0;
 	for (i = 0; i < log->info.nr_areas; i++, area = area->next)
-		slots += atomic64_read(dbf_ring_head(&area->ring)) -
-			 area->ring.nr_slots;
+		slots += atomic64_read(dbf_ring_head(area->rings)) -
+			 area->rings->nr_slots;
 	return slots;
 }
 
@@ -202,7 +201,7 @@ static void print_log(const struct dbf_log *log, unsigned int wanted)
 	int area;
 
 	for (area = 0; area < id->nr_areas; area++) {
-		const struct dbf_ring *ring = &storage->areas[area].ring;
+		const struct dbf_ring *ring = &storage->areas[area].rings[0];
 
 		state.ranges[area] = dbf_ring_window(ring);
 		omitted += state.ranges[area].end - ring->area->floor;
@@ -220,7 +219,7 @@ static void print_log(const struct dbf_log *log, unsigned int wanted)
 		id->name, READ_ONCE(id->level), READ_ONCE(id->pages_per_area),
 		id->nr_areas, id->buf_size, omitted);
 	for (area = 0; area < id->nr_areas; area++)
-		count -= print_area(&storage->areas[area].ring, area,
+		count -= print_area(&storage->areas[area].rings[0], area,
 				    state.ranges[area].end, count);
 }
 
@@ -270,10 +269,11 @@ static struct notifier_block panic_notifier = {
 	.priority = DBF_STOP_PRIORITY - 1,
 };
 
-void __init dbf_console_init(void)
+int __init dbf_console_init(void)
 {
 	register_die_notifier(&die_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
+	return 0;
 }
 
 void dbf_console_exit(void)

@@ -5,6 +5,8 @@
 #include <uapi/dbf_version.h>
 
 #include "base/anchor.h"
+#include "base/chore.h"
+#include "base/clock.h"
 #include "base/quiesce.h"
 #include "base/root.h"
 #include "base/scratch.h"
@@ -14,65 +16,49 @@
 #include "message/dictionary.h"
 #include "register.h"
 
+/* They start in this order, and end in the reverse. */
+static const struct {
+	int (*init)(void);
+	void (*exit)(void);
+} parts[] __refconst = {
+	{ dbf_chore_init, dbf_chore_exit },
+	{ dbf_quiesce_init, dbf_quiesce_exit },
+	{ dbf_scratch_init, dbf_scratch_exit },
+	{ dbf_anchor_init, dbf_anchor_exit },
+	{ dbf_clock_init, dbf_clock_exit },
+	{ dbf_dictionary_init, dbf_dictionary_exit },
+	{ dbf_root_init, dbf_root_exit },
+	{ dbf_stop_init, dbf_stop_exit },
+	{ dbf_view_init, dbf_view_exit },
+	{ dbf_stats_init, dbf_stats_exit },
+	{ dbf_register_init, dbf_register_exit },
+	{ dbf_console_init, dbf_console_exit },
+};
+
+static void end_parts(unsigned int count)
+{
+	while (count--)
+		parts[count].exit();
+}
+
 static int __init dbf_init(void)
 {
+	unsigned int i;
 	int err;
 
-	err = dbf_quiesce_init();
-	if (err)
-		return err;
-	err = dbf_scratch_init();
-	if (err)
-		goto err_quiesce;
-	err = dbf_anchor_init();
-	if (err)
-		goto err_scratch;
-	err = dbf_dictionary_init();
-	if (err)
-		goto err_anchor;
-	err = dbf_root_init();
-	if (err)
-		goto err_dictionary;
-	err = dbf_stop_init();
-	if (err)
-		goto err_root;
-	err = dbf_view_init();
-	if (err)
-		goto err_stop;
-	err = dbf_stats_create_status() ?: dbf_register_init();
-	if (err)
-		goto err_view;
-	dbf_console_init();
+	for (i = 0; i < ARRAY_SIZE(parts); i++) {
+		err = parts[i].init();
+		if (err) {
+			end_parts(i);
+			return err;
+		}
+	}
 	return 0;
-
-err_view:
-	dbf_view_exit();
-err_stop:
-	dbf_stop_exit();
-err_root:
-	dbf_root_exit();
-err_dictionary:
-	dbf_dictionary_exit();
-err_anchor:
-	dbf_anchor_exit();
-err_scratch:
-	dbf_scratch_exit();
-err_quiesce:
-	dbf_quiesce_exit();
-	return err;
 }
 
 static void __exit dbf_exit(void)
 {
-	dbf_console_exit();
-	dbf_register_exit();
-	dbf_view_exit();
-	dbf_stop_exit();
-	dbf_root_exit();
-	dbf_dictionary_exit();
-	dbf_anchor_exit();
-	dbf_scratch_exit();
-	dbf_quiesce_exit();
+	end_parts(ARRAY_SIZE(parts));
 }
 
 module_init(dbf_init);

@@ -3,7 +3,6 @@
 
 #include <linux/moduleparam.h>
 
-#include "compat.h"
 #include "debugfs/debugfs.h"
 #include "preset.h"
 

@@ -122,7 +122,7 @@ static const char *check_request(const char *name, int pages, int nr_areas,
 		return "nr_areas is not 1 to " __stringify(DBF_MAX_AREAS);
 	if (buf_size < 1 || buf_size > DBF_MAX_BUF_SIZE)
 		return "buf_size is not 1 to " __stringify(DBF_MAX_BUF_SIZE);
-	if (dbf_storage_is_too_large(pages, nr_areas))
+	if (dbf_storage_is_too_large(&(struct dbf_shape){ pages, nr_areas, 1 }))
 		return "too many pages: a log takes at most a quarter of RAM";
 	return NULL;
 }
@@ -134,13 +134,13 @@ static struct dbf_log *create_with_preset(const char *name, int pages,
 	struct dbf_log *log = NULL;
 
 	if (preset.has_pages) {
-		log = dbf_log_create(preset.pages, nr_areas, buf_size);
+		log = dbf_log_create(preset.pages, nr_areas, buf_size, 0);
 		if (!log)
 			pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
 				name, preset.pages, pages);
 	}
 	if (!log)
-		log = dbf_log_create(pages, nr_areas, buf_size);
+		log = dbf_log_create(pages, nr_areas, buf_size, 0);
 	if (log && preset.has_level) {
 		log->level_is_preset = true;
 		dbf_log_set_level(log, preset.level);

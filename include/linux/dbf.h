@@ -20,6 +20,7 @@
 #include <linux/sched.h>
 #include <linux/spinlock.h>
 #include <linux/string.h>
+#include <linux/stringify.h>
 #include <linux/time.h>
 #include <linux/types.h>
 
@@ -39,7 +40,7 @@
 /**
  * struct debug_info - a log, as its driver sees it; all fields are read-only
  * @level: entries above this level are not written
- * @buf_size: the bytes of data in one entry
+ * @buf_size: the bytes of data in one slot
  * @nr_areas: the number of areas
  * @pages_per_area: the size of each
  * @next: the next log, for those who walk a dump by hand
@@ -212,6 +213,33 @@ DBF_CALL(__printf(4, 5)
 DBF_FOR_EACH_FIXED_LENGTH(DBF_DECLARE_FIXED)
 #undef DBF_DECLARE_FIXED
 
+/*
+ * dbf_message_0() and so on are dbf_sprintf_event() for that many arguments that
+ * each fit a long. To spare a register, the tag is the owner plus the level.
+ */
+#define DBF_MAX_WORDS 6
+#define DBF_TAG_LEVEL 7UL
+#define DBF_WORDS_0 const char *fmt
+#define DBF_WORDS_1 DBF_WORDS_0, unsigned long a
+#define DBF_WORDS_2 DBF_WORDS_1, unsigned long b
+#define DBF_WORDS_3 DBF_WORDS_2, unsigned long c
+#define DBF_WORDS_4 DBF_WORDS_3, unsigned long d
+#define DBF_WORDS_5 DBF_WORDS_4, unsigned long e
+#define DBF_WORDS_6 DBF_WORDS_5, unsigned long f
+
+#define DBF_DECLARE_MESSAGE(n)                                                \
+	DBF_CALL(debug_entry_t *dbf_message_##n(                              \
+			 debug_info_t *id, unsigned long tag, DBF_WORDS_##n), \
+		 return NULL)
+DBF_DECLARE_MESSAGE(0);
+DBF_DECLARE_MESSAGE(1);
+DBF_DECLARE_MESSAGE(2);
+DBF_DECLARE_MESSAGE(3);
+DBF_DECLARE_MESSAGE(4);
+DBF_DECLARE_MESSAGE(5);
+DBF_DECLARE_MESSAGE(6);
+#undef DBF_DECLARE_MESSAGE
+
 static __always_inline int dbf_clamp_level(int level)
 {
 	if (level < 0)
@@ -219,13 +247,22 @@ static __always_inline int dbf_clamp_level(int level)
 	return level > DEBUG_MAX_LEVEL ? DEBUG_MAX_LEVEL : level;
 }
 
+/* By counting these, dbf makes room for a module's call sites when it is loaded. */
+#define DBF_SITE_MARK 0xdbf517e5
+
 /*
- * Keeps a logging call from becoming a jump, which would record the caller of
- * the function that logs.
+ * Follows each logging call, and leaves its mark. This also keeps the call from
+ * becoming a jump, which would record the caller of the function that logs.
  */
 static __always_inline debug_entry_t *dbf_return(debug_entry_t *entry)
 {
-	barrier();
+	if (DBF_ENABLED)
+		asm_inline volatile(
+			".pushsection .rodata.dbf_sites, \"a\"\n"
+			".balign 4\n"
+			".long " __stringify(DBF_SITE_MARK) "\n"
+							    ".popsection" ::
+								    : "memory");
 	return entry;
 }
 
@@ -256,7 +293,7 @@ static inline debug_info_t *debug_register_mode(const char *name, int pages,
  *        name that is taken becomes ``NAME~2``
  * @pages: for each area; with 0, nothing is logged until a resize
  * @nr_areas: 1 to 1024
- * @buf_size: the bytes of data in one entry, 1 to 4000
+ * @buf_size: the bytes of data in one slot, 1 to 4000
  *
  * Context: May sleep.
  * Return: The log, or NULL after a kernel message that names the cause. Every
@@ -382,7 +419,7 @@ static inline void debug_set_critical(void)
  * debug_event() - log bytes in the active area
  * @id: the log
  * @level: 0 to 6
- * @data: padded with zeros to ``buf_size``, or split over adjacent entries
+ * @data: padded with zeros to ``buf_size``, or split over adjacent slots
  * @length: of @data; 0 still writes an entry, a negative one nothing
  *
  * Context: Any, like all logging calls.
@@ -490,6 +527,61 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
 	return debug_exception(id, level, &value, sizeof(value));
 }
 
+static __always_inline debug_entry_t *
+dbf_message(debug_info_t *id, unsigned long tag, const char *fmt, int nr_words,
+	    unsigned long a, unsigned long b, unsigned long c, unsigned long d,
+	    unsigned long e, unsigned long f)
+{
+	switch (nr_words) {
+	case 0:
+		return dbf_message_0(id, tag, fmt);
+	case 1:
+		return dbf_message_1(id, tag, fmt, a);
+	case 2:
+		return dbf_message_2(id, tag, fmt, a, b);
+	case 3:
+		return dbf_message_3(id, tag, fmt, a, b, c);
+	case 4:
+		return dbf_message_4(id, tag, fmt, a, b, c, d);
+	case 5:
+		return dbf_message_5(id, tag, fmt, a, b, c, d, e);
+	default:
+		return dbf_message_6(id, tag, fmt, a, b, c, d, e, f);
+	}
+}
+
+/* Fills up a call's arguments, which are then counted by their types. */
+struct dbf_no_arg;
+#define DBF_NO_ARG ((struct dbf_no_arg *)NULL)
+#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg * : 0, default : 1)
+#define DBF_WORD(x) ((__force unsigned long)(x))
+#if BITS_PER_LONG == 64
+#define DBF_IS_WORD(x) 1
+#else
+/* The condition turns an array into a pointer, and a bit-field into a number. */
+#define DBF_IS_WORD(x) (sizeof(0 ? (x) : (x)) <= sizeof(long))
+#endif
+
+#define DBF_CHOOSE(variadic, id, tag, fmt, a, b, c, d, e, f, more, ...)       \
+	__builtin_choose_expr(                                                \
+		!DBF_IS_ARG(more) && DBF_IS_WORD(a) && DBF_IS_WORD(b) &&      \
+			DBF_IS_WORD(c) && DBF_IS_WORD(d) && DBF_IS_WORD(e) && \
+			DBF_IS_WORD(f),                                       \
+		dbf_message(id, tag, fmt,                                     \
+			    DBF_IS_ARG(a) + DBF_IS_ARG(b) + DBF_IS_ARG(c) +   \
+				    DBF_IS_ARG(d) + DBF_IS_ARG(e) +           \
+				    DBF_IS_ARG(f),                            \
+			    DBF_WORD(a), DBF_WORD(b), DBF_WORD(c),            \
+			    DBF_WORD(d), DBF_WORD(e), DBF_WORD(f)),           \
+		variadic)
+
+/* The variadic call has the format checked, also where it is not chosen. */
+#define DBF_MESSAGE(id, level, owner, ...)                                     \
+	DBF_CHOOSE(dbf_sprintf_event(id, level, owner, __VA_ARGS__), id,       \
+		   (unsigned long)(owner) + (level), __VA_ARGS__, DBF_NO_ARG,  \
+		   DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, \
+		   DBF_NO_ARG, DBF_NO_ARG)
+
 /* The barrier keeps the arguments' set-up from being moved before the test. */
 #define DBF_SPRINTF(function, id, level, ...)                                \
 	({                                                                   \
@@ -514,7 +606,7 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
  *       filters the call out
  *
  * The entry takes one long for the format and one for each argument, and goes
- * on in the following entries if ``buf_size`` is too small. It shows what its
+ * on in the following slots if ``buf_size`` is too small. It shows what its
  * arguments held at the call: a string is copied behind them, up to 255 bytes,
  * unless it is a constant of the calling module.
  *
@@ -525,7 +617,7 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
  * Return: As debug_event().
  */
 #define debug_sprintf_event(id, level, ...) \
-	DBF_SPRINTF(dbf_sprintf_event, id, level, __VA_ARGS__)
+	DBF_SPRINTF(DBF_MESSAGE, id, level, __VA_ARGS__)
 
 #define debug_sprintf_exception(id, level, ...) \
 	DBF_SPRINTF(dbf_sprintf_exception, id, level, __VA_ARGS__)

@@ -19,7 +19,7 @@
 #include <stdint.h>
 #endif
 
-#define DBF_FORMAT_VERSION 1
+#define DBF_FORMAT_VERSION 2
 
 /**
  * DOC: pages
@@ -437,7 +437,7 @@ struct dbf_text {
  * @address: the return address of the logging call; if its driver was reloaded,
  *	the latest that this place has had
  * @name: the id of a text like ``function+0x1a [module]``, or 0
- * @reserved: 0
+ * @reserved: for the module's own use; 0 in version 1
  *
  * The id of a caller is ``(page index * page size + offset in the page) / 16``,
  * in the caller pages; 0 is unknown.

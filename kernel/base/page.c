@@ -32,13 +32,14 @@ static void *stamp(struct page *page, const struct dbf_page_header *identity)
  */
 void *dbf_page_alloc(const struct dbf_page_header *identity)
 {
-	struct page *page = alloc_page(DBF_GFP);
+	struct page *page =
+		dbf_alloc_page(DBF_GFP, dbf_alloc_is_small(identity->index));
 
 	/* No link can point to address 0. */
 	if (page && !page_to_pfn(page)) {
 		struct page *first = page;
 
-		page = alloc_page(DBF_GFP);
+		page = dbf_alloc_page(DBF_GFP, true);
 		__free_page(first);
 	}
 	return page ? stamp(page, identity) : NULL;
@@ -61,11 +62,17 @@ void *__init dbf_page_alloc_aligned(const struct dbf_page_header *identity)
 	return stamp(page, identity);
 }
 
+/* From now on, a dump's reader takes the page for none of dbf's. */
+void dbf_page_hide(void *page)
+{
+	WRITE_ONCE(((struct dbf_page_header *)page)->magic, 0);
+}
+
 void dbf_page_free(void *page)
 {
 	if (!page)
 		return;
-	WRITE_ONCE(((struct dbf_page_header *)page)->magic, 0);
+	dbf_page_hide(page);
 	clear_page(page);
 	free_page((unsigned long)page);
 }
@@ -73,23 +80,23 @@ void dbf_page_free(void *page)
 #define CELLS_PER_PAGE \
 	((PAGE_SIZE - sizeof(struct dbf_table_page)) / sizeof(u64))
 
-static_assert(CELLS_PER_PAGE * sizeof(u64) % sizeof(struct dbf_area) == 0,
+static_assert(CELLS_PER_PAGE * sizeof(u64) % DBF_AREA_STRIDE == 0,
 	      "an area must not lie across two pages");
 
-static int extend(struct dbf_table *table, u32 owner, u8 generation,
-		  u32 pages_per_area, u32 nr_areas)
+static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 {
 	struct dbf_table_page *page = dbf_page_alloc(&(struct dbf_page_header){
 		.kind = DBF_PAGE_TABLE,
-		.generation = generation,
-		.owner = owner,
+		.generation = like->header.generation,
+		.owner = like->header.owner,
 		.index = table->last ? table->last->header.index + 1 : 0,
 	});
 
 	if (!page)
 		return -ENOMEM;
-	page->pages_per_area = pages_per_area;
-	page->nr_areas = nr_areas;
+	page->pages_per_area = like->pages_per_area;
+	page->nr_areas = like->nr_areas;
+	page->nr_rings = like->nr_rings;
 	if (table->last)
 		dbf_page_link(&table->last->next, page);
 	else
@@ -99,33 +106,30 @@ static int extend(struct dbf_table *table, u32 owner, u8 generation,
 	return 0;
 }
 
-int dbf_table_init(struct dbf_table *table, u32 owner, u8 generation,
-		   u32 pages_per_area, u32 nr_areas)
+/* @like gives the owner, the generation and, for a log, the three sizes. */
+int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like)
 {
 	*table = (struct dbf_table){};
-	return extend(table, owner, generation, pages_per_area, nr_areas);
+	return extend(table, like);
 }
 
-/* Frees the table's own pages, not those that it links to. */
-void dbf_table_destroy(struct dbf_table *table)
+/* For the table's own pages, not those that it links to. @call may free them. */
+void dbf_table_for_each(struct dbf_table *table, void (*call)(void *page))
 {
 	struct dbf_table_page *page, *next;
 
 	for (page = table->first; page; page = next) {
 		next = page->next ? phys_to_virt(page->next) : NULL;
-		dbf_page_free(page);
+		call(page);
 	}
 }
 
 /* Returns @size zeroed bytes at the end of the table, or NULL. */
 void *dbf_table_append(struct dbf_table *table, size_t size)
 {
-	const struct dbf_table_page *last = table->last;
 	void *cells;
 
-	if (table->used == CELLS_PER_PAGE &&
-	    extend(table, last->header.owner, last->header.generation,
-		   last->pages_per_area, last->nr_areas))
+	if (table->used == CELLS_PER_PAGE && extend(table, table->last))
 		return NULL;
 	cells = &table->last->cells[table->used];
 	table->used += size / sizeof(u64);

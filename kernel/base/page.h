@@ -9,6 +9,7 @@
 void dbf_page_init(void);
 void *dbf_page_alloc(const struct dbf_page_header *identity);
 void *dbf_page_alloc_aligned(const struct dbf_page_header *identity);
+void dbf_page_hide(void *page);
 void dbf_page_free(void *page);
 
 /* Makes a link point to a page, or to none, once the page is ready for it. */
@@ -26,9 +27,8 @@ struct dbf_table {
 	unsigned int used; /* cells of the last page */
 };
 
-int dbf_table_init(struct dbf_table *table, u32 owner, u8 generation,
-		   u32 pages_per_area, u32 nr_areas);
-void dbf_table_destroy(struct dbf_table *table);
+int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like);
+void dbf_table_for_each(struct dbf_table *table, void (*call)(void *page));
 void *dbf_table_append(struct dbf_table *table, size_t size);
 void *dbf_table_append_page(struct dbf_table *table, enum dbf_page_kind kind,
 			    u32 index, u32 layout);

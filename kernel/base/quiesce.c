@@ -2,62 +2,129 @@
 /*
  * Waiting until every writer that is under way has finished.
  *
- * Writers run with preemption off, so a CPU that has run a work item has left
- * the writer that it was in. An RCU grace period would not do: it overlooks
- * writers in the idle loop.
+ * Writers run with preemption off, so it is enough to catch each CPU once where
+ * it could be preempted. An RCU grace period would not do: it overlooks writers
+ * in the idle loop, and takes tens of milliseconds on PREEMPT_RT.
+ *
+ * A CPU that is known to be in user mode (nohz_full) is left alone. Each other
+ * is asked by an interrupt. If that cannot tell, as in the idle loop, it queues
+ * a work item, which no real-time task has to give way to; and the CPU is asked
+ * again until either has an answer.
  */
 
-#include <linux/mutex.h>
+#include <linux/cpu.h>
+#include <linux/delay.h>
+#include <linux/hardirq.h>
 #include <linux/percpu.h>
+#include <linux/sched/signal.h>
+#include <linux/smp.h>
 #include <linux/workqueue.h>
+#include <asm/irq_regs.h>
 
 #include "base/quiesce.h"
 
-static struct workqueue_struct *queue;
-static DEFINE_PER_CPU(struct work_struct, visits);
+#define FIRST_PAUSE_US 20
+#define LONGEST_PAUSE_US 5000
 
-/* Protects visits and visit_call. Nests inside the CPU hotplug lock. */
-static DEFINE_MUTEX(visit_lock);
-static void (*visit_call)(void);
+struct witness {
+	call_single_data_t question;
+	struct work_struct visit;
+	/* The last wait since whose start this CPU was seen outside a writer. */
+	unsigned long passed;
+};
+
+static DEFINE_PER_CPU(struct witness, witnesses);
+static struct workqueue_struct *visits;
+static atomic_long_t last_wait;
+/* A question may be sent by one task at a time. */
+static DEFINE_SPINLOCK(question_lock);
+
+/* With preemption off, in no writer. */
+static void pass(void)
+{
+	unsigned long wait = atomic_long_read(&last_wait);
+
+	/*
+	 * Pairs with both barriers in wait_for_writers(). This CPU's earlier
+	 * writers come before the mark, and its later ones after the look.
+	 */
+	smp_mb();
+	WRITE_ONCE(this_cpu_ptr(&witnesses)->passed, wait);
+}
 
 static void visit(struct work_struct *work)
 {
-	if (visit_call)
-		visit_call();
+	preempt_disable();
+	pass();
+	preempt_enable();
 }
 
-/* Like dbf_quiesce_pinned(), and calls a function on each CPU, in no writer. */
-void dbf_quiesce_call(void (*on_each_cpu)(void))
+static bool interrupted_preemptible_code(void)
 {
-	int cpu;
+	struct pt_regs *regs = get_irq_regs();
 
-	mutex_lock(&visit_lock);
-	visit_call = on_each_cpu;
-	for_each_online_cpu(cpu)
-		queue_work_on(cpu, queue, per_cpu_ptr(&visits, cpu));
-	for_each_online_cpu(cpu)
-		flush_work(per_cpu_ptr(&visits, cpu));
-	mutex_unlock(&visit_lock);
+	if (preempt_count() != HARDIRQ_OFFSET || is_idle_task(current))
+		return false;
+	return IS_ENABLED(CONFIG_PREEMPT_COUNT) || (regs && user_mode(regs));
 }
 
-/*
- * dbf_quiesce() for a caller that holds cpus_read_lock(). That lock goes outside
- * those of the logs and the roster, which a hotplug callback may want.
- */
-void dbf_quiesce_pinned(void)
+static void answer(void *unused)
 {
-	dbf_quiesce_call(NULL);
+	if (interrupted_preemptible_code())
+		pass();
+	else
+		queue_work_on(smp_processor_id(), visits,
+			      &this_cpu_ptr(&witnesses)->visit);
 }
 
-/*
- * On return, the caller sees all that earlier writers stored, and later writers
- * see all that the caller stored before. The workqueue's locks order both.
- */
+/* Asks the CPU again unless it has passed. */
+static bool has_passed(int cpu, unsigned long wait)
+{
+	struct witness *witness = per_cpu_ptr(&witnesses, cpu);
+
+	if (cpu == raw_smp_processor_id() || dbf_cpu_is_in_user_mode(cpu) ||
+	    (long)(READ_ONCE(witness->passed) - wait) >= 0)
+		return true;
+	spin_lock(&question_lock);
+	/* Fails, harmlessly, while the last question is still on its way. */
+	smp_call_function_single_async(cpu, &witness->question);
+	spin_unlock(&question_lock);
+	return false;
+}
+
+static int wait_for_writers(bool killable)
+{
+	/* Fully ordered: later writers see what the caller has stored. */
+	unsigned long wait = atomic_long_inc_return(&last_wait);
+	unsigned int pause = FIRST_PAUSE_US;
+	int cpu, first = -1, err = 0;
+
+	cpus_read_lock();
+	for_each_online_cpu(cpu)
+		if (!has_passed(cpu, wait) && first < 0)
+			first = cpu;
+	for (cpu = first; first >= 0 && cpu < nr_cpu_ids && !err;) {
+		usleep_range(pause, 2 * pause);
+		pause = min_t(unsigned int, 2 * pause, LONGEST_PAUSE_US);
+		while (cpu < nr_cpu_ids && has_passed(cpu, wait))
+			cpu = cpumask_next(cpu, cpu_online_mask);
+		if (killable && fatal_signal_pending(current))
+			err = -EINTR;
+	}
+	cpus_read_unlock();
+	/* Pairs with pass(): the caller sees what earlier writers stored. */
+	smp_mb();
+	return err;
+}
+
 void dbf_quiesce(void)
 {
-	cpus_read_lock();
-	dbf_quiesce_pinned();
-	cpus_read_unlock();
+	wait_for_writers(false);
+}
+
+int dbf_quiesce_killable(void)
+{
+	return wait_for_writers(true);
 }
 
 int __init dbf_quiesce_init(void)
@@ -65,15 +132,26 @@ int __init dbf_quiesce_init(void)
 	int cpu;
 
 	/* A driver may unregister its log from a work item in reclaim. */
-	queue = alloc_workqueue("dbf", WQ_HIGHPRI | WQ_MEM_RECLAIM, 0);
-	if (!queue)
+	visits = alloc_workqueue(
+		"dbf_visit", DBF_WQ_PERCPU | WQ_HIGHPRI | WQ_MEM_RECLAIM, 0);
+	if (!visits)
 		return -ENOMEM;
-	for_each_possible_cpu(cpu)
-		INIT_WORK(per_cpu_ptr(&visits, cpu), visit);
+	for_each_possible_cpu(cpu) {
+		struct witness *witness = per_cpu_ptr(&witnesses, cpu);
+
+		witness->question.func = answer;
+		INIT_WORK(&witness->visit, visit);
+	}
 	return 0;
 }
 
 void dbf_quiesce_exit(void)
 {
-	destroy_workqueue(queue);
+	int cpu;
+
+	/* A repeated question, and its visit, may have outlasted their wait. */
+	kick_all_cpus_sync();
+	for_each_possible_cpu(cpu)
+		cancel_work_sync(&per_cpu_ptr(&witnesses, cpu)->visit);
+	destroy_workqueue(visits);
 }

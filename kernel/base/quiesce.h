@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Waiting until every writer that is under way has finished. */
 #ifndef _DBF_QUIESCE_H
 #define _DBF_QUIESCE_H
 
-#include <linux/cpu.h>
-
 int dbf_quiesce_init(void);
 void dbf_quiesce_exit(void);
+
+/*
+ * These take the CPU hotplug lock, and never return while a CPU is locked up.
+ * So no lock that a reader needs may be held.
+ */
 void dbf_quiesce(void);
-void dbf_quiesce_pinned(void);
-void dbf_quiesce_call(void (*on_each_cpu)(void));
+int dbf_quiesce_killable(void);
 
 #endif /* _DBF_QUIESCE_H */

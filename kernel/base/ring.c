@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One area: a ring of slots that any number of writers share without a lock. */
+/* A ring of slots that any number of writers share without a lock. */
 
 #include <linux/math64.h>
 #include <linux/minmax.h>
@@ -42,12 +42,13 @@
 
 /* @pages are zeroed behind their headers. Without any, there is no writing. */
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
-		   u32 nr_pages, u32 page_size, u32 buf_size)
+		   u32 nr_pages, u32 page_size, u32 buf_size, bool has_pid)
 {
 	ring->area = area;
 	ring->pages = pages;
 	ring->buf_size = buf_size;
-	ring->slot_size = DBF_SLOT_SIZE(buf_size);
+	ring->has_pid = has_pid;
+	ring->slot_size = DBF_SLOT_SIZE(buf_size) + (has_pid ? sizeof(u32) : 0);
 	ring->slots_per_page =
 		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
 	ring->nr_slots = nr_pages * ring->slots_per_page;
@@ -115,32 +116,60 @@ struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
 	return place.slot;
 }
 
-/* Goes on with an entry from a position that has been reserved for it. */
-enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
-					 struct dbf_rest *rest)
+static u32 *pid_of(const struct dbf_ring *ring, const struct dbf_slot *slot)
 {
+	return (void *)slot + ring->slot_size - sizeof(u32);
+}
+
+/*
+ * Goes on with an entry from a position that has been reserved for it. @flags
+ * are those of the entry, with DBF_SLOT_FIRST unless that slot is written.
+ */
+enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
+					 u32 source, u64 stamp, u32 flags,
+					 const void *data, unsigned long length)
+{
+	unsigned long buf_size = ring->buf_size;
 	struct dbf_slot *slot;
 
-	do {
+	for (;; data += buf_size, length -= buf_size) {
 		slot = dbf_ring_claim(ring, position++);
 		if (!slot)
 			return DBF_RING_DROPPED;
-	} while (!dbf_ring_fill(slot, ring->buf_size, rest));
-	return rest->flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
+		slot->source = source;
+		dbf_ring_stamp(slot, stamp);
+		if (ring->has_pid)
+			*pid_of(ring, slot) = current->pid;
+		if (length <= buf_size)
+			break;
+		memcpy(slot->data, data, buf_size);
+		dbf_ring_commit(slot,
+				flags & (DBF_SLOT_FIRST | DBF_SLOT_MESSAGE));
+		flags &= ~DBF_SLOT_FIRST;
+	}
+	memcpy(slot->data, data, length);
+	if (!(flags & DBF_SLOT_MESSAGE))
+		memset(slot->data + length, 0, buf_size - length);
+	dbf_ring_commit(slot, flags | DBF_SLOT_LAST);
+	return flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
 }
 
-/* Writes an entry that is longer than a page, and perhaps than the ring. */
-enum dbf_ring_result dbf_ring_write_long(struct dbf_ring *ring,
-					 struct dbf_rest *rest)
+/* Writes any entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. */
+enum dbf_ring_result dbf_ring_write(struct dbf_ring *ring, u32 source,
+				    u64 stamp, u32 flags, const void *data,
+				    unsigned long length)
 {
-	unsigned long slots = dbf_ring_slots_for(ring, rest->length);
+	unsigned long slots = 1;
 
+	if (length > ring->buf_size)
+		slots += (u32)(length - 1) / (u32)ring->buf_size;
 	if (slots > ring->nr_slots) {
 		slots = ring->nr_slots;
-		rest->length = slots * ring->buf_size;
-		rest->flags |= DBF_SLOT_CUT;
+		length = slots * ring->buf_size;
+		flags |= DBF_SLOT_CUT;
 	}
-	return dbf_ring_write_rest(ring, dbf_ring_reserve(ring, slots), rest);
+	return dbf_ring_write_rest(ring, dbf_ring_reserve(ring, slots), source,
+				   stamp, flags | DBF_SLOT_FIRST, data, length);
 }
 
 /* The sequence number of the next slot to be reserved. */
@@ -207,8 +236,42 @@ u32 dbf_ring_entry_before(const struct dbf_ring *ring, u64 start, u64 end)
 }
 
 /*
- * Copies an entry that dbf_ring_entry_before() found, with at most @room bytes
- * of its data. Returns false if it has been overwritten since.
+ * Returns the number of slots of the entry that starts at @start, or 0 if there
+ * is no whole one before @end. Then *@missing is the last slot looked at.
+ */
+u32 dbf_ring_entry_from(const struct dbf_ring *ring, u64 start, u64 end,
+			u64 *missing)
+{
+	const struct dbf_slot *slot;
+	u32 state = valid_state(ring, start, &slot);
+
+	*missing = start;
+	if (!(state & DBF_SLOT_FIRST))
+		return 0;
+	while (!(state & DBF_SLOT_LAST)) {
+		if (*missing + 1 == end)
+			return 0;
+		state = valid_state(ring, ++*missing, &slot);
+		if (!state)
+			return 0;
+	}
+	return *missing + 1 - start;
+}
+
+/* Whether a slot that was valid has stayed so while it was being copied. */
+static bool is_unchanged(const struct dbf_slot *slot, u32 state)
+{
+	/*
+	 * ring:D, pairs with ring:A. If the copy holds anything of a later
+	 * writer, the state shows its claim.
+	 */
+	smp_rmb();
+	return READ_ONCE(slot->state) == state;
+}
+
+/*
+ * Copies an entry that has been found, with at most @room bytes of its data.
+ * Returns false if it has been overwritten since.
  */
 bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 		   struct dbf_entry *entry, size_t room)
@@ -224,16 +287,15 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 
 		if (!state)
 			return false;
-		entry->source = data_race(slot->source);
-		entry->time =
-			data_race((u64)slot->time_high << 32 | slot->time_low);
-		data_race(memcpy(entry->data + entry->size, slot->data, part));
-		/*
-		 * ring:D, pairs with ring:A. If the copy holds anything of a
-		 * later writer, the state shows its claim.
-		 */
-		smp_rmb();
-		if (READ_ONCE(slot->state) != state)
+		/* Each of these may race with a writer, and is checked below. */
+		data_race(({
+			entry->source = slot->source;
+			entry->stamp = (u64)slot->time_high << 32 |
+				       slot->time_low;
+			entry->pid = ring->has_pid ? *pid_of(ring, slot) : 0;
+			memcpy(entry->data + entry->size, slot->data, part);
+		}));
+		if (!is_unchanged(slot, state))
 			return false;
 		entry->size += part;
 		entry->flags = state & ~DBF_RING_LAP_MASK;
@@ -246,7 +308,60 @@ void dbf_ring_flush(const struct dbf_ring *ring)
 	WRITE_ONCE(ring->area->floor, dbf_ring_end(ring));
 }
 
-/* Copies a slot of @old into lap 0 of @ring, like any writer. */
+/* All but the state. */
+static void *copy_slot(const struct dbf_ring *ring, struct dbf_slot *to,
+		       const struct dbf_slot *from)
+{
+	const size_t skip = sizeof(to->state);
+
+	return memcpy((void *)to + skip, (void *)from + skip,
+		      ring->slot_size - skip);
+}
+
+/* How many looks at a slot give a writer that is running time to commit it. */
+#define PATIENCE 100
+
+/*
+ * Gives @copy, an unused ring of the same layout that is large enough, the valid
+ * slots of a range of @ring under the same sequence numbers.
+ *
+ * This goes backwards, while writers destroy the ring from the other end. So
+ * however fast they are, the copy is an unbroken run of recent entries. The
+ * range is shortened by what they got first.
+ */
+void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
+		   struct dbf_range *range)
+{
+	unsigned int looks = 0;
+	u64 end = range->end;
+
+	copy->area->origin = -range->start;
+	while (end > range->start) {
+		const struct dbf_slot *from;
+		u32 state = valid_state(ring, end - 1, &from);
+		struct dbf_slot *to = locate(copy, end - 1 - range->start).slot;
+
+		/* May race with a writer, and is checked next. */
+		if (state && data_race(copy_slot(ring, to, from)) &&
+		    is_unchanged(from, state)) {
+			to->state = state & ~DBF_RING_LAP_MASK;
+		} else if (lapped(ring, end - 1 + ring->area->origin)) {
+			break;
+		} else if (++looks % PATIENCE) {
+			cpu_relax();
+			continue;
+		}
+		looks = 0;
+		if (--end % 64 == 0)
+			cond_resched();
+	}
+	range->start = end;
+}
+
+/*
+ * Copies a slot of @old into lap 0 of @ring, like any writer. One that comes
+ * round to the slot at that very moment drops its entry, and is counted.
+ */
 static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
 		     u64 sequence)
 {
@@ -259,9 +374,7 @@ static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
 		return;
 	preempt_disable();
 	if (claim(ring, position, place)) {
-		dbf_ring_stamp(place.slot, from->source,
-			       (u64)from->time_high << 32 | from->time_low);
-		memcpy(place.slot->data, from->data, ring->buf_size);
+		copy_slot(ring, place.slot, from);
 		dbf_ring_commit(place.slot, state & ~VALID_MASK);
 	}
 	preempt_enable();

@@ -9,7 +9,7 @@
 #include <linux/types.h>
 #include <uapi/dbf_format.h>
 
-/* One area. The protocol is described in ring.c. */
+/* The protocol is described in ring.c. */
 struct dbf_ring {
 	struct dbf_area *area;
 	void **pages;
@@ -18,12 +18,15 @@ struct dbf_ring {
 	unsigned long nr_slots;
 	unsigned long slot_size;
 	unsigned long buf_size;
+	bool has_pid;
 	/*
 	 * Where the head was lately, which spares writers two divisions. They
 	 * check the guess, so any lap and any page of the ring are safe here.
 	 */
 	unsigned long likely_lap;
 	unsigned long likely_page;
+	/* So that the rings of two CPUs share no cache line. */
+	unsigned long padding[6];
 };
 
 /* The sequence numbers of the first slot in question, and behind the last. */
@@ -35,26 +38,15 @@ struct dbf_range {
 /* A reader's copy of an entry. */
 struct dbf_entry {
 	u64 sequence;
-	u64 time;
+	u64 stamp; /* see DBF_STAMP_TIME() and DBF_STAMP_CONTEXT() */
 	u32 slots;
 	u32 size; /* of data */
 	u32 source;
-	u16 flags; /* the DBF_SLOT_* of its last slot */
-	u16 area; /* not set by the ring */
+	u32 pid; /* if its ring has them */
+	u32 flags; /* the DBF_SLOT_* of its last slot */
+	u16 area, ring; /* not set by the ring */
 	u8 data[];
 };
-
-/* What a writer has yet to write of an entry. */
-struct dbf_rest {
-	const u8 *data;
-	unsigned long length;
-	u64 time;
-	u32 source;
-	u32 flags; /* DBF_SLOT_*, with FIRST until that slot is written */
-};
-
-/* To pass on, so that the original can stay in registers. */
-#define DBF_REST_COPY(rest) ((struct dbf_rest[]){ rest })
 
 enum dbf_ring_result {
 	DBF_RING_WRITTEN,
@@ -63,20 +55,25 @@ enum dbf_ring_result {
 };
 
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
-		   u32 nr_pages, u32 page_size, u32 buf_size);
+		   u32 nr_pages, u32 page_size, u32 buf_size, bool has_pid);
 
 /* For writers, in any context, with preemption off, as are the inlines below. */
 struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
+enum dbf_ring_result dbf_ring_write(struct dbf_ring *ring, u32 source,
+				    u64 stamp, u32 flags, const void *data,
+				    unsigned long length);
 enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
-					 struct dbf_rest *rest);
-enum dbf_ring_result dbf_ring_write_long(struct dbf_ring *ring,
-					 struct dbf_rest *rest);
+					 u32 source, u64 stamp, u32 flags,
+					 const void *data,
+					 unsigned long length);
 
 /* For readers, in any context. */
 u64 dbf_ring_end(const struct dbf_ring *ring);
 struct dbf_range dbf_ring_window(const struct dbf_ring *ring);
 bool dbf_ring_pending(const struct dbf_ring *ring, u64 sequence);
 u32 dbf_ring_entry_before(const struct dbf_ring *ring, u64 start, u64 end);
+u32 dbf_ring_entry_from(const struct dbf_ring *ring, u64 start, u64 end,
+			u64 *missing);
 bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 		   struct dbf_entry *entry, size_t room);
 
@@ -84,6 +81,8 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 void dbf_ring_flush(const struct dbf_ring *ring);
 void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
 		      bool keep);
+void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
+		   struct dbf_range *range);
 void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void));
 
 #define DBF_RING_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
@@ -130,9 +129,6 @@ static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
 		return false;
 	*slot = dbf_ring_slot(ring, page, index);
 	*old_lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
-	/* Saves the caller's test; kernels are built to make no such guess. */
-	if (!*slot)
-		__builtin_unreachable();
 	return true;
 }
 
@@ -168,106 +164,75 @@ static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
 	return dbf_ring_claim_slow(ring, position);
 }
 
-static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u32 source,
-					   u64 time)
+static __always_inline void dbf_ring_stamp(struct dbf_slot *slot, u64 stamp)
 {
 	/* Both halves in one store. */
 	if (DBF_RING_BIG_ENDIAN)
-		time = time << 32 | time >> 32;
+		stamp = stamp << 32 | stamp >> 32;
 	__builtin_memcpy((u8 *)slot + offsetof(struct dbf_slot, time_low),
-			 &time, sizeof(time));
-	slot->source = source;
+			 &stamp, sizeof(stamp));
 }
 
 static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 {
-	/* The claim has set the lap; all else is in the state's lowest byte. */
-	u8 *marks = (u8 *)&slot->state + (DBF_RING_BIG_ENDIAN ? 3 : 0);
+	/* The claim has set the lap, and nobody else stores to a busy slot. */
+	u32 state = READ_ONCE(slot->state) - DBF_SLOT_BUSY;
 
 	/* ring:B. The data comes before the mark, for ring:C and ring:A. */
-	smp_store_release(marks, flags | DBF_SLOT_COMMITTED);
+	smp_store_release(&slot->state, state + DBF_SLOT_COMMITTED + flags);
 }
 
-/* Copies from @part to twice as many bytes, as two parts that may overlap. */
-static __always_inline bool dbf_ring_copy_ends(u8 *to, const u8 *from,
-					       unsigned long length,
-					       const unsigned long part)
+/* Slots are aligned to 4 bytes only. */
+static __always_inline void dbf_ring_copy_words(u8 *to, const u8 *from,
+						unsigned long length)
 {
-	unsigned long last = length - part;
+	unsigned long done = 0;
 
-	if (last > part)
-		return false;
-	__builtin_memcpy(to, from, part);
-	__builtin_memcpy(to + last, from + last, part);
-	return true;
-}
-
-/* For a few words, a call to memcpy() costs more than the copy. */
-static __always_inline void dbf_ring_copy(u8 *to, const u8 *from,
-					  unsigned long length)
-{
-	if (!dbf_ring_copy_ends(to, from, length, 2 * sizeof(long)) &&
-	    !dbf_ring_copy_ends(to, from, length, sizeof(long)) &&
-	    !dbf_ring_copy_ends(to, from, length, 4 * sizeof(long)))
-		memcpy(to, from, length);
-}
-
-/* Fills and commits a claimed slot. Returns whether it was the last. */
-static __always_inline bool dbf_ring_fill(struct dbf_slot *slot,
-					  unsigned long buf_size,
-					  struct dbf_rest *rest)
-{
-	dbf_ring_stamp(slot, rest->source, rest->time);
-	if (rest->length > buf_size) {
-		dbf_ring_copy(slot->data, rest->data, buf_size);
-		dbf_ring_commit(slot, rest->flags & (DBF_SLOT_FIRST |
-						     DBF_SLOT_MESSAGE));
-		rest->flags &= ~DBF_SLOT_FIRST;
-		rest->data += buf_size;
-		rest->length -= buf_size;
-		return false;
-	}
-	dbf_ring_copy(slot->data, rest->data, rest->length);
-	if (!(rest->flags & DBF_SLOT_MESSAGE) && rest->length != buf_size)
-		memset(slot->data + rest->length, 0, buf_size - rest->length);
-	dbf_ring_commit(slot, rest->flags | DBF_SLOT_LAST);
-	return true;
-}
-
-static __always_inline unsigned long
-dbf_ring_slots_for(const struct dbf_ring *ring, unsigned long length)
-{
-	return length > ring->buf_size ?
-		       (u32)(length - 1) / (u32)ring->buf_size + 1 :
-		       1;
+	do {
+		__builtin_memcpy(to + done, from + done, sizeof(long));
+		done += sizeof(long);
+	} while (done < length);
 }
 
 /*
- * Writes an entry. @flags are DBF_SLOT_MESSAGE and DBF_SLOT_EXCEPTION. Only
- * free slots on the likely page are dealt with inline.
+ * Writes a message. @data is not empty, and can be read to the end of its last
+ * word. What lies on the likely page is written inline, a word at a time.
  */
 static __always_inline enum dbf_ring_result
-dbf_ring_write(struct dbf_ring *ring, u32 source, u64 time, u32 flags,
-	       const void *data, unsigned long length)
+dbf_ring_write_message(struct dbf_ring *ring, u32 source, u64 stamp, u32 flags,
+		       const u8 *data, unsigned long length)
 {
-	struct dbf_rest rest = { data, length, time, source,
-				 flags | DBF_SLOT_FIRST };
-	unsigned long slots = dbf_ring_slots_for(ring, length);
+	unsigned long buf_size = ring->buf_size, slots;
+	u32 old_lap, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
 	struct dbf_slot *slot;
 	u64 position;
-	u32 old_lap;
 
-	if (unlikely(slots > ring->slots_per_page))
-		return dbf_ring_write_long(ring, DBF_REST_COPY(rest));
+	slots = (u32)(length - 1) / (u32)buf_size + 1;
+	if (unlikely(slots > ring->slots_per_page || buf_size % sizeof(long) ||
+		     ring->has_pid))
+		return dbf_ring_write(ring, source, stamp,
+				      flags | DBF_SLOT_MESSAGE, data, length);
 	position = dbf_ring_reserve(ring, slots);
 	if (dbf_ring_guess(ring, position, slots, &slot, &old_lap)) {
 		for (; dbf_ring_take(slot, old_lap); position++) {
-			if (dbf_ring_fill(slot, ring->buf_size, &rest))
+			slot->source = source;
+			dbf_ring_stamp(slot, stamp);
+			if (length <= buf_size) {
+				dbf_ring_copy_words(slot->data, data, length);
+				dbf_ring_commit(slot,
+						marks | flags | DBF_SLOT_LAST);
 				return DBF_RING_WRITTEN;
-			slot = (void *)slot + ring->slot_size;
+			}
+			dbf_ring_copy_words(slot->data, data, buf_size);
+			dbf_ring_commit(slot, marks);
+			marks = DBF_SLOT_MESSAGE;
+			data += buf_size;
+			length -= buf_size;
+			slot = (void *)slot->data + buf_size;
 		}
 	}
-	return dbf_ring_write_rest(ring, position, DBF_REST_COPY(rest));
+	return dbf_ring_write_rest(ring, position, source, stamp, marks | flags,
+				   data, length);
 }
 
 #endif /* _DBF_RING_H */

@@ -3,9 +3,9 @@
 
 #include "base/scratch.h"
 
-struct dbf_scratch __percpu *dbf_scratch;
+struct dbf_scratch __percpu *dbf_scratch __read_mostly;
 
-/* Takes back what dead writers held. Runs on each CPU, outside any writer. */
+/* After an oops, which no writer on this CPU survives. */
 void dbf_scratch_reset(void)
 {
 	this_cpu_write(dbf_scratch->depth, 0);

@@ -21,7 +21,7 @@ struct dbf_scratch {
 	unsigned int depth;
 };
 
-extern struct dbf_scratch __percpu *dbf_scratch;
+extern struct dbf_scratch __percpu *dbf_scratch DBF_LOCAL;
 
 int dbf_scratch_init(void);
 void dbf_scratch_exit(void);
@@ -38,9 +38,6 @@ static __always_inline void *dbf_scratch_get(size_t *size)
 	barrier();
 	if (likely(!depth)) {
 		*size = DBF_SCRATCH_MAX;
-		/* Saves the caller's test. */
-		if (!scratch)
-			__builtin_unreachable();
 		return scratch->first;
 	}
 	*size = DBF_SCRATCH_MIN;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files level, pages and flush. */
+/* The files that control a log: level, pages, flush, and dbf's own switches. */
 
 #include <linux/ctype.h>
-#include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "base/alloc.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 
@@ -13,6 +13,7 @@
 struct control {
 	const char *name;
 	umode_t useful_mode;
+	bool is_switch; /* under dbf/, where s390dbf's scripts do not look */
 	/* Returns the value, where a negative one reads as "-". */
 	int (*get)(const struct dbf_log *log);
 	/* Is given the input without the blanks around it. */
@@ -84,14 +85,38 @@ static int set_flush(struct dbf_log *log, char *text)
 		if (area < 0)
 			return area;
 	}
-	dbf_log_flush(log, area);
-	return 0;
+	return dbf_log_flush(log, area);
 }
 
+static int set_switch(struct dbf_log *log, const char *text, u32 flag, int on)
+{
+	int value = dbf_controls_parse_number(text, 1);
+
+	return value < 0 ? value : dbf_log_set_flag(log, flag, value == on);
+}
+
+/* @on is the value that sets the flag. */
+#define DEFINE_SWITCH(name, flag, on)                          \
+	static int get_##name(const struct dbf_log *log)       \
+	{                                                      \
+		return dbf_log_has_flag(log, flag) == (on);    \
+	}                                                      \
+	static int set_##name(struct dbf_log *log, char *text) \
+	{                                                      \
+		return set_switch(log, text, flag, on);        \
+	}
+
+DEFINE_SWITCH(active, DBF_LOG_STOPPED, 0)
+DEFINE_SWITCH(keep_first, DBF_LOG_KEEP_FIRST, 1)
+DEFINE_SWITCH(per_cpu, DBF_LOG_PER_CPU, 1)
+
 static const struct control controls[] = {
-	{ "level", 0666, get_level, set_level },
-	{ "pages", 0666, get_pages, set_pages },
-	{ "flush", 0222, NULL, set_flush },
+	{ "level", 0666, false, get_level, set_level },
+	{ "pages", 0666, false, get_pages, set_pages },
+	{ "flush", 0222, false, NULL, set_flush },
+	{ "active", 0666, true, get_active, set_active },
+	{ "keep_first", 0666, true, get_keep_first, set_keep_first },
+	{ "per_cpu", 0666, true, get_per_cpu, set_per_cpu },
 };
 
 static const struct control *find(const char *name)
@@ -106,12 +131,12 @@ static const struct control *find(const char *name)
 
 bool dbf_controls_has_name(const char *name)
 {
-	return find(name);
+	return find(name) && !find(name)->is_switch;
 }
 
 static int control_open(struct inode *inode, struct file *file)
 {
-	struct open_control *open = kzalloc(sizeof(*open), GFP_KERNEL);
+	struct open_control *open = kzalloc(sizeof(*open), DBF_GFP_READER);
 	int value;
 
 	if (!open)
@@ -177,7 +202,6 @@ static const struct file_operations control_fops = {
 	.release = control_release,
 };
 
-/* The files go when the log's directory does. */
 int dbf_controls_create(struct dbf_log *log)
 {
 	unsigned int i;
@@ -186,6 +210,8 @@ int dbf_controls_create(struct dbf_log *log)
 	for (i = 0; i < ARRAY_SIZE(controls) && !err; i++)
 		err = dbf_root_error(debugfs_create_file(
 			controls[i].name, log->mode & controls[i].useful_mode,
-			log->views_dir, log, &control_fops));
+			controls[i].is_switch ? log->streams_dir :
+						log->views_dir,
+			log, &control_fops));
 	return err;
 }

@@ -18,7 +18,8 @@ struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
 				  struct dentry *dir);
 
 int dbf_stats_create(struct dbf_log *log);
-int dbf_stats_create_status(void);
+int dbf_stats_init(void);
+void dbf_stats_exit(void);
 
 int dbf_mark_init(debug_info_t *(*get_default_log)(void));
 void dbf_mark_exit(void);

@@ -5,11 +5,11 @@
  */
 
 #include <linux/capability.h>
-#include <linux/slab.h>
 #include <linux/uio.h>
 #include <uapi/dbf_stream.h>
 
 #include "base/alloc.h"
+#include "base/anchor.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 #include "debugfs/read.h"
@@ -17,29 +17,38 @@
 #include "message/dictionary.h"
 #include "message/render.h"
 
-/* The pieces of a record: its head, data, caller's name and padding. */
-#define NR_PIECES 4
+/* The pieces of a record: its head, data, caller's name, padding and tail. */
+#define NR_PIECES 5
 
 struct follower {
 	struct dbf_reader reader;
 	struct dbf_log *log;
+	unsigned int fields_sent;
+
+	/* The first slot of each ring that no record has covered; see snapshot.h. */
+	u64 *cursors;
+	unsigned int nr_rings;
 
 	/* The pass under way, if there is a snapshot. */
 	struct dbf_snapshot *snapshot;
-	const struct dbf_entry *next;
+	const struct dbf_entry *next; /* taken from it, but not yet sent */
+	unsigned int parts_done;
 	char *text;
-	int area;
 	bool log_was_closed;
 	/* A pass has ended, and no read has returned 0 since. */
 	bool owes_end_of_file;
 
 	struct dbf_stream_record record;
+	struct dbf_stream_tail tail;
 	struct kvec pieces[NR_PIECES];
 	unsigned int next_piece;
-
-	/* For each area, the first slot that no record has covered. */
-	u64 cursors[];
 };
+
+static u64 *cursor_of(struct follower *follower, unsigned int area,
+		      unsigned int ring)
+{
+	return &follower->cursors[ring * follower->log->info.nr_areas + area];
+}
 
 static void set_record(struct follower *follower,
 		       const struct dbf_stream_record *record, const void *data,
@@ -47,35 +56,54 @@ static void set_record(struct follower *follower,
 {
 	static const u64 zeros;
 	size_t size = sizeof(*record) + record->length + record->symbol_length;
+	size_t tail = record->flags & DBF_STREAM_TAIL ? sizeof(follower->tail) :
+							0;
 	struct kvec *piece = follower->pieces;
 
 	follower->record = *record;
-	follower->record.size = ALIGN(size, sizeof(zeros));
+	follower->record.size = ALIGN(size, sizeof(zeros)) + tail;
 	follower->record.log = dbf_log_id(follower->log);
 	*piece++ = (struct kvec){ &follower->record, sizeof(*record) };
 	*piece++ = (struct kvec){ (void *)data, record->length };
 	*piece++ = (struct kvec){ (void *)symbol, record->symbol_length };
-	*piece = (struct kvec){ (void *)&zeros, follower->record.size - size };
+	*piece++ = (struct kvec){ (void *)&zeros, -size % sizeof(zeros) };
+	*piece = (struct kvec){ &follower->tail, tail };
 	follower->next_piece = 0;
 }
 
-static void set_entry(struct follower *follower, const struct dbf_entry *entry)
+static void set_field(struct follower *follower, u32 id)
+{
+	const struct dbf_text *field = dbf_dictionary_text(id);
+	struct dbf_stream_record record = {
+		.type = DBF_STREAM_FIELD,
+		.length = field->length,
+	};
+
+	set_record(follower, &record, field->bytes, NULL);
+}
+
+static int set_entry(struct follower *follower, const struct dbf_entry *entry)
 {
 	const struct dbf_caller *caller =
 		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source));
 	const struct dbf_text *name =
 		caller->name ? dbf_dictionary_text(caller->name) : NULL;
+	u64 monotonic = DBF_STAMP_TIME(entry->stamp);
+	const struct dbf_clock_step *step = dbf_anchor_step_at(monotonic);
 	struct dbf_stream_record record = {
 		.type = DBF_STREAM_RAW,
+		.flags = DBF_STREAM_TAIL,
 		.area = entry->area,
+		.ring = entry->ring,
 		.sequence = entry->sequence,
 		.slots = entry->slots,
-		.time = entry->time,
+		.time = monotonic + step->wall,
 		.caller = caller->address,
 		.length = entry->size,
 		.symbol_length = name ? name->length : 0,
 		.cpu = DBF_SOURCE_CPU(entry->source),
 		.level = DBF_SOURCE_LEVEL(entry->source),
+		.context = DBF_STAMP_CONTEXT(entry->stamp),
 	};
 	const void *data = entry->data;
 
@@ -83,28 +111,54 @@ static void set_entry(struct follower *follower, const struct dbf_entry *entry)
 		record.flags |= DBF_STREAM_EXCEPTION;
 	if (entry->flags & DBF_SLOT_CUT)
 		record.flags |= DBF_STREAM_CUT;
+	if (follower->snapshot->shape.has_pid)
+		record.flags |= DBF_STREAM_PID;
 	if (entry->flags & DBF_SLOT_MESSAGE) {
+		if (!follower->text)
+			follower->text =
+				dbf_alloc(DBF_RENDER_SIZE, DBF_GFP_READER);
+		if (!follower->text)
+			return -ENOMEM;
 		record.type = DBF_STREAM_MESSAGE;
 		record.length = dbf_render(follower->text, DBF_RENDER_SIZE,
 					   entry->data, entry->size, false);
 		data = follower->text;
 	}
+	follower->tail = (struct dbf_stream_tail){
+		.monotonic = monotonic,
+		.printk =
+			monotonic + atomic64_read((atomic64_t *)&step->printk),
+		.pid = entry->pid,
+	};
 	set_record(follower, &record, data, name ? name->bytes : NULL);
-	follower->cursors[entry->area] = entry->sequence + entry->slots;
+	*cursor_of(follower, entry->area, entry->ring) =
+		entry->sequence + entry->slots;
+	follower->next = NULL;
+	return 0;
 }
 
-static void set_gap(struct follower *follower, u64 end)
+/* Returns whether a part of the snapshot had slots before @end to report. */
+static bool set_gap(struct follower *follower, unsigned int index, u64 end)
 {
-	u64 *cursor = &follower->cursors[follower->area];
-	struct dbf_stream_record record = {
+	const struct dbf_part *part = &follower->snapshot->parts[index];
+	unsigned int nr_rings = follower->snapshot->shape.nr_rings;
+	u64 *cursor = cursor_of(follower, index / nr_rings, index % nr_rings);
+	struct dbf_stream_record record;
+
+	if (*cursor == end)
+		return false;
+	record = (struct dbf_stream_record){
 		.type = DBF_STREAM_GAP,
-		.area = follower->area,
+		.area = index / nr_rings,
+		.ring = index % nr_rings,
 		.sequence = *cursor,
 		.slots = end - *cursor,
 	};
-
+	if (*cursor >= part->floor && *cursor < part->first)
+		record.flags = DBF_STREAM_OVERWRITTEN;
 	set_record(follower, &record, NULL, NULL);
 	*cursor = end;
+	return true;
 }
 
 static void drop_pass(struct follower *follower)
@@ -115,26 +169,38 @@ static void drop_pass(struct follower *follower)
 	follower->text = NULL;
 }
 
+/* The cursors of new rings start at 0. */
+static int add_cursors(struct follower *follower, unsigned int nr_rings)
+{
+	size_t row = follower->log->info.nr_areas * sizeof(u64);
+	u64 *cursors;
+
+	if (nr_rings <= follower->nr_rings)
+		return 0;
+	cursors = dbf_alloc(nr_rings * row, DBF_GFP_READER);
+	if (!cursors)
+		return -ENOMEM;
+	if (follower->cursors)
+		memcpy(cursors, follower->cursors, follower->nr_rings * row);
+	kvfree(follower->cursors);
+	follower->cursors = cursors;
+	follower->nr_rings = nr_rings;
+	return 0;
+}
+
 static int start_pass(struct follower *follower)
 {
-	struct dbf_snapshot *snapshot;
-
 	/* First, since only a snapshot taken after the close is the last. */
 	follower->log_was_closed = dbf_log_is_closed(follower->log);
-	snapshot = dbf_snapshot_take(follower->log, follower->cursors);
-	if (!snapshot)
-		return -ENOMEM;
-	follower->snapshot = snapshot;
-	follower->next = snapshot->first;
-	follower->area = 0;
-	if (snapshot->first == snapshot->end)
-		return 0;
-
-	follower->text = dbf_alloc(DBF_RENDER_SIZE);
-	if (!follower->text) {
+	follower->snapshot =
+		dbf_snapshot_take(follower->log, DBF_SNAPSHOT_FOLLOWER,
+				  follower->cursors, follower->nr_rings);
+	if (!follower->snapshot ||
+	    add_cursors(follower, follower->snapshot->shape.nr_rings)) {
 		drop_pass(follower);
 		return -ENOMEM;
 	}
+	follower->parts_done = 0;
 	return 0;
 }
 
@@ -150,45 +216,50 @@ static void end_pass(struct follower *follower)
 	follower->owes_end_of_file = true;
 }
 
-static void next_record(struct follower *follower)
+static int next_record(struct follower *follower)
 {
-	const struct dbf_snapshot *snapshot = follower->snapshot;
-	const struct dbf_entry *entry = follower->next;
+	struct dbf_snapshot *snapshot = follower->snapshot;
+	const struct dbf_entry *entry = follower->next ?:
+						dbf_snapshot_next(snapshot);
+	unsigned int first_open, *done = &follower->parts_done;
 
-	for (; follower->area < follower->log->info.nr_areas;
-	     follower->area++) {
-		bool has_entry = entry != snapshot->end &&
-				 entry->area == follower->area;
-		u64 next = has_entry ? entry->sequence :
-				       snapshot->ranges[follower->area].end;
-
-		if (next != follower->cursors[follower->area]) {
-			set_gap(follower, next);
-			return;
-		}
-		if (has_entry) {
-			set_entry(follower, entry);
-			follower->next = dbf_snapshot_next(entry);
-			return;
-		}
-	}
-	end_pass(follower);
+	if (IS_ERR(entry))
+		return PTR_ERR(entry);
+	follower->next = entry;
+	first_open = (entry ? entry->area : snapshot->shape.nr_areas) *
+		     snapshot->shape.nr_rings;
+	for (; *done < first_open; ++*done)
+		if (set_gap(follower, *done, snapshot->parts[*done].end))
+			return 0;
+	if (!entry)
+		end_pass(follower);
+	else if (!set_gap(follower, first_open + entry->ring, entry->sequence))
+		return set_entry(follower, entry);
+	return 0;
 }
 
 static int refill(struct dbf_reader *reader, bool is_first)
 {
 	struct follower *follower =
 		container_of(reader, struct follower, reader);
+	const struct dbf_log_page *page = follower->log->page;
 	const struct kvec *piece;
+	int err = 0;
 
 	if (follower->next_piece == NR_PIECES) {
 		if (follower->owes_end_of_file) {
 			follower->owes_end_of_file = !is_first;
 			return 0;
 		}
-		if (!follower->snapshot && start_pass(follower))
-			return -ENOMEM;
-		next_record(follower);
+		if (follower->fields_sent < page->nr_fields)
+			set_field(follower,
+				  page->fields[follower->fields_sent++]);
+		else if (follower->snapshot)
+			err = next_record(follower);
+		else
+			err = start_pass(follower) ?: next_record(follower);
+		if (err)
+			return err;
 	}
 	piece = &follower->pieces[follower->next_piece++];
 	reader->piece = piece->iov_base;
@@ -196,31 +267,60 @@ static int refill(struct dbf_reader *reader, bool is_first)
 	return 1;
 }
 
+static int start_at_floors(struct follower *follower)
+{
+	struct dbf_log *log = follower->log;
+	unsigned int area, ring;
+
+	mutex_lock(&log->lock);
+	while (follower->nr_rings < log->storage->shape.nr_rings) {
+		ring = log->storage->shape.nr_rings;
+		mutex_unlock(&log->lock);
+		if (add_cursors(follower, ring))
+			return -ENOMEM;
+		mutex_lock(&log->lock);
+	}
+	for (area = 0; area < log->info.nr_areas; area++)
+		for (ring = 0; ring < follower->nr_rings; ring++)
+			*cursor_of(follower, area, ring) =
+				log->storage->areas[area]
+					.rings[ring]
+					.area->floor;
+	mutex_unlock(&log->lock);
+	return 0;
+}
+
+static int records_release(struct inode *inode, struct file *file)
+{
+	struct follower *follower = file->private_data;
+
+	drop_pass(follower);
+	dbf_log_put(follower->log);
+	kvfree(follower->cursors);
+	kfree(follower);
+	return 0;
+}
+
 static int records_open(struct inode *inode, struct file *file)
 {
-	struct dbf_log *log = inode->i_private;
 	struct follower *follower;
-	int i;
 
 	/* Callers and %p are not hidden here. */
 	if (!capable(CAP_SYSLOG))
 		return -EPERM;
-	follower =
-		dbf_alloc(struct_size(follower, cursors, log->info.nr_areas));
+	follower = kzalloc(sizeof(*follower), DBF_GFP_READER);
 	if (!follower)
 		return -ENOMEM;
 	follower->reader.refill = refill;
 	mutex_init(&follower->reader.lock);
 	follower->next_piece = NR_PIECES;
-	follower->log = log;
-	dbf_log_get(log);
-
-	mutex_lock(&log->lock);
-	for (i = 0; i < log->info.nr_areas; i++)
-		follower->cursors[i] = dbf_log_ring(log, i)->area->floor;
-	mutex_unlock(&log->lock);
-
+	follower->log = inode->i_private;
+	dbf_log_get(follower->log);
 	file->private_data = follower;
+	if (start_at_floors(follower)) {
+		records_release(inode, file);
+		return -ENOMEM;
+	}
 	return nonseekable_open(inode, file);
 }
 
@@ -230,16 +330,6 @@ static ssize_t records_read(struct file *file, char __user *buf, size_t size,
 	struct follower *follower = file->private_data;
 
 	return dbf_read(&follower->reader, buf, size, position);
-}
-
-static int records_release(struct inode *inode, struct file *file)
-{
-	struct follower *follower = file->private_data;
-
-	drop_pass(follower);
-	dbf_log_put(follower->log);
-	kvfree(follower);
-	return 0;
 }
 
 static const struct file_operations records_fops = {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files stats and .status, which dbf_stream.h specifies. */
 
+#include <linux/ctype.h>
 #include <linux/seq_file.h>
 
 #include "base/anchor.h"
@@ -15,6 +16,7 @@ static void show_views(struct seq_file *file, const struct dbf_log_page *page)
 		[DBF_VIEW_CUSTOM] = "custom",
 		[DBF_VIEW_HEX_ASCII] = "hex_ascii",
 		[DBF_VIEW_SPRINTF] = "sprintf",
+		[DBF_VIEW_FIELDS] = "fields",
 	};
 	unsigned int i;
 
@@ -45,8 +47,11 @@ static int stats_show(struct seq_file *file, void *unused)
 	seq_printf(file, "level %d\n", READ_ONCE(log->info.level));
 	seq_printf(file, "pages %d\n", log->info.pages_per_area);
 	seq_printf(file, "areas %d\n", log->info.nr_areas);
+	seq_printf(file, "rings %u\n", log->storage->shape.nr_rings);
 	seq_printf(file, "buf_size %d\n", log->info.buf_size);
 	seq_printf(file, "active_area %u\n", active ? active->number : 0);
+	seq_printf(file, "kept_area %d\n", READ_ONCE(log->page->kept_area));
+	seq_printf(file, "flags %u\n", log->page->flags);
 	show_views(file, log->page);
 	seq_printf(file, "written %llu\n", totals.written);
 	seq_printf(file, "flushed %llu\n", totals.flushed);
@@ -65,17 +70,31 @@ int dbf_stats_create(struct dbf_log *log)
 		"stats", log->mode & 0444, log->streams_dir, log, &stats_fops));
 }
 
+static void show_text(struct seq_file *file, const char *key, const char *text)
+{
+	seq_printf(file, "%s ", key);
+	for (; *text; text++)
+		seq_putc(file, isascii(*text) && iscntrl(*text) ? ' ' : *text);
+	seq_putc(file, '\n');
+}
+
 static int status_show(struct seq_file *file, void *unused)
 {
-	dbf_anchor_refresh_clock();
+	dbf_anchor_refresh();
 	seq_printf(file, "version %d\n", DBF_FORMAT_VERSION);
 	seq_printf(file, "root %s\n", dbf_root_name);
 	seq_printf(file, "release %s\n", dbf_anchor->release);
 	seq_printf(file, "arch %s\n", dbf_anchor->arch);
+	show_text(file, "host", dbf_anchor->host);
+	seq_printf(file, "taint %llu\n", dbf_anchor->taint);
 	seq_printf(file, "page_size %lu\n", PAGE_SIZE);
 	seq_printf(file, "word_size %zu\n", sizeof(long));
 	seq_printf(file, "load_time %llu\n", dbf_anchor->load_time);
 	seq_printf(file, "boot_offset %lld\n", dbf_anchor->boot_offset);
+	seq_printf(file, "alive_time %llu\n", dbf_anchor->alive_time);
+	seq_printf(file, "alive_monotonic %llu\n", dbf_anchor->alive_monotonic);
+	seq_printf(file, "clock %u\n", dbf_anchor->clock);
+	seq_printf(file, "shortages %u\n", dbf_anchor->shortages);
 	seq_printf(file, "active %d\n", READ_ONCE(dbf_active));
 	seq_printf(file, "stoppable %d\n", READ_ONCE(dbf_stoppable));
 	seq_printf(file, "stop_reason %u\n", dbf_anchor->stop_reason);
@@ -85,9 +104,16 @@ static int status_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(status);
 
-/* The file goes when the top directories do. */
-int __init dbf_stats_create_status(void)
+static struct dentry *status_file;
+
+int __init dbf_stats_init(void)
 {
-	return dbf_root_error(debugfs_create_file(
-		".status", 0444, dbf_root_streams, NULL, &status_fops));
+	status_file = debugfs_create_file(".status", 0444, dbf_root_streams,
+					  NULL, &status_fops);
+	return dbf_root_error(status_file);
+}
+
+void dbf_stats_exit(void)
+{
+	debugfs_remove(status_file);
 }

@@ -18,7 +18,7 @@
 struct open_view {
 	struct dbf_reader reader;
 	struct dbf_printer printer;
-	const struct dbf_entry *next; /* NULL before the prolog */
+	bool is_past_prolog;
 };
 
 static int refill(struct dbf_reader *reader, bool is_first)
@@ -27,16 +27,19 @@ static int refill(struct dbf_reader *reader, bool is_first)
 	struct dbf_printer *printer = &open->printer;
 
 	reader->piece = printer->out;
-	if (!open->next) {
-		open->next = printer->snapshot->first;
+	if (!open->is_past_prolog) {
+		open->is_past_prolog = true;
 		reader->length = dbf_printer_prolog(printer);
 		return 1;
 	}
 	if (!dbf_printer_has_next(printer)) {
-		if (open->next == printer->snapshot->end)
-			return 0;
-		dbf_printer_start(printer, open->next);
-		open->next = dbf_snapshot_next(open->next);
+		int status = dbf_printer_start(printer);
+
+		/* The text has no way to show a hole, so its end must. */
+		if (!status && printer->snapshot->was_overtaken)
+			return -ESTALE;
+		if (status <= 0)
+			return status;
 	}
 	reader->length = dbf_printer_next(printer);
 	return 1;
@@ -54,22 +57,23 @@ static int view_release(struct inode *inode, struct file *file)
 
 static int view_open(struct inode *inode, struct file *file)
 {
-	const struct dbf_view *slot = inode->i_private;
+	const struct dbf_view *place = inode->i_private;
 	struct open_view *open;
 	int err;
 
 	if (!(file->f_mode & FMODE_READ))
 		return nonseekable_open(inode, file);
 
-	open = kzalloc(sizeof(*open), DBF_GFP);
+	open = kzalloc(sizeof(*open), DBF_GFP_READER);
 	if (!open)
 		return -ENOMEM;
 	file->private_data = open;
 	open->reader.refill = refill;
 	mutex_init(&open->reader.lock);
-	err = dbf_printer_init(&open->printer, slot->log, slot->view,
-			       slot->sized,
-			       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG));
+	err = dbf_printer_init(&open->printer, place->log, place->view,
+			       place->sized,
+			       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG),
+			       DBF_SNAPSHOT_IN_ORDER);
 	if (err) {
 		view_release(inode, file);
 		return err;
@@ -88,13 +92,18 @@ static ssize_t view_read(struct file *file, char __user *buf, size_t size,
 static ssize_t view_write(struct file *file, const char __user *buf,
 			  size_t size, loff_t *position)
 {
-	const struct dbf_view *slot = file_inode(file)->i_private;
-	struct debug_view *view = slot->view;
+	const struct dbf_view *place = file_inode(file)->i_private;
+	struct debug_view *view = place->view;
+	ssize_t result;
 
 	if (!view->input_proc)
 		return -EPERM;
-	return view->input_proc(&slot->log->info, view, file, buf, size,
-				position);
+	if (mutex_lock_killable(&place->log->input_lock))
+		return -EINTR;
+	result = view->input_proc(&place->log->info, view, file, buf, size,
+				  position);
+	mutex_unlock(&place->log->input_lock);
+	return result;
 }
 
 static const struct file_operations view_fops = {
@@ -114,34 +123,34 @@ static umode_t mode_of(const struct dbf_log *log, const struct debug_view *view)
 	return log->mode & useful;
 }
 
-static enum dbf_view_kind kind_of(const struct dbf_view *slot)
+static enum dbf_view_kind kind_of(const struct dbf_view *place)
 {
-	if (!slot->view)
+	if (!place->view)
 		return DBF_VIEW_NONE;
-	if (slot->view == dbf_abi(slot->sized)->hex_ascii_view)
+	if (place->view == dbf_abi(place->sized)->hex_ascii_view)
 		return DBF_VIEW_HEX_ASCII;
-	if (slot->view == dbf_abi(slot->sized)->sprintf_view)
+	if (place->view == dbf_abi(place->sized)->sprintf_view)
 		return DBF_VIEW_SPRINTF;
 	return DBF_VIEW_CUSTOM;
 }
 
-/* Copies what a slot now holds to the log's page. */
-static void publish(const struct dbf_view *slot, const char *name)
+/* Copies what a place now holds to the log's page. */
+static void publish(const struct dbf_view *place, const char *name)
 {
-	struct dbf_log *log = slot->log;
-	unsigned int i = slot - log->views;
+	struct dbf_log *log = place->log;
+	unsigned int i = place - log->views;
 
 	mutex_lock(&log->lock);
 	/* A dump may come between any two stores, and goes by the kind. */
 	WRITE_ONCE(log->page->view_kinds[i], DBF_VIEW_NONE);
 	smp_wmb();
 	strscpy_pad(log->page->views[i], name, DBF_NAME_LEN);
-	smp_store_release(&log->page->view_kinds[i], kind_of(slot));
+	smp_store_release(&log->page->view_kinds[i], kind_of(place));
 	mutex_unlock(&log->lock);
 }
 
-static struct dbf_view *find_slot(struct dbf_log *log,
-				  const struct debug_view *view)
+static struct dbf_view *find_place(struct dbf_log *log,
+				   const struct debug_view *view)
 {
 	unsigned int i;
 
@@ -171,15 +180,15 @@ static const char *check_name(const struct dbf_log *log, const char *name)
 static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
 		       const char *name)
 {
-	struct dbf_view *slot = find_slot(log, NULL);
+	struct dbf_view *place = find_place(log, NULL);
 	const char *problem = check_name(log, name);
 
 	if (problem)
 		return problem;
-	if (!slot)
+	if (!place)
 		return "the log has as many views as it can";
 
-	*slot = (struct dbf_view){
+	*place = (struct dbf_view){
 		.log = log,
 		.view = view,
 		.sized = sized,
@@ -189,13 +198,13 @@ static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
 			       (unsigned long)view->format_proc,
 			       (unsigned long)view->input_proc },
 	};
-	slot->file = debugfs_create_file(name, mode_of(log, view),
-					 log->views_dir, slot, &view_fops);
-	if (dbf_root_error(slot->file)) {
-		slot->view = NULL;
+	place->file = debugfs_create_file(name, mode_of(log, view),
+					  log->views_dir, place, &view_fops);
+	if (dbf_root_error(place->file)) {
+		place->view = NULL;
 		return "cannot create its file";
 	}
-	publish(slot, name);
+	publish(place, name);
 	return NULL;
 }
 
@@ -222,15 +231,15 @@ int dbf_register_view(debug_info_t *id, struct debug_view *view, bool sized)
 }
 EXPORT_SYMBOL(dbf_register_view);
 
-static void remove(struct dbf_view *slot)
+static void remove(struct dbf_view *place)
 {
-	debugfs_remove(slot->file);
-	slot->view = NULL;
+	debugfs_remove(place->file);
+	place->view = NULL;
 }
 
 int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
 {
-	struct dbf_view *slot;
+	struct dbf_view *place;
 	struct dbf_log *log;
 
 	if (!id)
@@ -238,13 +247,13 @@ int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
 	log = dbf_log_of(id);
 
 	mutex_lock(&log->views_lock);
-	slot = view ? find_slot(log, view) : NULL;
-	if (slot) {
-		remove(slot);
-		publish(slot, "");
+	place = view ? find_place(log, view) : NULL;
+	if (place) {
+		remove(place);
+		publish(place, "");
 	}
 	mutex_unlock(&log->views_lock);
-	return slot ? 0 : -1;
+	return place ? 0 : -1;
 }
 EXPORT_SYMBOL(dbf_unregister_view);
 
@@ -260,13 +269,13 @@ void dbf_view_remove_all(struct dbf_log *log)
 	mutex_unlock(&log->views_lock);
 }
 
-static bool depends_on(const struct dbf_view *slot, const struct module *mod)
+static bool depends_on(const struct dbf_view *place, const struct module *mod)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(slot->addresses); i++)
-		if (within_module(READ_ONCE(slot->addresses[i]), mod))
-			return READ_ONCE(slot->view);
+	for (i = 0; i < ARRAY_SIZE(place->addresses); i++)
+		if (within_module(READ_ONCE(place->addresses[i]), mod))
+			return READ_ONCE(place->view);
 	return false;
 }
 
@@ -276,17 +285,17 @@ static void remove_views_of(struct dbf_log *log, void *arg)
 	unsigned int i;
 
 	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
-		struct dbf_view *slot = &log->views[i];
+		struct dbf_view *place = &log->views[i];
 
 		/* First without the lock, whose holder may wait for a reader. */
-		if (!depends_on(slot, mod))
+		if (!depends_on(place, mod))
 			continue;
 		mutex_lock(&log->views_lock);
-		if (depends_on(slot, mod)) {
+		if (depends_on(place, mod)) {
 			pr_warn("%s: removing view '%s', which %s left registered\n",
 				log->info.name, log->page->views[i], mod->name);
-			remove(slot);
-			publish(slot, "");
+			remove(place);
+			publish(place, "");
 		}
 		mutex_unlock(&log->views_lock);
 	}

@@ -3,260 +3,427 @@
  * The write path. It runs in any context, with preemption off so that it can be
  * waited out, and never waits, allocates or takes a lock.
  *
- * Every instruction here is paid by every driver, so a call from a known place
- * runs through inlined code that calls nothing but the clock. The clock comes
- * first, while few registers are live.
+ * Every instruction here is paid by every driver. So an entry of one slot from a
+ * known place runs through inlined code that calls nothing. Each other case
+ * leaves for a function that ends the call itself, and so few registers have to
+ * be saved.
  */
 
-#include <linux/slab.h>
-#include <linux/ktime.h>
-
+#include "base/clock.h"
 #include "base/scratch.h"
 #include "log/log.h"
 #include "log/stop.h"
 #include "message/capture.h"
 
 static_assert(NR_CPUS - 1 <= DBF_SOURCE_CPU(~0U));
+static_assert(__alignof__(struct module) > DBF_TAG_LEVEL);
 
 #define ONE_SLOT (DBF_SLOT_FIRST | DBF_SLOT_LAST)
 
 /* Drivers only test what a logging call returns. */
 #define WRITTEN ((debug_entry_t *)ZERO_SIZE_PTR)
 
-static noinline u32 add_caller(struct dbf_log *log, unsigned long ip)
+/* Every way out of a logging call that has turned preemption off. */
+static __always_inline debug_entry_t *leave(bool is_written)
 {
-	u32 id = dbf_dictionary_add_caller(ip);
-
-	if (!id)
-		atomic64_inc(dbf_log_counter(&log->page->unknown_callers));
-	return id;
+	preempt_enable_notrace();
+	return is_written ? WRITTEN : NULL;
 }
 
-static __always_inline u32 source_of(struct dbf_log *log, u32 level,
-				     unsigned long ip)
+static __always_inline u32 source_of(u32 caller, u32 level)
 {
-	const struct dbf_index_value *known;
-	u32 caller = dbf_index_peek(&dbf_addresses, ip, &known) ?
-			     known->detail :
-			     DBF_SOURCE(add_caller(log, ip), 0, 0);
-
 	return caller | DBF_SOURCE(0, level, raw_smp_processor_id());
 }
 
-static __always_inline debug_entry_t *count_drop(struct dbf_log *log)
+static __always_inline struct dbf_ring *
+ring_for(const struct dbf_storage_area *area, u32 cpu)
 {
-	atomic64_inc(dbf_log_counter(&log->page->dropped));
-	return NULL;
+	return &area->rings[cpu & READ_ONCE(area->cpu_mask)];
 }
 
-static __always_inline debug_entry_t *write_any(struct dbf_log *log, u32 source,
-						u64 time, u32 flags,
-						const void *data, size_t length)
+static __always_inline struct dbf_storage_area *
+open_area(const struct dbf_log *log)
 {
-	struct dbf_storage_area *area = READ_ONCE(log->active);
+	return dbf_log_has_flag(log, DBF_LOG_STOPPED) ? NULL :
+							READ_ONCE(log->active);
+}
+
+static __always_inline bool count(struct dbf_log *log,
+				  enum dbf_ring_result result)
+{
+	if (unlikely(result == DBF_RING_DROPPED))
+		atomic64_inc(dbf_log_counter(&log->page->dropped));
+	else if (unlikely(result == DBF_RING_CUT))
+		atomic64_inc(dbf_log_counter(&log->page->cut));
+	return result != DBF_RING_DROPPED;
+}
+
+static struct dbf_index_value look_up(struct dbf_log *log, unsigned long ip,
+				      const char *constant_format)
+{
+	struct dbf_index_value call =
+		dbf_dictionary_add_call(ip, constant_format);
+
+	if (!call.source)
+		atomic64_inc(dbf_log_counter(&log->page->unknown_callers));
+	return call;
+}
+
+/*
+ * Any entry, the slow way
+ */
+
+static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
+					 const void *data, int length,
+					 u32 flags, unsigned long ip)
+{
+	struct dbf_storage_area *area = open_area(log);
+	enum dbf_ring_result result;
+	u32 source;
+
+	if (!area || length < 0)
+		return leave(false);
+	source = source_of(look_up(log, ip, NULL).source, level);
+	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
+				dbf_stamp_now(), flags, data, length);
+	if (flags & DBF_SLOT_EXCEPTION)
+		dbf_log_leave_area(log, area);
+	return leave(count(log, result));
+}
+
+static __always_inline bool write_message(struct dbf_log *log, u32 source,
+					  u32 flags, const void *data,
+					  size_t length)
+{
+	u64 stamp = dbf_stamp_now();
+	struct dbf_storage_area *area = open_area(log);
 	enum dbf_ring_result result;
 
 	if (unlikely(!area))
-		return NULL;
-	result = dbf_ring_write(&area->ring, source, time, flags, data, length);
+		return false;
+	result = dbf_ring_write_message(ring_for(area, raw_smp_processor_id()),
+					source, stamp, flags, data, length);
 	if (flags & DBF_SLOT_EXCEPTION)
 		dbf_log_leave_area(log, area);
-	if (unlikely(result == DBF_RING_DROPPED))
-		return count_drop(log);
-	if (unlikely(result == DBF_RING_CUT))
-		atomic64_inc(dbf_log_counter(&log->page->cut));
-	return WRITTEN;
+	return count(log, result);
 }
 
-/* Returns a slot of the active area to fill and commit, or NULL. */
-static __always_inline struct dbf_slot *open_slot(struct dbf_log *log,
-						  u32 source, u64 time)
+/* With preemption off. @data can be read to the end of its last word. */
+bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
+			   const void *data, size_t length)
 {
-	struct dbf_storage_area *area = READ_ONCE(log->active);
-	struct dbf_slot *slot;
-
-	if (unlikely(!area))
-		return NULL;
-	slot = dbf_ring_claim(&area->ring, dbf_ring_reserve(&area->ring, 1));
-	if (likely(slot))
-		dbf_ring_stamp(slot, source, time);
-	else
-		count_drop(log);
-	return slot;
+	return write_message(log, source, flags, data, length);
 }
 
-static __always_inline debug_entry_t *write_raw(debug_info_t *id, int level,
-						const void *data, int length,
-						u32 flags, unsigned long ip)
+/* A message is put together in scratch space, since its strings decide its length. */
+static __printf(6, 0) debug_entry_t *write_va(struct dbf_log *log, int level,
+					      u32 flags,
+					      const struct module *owner,
+					      unsigned long ip, const char *fmt,
+					      va_list *args)
 {
-	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_index_value call;
+	bool is_written;
+	size_t size;
+	void *buf;
+
+	if (!open_area(log))
+		return leave(false);
+	call = look_up(log, ip, dbf_is_constant(owner, fmt) ? fmt : NULL);
+	buf = dbf_scratch_get(&size);
+	if (buf) {
+		size = dbf_capture(buf, size, owner, call.id, call.detail, fmt,
+				   args);
+		is_written = dbf_log_write_message(
+			log, source_of(call.source, level), flags, buf, size);
+	} else {
+		is_written = count(log, DBF_RING_DROPPED);
+	}
+	dbf_scratch_put();
+	return leave(is_written);
+}
+
+static __always_inline const struct module *owner_of(unsigned long tag)
+{
+	return (const struct module *)(tag & ~DBF_TAG_LEVEL);
+}
+
+/* The arguments are words, which vsnprintf() takes for whatever @fmt says. */
+static noinline debug_entry_t *write_words(struct dbf_log *log,
+					   unsigned long tag, unsigned long ip,
+					   const char *fmt, ...)
+{
 	debug_entry_t *entry;
-	u64 time;
+	va_list args;
 
-	if (unlikely(!READ_ONCE(dbf_active) || length < 0))
+	va_start(args, fmt);
+	entry = write_va(log, tag & DBF_TAG_LEVEL, 0, owner_of(tag), ip, fmt,
+			 &args);
+	va_end(args);
+	return entry;
+}
+
+notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
+				     const void *data, int length)
+{
+	if (unlikely(!READ_ONCE(dbf_active)))
 		return NULL;
 	preempt_disable_notrace();
-	time = ktime_get_real_fast_ns();
-	entry = write_any(log, source_of(log, level, ip), time, flags, data,
-			  length);
-	preempt_enable_notrace();
-	return entry;
+	return write_raw(dbf_log_of(id), level, data, length,
+			 DBF_SLOT_EXCEPTION, _RET_IP_);
+}
+EXPORT_SYMBOL(dbf_exception);
+
+#define DEFINE_VARIADIC(name, flags)                                       \
+	notrace debug_entry_t *name(debug_info_t *id, int level,           \
+				    struct module *owner, const char *fmt, \
+				    ...)                                   \
+	{                                                                  \
+		debug_entry_t *entry;                                      \
+		va_list args;                                              \
+                                                                           \
+		if (unlikely(!READ_ONCE(dbf_active)))                      \
+			return NULL;                                       \
+		preempt_disable_notrace();                                 \
+		va_start(args, fmt);                                       \
+		entry = write_va(dbf_log_of(id), level, flags, owner,      \
+				 _RET_IP_, fmt, &args);                    \
+		va_end(args);                                              \
+		return entry;                                              \
+	}                                                                  \
+	EXPORT_SYMBOL(name)
+
+DEFINE_VARIADIC(dbf_sprintf_event, 0);
+DEFINE_VARIADIC(dbf_sprintf_exception, DBF_SLOT_EXCEPTION);
+
+/*
+ * An entry of one slot, the fast way
+ */
+
+/* Returns false if the position has to be claimed the slow way. */
+static __always_inline bool claim_fast(struct dbf_ring *ring, u64 position,
+				       struct dbf_slot **slot)
+{
+	u32 old_lap;
+
+	return dbf_ring_guess(ring, position, 1, slot, &old_lap) &&
+	       dbf_ring_take(*slot, old_lap);
+}
+
+static noinline debug_entry_t *finish_slow(struct dbf_slot *slot, u32 flags)
+{
+	dbf_ring_stamp(slot, dbf_stamp_of(ktime_get_mono_fast_ns()));
+	dbf_ring_commit(slot, flags);
+	return leave(true);
+}
+
+/* The clock comes last, when few registers are live. */
+static __always_inline debug_entry_t *finish(struct dbf_slot *slot, u32 flags)
+{
+	u64 time;
+
+	if (unlikely(!dbf_clock_read(&dbf_clock, &time)))
+		return finish_slow(slot, flags);
+	dbf_ring_stamp(slot, dbf_stamp_of(time));
+	dbf_ring_commit(slot, flags);
+	return leave(true);
+}
+
+static noinline debug_entry_t *finish_padded(struct dbf_slot *slot,
+					     const void *data, size_t length,
+					     size_t buf_size)
+{
+	memcpy(slot->data, data, length);
+	memset(slot->data + length, 0, buf_size - length);
+	return finish(slot, ONE_SLOT);
+}
+
+/* At the start of a page, or in a slot that the lap before did not leave free. */
+static noinline debug_entry_t *write_reserved(struct dbf_log *log,
+					      struct dbf_ring *ring,
+					      u64 position, u32 source,
+					      const void *data, int length)
+{
+	return leave(count(log, dbf_ring_write_rest(
+					ring, position, source, dbf_stamp_now(),
+					DBF_SLOT_FIRST, data, length)));
+}
+
+static __always_inline debug_entry_t *write_event(debug_info_t *id, int level,
+						  const void *data, int length,
+						  unsigned long ip)
+{
+	struct dbf_log *log = dbf_log_of(id);
+	const struct dbf_index_value *call;
+	struct dbf_storage_area *area;
+	struct dbf_ring *ring;
+	struct dbf_slot *slot;
+	u32 source, cpu;
+	u64 position;
+
+	if (unlikely(!READ_ONCE(dbf_active)))
+		return NULL;
+	preempt_disable_notrace();
+	area = READ_ONCE(log->active);
+	if (unlikely(!area || length < 0 ||
+		     length > READ_ONCE(log->fast_size) ||
+		     !dbf_index_find(&dbf_addresses, ip, NULL, false, &call)))
+		return write_raw(log, level, data, length, 0, ip);
+
+	cpu = raw_smp_processor_id();
+	source = call->source | DBF_SOURCE(0, level, cpu);
+	ring = ring_for(area, cpu);
+	position = dbf_ring_reserve(ring, 1);
+	if (unlikely(!claim_fast(ring, position, &slot)))
+		return write_reserved(log, ring, position, source, data,
+				      length);
+	slot->source = source;
+	if (unlikely(length != ring->buf_size))
+		return finish_padded(slot, data, length, ring->buf_size);
+	memcpy(slot->data, data, length);
+	return finish(slot, ONE_SLOT);
 }
 
 notrace debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
 				 int length)
 {
-	return write_raw(id, level, data, length, 0, _RET_IP_);
+	return write_event(id, level, data, length, _RET_IP_);
 }
 EXPORT_SYMBOL(dbf_event);
 
-notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
-				     const void *data, int length)
-{
-	return write_raw(id, level, data, length, DBF_SLOT_EXCEPTION, _RET_IP_);
-}
-EXPORT_SYMBOL(dbf_exception);
-
-static noinline debug_entry_t *write_split(debug_info_t *id, int level,
-					   const void *data, int length,
-					   unsigned long ip)
-{
-	return write_raw(id, level, data, length, 0, ip);
-}
-
-/* An event that fits one slot, and leaves @padding bytes of it. */
-static __always_inline debug_entry_t *write_short(debug_info_t *id, int level,
-						  const void *data, int length,
-						  int padding, unsigned long ip)
-{
-	struct dbf_log *log = dbf_log_of(id);
-	struct dbf_slot *slot;
-	u64 time;
-
-	if (unlikely(!READ_ONCE(dbf_active)))
-		return NULL;
-
-	preempt_disable_notrace();
-	time = ktime_get_real_fast_ns();
-	slot = open_slot(log, source_of(log, level, ip), time);
-	if (unlikely(!slot)) {
-		preempt_enable_notrace();
-		return NULL;
-	}
-	memcpy(slot->data, data, length);
-	memset(slot->data + length, 0, padding);
-	dbf_ring_commit(slot, ONE_SLOT);
-	preempt_enable_notrace();
-	return WRITTEN;
-}
-
-/* With a constant @length, the copy is a few moves. */
-static __always_inline debug_entry_t *write_fixed(debug_info_t *id, int level,
-						  const void *data, int length,
-						  unsigned long ip)
-{
-	if (likely(length == id->buf_size))
-		return write_short(id, level, data, length, 0, ip);
-	if (length > id->buf_size)
-		return write_split(id, level, data, length, ip);
-	return write_short(id, level, data, length, id->buf_size - length, ip);
-}
-
+/* With a constant length, the copy is a few moves. */
 #define DEFINE_FIXED(length)                                                   \
 	notrace debug_entry_t *dbf_event_##length(debug_info_t *id, int level, \
 						  const void *data)            \
 	{                                                                      \
-		return write_fixed(id, level, data, length, _RET_IP_);         \
+		return write_event(id, level, data, length, _RET_IP_);         \
 	}                                                                      \
 	EXPORT_SYMBOL(dbf_event_##length);
 DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
 
-/*
- * Puts a message together in scratch space, since its strings decide its
- * length, and writes it. A macro because of va_start(), from which the compiler
- * can follow the arguments only as far as the next barrier.
- */
-#define WRITE_CAPTURED(log, source, time, flags, owner, format, fmt)        \
-	({                                                                  \
-		debug_entry_t *result;                                      \
-		va_list args __uninitialized;                               \
-		size_t size;                                                \
-		void *buf = dbf_scratch_get(&size);                         \
-                                                                            \
-		if (likely(buf)) {                                          \
-			va_start(args, fmt);                                \
-			size = dbf_capture(buf, size, owner, format, fmt,   \
-					   &args);                          \
-			va_end(args);                                       \
-			result = write_any(log, source, time,               \
-					   (flags) | DBF_SLOT_MESSAGE, buf, \
-					   size);                           \
-		} else {                                                    \
-			result = count_drop(log);                           \
-		}                                                           \
-		dbf_scratch_put();                                          \
-		result;                                                     \
-	})
-
-notrace debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
-					 struct module *owner, const char *fmt,
-					 ...)
+/* Like write_reserved(), for a format's id and @nr_words more words. */
+static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,
+						    struct dbf_ring *ring,
+						    u64 position, u32 source,
+						    unsigned int nr_words, ...)
 {
+	unsigned long words[1 + DBF_MAX_WORDS];
+	unsigned int i;
+	va_list args;
+
+	va_start(args, nr_words);
+	for (i = 0; i <= nr_words; i++)
+		words[i] = va_arg(args, unsigned long);
+	va_end(args);
+	return leave(count(log, dbf_ring_write_rest(
+					ring, position, source, dbf_stamp_now(),
+					DBF_SLOT_FIRST | DBF_SLOT_MESSAGE,
+					words, i * sizeof(long))));
+}
+
+/* The words of a message lie in scratch space, and some are strings or spill. */
+static noinline debug_entry_t *write_scratch(struct dbf_log *log,
+					     unsigned long tag,
+					     const struct dbf_index_value *call,
+					     unsigned long *buf, size_t size)
+{
+	u32 source = source_of(call->source, tag & DBF_TAG_LEVEL);
+	bool is_written;
+
+	buf[0] = call->id;
+	size = dbf_capture_strings(buf, size, owner_of(tag), call->detail);
+	is_written = write_message(log, source, 0, buf, size);
+	dbf_scratch_put();
+	return leave(is_written);
+}
+
+/* Behind the format's word. @nr_words is a constant. */
+static __always_inline void store_words(void *to, unsigned int nr_words,
+					unsigned long a, unsigned long b,
+					unsigned long c, unsigned long d,
+					unsigned long e, unsigned long f)
+{
+	if (nr_words > 0)
+		dbf_capture_word(to + 1 * sizeof(long), a);
+	if (nr_words > 1)
+		dbf_capture_word(to + 2 * sizeof(long), b);
+	if (nr_words > 2)
+		dbf_capture_word(to + 3 * sizeof(long), c);
+	if (nr_words > 3)
+		dbf_capture_word(to + 4 * sizeof(long), d);
+	if (nr_words > 4)
+		dbf_capture_word(to + 5 * sizeof(long), e);
+	if (nr_words > 5)
+		dbf_capture_word(to + 6 * sizeof(long), f);
+}
+
+static __always_inline debug_entry_t *
+write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
+		  unsigned long ip, const unsigned int nr_words,
+		  unsigned long a, unsigned long b, unsigned long c,
+		  unsigned long d, unsigned long e, unsigned long f)
+{
+	const int length = (1 + nr_words) * sizeof(long);
 	struct dbf_log *log = dbf_log_of(id);
-	struct dbf_index_value format;
-	debug_entry_t *entry;
-	u32 source;
-	u64 time;
+	const struct dbf_index_value *call;
+	struct dbf_storage_area *area;
+	struct dbf_ring *ring;
+	struct dbf_slot *slot;
+	u32 source, cpu;
+	u64 position;
+	size_t size;
+	void *buf;
 
 	if (unlikely(!READ_ONCE(dbf_active)))
 		return NULL;
-
 	preempt_disable_notrace();
-	time = ktime_get_real_fast_ns();
-	source = source_of(log, level, _RET_IP_);
-	format = dbf_capture_look_up(owner, fmt);
-	/* A message of words that fits one slot goes straight into it. */
-	if (format.detail <= id->buf_size) {
-		struct dbf_slot *slot = open_slot(log, source, time);
-		va_list args __uninitialized;
+	area = READ_ONCE(log->active);
+	if (unlikely(!area ||
+		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &call)))
+		goto slow;
+	if (unlikely(call->detail != length ||
+		     length > READ_ONCE(log->fast_size)))
+		goto scratch;
 
-		entry = NULL;
-		if (likely(slot)) {
-			va_start(args, fmt);
-			dbf_capture_plain(slot->data, format, &args);
-			va_end(args);
-			dbf_ring_commit(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
-			entry = WRITTEN;
+	cpu = raw_smp_processor_id();
+	source = call->source | DBF_SOURCE(0, tag & DBF_TAG_LEVEL, cpu);
+	ring = ring_for(area, cpu);
+	position = dbf_ring_reserve(ring, 1);
+	if (unlikely(!claim_fast(ring, position, &slot)))
+		return write_reserved_words(log, ring, position, source,
+					    nr_words, (unsigned long)call->id,
+					    a, b, c, d, e, f);
+	slot->source = source;
+	dbf_capture_word(slot->data, call->id);
+	store_words(slot->data, nr_words, a, b, c, d, e, f);
+	return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
+
+scratch:
+	if (likely(!(call->detail & (DBF_DETAIL_RENDER | DBF_DETAIL_PLAN)))) {
+		buf = dbf_scratch_get(&size);
+		if (likely(buf)) {
+			store_words(buf, nr_words, a, b, c, d, e, f);
+			return write_scratch(log, tag, call, buf, size);
 		}
-	} else {
-		entry = WRITE_CAPTURED(log, source, time, 0, owner, format,
-				       fmt);
+		dbf_scratch_put();
 	}
-	preempt_enable_notrace();
-	return entry;
+slow:
+	return write_words(log, tag, ip, fmt, a, b, c, d, e, f);
 }
-EXPORT_SYMBOL(dbf_sprintf_event);
 
-notrace debug_entry_t *dbf_sprintf_exception(debug_info_t *id, int level,
-					     struct module *owner,
-					     const char *fmt, ...)
-{
-	struct dbf_log *log = dbf_log_of(id);
-	struct dbf_index_value format;
-	debug_entry_t *entry;
-	u32 source;
-	u64 time;
+#define DEFINE_FIXED_ARITY(nr_words, ...)                                  \
+	notrace debug_entry_t *dbf_message_##nr_words(                     \
+		debug_info_t *id, unsigned long tag, DBF_WORDS_##nr_words) \
+	{                                                                  \
+		return write_fixed_arity(id, tag, fmt, _RET_IP_, nr_words, \
+					 __VA_ARGS__);                     \
+	}                                                                  \
+	EXPORT_SYMBOL(dbf_message_##nr_words)
 
-	if (unlikely(!READ_ONCE(dbf_active)))
-		return NULL;
-
-	preempt_disable_notrace();
-	time = ktime_get_real_fast_ns();
-	source = source_of(log, level, _RET_IP_);
-	format = dbf_capture_look_up(owner, fmt);
-	entry = WRITE_CAPTURED(log, source, time, DBF_SLOT_EXCEPTION, owner,
-			       format, fmt);
-	preempt_enable_notrace();
-	return entry;
-}
-EXPORT_SYMBOL(dbf_sprintf_exception);
+DEFINE_FIXED_ARITY(0, 0, 0, 0, 0, 0, 0);
+DEFINE_FIXED_ARITY(1, a, 0, 0, 0, 0, 0);
+DEFINE_FIXED_ARITY(2, a, b, 0, 0, 0, 0);
+DEFINE_FIXED_ARITY(3, a, b, c, 0, 0, 0);
+DEFINE_FIXED_ARITY(4, a, b, c, d, 0, 0);
+DEFINE_FIXED_ARITY(5, a, b, c, d, e, 0);
+DEFINE_FIXED_ARITY(6, a, b, c, d, e, f);

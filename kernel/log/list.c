@@ -13,6 +13,7 @@ debug_info_t *debug_area_first;
 /* Protects what follows, and the links between logs. Outside a log's locks. */
 static DEFINE_MUTEX(list_lock);
 static LIST_HEAD(logs);
+static u64 last_ordinal;
 static DEFINE_HASHTABLE(names, 11);
 
 static u32 hash_name(const char *name)
@@ -22,7 +23,8 @@ static u32 hash_name(const char *name)
 
 static bool is_taken(const char *name)
 {
-	static const char *const reserved[] = { ".", "..", ".status", ".mark" };
+	static const char *const reserved[] = { ".",	 "..",	  ".status",
+						".mark", ".kmsg", ".previous" };
 	struct dbf_log *log;
 
 	hash_for_each_possible(names, log, by_name, hash_name(name))
@@ -91,6 +93,7 @@ void dbf_list_take_name(struct dbf_log *log, const char *name)
 void dbf_list_add(struct dbf_log *log)
 {
 	mutex_lock(&list_lock);
+	log->ordinal = ++last_ordinal;
 	list_add_tail(&log->in_order, &logs);
 	relink(log->in_order.prev);
 	mutex_unlock(&list_lock);
@@ -110,17 +113,40 @@ void dbf_list_remove(struct dbf_log *log)
 
 	mutex_lock(&list_lock);
 	before = log->in_order.prev;
-	list_del(&log->in_order);
+	list_del_init(&log->in_order);
 	relink(before);
 	mutex_unlock(&list_lock);
 }
 
+/* Returns the log that was added after @log, or the first, with a reference. */
+static struct dbf_log *get_next(struct dbf_log *log)
+{
+	struct list_head *from =
+		log && !list_empty(&log->in_order) ? &log->in_order : &logs;
+	struct dbf_log *next = list_entry(from, struct dbf_log, in_order);
+
+	list_for_each_entry_continue(next, &logs, in_order) {
+		if (!log || next->ordinal > log->ordinal) {
+			dbf_log_get(next);
+			return next;
+		}
+	}
+	return NULL;
+}
+
+/* @call runs under no lock, so its log may be unregistered meanwhile. */
 void dbf_list_for_each(void (*call)(struct dbf_log *log, void *arg), void *arg)
 {
-	struct dbf_log *log;
+	struct dbf_log *log = NULL, *next;
 
-	mutex_lock(&list_lock);
-	list_for_each_entry(log, &logs, in_order)
-		call(log, arg);
-	mutex_unlock(&list_lock);
+	do {
+		mutex_lock(&list_lock);
+		next = get_next(log);
+		mutex_unlock(&list_lock);
+		if (log)
+			dbf_log_put(log);
+		log = next;
+		if (log)
+			call(log, arg);
+	} while (log);
 }

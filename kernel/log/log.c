@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A log: its areas, level, resize and flush. */
-
-#include <linux/slab.h>
+/* A log: its areas, level, switches, resize and flush. */
 
 #include "base/alloc.h"
+#include "base/chore.h"
 #include "base/quiesce.h"
 #include "log/log.h"
 
 static_assert(DBF_NAME_LEN == DEBUG_MAX_NAME_LEN);
 static_assert(DBF_MAX_LOG_VIEWS + 3 == DEBUG_MAX_VIEWS);
+
+#define NO_AREA (-1)
 
 static atomic_t last_id = ATOMIC_INIT(DBF_OWNER_FIRST_LOG - 1);
 
@@ -18,16 +19,33 @@ static struct dbf_storage_area *writable(struct dbf_storage *storage,
 	return storage->nr_pages ? &storage->areas[area] : NULL;
 }
 
+static void change_flags(struct dbf_log *log, u32 flags, bool on)
+{
+	mutex_lock(&log->lock);
+	flags = on ? log->page->flags | flags : log->page->flags & ~flags;
+	WRITE_ONCE(log->page->flags, flags);
+	WRITE_ONCE(log->fast_size, flags & (DBF_LOG_STOPPED | DBF_LOG_PID) ?
+					   -1 :
+					   log->info.buf_size);
+	mutex_unlock(&log->lock);
+}
+
+static void switch_storage(struct work_struct *work);
+
 /* Returns a log without a name, or NULL if memory is short. */
 struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
-			       unsigned int buf_size)
+			       unsigned int buf_size, u32 flags)
 {
+	struct dbf_shape shape = { pages, nr_areas, 1, buf_size,
+				   flags & DBF_LOG_PID };
 	struct dbf_log *log = kzalloc(sizeof(*log), DBF_GFP);
 	u32 id = atomic_inc_return(&last_id);
 
 	if (!log)
 		return NULL;
-	log->storage = dbf_storage_create(id, 0, pages, nr_areas, buf_size);
+	if (flags & DBF_LOG_PER_CPU)
+		shape.nr_rings = dbf_storage_rings_for_cpus(&shape);
+	log->storage = dbf_storage_create(id, 0, &shape);
 	if (!log->storage)
 		goto err_log;
 	log->page = dbf_page_alloc(
@@ -36,20 +54,26 @@ struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 		goto err_storage;
 
 	kref_init(&log->refs);
+	sema_init(&log->mover, 1);
+	INIT_WORK(&log->switch_work, switch_storage);
 	mutex_init(&log->lock);
 	mutex_init(&log->views_lock);
+	mutex_init(&log->input_lock);
+	dbf_storage_spread_writers(log->storage, flags & DBF_LOG_PER_CPU);
 	log->active = writable(log->storage, 0);
 	log->info.pages_per_area = pages;
 	log->info.nr_areas = nr_areas;
 	log->info.buf_size = buf_size;
 	log->page->nr_areas = nr_areas;
 	log->page->buf_size = buf_size;
+	log->page->kept_area = NO_AREA;
+	change_flags(log, flags, true);
 	dbf_log_set_level(log, DEBUG_DEFAULT_LEVEL);
 	dbf_page_link(&log->page->table, log->storage->table.first);
 	return log;
 
 err_storage:
-	dbf_storage_destroy(log->storage);
+	dbf_storage_put(log->storage);
 err_log:
 	kfree(log);
 	return NULL;
@@ -60,7 +84,7 @@ static void release(struct kref *refs)
 	struct dbf_log *log = container_of(refs, struct dbf_log, refs);
 
 	dbf_page_free(log->page);
-	dbf_storage_destroy(log->storage);
+	dbf_storage_retire(log->storage);
 	kfree(log);
 }
 
@@ -69,17 +93,24 @@ void dbf_log_put(struct dbf_log *log)
 	kref_put(&log->refs, release);
 }
 
-/*
- * Ends all writing for good, and waits out whoever uses the log without a lock.
- * Nothing may resize or flush it any more.
- */
+/* Ends all writing for good, and waits out whoever uses the log without a lock. */
 void dbf_log_close(struct dbf_log *log)
 {
+	down(&log->mover);
 	WRITE_ONCE(log->active, NULL);
 	dbf_quiesce();
-	mutex_lock(&log->lock);
-	WRITE_ONCE(log->page->flags, log->page->flags | DBF_LOG_CLOSED);
-	mutex_unlock(&log->lock);
+	change_flags(log, DBF_LOG_CLOSED, true);
+	up(&log->mover);
+}
+
+static int become_mover(struct dbf_log *log)
+{
+	if (down_killable(&log->mover))
+		return -EINTR;
+	if (!dbf_log_is_closed(log))
+		return 0;
+	up(&log->mover);
+	return -EIO;
 }
 
 /* Any context. */
@@ -95,6 +126,15 @@ void dbf_log_set_level(struct dbf_log *log, int level)
 	} while (level != READ_ONCE(log->info.level));
 }
 
+static struct dbf_storage_area *area_after(const struct dbf_log *log,
+					   const struct dbf_storage_area *area)
+{
+	struct dbf_storage_area *next = area->next;
+
+	return next->number == READ_ONCE(log->page->kept_area) ? next->next :
+								 next;
+}
+
 /*
  * After an exception in @area, by its writer. Exceptions that meet in one area
  * move on once; one that meets a resize moves on in the new storage.
@@ -103,7 +143,10 @@ void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
 {
 	struct dbf_storage_area *active = area;
 
-	while (!try_cmpxchg(&log->active, &active, active->next))
+	/* Before the move, so that an exception in a later area sees it. */
+	if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
+		cmpxchg(&log->page->kept_area, NO_AREA, area->number);
+	while (!try_cmpxchg(&log->active, &active, area_after(log, active)))
 		if (!active || active->number != area->number)
 			break;
 }
@@ -118,84 +161,162 @@ static void move_writers(struct dbf_log *log, struct dbf_storage *storage,
 		next = writable(storage,
 				same_area && active ? active->number : 0);
 	} while (!try_cmpxchg(&log->active, &active, next));
-	dbf_quiesce_pinned();
-}
-
-static int replace_storage(struct dbf_log *log, unsigned int pages, bool keep)
-{
-	struct dbf_storage *old, *new;
-	int i;
-
-	old = log->storage;
-	new = dbf_storage_create(dbf_log_id(log),
-				 old->table.first->header.generation + 1, pages,
-				 log->info.nr_areas, log->info.buf_size);
-	if (!new)
-		return -ENOMEM;
-
-	dbf_page_link(&log->page->next_table, new->table.first);
-	move_writers(log, new, keep);
-	for (i = 0; i < log->info.nr_areas; i++)
-		dbf_ring_succeed(&new->areas[i].ring, &old->areas[i].ring,
-				 keep);
-	dbf_page_link(&log->page->table, new->table.first);
-	dbf_page_link(&log->page->next_table, NULL);
-
-	/* For those who read without the lock; then they are waited out. */
-	smp_store_release(&log->storage, new);
-	WRITE_ONCE(log->info.pages_per_area, pages);
-	dbf_quiesce_pinned();
-	/* Still under the lock, so that a dump never holds three generations. */
-	dbf_storage_destroy(old);
-	return 0;
+	dbf_quiesce();
 }
 
 /* Writers go on throughout, and a dump taken at any point has every entry. */
-int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
+static void switch_storage(struct work_struct *work)
 {
-	int err;
+	struct dbf_log *log = container_of(work, struct dbf_log, switch_work);
+	struct dbf_storage *old = log->storage, *new = log->next_storage;
+	bool keep = log->next_keeps_entries && new->nr_pages;
+	unsigned int area, ring;
 
-	cpus_read_lock();
+	dbf_storage_spread_writers(new, dbf_log_has_flag(log, DBF_LOG_PER_CPU));
+	dbf_page_link(&log->page->next_table, new->table.first);
+	if (!keep)
+		WRITE_ONCE(log->page->kept_area, NO_AREA);
+	move_writers(log, new, keep);
+	for (area = 0; area < old->shape.nr_areas; area++)
+		for (ring = 0; ring < old->shape.nr_rings; ring++)
+			dbf_ring_succeed(&new->areas[area].rings[ring],
+					 &old->areas[area].rings[ring],
+					 log->next_keeps_entries);
+	dbf_page_link(&log->page->table, new->table.first);
+	dbf_page_link(&log->page->next_table, NULL);
+
 	mutex_lock(&log->lock);
-	err = replace_storage(log, pages, keep);
+	/* For those who read without the lock; then they are waited out. */
+	smp_store_release(&log->storage, new);
+	WRITE_ONCE(log->info.pages_per_area, new->shape.pages);
 	mutex_unlock(&log->lock);
-	cpus_read_unlock();
+	dbf_quiesce();
+	/* Still as the mover, so that a dump never holds three generations. */
+	dbf_storage_retire(old);
+	up(&log->mover);
+	dbf_log_put(log);
+}
+
+/* The caller is the mover, and is so no more on return. */
+static int reshape(struct dbf_log *log, const struct dbf_shape *shape,
+		   bool keep, u32 new_flags)
+{
+	u8 generation = log->storage->table.first->header.generation + 1;
+	/* A CPU that is locked up stops this here, before anything has changed. */
+	int err = dbf_quiesce_killable();
+
+	if (!err) {
+		log->next_storage =
+			dbf_storage_create(dbf_log_id(log), generation, shape);
+		err = log->next_storage ? 0 : -ENOMEM;
+	}
+	if (!err) {
+		change_flags(log, new_flags, true);
+		log->next_keeps_entries = keep;
+		dbf_log_get(log);
+		queue_work(dbf_chore_queue, &log->switch_work);
+		if (down_killable(&log->mover))
+			return -EINTR;
+	}
+	up(&log->mover);
 	return err;
 }
 
-/* @area is a valid number, or DEBUG_FLUSH_ALL. */
-void dbf_log_flush(struct dbf_log *log, int area)
+int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
 {
-	mutex_lock(&log->lock);
-	if (area == DEBUG_FLUSH_ALL) {
-		for (area = 0; area < log->info.nr_areas; area++)
-			dbf_ring_flush(dbf_log_ring(log, area));
-		WRITE_ONCE(log->active, writable(log->storage, 0));
-	} else {
-		dbf_ring_flush(dbf_log_ring(log, area));
-	}
-	mutex_unlock(&log->lock);
+	struct dbf_shape shape;
+	int err = become_mover(log);
+
+	if (err)
+		return err;
+	shape = log->storage->shape;
+	shape.pages = pages;
+	return reshape(log, &shape, keep, 0);
 }
 
-/* Frees the slots of writers that died in an oops. Needs cpus_read_lock(). */
+/* Rings stay once they are there: followers have cursors in them. */
+static int set_per_cpu(struct dbf_log *log, bool on)
+{
+	struct dbf_shape shape;
+	int err = become_mover(log);
+
+	if (err)
+		return err;
+	shape = log->storage->shape;
+	if (on && shape.nr_rings == 1 && nr_cpu_ids > 1) {
+		shape.nr_rings = dbf_storage_rings_for_cpus(&shape);
+		return reshape(log, &shape, true, DBF_LOG_PER_CPU);
+	}
+	change_flags(log, DBF_LOG_PER_CPU, on);
+	dbf_storage_spread_writers(log->storage, on);
+	up(&log->mover);
+	return 0;
+}
+
+/* For DBF_LOG_STOPPED, DBF_LOG_KEEP_FIRST and DBF_LOG_PER_CPU. */
+int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
+{
+	if (flag == DBF_LOG_PER_CPU)
+		return set_per_cpu(log, on);
+	if (flag == DBF_LOG_KEEP_FIRST && on && log->info.nr_areas < 2)
+		return -EINVAL;
+	change_flags(log, flag, on);
+	if (flag == DBF_LOG_KEEP_FIRST && !on)
+		WRITE_ONCE(log->page->kept_area, NO_AREA);
+	return 0;
+}
+
+static void flush_area(struct dbf_log *log, int area)
+{
+	unsigned int ring;
+
+	cmpxchg(&log->page->kept_area, area, NO_AREA);
+	for (ring = 0; ring < log->storage->shape.nr_rings; ring++)
+		dbf_ring_flush(&log->storage->areas[area].rings[ring]);
+}
+
+/* @area is a valid number, or DEBUG_FLUSH_ALL. */
+int dbf_log_flush(struct dbf_log *log, int area)
+{
+	int err = become_mover(log);
+
+	if (err)
+		return err;
+	mutex_lock(&log->lock);
+	if (area == DEBUG_FLUSH_ALL) {
+		/* First, or an exception could have area 0 kept, and active. */
+		xchg(&log->active, writable(log->storage, 0));
+		for (area = 0; area < log->info.nr_areas; area++)
+			flush_area(log, area);
+	} else {
+		flush_area(log, area);
+	}
+	mutex_unlock(&log->lock);
+	up(&log->mover);
+	return 0;
+}
+
+/* Frees the slots of writers that died in an oops. */
 void dbf_log_reclaim(struct dbf_log *log)
 {
-	int i;
+	unsigned int i;
 
-	mutex_lock(&log->lock);
-	for (i = 0; i < log->info.nr_areas; i++)
-		dbf_ring_reclaim(dbf_log_ring(log, i), dbf_quiesce_pinned);
-	mutex_unlock(&log->lock);
+	if (become_mover(log))
+		return;
+	for (i = 0; i < dbf_count_rings(&log->storage->shape); i++)
+		dbf_ring_reclaim(&log->storage->rings[i], dbf_quiesce);
+	up(&log->mover);
 }
 
 /* The caller holds the log's lock, or runs like a writer. */
 struct dbf_log_totals dbf_log_totals(const struct dbf_log *log)
 {
+	const struct dbf_storage *storage = READ_ONCE(log->storage);
 	struct dbf_log_totals totals = {};
-	int i;
+	unsigned int i;
 
-	for (i = 0; i < log->info.nr_areas; i++) {
-		const struct dbf_ring *ring = dbf_log_ring(log, i);
+	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
+		const struct dbf_ring *ring = &storage->rings[i];
 		struct dbf_range window = dbf_ring_window(ring);
 
 		totals.written += window.end;

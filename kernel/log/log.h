@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A log: its areas, level, switches, resize and flush. */
 #ifndef _DBF_LOG_H
 #define _DBF_LOG_H
 
 #include <linux/dbf.h>
-#include <linux/kref.h>
 #include <linux/mutex.h>
+#include <linux/semaphore.h>
+#include <linux/workqueue.h>
 
 #include "log/storage.h"
 
-/* A registered view. The slot is free while view is NULL. */
+/* A registered view. Its place is free while view is NULL. */
 struct dbf_view {
 	struct dbf_log *log;
 	struct debug_view *view;
@@ -21,6 +23,8 @@ struct dbf_view {
 struct dbf_log {
 	/* Where writers go; NULL without pages, and once the log is closed. */
 	struct dbf_storage_area *active;
+	/* buf_size, or -1 if every entry has to take the slow path. */
+	int fast_size;
 	debug_info_t info;
 	struct dbf_log_page *page;
 	struct kref refs;
@@ -28,9 +32,19 @@ struct dbf_log {
 	bool level_is_preset;
 
 	/*
-	 * Held to read or change the storage, and the page's views and flags.
-	 * No callback runs and no file is removed under it. Code that runs like
-	 * a writer may use the storage without it.
+	 * Held to move the writers: by a resize, a flush and the close. Its
+	 * holder may wait for other CPUs, so no reader takes it. A resize hands
+	 * it to a work item, which lets its caller be killed.
+	 */
+	struct semaphore mover;
+	struct work_struct switch_work;
+	struct dbf_storage *next_storage;
+	bool next_keeps_entries;
+
+	/*
+	 * Held briefly to look at the storage or take a reference, and to change
+	 * it, its floors, or the page's views and flags. Code that runs like a
+	 * writer, and the mover, may use the storage without it.
 	 */
 	struct mutex lock;
 	struct dbf_storage *storage;
@@ -38,17 +52,20 @@ struct dbf_log {
 	/* Protects views. Held while a view's file is removed; outside lock. */
 	struct mutex views_lock;
 	struct dbf_view views[DBF_MAX_LOG_VIEWS];
+	/* Held around any view's input_proc. */
+	struct mutex input_lock;
 	struct dentry *views_dir;
 	struct dentry *streams_dir;
 
-	/* The roster's. */
+	/* These belong to list.c. */
 	struct list_head in_order;
+	u64 ordinal;
 	struct hlist_node by_name;
 	/* In the list of closed logs that linger. */
 	struct list_head in_lingering;
 };
 
-/* In slots, over all areas. */
+/* In slots, over all rings. */
 struct dbf_log_totals {
 	u64 written;
 	u64 flushed;
@@ -56,15 +73,20 @@ struct dbf_log_totals {
 };
 
 struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
-			       unsigned int buf_size);
+			       unsigned int buf_size, u32 flags);
 void dbf_log_put(struct dbf_log *log);
 void dbf_log_close(struct dbf_log *log);
 void dbf_log_set_level(struct dbf_log *log, int level);
+int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on);
 int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep);
-void dbf_log_flush(struct dbf_log *log, int area);
+int dbf_log_flush(struct dbf_log *log, int area);
 void dbf_log_reclaim(struct dbf_log *log);
 void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area);
 struct dbf_log_totals dbf_log_totals(const struct dbf_log *log);
+
+/* In event.c. For a writer of dbf's own, which no stop of all logs affects. */
+bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
+			   const void *data, size_t length);
 
 static __always_inline struct dbf_log *dbf_log_of(debug_info_t *id)
 {
@@ -81,15 +103,14 @@ static inline u32 dbf_log_id(const struct dbf_log *log)
 	return log->page->header.owner;
 }
 
-static inline bool dbf_log_is_closed(const struct dbf_log *log)
+static inline bool dbf_log_has_flag(const struct dbf_log *log, u32 flag)
 {
-	return READ_ONCE(log->page->flags) & DBF_LOG_CLOSED;
+	return READ_ONCE(log->page->flags) & flag;
 }
 
-static inline const struct dbf_ring *dbf_log_ring(const struct dbf_log *log,
-						  unsigned int area)
+static inline bool dbf_log_is_closed(const struct dbf_log *log)
 {
-	return &READ_ONCE(log->storage)->areas[area].ring;
+	return dbf_log_has_flag(log, DBF_LOG_CLOSED);
 }
 
 /* One of the counters in a log's page. */

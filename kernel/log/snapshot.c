@@ -1,172 +1,377 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A copy of a log for a reader, who can then take its time at no cost to the
- * writers.
+ * A log's entries as of one moment, for a reader who can then take its time at
+ * no cost to the writers.
  *
- * An area is copied from its newest entry backwards. Writers destroy it from
- * the other end, so however fast they are, the copy is an unbroken run of
- * recent entries.
+ * A snapshot notes which slots each ring holds, and copies them if it can. The
+ * copy is only a cache: where memory is short, or other readers have copies of
+ * this log already, the entries come from the rings themselves, for as long as
+ * writers leave them there. Nothing here holds a lock for longer than it takes
+ * to look at the heads, or waits for another CPU without a limit.
  */
 
+#include <linux/delay.h>
 #include <linux/overflow.h>
-#include <linux/slab.h>
+#include <linux/sched/signal.h>
 
 #include "base/alloc.h"
-#include "base/quiesce.h"
 #include "log/snapshot.h"
 
-/* How many looks at a slot give a writer that is running time to commit it. */
-#define PATIENCE 100
-/* How often an area is tried again that was overwritten before any copy. */
-#define MAX_TRIES 3
+/* All copies of a large log together take at most this many times its size. */
+#define MAX_COPIES 2
+/* How long a follower gives the writers that were under way at its start. */
+#define WRITER_TIMEOUT (HZ / 2)
 
-struct copier {
-	const struct dbf_ring *ring;
-	void *first; /* of the entries so far; the buffer fills downwards */
-	unsigned int area;
-	bool may_quiesce;
+struct dbf_copy {
+	unsigned long nr_pages;
+	void **pages;
+	struct dbf_area *positions;
+	struct dbf_ring *rings;
 };
 
-static struct dbf_range unread(const struct dbf_ring *ring, u64 cursor)
+static unsigned long pages_for(const struct dbf_ring *ring,
+			       struct dbf_range range)
 {
-	struct dbf_range range = dbf_ring_window(ring);
-
-	range.start = max(range.start, cursor);
-	return range;
+	return DIV_ROUND_UP((u32)(range.end - range.start),
+			    ring->slots_per_page);
 }
 
-/*
- * A follower passes each slot once, so it must know a writer that is under way
- * from one that gave up. The views need not, and must not block.
- */
-static void await_writer(struct copier *copier, u64 sequence)
+static void free_copy(struct dbf_copy *copy, struct dbf_storage *storage)
 {
-	unsigned int looks;
+	unsigned long i;
 
-	for (looks = 0; looks < PATIENCE; looks++) {
-		if (!dbf_ring_pending(copier->ring, sequence))
-			return;
-		cpu_relax();
-	}
-	if (copier->may_quiesce)
-		dbf_quiesce_pinned();
-	copier->may_quiesce = false;
-}
-
-/* Returns the slots of the entry that it copied, or 0. */
-static u32 copy_entry(struct copier *copier, u64 start, u64 end)
-{
-	u32 slots = dbf_ring_entry_before(copier->ring, start, end);
-	size_t size = (size_t)slots * copier->ring->buf_size;
-	struct dbf_entry *entry = copier->first - dbf_snapshot_entry_size(size);
-
-	if (!slots ||
-	    !dbf_ring_read(copier->ring, end - slots, slots, entry, size))
-		return 0;
-	entry->area = copier->area;
-	copier->first = entry;
-	return slots;
-}
-
-static void copy_range(struct copier *copier, struct dbf_range range)
-{
-	while (range.end > range.start) {
-		u32 slots = copy_entry(copier, range.start, range.end);
-
-		if (!slots) {
-			if (range.end <= dbf_ring_window(copier->ring).start)
-				return;
-			await_writer(copier, range.end - 1);
-			slots = copy_entry(copier, range.start, range.end);
-		}
-		range.end -= slots ?: 1;
+	for (i = 0; copy->pages && i < copy->nr_pages && copy->pages[i]; i++) {
+		free_page((unsigned long)copy->pages[i]);
 		cond_resched();
 	}
+	atomic_long_sub(copy->nr_pages, &storage->copied);
+	kvfree(copy->pages);
+	kvfree(copy->positions);
+	kvfree(copy->rings);
+	kfree(copy);
 }
 
-/* The buffer has room for as many slots as @range covers on entry. */
-static void copy_area(struct copier *copier, struct dbf_range *range,
-		      const u64 *cursor)
+static struct dbf_copy *alloc_copy(struct dbf_storage *storage,
+				   unsigned int nr_rings,
+				   unsigned long nr_pages)
 {
-	u64 room = range->end - range->start;
-	const void *before = copier->first;
-	unsigned int tries = 0;
+	struct dbf_copy *copy = kzalloc(sizeof(*copy), DBF_GFP_READER);
+	bool is_small = dbf_alloc_is_small(nr_pages);
+	unsigned long i;
 
-	do {
-		struct dbf_range now =
-			unread(copier->ring, cursor ? *cursor : 0);
+	if (!copy)
+		return NULL;
+	copy->nr_pages = nr_pages;
+	if (atomic_long_add_return(nr_pages, &storage->copied) >
+		    MAX_COPIES * storage->nr_pages &&
+	    !is_small)
+		goto err;
+	if (!dbf_alloc_can_spare(nr_pages))
+		goto err;
+	copy->pages = dbf_alloc(nr_pages * sizeof(void *), DBF_GFP_READER);
+	copy->positions =
+		dbf_alloc(nr_rings * sizeof(*copy->positions), DBF_GFP_READER);
+	copy->rings =
+		dbf_alloc(nr_rings * sizeof(*copy->rings), DBF_GFP_READER);
+	if (!copy->pages || !copy->positions || !copy->rings)
+		goto err;
+	for (i = 0; i < nr_pages; i++) {
+		struct page *page =
+			dbf_alloc_page(DBF_GFP_READER | __GFP_ZERO, is_small);
 
-		/* Writers have gone on since: take the later range if it fits. */
-		if (now.end - now.start <= room)
-			*range = now;
-		else if (tries && !cursor)
-			*range = (struct dbf_range){ now.end - room, now.end };
-		copier->may_quiesce = cursor;
-		copy_range(copier, *range);
-	} while (copier->first == before && ++tries < MAX_TRIES &&
-		 range->end != dbf_ring_end(copier->ring));
-}
-
-static int fill(struct dbf_snapshot *snapshot, struct dbf_log *log,
-		const u64 *cursors)
-{
-	struct copier copier;
-	size_t size = 0;
-	int area;
-
-	for (area = 0; area < log->info.nr_areas; area++) {
-		struct dbf_range range = unread(dbf_log_ring(log, area),
-						cursors ? cursors[area] : 0);
-
-		snapshot->ranges[area] = range;
-		size += (range.end - range.start) *
-			dbf_snapshot_entry_size(log->info.buf_size);
+		if (!page)
+			goto err;
+		copy->pages[i] = page_address(page);
+		if (fatal_signal_pending(current))
+			goto err;
+		cond_resched();
 	}
-	snapshot->buffer = dbf_alloc(size);
-	if (!snapshot->buffer)
-		return -ENOMEM;
-
-	copier.first = snapshot->buffer + size;
-	snapshot->end = copier.first;
-	while (area--) {
-		copier.ring = dbf_log_ring(log, area);
-		copier.area = area;
-		copy_area(&copier, &snapshot->ranges[area],
-			  cursors ? &cursors[area] : NULL);
-	}
-	snapshot->first = copier.first;
-	return 0;
+	return copy;
+err:
+	free_copy(copy, storage);
+	return NULL;
 }
 
 /*
- * Copies all of a log or, for a follower, what lies behind its cursors. Returns
- * NULL if memory is short.
+ * Allocating took time, in which a busy ring may have gone round. So move on to
+ * its newest slots, unless that would make a follower skip some.
  */
-struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log, const u64 *cursors)
+static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
+		     const struct dbf_ring *ring)
+{
+	u64 end = dbf_ring_end(ring), room = part->copy->nr_slots;
+	u64 start =
+		max(part->range.start, end - min_t(u64, end, ring->nr_slots));
+
+	if (end - start > room && snapshot->kind == DBF_SNAPSHOT_FOLLOWER)
+		return;
+	part->range.start = max(start, end - min(end, room));
+	part->range.end = end;
+	part->end = end;
+}
+
+static void copy_part(const struct dbf_snapshot *snapshot,
+		      struct dbf_part *part, const struct dbf_ring *ring)
+{
+	/* For a ring that is overwritten before a single slot has been copied. */
+	unsigned int tries = 3;
+
+	do {
+		catch_up(snapshot, part, ring);
+		dbf_ring_copy(part->copy, ring, &part->range);
+	} while (part->range.start == part->range.end && --tries);
+	part->first = part->range.start;
+}
+
+static void copy_parts(struct dbf_snapshot *snapshot)
+{
+	const struct dbf_ring *rings = snapshot->storage->rings;
+	unsigned int i, used = 0, nr_parts = dbf_count_rings(&snapshot->shape);
+	unsigned long pages = 0;
+	struct dbf_copy *copy;
+
+	for (i = 0; i < nr_parts; i++) {
+		pages += pages_for(&rings[i], snapshot->parts[i].range);
+		used += snapshot->parts[i].range.start !=
+			snapshot->parts[i].range.end;
+	}
+	copy = pages ? alloc_copy(snapshot->storage, used, pages) : NULL;
+	snapshot->copy = copy;
+
+	for (i = 0, used = 0, pages = 0; copy && i < nr_parts; i++) {
+		struct dbf_part *part = &snapshot->parts[i];
+		unsigned long size = pages_for(&rings[i], part->range);
+
+		if (!size)
+			continue;
+		part->copy = &copy->rings[used];
+		dbf_ring_init(part->copy, &copy->positions[used++],
+			      copy->pages + pages, size, PAGE_SIZE,
+			      rings[i].buf_size, rings[i].has_pid);
+		pages += size;
+		copy_part(snapshot, part, &rings[i]);
+	}
+}
+
+static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
+			unsigned int nr_rings)
+{
+	const struct dbf_shape *shape = &snapshot->shape;
+	unsigned int i;
+
+	for (i = 0; i < dbf_count_rings(shape); i++) {
+		const struct dbf_ring *ring = &snapshot->storage->rings[i];
+		unsigned int area = i / shape->nr_rings,
+			     number = i % shape->nr_rings;
+		struct dbf_part *part = &snapshot->parts[i];
+
+		part->range = dbf_ring_window(ring);
+		if (number < nr_rings)
+			part->range.start =
+				max(part->range.start,
+				    cursors[number * shape->nr_areas + area]);
+		part->floor = ring->area->floor;
+		part->first = part->range.start;
+		part->end = part->range.end;
+	}
+}
+
+struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log,
+				       enum dbf_snapshot_kind kind,
+				       const u64 *cursors,
+				       unsigned int nr_rings)
 {
 	struct dbf_snapshot *snapshot;
-	int err;
+	struct dbf_storage *storage;
 
-	snapshot = dbf_alloc(struct_size(snapshot, ranges, log->info.nr_areas));
-	if (!snapshot)
-		return NULL;
-	if (cursors)
-		cpus_read_lock();
 	mutex_lock(&log->lock);
-	err = fill(snapshot, log, cursors);
+	storage = log->storage;
+	kref_get(&storage->refs);
 	mutex_unlock(&log->lock);
-	if (cursors)
-		cpus_read_unlock();
-	if (err) {
-		kvfree(snapshot);
+
+	snapshot = dbf_alloc(struct_size(snapshot, parts,
+					 dbf_count_rings(&storage->shape)),
+			     DBF_GFP_READER);
+	if (!snapshot) {
+		dbf_storage_put(storage);
 		return NULL;
 	}
+	snapshot->shape = storage->shape;
+	snapshot->kind = kind;
+	snapshot->storage = storage;
+	mutex_lock(&log->lock);
+	note_ranges(snapshot, cursors, nr_rings);
+	mutex_unlock(&log->lock);
+	copy_parts(snapshot);
+	snapshot->deadline = jiffies + WRITER_TIMEOUT;
 	return snapshot;
 }
 
 void dbf_snapshot_free(struct dbf_snapshot *snapshot)
 {
-	if (snapshot)
-		kvfree(snapshot->buffer);
+	if (!snapshot)
+		return;
+	if (snapshot->copy)
+		free_copy(snapshot->copy, snapshot->storage);
+	dbf_storage_put(snapshot->storage);
+	kvfree(snapshot->entry);
 	kvfree(snapshot);
+}
+
+static const struct dbf_ring *live_ring(const struct dbf_snapshot *snapshot,
+					const struct dbf_part *part)
+{
+	return &snapshot->storage->rings[part - snapshot->parts];
+}
+
+/*
+ * A follower passes each slot once, so it must tell a writer that is under way
+ * from one that gave up or died. Only time can, and then the slot counts as lost.
+ */
+static u32 await_entry(struct dbf_snapshot *snapshot,
+		       const struct dbf_ring *ring, struct dbf_range range)
+{
+	for (;;) {
+		u64 missing;
+		u32 slots = dbf_ring_entry_from(ring, range.start, range.end,
+						&missing);
+
+		if (slots)
+			return slots;
+		/* It may have been committed just now. */
+		if (!dbf_ring_pending(ring, missing) ||
+		    time_after(jiffies, snapshot->deadline) ||
+		    fatal_signal_pending(current))
+			return dbf_ring_entry_from(ring, range.start, range.end,
+						   &missing);
+		schedule_timeout_killable(1);
+	}
+}
+
+static void lose(struct dbf_snapshot *snapshot, struct dbf_part *part,
+		 u64 start)
+{
+	start = min(start, part->range.end);
+	if (start > part->range.start) {
+		snapshot->was_overtaken |= !part->copy;
+		part->range.start = start;
+	}
+}
+
+/* Takes slots off the range, up to the end of its next entry if there is one. */
+static void step(struct dbf_snapshot *snapshot, struct dbf_part *part)
+{
+	const struct dbf_ring *live = live_ring(snapshot, part);
+	struct dbf_range *range = &part->range;
+	u64 missing;
+
+	part->holder = part->copy ?: live;
+	if (snapshot->kind == DBF_SNAPSHOT_NEWEST_FIRST) {
+		part->slots = dbf_ring_entry_before(part->holder, range->start,
+						    range->end);
+		range->end -= part->slots ?: 1;
+		part->sequence = range->end;
+	} else {
+		part->slots = dbf_ring_entry_from(part->holder, range->start,
+						  range->end, &missing);
+		if (!part->slots && snapshot->kind == DBF_SNAPSHOT_FOLLOWER) {
+			part->holder = live;
+			part->slots = await_entry(snapshot, live, *range);
+		}
+		part->sequence = range->start;
+		range->start += part->slots;
+	}
+	if (part->slots)
+		return;
+	if (!part->copy && dbf_ring_end(live) > live->nr_slots)
+		lose(snapshot, part, dbf_ring_end(live) - live->nr_slots);
+	if (snapshot->kind != DBF_SNAPSHOT_NEWEST_FIRST &&
+	    range->start == part->sequence)
+		range->start++;
+	cond_resched();
+}
+
+static bool read_entry(struct dbf_snapshot *snapshot, struct dbf_part *part,
+		       struct dbf_entry *entry, size_t room)
+{
+	if (dbf_ring_read(part->holder, part->sequence, part->slots, entry,
+			  room))
+		return true;
+	snapshot->was_overtaken = true;
+	part->slots = 0;
+	return false;
+}
+
+/* Whether the part has a next entry. */
+static bool peek(struct dbf_snapshot *snapshot, struct dbf_part *part,
+		 bool needs_time)
+{
+	struct dbf_entry head;
+
+	while (!part->slots && part->range.start < part->range.end) {
+		step(snapshot, part);
+		if (part->slots && needs_time &&
+		    read_entry(snapshot, part, &head, 0))
+			part->time = DBF_STAMP_TIME(head.stamp);
+	}
+	return part->slots;
+}
+
+/* Merges by time, but never against the order within a ring. */
+static struct dbf_part *choose_part(struct dbf_snapshot *snapshot)
+{
+	bool backwards = snapshot->kind == DBF_SNAPSHOT_NEWEST_FIRST;
+	unsigned int nr_rings = snapshot->shape.nr_rings;
+	unsigned int count = backwards ? dbf_count_rings(&snapshot->shape) :
+					 nr_rings;
+	struct dbf_part *best = NULL, *part, *end;
+
+	while (snapshot->area < snapshot->shape.nr_areas) {
+		part = snapshot->parts + snapshot->area * nr_rings;
+		for (end = part + count; part != end; part++)
+			if (peek(snapshot, part, count > 1) &&
+			    (!best || (part->time < best->time) != backwards))
+				best = part;
+		if (best || backwards)
+			break;
+		snapshot->area++;
+	}
+	return best;
+}
+
+static int make_room(struct dbf_snapshot *snapshot, size_t size)
+{
+	struct dbf_entry *entry;
+
+	if (size <= snapshot->room)
+		return 0;
+	size = PAGE_ALIGN(sizeof(*entry) + size);
+	entry = dbf_alloc(size, DBF_GFP_READER);
+	if (!entry)
+		return -ENOMEM;
+	kvfree(snapshot->entry);
+	snapshot->entry = entry;
+	snapshot->room = size - sizeof(*entry);
+	return 0;
+}
+
+const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
+{
+	struct dbf_part *part;
+	unsigned int index;
+
+	do {
+		part = choose_part(snapshot);
+		if (!part)
+			return NULL;
+		if (make_room(snapshot,
+			      (size_t)part->slots * snapshot->shape.buf_size))
+			return ERR_PTR(-ENOMEM);
+	} while (!read_entry(snapshot, part, snapshot->entry, snapshot->room));
+
+	part->slots = 0;
+	index = part - snapshot->parts;
+	snapshot->entry->area = index / snapshot->shape.nr_rings;
+	snapshot->entry->ring = index % snapshot->shape.nr_rings;
+	return snapshot->entry;
 }

@@ -1,30 +1,63 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A log's entries as of one moment, handed to a reader one by one. */
 #ifndef _DBF_SNAPSHOT_H
 #define _DBF_SNAPSHOT_H
 
 #include "log/log.h"
 
-/* The whole entries of a log, area by area, each area from its oldest. */
-struct dbf_snapshot {
-	void *buffer;
-	const struct dbf_entry *first;
-	const struct dbf_entry *end;
-	/* The slots that were looked at. Those not in an entry are lost. */
-	struct dbf_range ranges[];
+/* What a snapshot covers of one ring. Slots that are in no entry are lost. */
+struct dbf_part {
+	struct dbf_range range; /* not yet looked at */
+	u64 floor, first, end; /* when it was taken */
+
+	/* private: */
+	struct dbf_ring *copy;
+	/* The next entry, if slots is not 0. Its time is known only in a merge. */
+	const struct dbf_ring *holder;
+	u64 sequence, time;
+	u32 slots;
 };
 
-struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log, const u64 *cursors);
+enum dbf_snapshot_kind {
+	/* Area by area, each from its oldest entry. */
+	DBF_SNAPSHOT_IN_ORDER,
+	/* The same, but it waits a little for entries that are under way. */
+	DBF_SNAPSHOT_FOLLOWER,
+	DBF_SNAPSHOT_NEWEST_FIRST,
+};
+
+struct dbf_snapshot {
+	struct dbf_shape shape;
+	/* There was no copy, and writers got to some entries first. */
+	bool was_overtaken;
+
+	/* private: */
+	enum dbf_snapshot_kind kind;
+	struct dbf_storage *storage;
+	struct dbf_copy *copy;
+	unsigned long deadline;
+	unsigned int area;
+	struct dbf_entry *entry;
+	size_t room;
+
+	/* public: */
+	struct dbf_part parts[]; /* area by area */
+};
+
+/*
+ * A follower's first unread slots are in cursors[ring * nr_areas + area], for
+ * its first @nr_rings rings. Returns NULL if memory is short.
+ */
+struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log,
+				       enum dbf_snapshot_kind kind,
+				       const u64 *cursors,
+				       unsigned int nr_rings);
 void dbf_snapshot_free(struct dbf_snapshot *snapshot);
 
-static inline size_t dbf_snapshot_entry_size(size_t data_size)
-{
-	return ALIGN(sizeof(struct dbf_entry) + data_size, sizeof(u64));
-}
-
-static inline const struct dbf_entry *
-dbf_snapshot_next(const struct dbf_entry *entry)
-{
-	return (const void *)entry + dbf_snapshot_entry_size(entry->size);
-}
+/*
+ * Returns an entry that is valid until the next call, or NULL at the end, or an
+ * error pointer, after which the call may be repeated.
+ */
+const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot);
 
 #endif /* _DBF_SNAPSHOT_H */

@@ -2,15 +2,12 @@
 /* The switch for all logs: its sysctls, and what an oops does to it. */
 
 #include <linux/kdebug.h>
-#include <linux/panic_notifier.h>
 #include <linux/ktime.h>
 
 #include "base/anchor.h"
 #include "base/chore.h"
-#include "base/quiesce.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "compat.h"
 #include "log/list.h"
 #include "log/stop.h"
 
@@ -32,12 +29,12 @@ static void stop(enum dbf_stop_reason reason)
 {
 	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
 		return;
-	record_stop(reason, ktime_get_real_fast_ns());
+	record_stop(reason, dbf_wall_time(ktime_get_mono_fast_ns()));
 	/* Pairs with the exchange in start(), which may have overtaken this. */
 	smp_mb();
 	if (READ_ONCE(dbf_active))
 		record_stop(DBF_STOP_NONE, 0);
-	dbf_anchor_refresh_clock();
+	dbf_anchor_refresh();
 }
 
 void dbf_stop_all(void)
@@ -60,10 +57,7 @@ static void recover(void)
 	lockdep_assert_held(&start_lock);
 	if (!atomic_xchg(&oopses_to_recover_from, 0))
 		return;
-	cpus_read_lock();
-	dbf_quiesce_call(dbf_scratch_reset);
 	dbf_list_for_each(reclaim, NULL);
-	cpus_read_unlock();
 }
 
 static void recover_if_active(struct work_struct *work)
@@ -96,6 +90,7 @@ static int died(struct notifier_block *block, unsigned long event, void *args)
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
 	stop(DBF_STOP_OOPS);
+	dbf_scratch_reset();
 	atomic_inc(&oopses_to_recover_from);
 	/* Either start() sees the count, or this sees that it has started. */
 	smp_mb__after_atomic();
@@ -147,21 +142,17 @@ static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
 	return 0;
 }
 
-static struct ctl_table sysctls[] = { {
-					      .procname = "debug_active",
-					      .data = &dbf_active,
-					      .maxlen = sizeof(int),
-					      .mode = 0644,
-					      .proc_handler = handle_sysctl,
-				      },
-				      {
-					      .procname = "debug_stoppable",
-					      .data = &dbf_stoppable,
-					      .maxlen = sizeof(int),
-					      .mode = 0644,
-					      .proc_handler = handle_sysctl,
-				      },
-				      {} };
+#define SWITCH(name, variable)                                                \
+	{                                                                     \
+		.procname = name, .data = &(variable), .maxlen = sizeof(int), \
+		.mode = 0644, .proc_handler = handle_sysctl,                  \
+	}
+
+static struct ctl_table sysctls[] = {
+	SWITCH("debug_active", dbf_active),
+	SWITCH("debug_stoppable", dbf_stoppable),
+	{},
+};
 
 static struct ctl_table_header *sysctl_header;
 

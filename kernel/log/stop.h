@@ -3,8 +3,6 @@
 #ifndef _DBF_STOP_H
 #define _DBF_STOP_H
 
-#include "compat.h"
-
 /* The two sysctls. Not static keys, which an oops could not flip. */
 extern int dbf_active DBF_LOCAL;
 extern int dbf_stoppable;

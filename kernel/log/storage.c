@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The pages of a log's areas. */
 
-#include <linux/mm.h>
 #include <linux/overflow.h>
-#include <linux/sched.h>
-#include <linux/slab.h>
+#include <linux/sched/signal.h>
 
 #include "base/alloc.h"
 #include "log/storage.h"
@@ -12,60 +10,124 @@
 /* How often a large allocation looks at what memory is left, in pages. */
 #define CHECK_INTERVAL 1024
 
-bool dbf_storage_is_too_large(unsigned int pages_per_area,
-			      unsigned int nr_areas)
+/* Beyond either of these, CPUs share rings. */
+#define MAX_RINGS 64
+#define MAX_PER_CPU_PAGES (SZ_64M >> PAGE_SHIFT)
+
+static_assert(MAX_RINGS <= DBF_MAX_RINGS);
+
+static u64 count_pages(const struct dbf_shape *shape)
 {
-	/* A ring counts its slots in 32 bits. */
-	return (u64)pages_per_area * nr_areas > dbf_alloc_total() / 4 ||
-	       pages_per_area > U32_MAX / (PAGE_SIZE / DBF_SLOT_SIZE(1));
+	return (u64)shape->pages * dbf_count_rings(shape);
 }
 
-void dbf_storage_destroy(struct dbf_storage *storage)
+bool dbf_storage_is_too_large(const struct dbf_shape *shape)
+{
+	/* A ring counts its slots in 32 bits. */
+	return count_pages(shape) > dbf_alloc_total() / 4 ||
+	       shape->pages > U32_MAX / (PAGE_SIZE / DBF_SLOT_SIZE(1));
+}
+
+/* How many rings each area gets if its writers are to have one per CPU. */
+unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape)
+{
+	u64 pages = (u64)max(shape->pages, 1U) * shape->nr_areas;
+	unsigned int rings = MAX_RINGS;
+
+	while (rings > 2 && rings * pages > MAX_PER_CPU_PAGES)
+		rings /= 2;
+	return min(rings, nr_cpu_ids);
+}
+
+void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu)
+{
+	/* A count that is no power of two is that of the CPUs. */
+	unsigned int mask = roundup_pow_of_two(storage->shape.nr_rings) - 1, i;
+
+	for (i = 0; i < storage->shape.nr_areas; i++)
+		WRITE_ONCE(storage->areas[i].cpu_mask, per_cpu ? mask : 0);
+}
+
+static void for_each_page(struct dbf_storage *storage, void (*call)(void *page))
 {
 	unsigned long i;
 
-	dbf_table_destroy(&storage->table);
+	dbf_table_for_each(&storage->table, call);
 	for (i = 0; i < storage->nr_pages; i++) {
-		dbf_page_free(storage->pages[i]);
+		call(storage->pages[i]);
 		cond_resched();
 	}
+}
+
+static void release(struct kref *refs)
+{
+	struct dbf_storage *storage =
+		container_of(refs, struct dbf_storage, refs);
+
+	for_each_page(storage, dbf_page_free);
+	kvfree(storage->rings);
 	kvfree(storage->pages);
 	kvfree(storage);
 }
 
-static int add_areas(struct dbf_storage *storage, unsigned int pages_per_area,
-		     unsigned int nr_areas, unsigned int buf_size)
+void dbf_storage_put(struct dbf_storage *storage)
 {
+	kref_put(&storage->refs, release);
+}
+
+/* The log lets go of it. Readers may hold on, but a dump must not see it. */
+void dbf_storage_retire(struct dbf_storage *storage)
+{
+	if (kref_read(&storage->refs) > 1)
+		for_each_page(storage, dbf_page_hide);
+	dbf_storage_put(storage);
+}
+
+static int add_rings(struct dbf_storage *storage)
+{
+	const struct dbf_shape *shape = &storage->shape;
+	size_t stride = shape->nr_rings > 1 ? DBF_AREA_STRIDE :
+					      sizeof(struct dbf_area);
 	unsigned long i;
 
-	for (i = 0; i < nr_areas; i++) {
-		struct dbf_storage_area *area = &storage->areas[i];
+	for (i = 0; i < dbf_count_rings(shape); i++) {
 		struct dbf_area *positions =
-			dbf_table_append(&storage->table, sizeof(*positions));
+			dbf_table_append(&storage->table, stride);
 
 		if (!positions)
 			return -ENOMEM;
-		dbf_ring_init(&area->ring, positions,
-			      storage->pages + i * pages_per_area,
-			      pages_per_area, PAGE_SIZE, buf_size);
-		area->next = &storage->areas[(i + 1) % nr_areas];
-		area->number = i;
+		dbf_ring_init(&storage->rings[i], positions,
+			      storage->pages + i * shape->pages, shape->pages,
+			      PAGE_SIZE, shape->buf_size, shape->has_pid);
 	}
+	for (i = 0; i < shape->nr_areas; i++)
+		storage->areas[i] = (struct dbf_storage_area){
+			.rings = storage->rings + i * shape->nr_rings,
+			.number = i,
+			.next = &storage->areas[(i + 1) % shape->nr_areas],
+		};
 	return 0;
 }
 
-static int alloc_entry_pages(struct dbf_storage *storage,
-			     unsigned int pages_per_area, unsigned long total,
-			     unsigned int buf_size)
+static int add_entry_pages(struct dbf_storage *storage)
 {
-	unsigned long i;
+	const struct dbf_shape *shape = &storage->shape;
+	unsigned long total = count_pages(shape), i;
 
 	for (i = 0; i < total; i++) {
-		if (i % CHECK_INTERVAL == 0 && !dbf_alloc_can_spare(total - i))
+		u32 ring = i / shape->pages;
+		u32 layout =
+			DBF_LAYOUT(shape->buf_size, ring / shape->nr_rings) |
+			DBF_LAYOUT_IN_RING(ring % shape->nr_rings) |
+			(shape->has_pid ? DBF_LAYOUT_PID : 0);
+
+		if (i % CHECK_INTERVAL == 0 &&
+		    (!dbf_alloc_can_spare(total - i) ||
+		     (i && fatal_signal_pending(current))))
 			return -ENOMEM;
-		storage->pages[i] = dbf_table_append_page(
-			&storage->table, DBF_PAGE_ENTRIES, i % pages_per_area,
-			DBF_LAYOUT(buf_size, i / pages_per_area));
+		storage->pages[i] =
+			dbf_table_append_page(&storage->table, DBF_PAGE_ENTRIES,
+					      i % shape->pages, layout);
 		if (!storage->pages[i])
 			return -ENOMEM;
 		storage->nr_pages++;
@@ -76,25 +138,35 @@ static int alloc_entry_pages(struct dbf_storage *storage,
 
 /* Returns NULL if memory, or a log's share of it, is not enough. */
 struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
-				       unsigned int pages_per_area,
-				       unsigned int nr_areas,
-				       unsigned int buf_size)
+				       const struct dbf_shape *shape)
 {
-	unsigned long total = (unsigned long)pages_per_area * nr_areas;
+	const struct dbf_table_page table = {
+		.header.owner = owner,
+		.header.generation = generation,
+		.pages_per_area = shape->pages,
+		.nr_areas = shape->nr_areas,
+		.nr_rings = shape->nr_rings,
+	};
 	struct dbf_storage *storage;
 
-	if (dbf_storage_is_too_large(pages_per_area, nr_areas))
+	if (dbf_storage_is_too_large(shape))
 		return NULL;
-	storage = dbf_alloc(struct_size(storage, areas, nr_areas));
+	storage = dbf_alloc(struct_size(storage, areas, shape->nr_areas),
+			    DBF_GFP);
 	if (!storage)
 		return NULL;
-	storage->pages = dbf_alloc(total * sizeof(*storage->pages));
-	if (!storage->pages ||
-	    dbf_table_init(&storage->table, owner, generation, pages_per_area,
-			   nr_areas) ||
-	    add_areas(storage, pages_per_area, nr_areas, buf_size) ||
-	    alloc_entry_pages(storage, pages_per_area, total, buf_size)) {
-		dbf_storage_destroy(storage);
+	storage->shape = *shape;
+	kref_init(&storage->refs);
+	storage->pages =
+		dbf_alloc(count_pages(shape) * sizeof(void *), DBF_GFP);
+	/* kmalloc() aligns a power of two to its size. */
+	storage->rings = dbf_alloc(roundup_pow_of_two(dbf_count_rings(shape) *
+						      sizeof(struct dbf_ring)),
+				   DBF_GFP);
+	if (!storage->pages || !storage->rings ||
+	    dbf_table_init(&storage->table, &table) || add_rings(storage) ||
+	    add_entry_pages(storage)) {
+		dbf_storage_put(storage);
 		return NULL;
 	}
 	return storage;

@@ -38,8 +38,10 @@ u32 dbf_arena_alloc(struct dbf_arena *arena, u32 size)
 /* Whether the arena has less than its headroom left, and may still grow. */
 bool dbf_arena_is_low(const struct dbf_arena *arena)
 {
+	u32 used = max(READ_ONCE(arena->used), READ_ONCE(arena->promised));
+
 	return READ_ONCE(arena->size) <
-	       min(READ_ONCE(arena->used) + arena->headroom, arena->max_size);
+	       min(used + arena->headroom, arena->max_size);
 }
 
 int dbf_arena_make_room(struct dbf_arena *arena)
@@ -66,18 +68,21 @@ int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 		.headroom = headroom,
 		.max_size = max_size,
 	};
-	arena->pages = dbf_alloc((max_size >> PAGE_SHIFT) * sizeof(void *));
+	arena->pages =
+		dbf_alloc((max_size >> PAGE_SHIFT) * sizeof(void *), DBF_GFP);
 	if (!arena->pages)
 		return -ENOMEM;
-	return dbf_table_init(&arena->table, owner, 0, 0, 0) ?:
-		       dbf_arena_make_room(arena);
+	if (dbf_table_init(&arena->table,
+			   &(struct dbf_table_page){ .header.owner = owner }))
+		return -ENOMEM;
+	return dbf_arena_make_room(arena);
 }
 
 void dbf_arena_destroy(struct dbf_arena *arena)
 {
 	u32 i;
 
-	dbf_table_destroy(&arena->table);
+	dbf_table_for_each(&arena->table, dbf_page_free);
 	for (i = 0; i < arena->size >> PAGE_SHIFT; i++)
 		dbf_page_free(arena->pages[i]);
 	kvfree(arena->pages);

@@ -18,6 +18,7 @@ struct dbf_arena {
 	u32 size;
 	u32 max_size;
 	u32 headroom;
+	u32 promised; /* counts as used, if it is more */
 	enum dbf_page_kind kind;
 	struct dbf_table table;
 };

@@ -25,12 +25,13 @@ u32 dbf_capture_limited(char *to, size_t room, const char *string,
 }
 
 /* For precisions on strings, and values wider than a word. */
-size_t dbf_capture_planned(void *buf, size_t size, const struct module *owner,
-			   struct dbf_index_value format, va_list *args)
+static size_t capture_planned(void *buf, size_t size,
+			      const struct module *owner, u32 id, u32 detail,
+			      va_list *args)
 {
-	const struct dbf_plan *plan = dbf_dictionary_plan(format);
+	const struct dbf_plan *plan = dbf_dictionary_plan(detail);
 	char *tail = buf + plan->word_bytes, *last = buf + size - 1;
-	void *to = dbf_capture_word(buf, format.id);
+	void *to = dbf_capture_word(buf, id);
 	unsigned long word = 0;
 	unsigned int i;
 
@@ -62,8 +63,8 @@ size_t dbf_capture_planned(void *buf, size_t size, const struct module *owner,
 }
 
 /* The one way out of all hard cases. */
-size_t dbf_capture_rendered(void *buf, size_t size, const char *fmt,
-			    va_list *args)
+static __printf(3, 0) size_t
+	capture_rendered(void *buf, size_t size, const char *fmt, va_list *args)
 {
 	size_t room = size - sizeof(long) - 1;
 	size_t length = vsnprintf(buf + sizeof(long), room + 1, fmt, *args);
@@ -75,4 +76,25 @@ size_t dbf_capture_rendered(void *buf, size_t size, const char *fmt,
 	}
 	dbf_capture_word(buf, reference | length);
 	return sizeof(long) + length;
+}
+
+/*
+ * Fills @buf, a buffer of scratch.h, with any message, and returns the length.
+ * @id and @detail are what the dictionary says of @fmt.
+ */
+size_t dbf_capture(void *buf, size_t size, const struct module *owner, u32 id,
+		   u32 detail, const char *fmt, va_list *args)
+{
+	unsigned long *words = buf;
+	unsigned int i;
+
+	if (detail & DBF_DETAIL_RENDER)
+		return capture_rendered(buf, size, fmt, args);
+	if (detail & DBF_DETAIL_PLAN)
+		return capture_planned(buf, size, owner, id, detail, args);
+	words[0] = id;
+	/* Every ABI of Linux passes an int as a long, with its value in the low bits. */
+	for (i = 1; i < DBF_DETAIL_SIZE(detail) / sizeof(long); i++)
+		words[i] = va_arg(*args, unsigned long);
+	return dbf_capture_strings(words, size, owner, detail);
 }

@@ -11,32 +11,17 @@
  */
 
 #include <linux/err.h>
-#include <linux/stdarg.h>
 #ifdef CONFIG_DCACHE_WORD_ACCESS
 #include <asm/word-at-a-time.h>
 #endif
 
 #include "message/dictionary.h"
 
-__printf(3, 0) size_t dbf_capture_rendered(void *buf, size_t size,
-					   const char *fmt, va_list *args);
-size_t dbf_capture_planned(void *buf, size_t size, const struct module *owner,
-			   struct dbf_index_value format, va_list *args);
+__printf(6, 0) size_t
+	dbf_capture(void *buf, size_t size, const struct module *owner, u32 id,
+		    u32 detail, const char *fmt, va_list *args);
 u32 dbf_capture_limited(char *to, size_t room, const char *string,
 			int precision);
-
-/* Returns a constant's value in the dictionary; for other text, the id is 0. */
-static __always_inline struct dbf_index_value
-dbf_capture_look_up(const struct module *owner, const char *text)
-{
-	const struct dbf_index_value *known;
-
-	if (!dbf_is_constant(owner, text))
-		return DBF_NOT_IN_DICTIONARY;
-	if (dbf_index_peek(&dbf_addresses, (unsigned long)text, &known))
-		return *known;
-	return dbf_dictionary_add_constant(text);
-}
 
 /* A slot is aligned to 4 bytes only. */
 static __always_inline void *dbf_capture_word(void *to, unsigned long word)
@@ -45,42 +30,7 @@ static __always_inline void *dbf_capture_word(void *to, unsigned long word)
 	return to + sizeof(word);
 }
 
-/*
- * Every ABI of Linux passes an int in the room of a long, with its value in the
- * low bits. With a constant @count, and no store between the loads, the
- * compiler knows where each argument lies.
- */
-static __always_inline void dbf_capture_words(void *to, u32 id,
-					      unsigned int count, va_list *args)
-{
-	unsigned long a = count > 0 ? va_arg(*args, unsigned long) : 0;
-	unsigned long b = count > 1 ? va_arg(*args, unsigned long) : 0;
-	unsigned long c = count > 2 ? va_arg(*args, unsigned long) : 0;
-	unsigned long d = count > 3 ? va_arg(*args, unsigned long) : 0;
-
-	to = dbf_capture_word(to, id);
-	if (count > 0)
-		to = dbf_capture_word(to, a);
-	if (count > 1)
-		to = dbf_capture_word(to, b);
-	if (count > 2)
-		to = dbf_capture_word(to, c);
-	if (count > 3)
-		to = dbf_capture_word(to, d);
-	for (; count > 4; count--)
-		to = dbf_capture_word(to, va_arg(*args, unsigned long));
-}
-
-/* Captures a message whose arguments are all words. */
-static __always_inline void
-dbf_capture_plain(void *to, struct dbf_index_value format, va_list *args)
-{
-	dbf_capture_words(to, format.id,
-			  DBF_DETAIL_SIZE(format.detail) / sizeof(long) - 1,
-			  args);
-}
-
-/* Whether a pointer is not one of those for which vsnprintf() has an excuse. */
+/* Not NULL, near it or an error code, for which vsnprintf() prints a word. */
 static __always_inline bool dbf_capture_is_string(const char *string)
 {
 	return (unsigned long)string + MAX_ERRNO >= PAGE_SIZE + MAX_ERRNO;
@@ -116,12 +66,20 @@ static __always_inline u32 dbf_capture_string(char **tail, const char *last,
 					      const struct module *owner,
 					      const char *string)
 {
-	struct dbf_index_value known = dbf_capture_look_up(owner, string);
+	const struct dbf_index_value *known;
+	struct dbf_index_value added;
 	ssize_t length = -E2BIG;
 	u32 reference;
 
-	if (!(known.detail & DBF_DETAIL_NO_STRING))
-		return known.id;
+	if (dbf_is_constant(owner, string)) {
+		if (dbf_index_find(&dbf_addresses, (unsigned long)string, NULL,
+				   false, &known) &&
+		    !(known->detail & DBF_DETAIL_NO_STRING))
+			return known->id;
+		added = dbf_dictionary_add_constant(string);
+		if (!(added.detail & DBF_DETAIL_NO_STRING))
+			return added.id;
+	}
 	if (likely(last - *tail >= DBF_STRING_MAX &&
 		   dbf_capture_is_string(string)))
 		length = dbf_capture_scan(*tail, string);
@@ -135,31 +93,25 @@ static __always_inline u32 dbf_capture_string(char **tail, const char *last,
 }
 
 /*
- * Fills @buf, a buffer of scratch.h, and returns the length.
- * @format is what dbf_capture_look_up() says of @fmt.
+ * @buf, a buffer of scratch.h, holds the words of a message whose format has
+ * neither DBF_DETAIL_RENDER nor DBF_DETAIL_PLAN. Replaces the pointer of each %s
+ * by its reference, and returns the length of the message.
  */
-static __always_inline __printf(5, 0) size_t
-	dbf_capture(void *buf, size_t size, const struct module *owner,
-		    struct dbf_index_value format, const char *fmt,
-		    va_list *args)
+static __always_inline size_t dbf_capture_strings(unsigned long *buf,
+						  size_t size,
+						  const struct module *owner,
+						  u32 detail)
 {
-	char *tail = buf + DBF_DETAIL_SIZE(format.detail);
+	char *tail = (char *)buf + DBF_DETAIL_SIZE(detail);
 	unsigned long *word = buf;
 	unsigned int strings;
 
-	if (unlikely(format.detail & (DBF_DETAIL_RENDER | DBF_DETAIL_PLAN))) {
-		if (format.detail & DBF_DETAIL_RENDER)
-			return dbf_capture_rendered(buf, size, fmt, args);
-		return dbf_capture_planned(buf, size, owner, format, args);
-	}
-
-	dbf_capture_plain(buf, format, args);
-	for (strings = DBF_DETAIL_STRINGS(format.detail); strings;
-	     strings >>= 1) {
+	for (strings = DBF_DETAIL_STRINGS(detail); strings; strings >>= 1) {
 		word++;
 		if (strings & 1)
-			*word = dbf_capture_string(&tail, buf + size - 1, owner,
-						   (const char *)*word);
+			*word = dbf_capture_string(&tail,
+						   (char *)buf + size - 1,
+						   owner, (const char *)*word);
 	}
 	return tail - (char *)buf;
 }

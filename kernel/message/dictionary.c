@@ -2,51 +2,72 @@
 /*
  * From addresses to text that outlives them: callers, formats and constant
  * strings. The first writer to use an address stores its text, and entries hold
- * the id. Text is never removed, so equal text is stored once, and a driver
- * that is reloaded adds only its callers' new addresses.
+ * the id. Text is never removed, but equal text is stored once, so a driver that
+ * is reloaded adds nothing.
  */
 
+#include <linux/dbf.h>
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/rcupdate.h>
-#include <linux/sizes.h>
 
+#include "base/alloc.h"
 #include "base/anchor.h"
 #include "base/chore.h"
 #include "base/scratch.h"
 #include "message/conversion.h"
 #include "message/dictionary.h"
 
-#define MAX_TEXT_LENGTH 4000
 #define MAX_TEXT_BYTES SZ_16M
 #define TEXT_HEADROOM SZ_128K
 /* What the 16 bits of a caller id reach. */
-#define MAX_CALLER_BYTES (SZ_64K * sizeof(struct dbf_caller))
+#define MAX_CALLERS SZ_64K
 #define CALLER_HEADROOM (2048 * sizeof(struct dbf_caller))
+/* Generous means of what one call site adds to the texts. */
+#define NAME_BYTES_PER_SITE 96
+#define CONSTANT_BYTES_PER_SITE 160
+#define NR_CHAINS 2048
 
 static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_PLAN_ID(~0U));
 static_assert(DBF_MAX_BUF_SIZE < 1U << DBF_DETAIL_STRINGS_SHIFT);
 
 struct dbf_arena dbf_texts;
 static struct dbf_arena callers;
-
-/* Callers and constants by address; code and data never share one. */
 struct dbf_index dbf_addresses;
-/* Records by a hash of their content. The detail is the kind of their arena. */
-static struct dbf_index contents;
 
-/* Serialises growth and the dropping of addresses. Writers never take it. */
+/* Records by a hash of their content. Each names the one that was first before. */
+static u32 text_chains[NR_CHAINS], caller_chains[NR_CHAINS];
+
+struct chained_text {
+	u32 next;
+	u32 length; /* from here on, a struct dbf_text */
+	char bytes[];
+};
+
+/* A module that logs, and the room that it has been promised. */
+struct client {
+	struct list_head list;
+	u32 sites;
+	u32 text_bytes;
+	char name[MODULE_NAME_LEN];
+};
+
+/* Protects clients, growth and the dropping of addresses. Not for writers. */
 static DEFINE_MUTEX(upkeep_lock);
+static LIST_HEAD(clients);
 
 static int make_room(void)
 {
 	int err;
 
 	mutex_lock(&upkeep_lock);
-	err = dbf_arena_make_room(&dbf_texts)		  ?:
-		      dbf_arena_make_room(&callers)	  ?:
-		      dbf_index_make_room(&dbf_addresses) ?:
-		      dbf_index_make_room(&contents);
+	err = dbf_arena_make_room(&dbf_texts);
+	if (!err)
+		err = dbf_arena_make_room(&callers);
+	if (!err)
+		err = dbf_index_make_room(&dbf_addresses,
+					  callers.promised /
+						  sizeof(struct dbf_caller));
 	mutex_unlock(&upkeep_lock);
 	return err;
 }
@@ -56,57 +77,59 @@ static void grow(struct work_struct *work)
 {
 	make_room();
 	dbf_index_free_retired(&dbf_addresses);
-	dbf_index_free_retired(&contents);
 }
 
 static DEFINE_DBF_CHORE(growth, grow);
 
 static void ask_for_room(void)
 {
-	/* Raising an interrupt can be traced, and tracing needs RCU. */
-	if (rcu_is_watching() &&
-	    (dbf_arena_is_low(&dbf_texts) || dbf_arena_is_low(&callers) ||
-	     dbf_index_is_low(&dbf_addresses) || dbf_index_is_low(&contents)))
+	if (dbf_arena_is_low(&dbf_texts) || dbf_arena_is_low(&callers) ||
+	    dbf_index_is_low(&dbf_addresses))
 		dbf_chore_request(&growth);
 }
 
-/*
- * Returns the offset of a record of @size bytes that starts with @head and goes
- * on with @tail, stored now or before, or 0. Of two writers that race, each
- * stores its own.
- */
-static u32 intern(struct dbf_arena *arena, const void *head, u32 head_size,
-		  const void *tail, u32 tail_size, u32 size)
+static u32 chain_first(u32 *chain)
 {
-	unsigned long key = jhash(tail, tail_size, jhash(head, head_size, 0)) |
-			    DBF_INDEX_FIRST_KEY;
-	const struct dbf_index_value *known = dbf_index_find(&contents, key);
-	void *record;
-	u32 offset;
+	/* Pairs with the exchange in chain_add(). */
+	return smp_load_acquire(chain);
+}
 
-	if (known && known->detail == arena->kind) {
-		record = dbf_arena_at(arena, known->id);
-		if (!memcmp(record, head, head_size) &&
-		    !memcmp(record + head_size, tail, tail_size))
-			return known->id;
-	}
-
-	offset = dbf_arena_alloc(arena, size);
-	if (!offset)
-		return 0;
-	record = dbf_arena_at(arena, offset);
-	memcpy(record, head, head_size);
-	memcpy(record + head_size, tail, tail_size);
-	if (!known)
-		dbf_index_add(&contents, key,
-			      (struct dbf_index_value){ offset, arena->kind });
-	return offset;
+/* Of two writers that race with equal records, each adds its own. */
+static void chain_add(u32 *chain, u32 offset, u32 *next)
+{
+	do {
+		*next = READ_ONCE(*chain);
+	} while (cmpxchg(chain, *next, offset) != *next);
 }
 
 static u32 intern_text(const void *bytes, u32 length)
 {
-	return intern(&dbf_texts, &length, sizeof(length), bytes, length,
-		      ALIGN(sizeof(struct dbf_text) + length + 1, 4));
+	u32 *chain = &text_chains[jhash(bytes, length, 0) % NR_CHAINS], offset;
+	struct chained_text *text;
+
+	for (offset = chain_first(chain); offset; offset = text->next) {
+		text = dbf_arena_at(&dbf_texts, offset);
+		if (text->length == length &&
+		    !memcmp(text->bytes, bytes, length))
+			return offset + offsetof(struct chained_text, length);
+	}
+	offset = dbf_arena_alloc(&dbf_texts,
+				 ALIGN(sizeof(*text) + length + 1, 4));
+	if (!offset) {
+		dbf_anchor_report_shortage(DBF_SHORT_OF_TEXTS);
+		return 0;
+	}
+	text = dbf_arena_at(&dbf_texts, offset);
+	text->length = length;
+	memcpy(text->bytes, bytes, length);
+	chain_add(chain, offset, &text->next);
+	return offset + offsetof(struct chained_text, length);
+}
+
+u32 dbf_dictionary_add_bytes(const void *bytes, u32 length)
+{
+	make_room();
+	return length <= DBF_MAX_TEXT_LENGTH ? intern_text(bytes, length) : 0;
 }
 
 /* Returns the id of "function+0x1a [module]", or 0. */
@@ -137,30 +160,34 @@ static u32 intern_name(unsigned long address)
 	return id;
 }
 
-u32 dbf_dictionary_add_caller(unsigned long address)
+/*
+ * A place is known by its name and, since static functions may share a name, by
+ * where it lies in its page. Neither changes when its module is reloaded.
+ */
+static u32 intern_caller(unsigned long address)
 {
-	const struct dbf_index_value *known =
-		dbf_index_find(&dbf_addresses, address);
-	struct dbf_caller caller = { .address = address };
-	u32 id = 0;
+	u32 name = intern_name(address), offset;
+	unsigned long same = name ? ~PAGE_MASK : ULONG_MAX;
+	u32 *chain = &caller_chains[jhash_2words(name, address & same, 0) %
+				    NR_CHAINS];
+	struct dbf_caller *caller;
 
-	if (known)
-		return known->id;
-
-	/* Naming is slow; a full dictionary must not make every call so. */
-	if (!dbf_index_is_full(&dbf_addresses) &&
-	    dbf_arena_has_room(&callers, sizeof(caller))) {
-		caller.name = intern_name(address);
-		id = intern(&callers, &caller, sizeof(caller), "", 0,
-			    sizeof(caller)) /
-		     sizeof(caller);
+	for (offset = chain_first(chain); offset; offset = caller->reserved) {
+		caller = dbf_arena_at(&callers, offset);
+		if (caller->name == name &&
+		    !((READ_ONCE(caller->address) ^ address) & same)) {
+			WRITE_ONCE(caller->address, address);
+			return offset / sizeof(*caller);
+		}
 	}
-	if (id)
-		dbf_index_add(&dbf_addresses, address,
-			      (struct dbf_index_value){ id,
-							DBF_SOURCE(id, 0, 0) });
-	ask_for_room();
-	return id;
+	offset = dbf_arena_alloc(&callers, sizeof(*caller));
+	if (!offset)
+		return 0;
+	caller = dbf_arena_at(&callers, offset);
+	caller->address = address;
+	caller->name = name;
+	chain_add(chain, offset, &caller->reserved);
+	return offset / sizeof(*caller);
 }
 
 /* Returns the detail that makes a stored plan needless, or 0. */
@@ -194,30 +221,73 @@ static u32 intern_plan(const char *format)
 	return id ? DBF_DETAIL_PLAN | id : 0;
 }
 
-/* @text has passed dbf_is_constant(). */
-struct dbf_index_value dbf_dictionary_add_constant(const char *text)
+static struct dbf_index_value intern_constant(const char *text)
 {
-	const struct dbf_index_value *known =
-		dbf_index_find(&dbf_addresses, (unsigned long)text);
 	struct dbf_index_value value = {};
-	size_t length;
+	size_t length = strnlen(text, DBF_MAX_TEXT_LENGTH + 1);
 
-	if (known)
-		return *known;
-	length = strnlen(text, MAX_TEXT_LENGTH + 1);
-	if (length > MAX_TEXT_LENGTH)
-		return DBF_NOT_IN_DICTIONARY;
-
-	if (!dbf_index_is_full(&dbf_addresses))
+	if (length <= DBF_MAX_TEXT_LENGTH)
 		value.detail = intern_plan(text);
 	if (value.detail)
 		value.id = intern_text(text, length);
+	if (!value.id)
+		value.detail = DBF_DETAIL_UNKNOWN;
 	if (length > DBF_STRING_MAX)
 		value.detail |= DBF_DETAIL_NO_STRING;
-	if (value.id)
-		dbf_index_add(&dbf_addresses, (unsigned long)text, value);
+	return value;
+}
+
+/* Whether more room would change nothing, so that the value can be remembered. */
+static bool is_final(struct dbf_index_value value)
+{
+	return value.id || !dbf_arena_is_low(&dbf_texts);
+}
+
+/* @format is NULL, or has passed dbf_is_constant(). */
+struct dbf_index_value dbf_dictionary_add_call(unsigned long address,
+					       const char *format)
+{
+	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	const struct dbf_index_value *known;
+	u32 caller = 0;
+
+	if (dbf_index_find(&dbf_addresses, address, format, true, &known))
+		return *known;
+	/* Naming is slow; a full dictionary must not make every call so. */
+	if (!dbf_index_is_full(&dbf_addresses) &&
+	    dbf_arena_has_room(&callers, sizeof(struct dbf_caller))) {
+		if (format)
+			value = intern_constant(format);
+		caller = intern_caller(address);
+		value.source = DBF_SOURCE(caller, 0, 0);
+		if (caller && (!format || is_final(value)))
+			dbf_index_add(&dbf_addresses, address, format, value);
+	} else if (format) {
+		value = dbf_dictionary_add_constant(format);
+	}
+	if (!caller)
+		dbf_anchor_report_shortage(DBF_SHORT_OF_CALLERS);
 	ask_for_room();
-	return value.id ? value : DBF_NOT_IN_DICTIONARY;
+	return value;
+}
+
+/* @text has passed dbf_is_constant(). */
+struct dbf_index_value dbf_dictionary_add_constant(const char *text)
+{
+	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	const struct dbf_index_value *known;
+
+	if (dbf_index_find(&dbf_addresses, (unsigned long)text, NULL, false,
+			   &known))
+		return *known;
+	if (!dbf_index_is_full(&dbf_addresses)) {
+		value = intern_constant(text);
+		if (is_final(value))
+			dbf_index_add(&dbf_addresses, (unsigned long)text, NULL,
+				      value);
+	}
+	ask_for_room();
+	return value;
 }
 
 const struct dbf_caller *dbf_dictionary_caller(u32 id)
@@ -232,26 +302,101 @@ size_t dbf_dictionary_size(void)
 	return READ_ONCE(dbf_texts.used) + READ_ONCE(callers.used);
 }
 
+/*
+ * Each logging call leaves a mark in its module's read-only data. That has gaps
+ * between its variables, which KASAN would not let be read.
+ */
+static __no_sanitize_address noinline u32 count_sites(const struct module *mod)
+{
+	const u32 *words = (const u32 *)dbf_rodata_start(mod);
+	size_t i, sites = 0;
+
+	for (i = 0; i < dbf_rodata_size(mod) / sizeof(*words); i++)
+		sites += words[i] == DBF_SITE_MARK;
+	return min_t(size_t, sites, MAX_CALLERS);
+}
+
+static struct client *find_client(const char *name)
+{
+	struct client *client;
+
+	list_for_each_entry(client, &clients, list)
+		if (!strcmp(client->name, name))
+			return client;
+	client = kzalloc(sizeof(*client), DBF_GFP);
+	if (client) {
+		strscpy(client->name, name, sizeof(client->name));
+		list_add(&client->list, &clients);
+	}
+	return client;
+}
+
+static void promise_more(struct dbf_arena *arena, u32 *before, u32 now,
+			 u32 unit)
+{
+	if (now <= *before)
+		return;
+	WRITE_ONCE(arena->promised,
+		   min(arena->promised + (now - *before) * unit,
+		       arena->max_size));
+	*before = now;
+}
+
+/* So that all of a driver's sites can log at once, before any work item runs. */
+static void promise_room(const struct module *mod)
+{
+	u32 sites = count_sites(mod);
+	struct client *client = sites ? find_client(mod->name) : NULL;
+
+	if (!client)
+		return;
+	/* A byte more for each covers the pages' headers. */
+	promise_more(&callers, &client->sites, sites,
+		     sizeof(struct dbf_caller) + 1);
+	promise_more(&dbf_texts, &client->text_bytes,
+		     sites * NAME_BYTES_PER_SITE +
+			     min_t(size_t, sites * CONSTANT_BYTES_PER_SITE,
+				   dbf_rodata_size(mod)),
+		     1);
+}
+
+static void forget_clients(void)
+{
+	struct client *client, *next;
+
+	list_for_each_entry_safe(client, next, &clients, list)
+		kfree(client);
+	INIT_LIST_HEAD(&clients);
+}
+
 static bool is_within(unsigned long address, void *mod)
 {
 	return within_module(address, mod);
 }
 
+static bool is_within_init(unsigned long address, void *mod)
+{
+	return within_module_init(address, mod);
+}
+
 /*
- * A module that is coming may lie where another was, or another's init text.
- * None of its code has run yet. Waiting for writers is left to the chore, or a
- * task that hogs one CPU would hold up the loading of any module.
+ * Addresses go when their code does, and again when another module takes their
+ * place, of which nothing has run yet. Waiting for writers is left to the chore,
+ * so that no other CPU can hold up the loading of a module.
  */
 static int module_changed(struct notifier_block *block, unsigned long state,
 			  void *mod)
 {
-	if (state != MODULE_STATE_COMING)
-		return NOTIFY_DONE;
 	mutex_lock(&upkeep_lock);
-	dbf_index_drop(&dbf_addresses, is_within, mod);
+	dbf_index_drop(&dbf_addresses,
+		       state == MODULE_STATE_LIVE ? is_within_init : is_within,
+		       mod);
+	if (state == MODULE_STATE_COMING)
+		promise_room(mod);
 	mutex_unlock(&upkeep_lock);
 	make_room();
-	dbf_chore_request(&growth);
+	if (!llist_empty(&dbf_addresses.retired))
+		dbf_chore_request(&growth);
 	return NOTIFY_OK;
 }
 
@@ -263,7 +408,9 @@ static void destroy(void)
 {
 	dbf_page_link(&dbf_anchor->texts, NULL);
 	dbf_page_link(&dbf_anchor->callers, NULL);
-	dbf_index_destroy(&contents);
+	memset(text_chains, 0, sizeof(text_chains));
+	memset(caller_chains, 0, sizeof(caller_chains));
+	forget_clients();
 	dbf_index_destroy(&dbf_addresses);
 	dbf_arena_destroy(&callers);
 	dbf_arena_destroy(&dbf_texts);
@@ -278,7 +425,7 @@ int __init dbf_dictionary_init(void)
 	if (!err)
 		err = dbf_arena_init(&callers, DBF_PAGE_CALLERS,
 				     DBF_OWNER_CALLERS, CALLER_HEADROOM,
-				     MAX_CALLER_BYTES);
+				     MAX_CALLERS * sizeof(struct dbf_caller));
 	if (!err)
 		err = make_room();
 	if (!err)

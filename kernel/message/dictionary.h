@@ -3,17 +3,13 @@
 #ifndef _DBF_DICTIONARY_H
 #define _DBF_DICTIONARY_H
 
-#include "compat.h"
 #include "message/arena.h"
 #include "message/index.h"
-
-/* The detail of a caller is its part of dbf_slot.source. */
 
 /*
  * The detail of a constant says how to take its arguments, should it be used as
  * a format. Without either of the first two flags they are all words, and it
- * has their size with the format's, and a bit for each that is a plain %s. So a
- * detail of at most buf_size means a message that goes straight into one slot.
+ * has their size with the format's, and a bit for each that is a plain %s.
  */
 #define DBF_DETAIL_PLAN 0x80000000U /* follow a struct dbf_plan */
 #define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
@@ -23,9 +19,9 @@
 #define DBF_DETAIL_STRINGS_SHIFT 12
 #define DBF_DETAIL_STRINGS(detail) ((u16)((detail) >> DBF_DETAIL_STRINGS_SHIFT))
 
-#define DBF_NOT_IN_DICTIONARY         \
-	((struct dbf_index_value){ 0, \
-				   DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING })
+#define DBF_DETAIL_UNKNOWN (DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING)
+
+#define DBF_MAX_TEXT_LENGTH 4000
 
 extern struct dbf_index dbf_addresses DBF_LOCAL;
 extern struct dbf_arena dbf_texts DBF_LOCAL;
@@ -35,8 +31,12 @@ void dbf_dictionary_exit(void);
 size_t dbf_dictionary_size(void);
 
 /* For writers, in any context, with preemption off. An id of 0 is a failure. */
-u32 dbf_dictionary_add_caller(unsigned long address);
+struct dbf_index_value dbf_dictionary_add_call(unsigned long address,
+					       const char *format);
 struct dbf_index_value dbf_dictionary_add_constant(const char *text);
+
+/* In process context. Returns the id of a text with these bytes, or 0. */
+u32 dbf_dictionary_add_bytes(const void *bytes, u32 length);
 
 /* For readers, in any context. The ids are those that entries hold. */
 const struct dbf_caller *dbf_dictionary_caller(u32 id);
@@ -46,11 +46,9 @@ static inline const struct dbf_text *dbf_dictionary_text(u32 id)
 	return dbf_arena_at(&dbf_texts, id);
 }
 
-static inline const struct dbf_plan *
-dbf_dictionary_plan(struct dbf_index_value format)
+static inline const struct dbf_plan *dbf_dictionary_plan(u32 detail)
 {
-	return (const void *)dbf_dictionary_text(
-		       DBF_DETAIL_PLAN_ID(format.detail))
+	return (const void *)dbf_dictionary_text(DBF_DETAIL_PLAN_ID(detail))
 		->bytes;
 }
 
@@ -58,7 +56,8 @@ dbf_dictionary_plan(struct dbf_index_value format)
 static __always_inline bool dbf_is_constant(const struct module *owner,
 					    const char *text)
 {
-	return likely(owner) && dbf_in_rodata(owner, text);
+	return likely(owner) && (unsigned long)text - dbf_rodata_start(owner) <
+					dbf_rodata_size(owner);
 }
 
 #endif /* _DBF_DICTIONARY_H */

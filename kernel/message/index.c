@@ -1,81 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The dictionary's hash tables, with open addressing. A slot is filled once and
+ * The dictionary's hash table, with open addressing. A slot is filled once and
  * never reused, so whoever has seen its key can rely on its value. Room is made
  * by moving the keys to a new table.
  */
 
 #include <linux/log2.h>
 #include <linux/overflow.h>
-#include <linux/slab.h>
 
 #include "base/alloc.h"
 #include "base/quiesce.h"
 #include "message/index.h"
 
-#define KEY_FREE 0UL
-#define KEY_NONE 1UL
+#define TAKEN 1UL
 
 #define MIN_SLOTS 4096U
+/* Searches run on into these instead of wrapping. The last stays free. */
+#define SPARE_SLOTS 96
 
-static u32 nr_slots(const struct dbf_index_table *table)
+static u32 nr_homes(const struct dbf_index_table *table)
 {
-	return table->mask / sizeof(*table->slots) + 1;
+	return table->size / sizeof(*table->slots);
 }
 
-static u32 first_slot(const struct dbf_index_table *table, unsigned long key)
-{
-	return dbf_index_home(table, key) - table->slots;
-}
-
-static u32 next_slot(const struct dbf_index_table *table, u32 i)
-{
-	return (i + 1) & (nr_slots(table) - 1);
-}
-
-/* The quarter that stays free is what ends every search. */
 static u32 max_used(const struct dbf_index_table *table)
 {
-	return nr_slots(table) / 4 * 3;
+	return nr_homes(table) / 4 * 3;
 }
 
-const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
-					     unsigned long key)
+#define for_each_slot(slot, table)                                      \
+	for (slot = (table)->slots;                                     \
+	     slot < (table)->slots + nr_homes(table) + SPARE_SLOTS - 1; \
+	     slot++)
+
+static void insert(struct dbf_index_table *table, unsigned long address,
+		   const char *format, struct dbf_index_value value)
 {
-	const struct dbf_index_table *table = READ_ONCE(index->table);
-	u32 i;
-
-	for (i = first_slot(table, key);; i = next_slot(table, i)) {
-		/* Pairs with the release in insert(). */
-		unsigned long found = smp_load_acquire(&table->slots[i].key);
-
-		if (found == key)
-			return &table->slots[i].value;
-		if (found == KEY_FREE)
-			return NULL;
-	}
-}
-
-static void insert(struct dbf_index_table *table, unsigned long key,
-		   struct dbf_index_value value)
-{
-	u32 i = first_slot(table, key);
+	struct dbf_index_slot *slot = dbf_index_home(table, address, format);
 
 	if (!atomic_add_unless(&table->used, 1, max_used(table)))
 		return;
-	while (READ_ONCE(table->slots[i].key) != KEY_FREE ||
-	       cmpxchg(&table->slots[i].key, KEY_FREE, KEY_NONE) != KEY_FREE)
-		i = next_slot(table, i);
-	table->slots[i].value = value;
-	/* The value, and the record that it names, come before the key. */
-	smp_store_release(&table->slots[i].key, key);
+	while (READ_ONCE(slot->address) != DBF_INDEX_FREE ||
+	       cmpxchg(&slot->address, DBF_INDEX_FREE, TAKEN) != DBF_INDEX_FREE)
+		if (++slot == table->slots + nr_homes(table) + SPARE_SLOTS - 1)
+			return;
+	slot->format = format;
+	slot->value = value;
+	/* The value, and the records that it names, come before the key. */
+	smp_store_release(&slot->address, address);
 }
 
 /* Does nothing if the index is full. */
-void dbf_index_add(struct dbf_index *index, unsigned long key,
-		   struct dbf_index_value value)
+void dbf_index_add(struct dbf_index *index, unsigned long address,
+		   const char *format, struct dbf_index_value value)
 {
-	insert(READ_ONCE(index->table), key, value);
+	insert(READ_ONCE(index->table), address, format, value);
 }
 
 bool dbf_index_is_full(const struct dbf_index *index)
@@ -85,51 +64,45 @@ bool dbf_index_is_full(const struct dbf_index *index)
 	return atomic_read(&table->used) >= max_used(table);
 }
 
-/* Whether it is time to make room, with half of the table still to use. */
+/* Whether it is time to make room, with half of it still to use. */
 bool dbf_index_is_low(const struct dbf_index *index)
 {
 	const struct dbf_index_table *table = READ_ONCE(index->table);
 
-	return atomic_read(&table->used) > nr_slots(table) / 4;
+	return atomic_read(&table->used) > max_used(table) / 2;
 }
 
-static u32 count_keys(const struct dbf_index_table *table)
+static bool has_key(const struct dbf_index_slot *slot)
 {
-	u32 i, keys = 0;
-
-	for (i = 0; i < nr_slots(table); i++)
-		keys += READ_ONCE(table->slots[i].key) >= DBF_INDEX_FIRST_KEY;
-	return keys;
+	/* Pairs with the release in insert(). */
+	return smp_load_acquire(&slot->address) >= DBF_INDEX_FIRST_KEY;
 }
 
-static void move_keys(struct dbf_index_table *to,
-		      const struct dbf_index_table *from)
+static u32 slots_for(u32 keys)
 {
-	u32 i;
-
-	for (i = 0; i < nr_slots(from); i++) {
-		/* Pairs with the release in insert(). */
-		unsigned long key = smp_load_acquire(&from->slots[i].key);
-
-		if (key >= DBF_INDEX_FIRST_KEY)
-			insert(to, key, from->slots[i].value);
-	}
+	return roundup_pow_of_two(max(3 * keys, MIN_SLOTS));
 }
 
-static int rebuild(struct dbf_index *index)
+static int rebuild(struct dbf_index *index, u32 min_slots)
 {
 	struct dbf_index_table *old = index->table, *table;
-	u32 slots = MIN_SLOTS;
+	const struct dbf_index_slot *slot;
+	u32 keys = 0, slots;
 
 	if (old)
-		slots = roundup_pow_of_two(max(slots, count_keys(old) * 5));
-
-	table = dbf_alloc(struct_size(table, slots, slots));
+		for_each_slot(slot, old)
+			keys += has_key(slot);
+	slots = max(min_slots, slots_for(keys));
+	table = dbf_alloc(struct_size(table, slots, slots + SPARE_SLOTS),
+			  DBF_GFP);
 	if (!table)
 		return -ENOMEM;
-	table->mask = (slots - 1) * sizeof(*table->slots);
+	table->size = slots * sizeof(*slot);
 	if (old)
-		move_keys(table, old);
+		for_each_slot(slot, old)
+			if (has_key(slot))
+				insert(table, slot->address, slot->format,
+				       slot->value);
 	/* Writers reach the slots through this pointer. */
 	smp_store_release(&index->table, table);
 	if (old)
@@ -138,24 +111,28 @@ static int rebuild(struct dbf_index *index)
 }
 
 /* Also gives a zeroed index its first table. */
-int dbf_index_make_room(struct dbf_index *index)
+int dbf_index_make_room(struct dbf_index *index, u32 expected_keys)
 {
-	return index->table && !dbf_index_is_low(index) ? 0 : rebuild(index);
+	u32 slots = slots_for(expected_keys);
+
+	if (index->table && nr_homes(index->table) >= slots &&
+	    !dbf_index_is_low(index))
+		return 0;
+	return rebuild(index, slots);
 }
 
-/* Nobody may be using the keys that match. */
+/* Drops the keys whose address or format matches. Nobody may be using them. */
 void dbf_index_drop(struct dbf_index *index,
-		    bool (*match)(unsigned long key, void *arg), void *arg)
+		    bool (*match)(unsigned long address, void *arg), void *arg)
 {
-	struct dbf_index_table *table = index->table;
+	struct dbf_index_slot *slot;
 	bool dropped = false;
-	u32 i;
 
-	for (i = 0; i < nr_slots(table); i++) {
-		unsigned long key = READ_ONCE(table->slots[i].key);
-
-		if (key >= DBF_INDEX_FIRST_KEY && match(key, arg)) {
-			WRITE_ONCE(table->slots[i].key, KEY_NONE);
+	for_each_slot(slot, index->table) {
+		if (has_key(slot) &&
+		    (match(slot->address, arg) ||
+		     match((unsigned long)slot->format, arg))) {
+			WRITE_ONCE(slot->address, TAKEN);
 			dropped = true;
 		}
 	}
@@ -164,7 +141,7 @@ void dbf_index_drop(struct dbf_index *index,
 	 * their first choice each time. A failure here costs only that.
 	 */
 	if (dropped)
-		rebuild(index);
+		rebuild(index, nr_homes(index->table));
 }
 
 void dbf_index_free_retired(struct dbf_index *index)

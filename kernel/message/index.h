@@ -8,25 +8,31 @@
 #include <linux/llist.h>
 
 /*
- * A hash table that writers search and add to in any context, with preemption
- * off. It is only a cache: an addition may be lost, or be made twice.
+ * Writers search it and add to it in any context, with preemption off. It is
+ * only a cache: an addition may be lost, or be made twice.
+ *
+ * A key is the return address of a logging call with the format that it passed,
+ * if any, or else the address of a constant string.
  */
 
-/* Keys below this mark slots that are free, or being filled, or dropped. */
+/* Addresses below this mark slots that are free, being filled, or dropped. */
+#define DBF_INDEX_FREE 0UL
 #define DBF_INDEX_FIRST_KEY 2
 
 struct dbf_index_value {
-	u32 id;
-	u32 detail;
+	u32 source; /* of a call: the caller's part of dbf_slot.source */
+	u32 id; /* of the format or string */
+	u32 detail; /* see dictionary.h */
 };
 
 struct dbf_index_slot {
-	unsigned long key;
+	unsigned long address;
+	const char *format;
 	struct dbf_index_value value;
-} __aligned(16);
+} __aligned(32);
 
 struct dbf_index_table {
-	unsigned long mask; /* from a hash to the offset of a slot in bytes */
+	unsigned long size; /* in bytes, of the slots that are a first choice */
 	atomic_t used;
 	struct llist_node node;
 	struct dbf_index_slot slots[];
@@ -37,43 +43,52 @@ struct dbf_index {
 	struct llist_head retired; /* tables that writers may still be in */
 };
 
-const struct dbf_index_value *dbf_index_find(const struct dbf_index *index,
-					     unsigned long key);
-void dbf_index_add(struct dbf_index *index, unsigned long key,
-		   struct dbf_index_value value);
+void dbf_index_add(struct dbf_index *index, unsigned long address,
+		   const char *format, struct dbf_index_value value);
 bool dbf_index_is_full(const struct dbf_index *index);
 bool dbf_index_is_low(const struct dbf_index *index);
 
 /* For one caller at a time, in process context. These two wait for nobody. */
-int dbf_index_make_room(struct dbf_index *index);
+int dbf_index_make_room(struct dbf_index *index, u32 expected_keys);
 void dbf_index_drop(struct dbf_index *index,
-		    bool (*match)(unsigned long key, void *arg), void *arg);
+		    bool (*match)(unsigned long address, void *arg), void *arg);
 
 /* In process context. These wait writers out. */
 void dbf_index_free_retired(struct dbf_index *index);
 void dbf_index_destroy(struct dbf_index *index);
 
-/* A key's first choice. */
-static __always_inline const struct dbf_index_slot *
-dbf_index_home(const struct dbf_index_table *table, unsigned long key)
+/* A key's first choice, by the top bits of its hash. */
+static __always_inline struct dbf_index_slot *
+dbf_index_home(struct dbf_index_table *table, unsigned long address,
+	       const char *format)
 {
-	/* The low bits of the product are poor; the mask drops four more. */
-	unsigned long offset = key * GOLDEN_RATIO_32 >> 8 & table->mask;
+	u32 hash = __hash_32(address + (unsigned long)format);
+	unsigned long offset = (u64)hash * table->size >> 32;
 
-	return (const void *)table->slots + offset;
+	return (void *)table->slots + (offset & -sizeof(*table->slots));
 }
 
-/* Like dbf_index_find(), but looks only where most keys are. */
-static __always_inline bool dbf_index_peek(const struct dbf_index *index,
-					   unsigned long key,
+/* Without a format, any key with the address will do. */
+static __always_inline bool dbf_index_find(const struct dbf_index *index,
+					   unsigned long address,
+					   const char *format, bool has_format,
 					   const struct dbf_index_value **value)
 {
 	const struct dbf_index_slot *slot =
-		dbf_index_home(READ_ONCE(index->table), key);
+		dbf_index_home(READ_ONCE(index->table), address, format);
+	unsigned long found;
 
+	for (;; slot++) {
+		/* Pairs with the release in insert(). */
+		found = smp_load_acquire(&slot->address);
+		if (likely(found == address &&
+			   (!has_format || slot->format == format)))
+			break;
+		if (unlikely(found == DBF_INDEX_FREE))
+			return false;
+	}
 	*value = &slot->value;
-	/* Pairs with the release in insert(). */
-	return likely(smp_load_acquire(&slot->key) == key);
+	return true;
 }
 
 #endif /* _DBF_INDEX_H */

@@ -4,9 +4,8 @@
  * callbacks: a message is one line, and a raw entry has one for each slot.
  */
 
-#include <linux/slab.h>
-
 #include "base/alloc.h"
+#include "base/anchor.h"
 #include "message/dictionary.h"
 #include "message/render.h"
 #include "view/builtin.h"
@@ -14,7 +13,8 @@
 
 /* Destroy the printer also if this fails. */
 int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
-		     struct debug_view *view, bool sized, bool show_callers)
+		     struct debug_view *view, bool sized, bool show_callers,
+		     enum dbf_snapshot_kind order)
 {
 	/* hex_ascii cuts a message into lines, so that needs its own place. */
 	bool cuts_text = view == dbf_abi(sized)->hex_ascii_view;
@@ -26,13 +26,14 @@ int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
 		.abi = dbf_abi(sized),
 		.show_callers = show_callers,
 	};
-	printer->out = dbf_alloc_guarded(DBF_VIEW_BUFFER_SIZE);
+	printer->out = dbf_alloc_guarded(DBF_VIEW_BUFFER_SIZE, DBF_GFP_READER);
 	printer->line = dbf_alloc(sizeof(*printer->line) + text_offset +
-				  DBF_RENDER_SIZE);
+					  DBF_RENDER_SIZE,
+				  DBF_GFP_READER);
 	if (!printer->out || !printer->line)
 		return -ENOMEM;
 	printer->text = DEBUG_DATA(printer->line) + text_offset;
-	printer->snapshot = dbf_snapshot_take(log, NULL);
+	printer->snapshot = dbf_snapshot_take(log, order, NULL, 0);
 	return printer->snapshot ? 0 : -ENOMEM;
 }
 
@@ -69,7 +70,8 @@ void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
 	u32 caller = DBF_SOURCE_CALLER(entry->source);
 
 	*line = (debug_entry_t){
-		.clock = div_u64(entry->time, NSEC_PER_USEC),
+		.clock = div_u64(dbf_wall_time(DBF_STAMP_TIME(entry->stamp)),
+				 NSEC_PER_USEC),
 		.caller = (void *)(unsigned long)dbf_dictionary_caller(caller)
 				  ->address,
 		.cpu = DBF_SOURCE_CPU(entry->source),
@@ -79,11 +81,14 @@ void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
 	};
 }
 
-void dbf_printer_start(struct dbf_printer *printer,
-		       const struct dbf_entry *entry)
+/* Takes the next entry in hand. Returns 1, or 0 at the end, or an error. */
+int dbf_printer_start(struct dbf_printer *printer)
 {
+	const struct dbf_entry *entry = dbf_snapshot_next(printer->snapshot);
 	size_t length;
 
+	if (IS_ERR_OR_NULL(entry))
+		return PTR_ERR_OR_ZERO(entry);
 	printer->entry = entry;
 	printer->rest = entry->data;
 	printer->rest_size = entry->size;
@@ -91,7 +96,7 @@ void dbf_printer_start(struct dbf_printer *printer,
 	printer->has_more_lines = true;
 	printer->header_is_done = false;
 	if (!(entry->flags & DBF_SLOT_MESSAGE))
-		return;
+		return 1;
 
 	length = dbf_render(printer->text, DBF_RENDER_SIZE, entry->data,
 			    entry->size, true);
@@ -101,6 +106,7 @@ void dbf_printer_start(struct dbf_printer *printer,
 		length--;
 	printer->rest = printer->text;
 	printer->rest_size = length;
+	return 1;
 }
 
 static void next_line(struct dbf_printer *printer)
@@ -148,3 +154,56 @@ size_t dbf_printer_next(struct dbf_printer *printer)
 	printer->header_is_done = !printer->header_is_done;
 	return piece_length(printer, returned);
 }
+
+/* Appends the last piece at *@length, if it leaves room for a NUL. */
+static bool append(const struct dbf_printer *printer, size_t piece, char *buf,
+		   size_t size, size_t *length)
+{
+	if (piece >= size - *length)
+		return false;
+	memcpy(buf + *length, printer->out, piece);
+	*length += piece;
+	return true;
+}
+
+static ssize_t print_whole_entries(struct dbf_printer *printer, char *buf,
+				   size_t size)
+{
+	size_t whole = 0, length;
+	int status;
+
+	if (!append(printer, dbf_printer_prolog(printer), buf, size, &whole))
+		return 0;
+	for (length = whole; (status = dbf_printer_start(printer)) > 0;
+	     whole = length) {
+		while (dbf_printer_has_next(printer))
+			if (!append(printer, dbf_printer_next(printer), buf,
+				    size, &length))
+				return whole;
+		cond_resched();
+	}
+	return status ?: (ssize_t)whole;
+}
+
+ssize_t dbf_dump(debug_info_t *id, struct debug_view *view, bool sized,
+		 char *buf, size_t size, bool reverse)
+{
+	struct dbf_printer printer;
+	ssize_t length;
+
+	if (!size)
+		return 0;
+	*buf = '\0';
+	if (!id || !view)
+		return 0;
+
+	length = dbf_printer_init(&printer, dbf_log_of(id), view, sized, true,
+				  reverse ? DBF_SNAPSHOT_NEWEST_FIRST :
+					    DBF_SNAPSHOT_IN_ORDER);
+	if (!length)
+		length = print_whole_entries(&printer, buf, size);
+	dbf_printer_destroy(&printer);
+	buf[max_t(ssize_t, length, 0)] = '\0';
+	return length;
+}
+EXPORT_SYMBOL(dbf_dump);

@@ -28,11 +28,11 @@ struct dbf_printer {
 };
 
 int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
-		     struct debug_view *view, bool sized, bool show_callers);
+		     struct debug_view *view, bool sized, bool show_callers,
+		     enum dbf_snapshot_kind order);
 void dbf_printer_destroy(struct dbf_printer *printer);
 size_t dbf_printer_prolog(struct dbf_printer *printer);
-void dbf_printer_start(struct dbf_printer *printer,
-		       const struct dbf_entry *entry);
+int dbf_printer_start(struct dbf_printer *printer);
 size_t dbf_printer_next(struct dbf_printer *printer);
 void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry);
 

@@ -106,7 +106,7 @@ test_warning_does_not_stop_logging() {
 	allow_splat warning
 	mark_kernel_log
 	drive warn
-	assert_contains "$(dmesg)" 'WARNING: CPU:'
+	assert_match "$(dmesg)" 'WARNING: .*CPU'
 	assert_running
 }
 

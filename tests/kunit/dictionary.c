@@ -3,8 +3,8 @@
 
 #include <linux/delay.h>
 
-#include "message/dictionary.h"
 #include "fixture.h"
+#include "message/dictionary.h"
 #include "stall.h"
 
 /* Addresses that have no symbol. */
@@ -14,7 +14,7 @@
 static u32 add_caller(unsigned long address)
 {
 	guard(preempt)();
-	return dbf_dictionary_add_caller(address);
+	return DBF_SOURCE_CALLER(dbf_dictionary_add_call(address, NULL).source);
 }
 
 static u32 add_constant(const char *text)
@@ -143,14 +143,11 @@ static void ids_stay_the_same_as_the_dictionary_grows(struct kunit *test)
 static const struct dbf_caller *first_caller(struct kunit *test,
 					     struct dbf_log *log)
 {
-	struct dbf_snapshot *snapshot = fixture_snapshot(test, log, NULL);
-
-	KUNIT_ASSERT_PTR_NE(test, snapshot->first, snapshot->end);
 	return dbf_dictionary_caller(
-		DBF_SOURCE_CALLER(snapshot->first->source));
+		DBF_SOURCE_CALLER(fixture_first(test, log)->source));
 }
 
-static void full_heap_loses_names_but_no_message(struct kunit *test)
+static void full_arena_loses_names_but_no_message(struct kunit *test)
 {
 	struct taken_message *message = fixture_alloc(test, sizeof(*message));
 	struct dbf_log *log = fixture_log(test, 1, 1, 32);
@@ -179,8 +176,9 @@ static void fill_index(struct dbf_index *index)
 	u32 i;
 
 	for (i = 0; !dbf_index_is_full(index); i++)
-		dbf_index_add(index, NOWHERE(i),
-			      (struct dbf_index_value){ i, ~i });
+		dbf_index_add(index, NOWHERE(i), NULL,
+			      (struct dbf_index_value){ .id = i,
+							.detail = ~i });
 }
 
 static void full_index_counts_unknown_callers_and_recovers(struct kunit *test)
@@ -229,7 +227,7 @@ static struct dbf_index *full_index(struct kunit *test)
 {
 	struct dbf_index *index = fixture_alloc(test, sizeof(*index));
 
-	KUNIT_ASSERT_EQ(test, dbf_index_make_room(index), 0);
+	KUNIT_ASSERT_EQ(test, dbf_index_make_room(index, 0), 0);
 	KUNIT_ASSERT_EQ(
 		test, kunit_add_action_or_reset(test, destroy_index, index), 0);
 	fill_index(index);
@@ -238,9 +236,10 @@ static struct dbf_index *full_index(struct kunit *test)
 
 static bool has_key(const struct dbf_index *index, u32 i)
 {
-	const struct dbf_index_value *value = dbf_index_find(index, NOWHERE(i));
+	const struct dbf_index_value *value;
 
-	return value && value->id == i && value->detail == ~i;
+	return dbf_index_find(index, NOWHERE(i), NULL, true, &value) &&
+	       value->id == i && value->detail == ~i;
 }
 
 static void full_index_takes_no_key_and_loses_none(struct kunit *test)
@@ -248,8 +247,9 @@ static void full_index_takes_no_key_and_loses_none(struct kunit *test)
 	struct dbf_index *index = full_index(test);
 	u32 keys = atomic_read(&index->table->used), i;
 
-	dbf_index_add(index, NOWHERE(keys), (struct dbf_index_value){});
-	KUNIT_EXPECT_NULL(test, dbf_index_find(index, NOWHERE(keys)));
+	dbf_index_add(index, NOWHERE(keys), NULL,
+		      (struct dbf_index_value){ .id = keys, .detail = ~keys });
+	KUNIT_EXPECT_FALSE(test, has_key(index, keys));
 	for (i = 0; i < keys; i++)
 		KUNIT_ASSERT_TRUE(test, has_key(index, i));
 }
@@ -267,7 +267,7 @@ static void dropped_keys_hide_no_others_and_stay_gone(struct kunit *test)
 	dbf_index_drop(index, is_odd, NULL);
 	for (i = 0; i < keys; i++)
 		KUNIT_ASSERT_EQ(test, has_key(index, i), !(NOWHERE(i) & 1));
-	KUNIT_ASSERT_EQ(test, dbf_index_make_room(index), 0);
+	KUNIT_ASSERT_EQ(test, dbf_index_make_room(index, 0), 0);
 	KUNIT_EXPECT_FALSE(test, dbf_index_is_low(index));
 	for (i = 0; i < keys; i++)
 		KUNIT_ASSERT_EQ(test, has_key(index, i), !(NOWHERE(i) & 1));
@@ -279,7 +279,7 @@ static void old_table_is_freed_only_behind_its_writers(struct kunit *test)
 	struct stall stall = {};
 
 	stall_begin(test, &stall);
-	KUNIT_EXPECT_EQ(test, dbf_index_make_room(index), 0);
+	KUNIT_EXPECT_EQ(test, dbf_index_make_room(index, 0), 0);
 	dbf_index_free_retired(index);
 	KUNIT_EXPECT_TRUE(test, stall_was_waited_for(&stall));
 }
@@ -291,7 +291,7 @@ static void loading_a_module_waits_for_no_other_cpu(struct kunit *test)
 	const struct dbf_index_table *before = dbf_addresses.table;
 	struct stall stall = { .ms = 10 * MSEC_PER_SEC };
 
-	dbf_index_add(&dbf_addresses, (unsigned long)text,
+	dbf_index_add(&dbf_addresses, (unsigned long)text, NULL,
 		      (struct dbf_index_value){});
 	stall_begin(test, &stall);
 	fixture_announce(coming);
@@ -299,7 +299,8 @@ static void loading_a_module_waits_for_no_other_cpu(struct kunit *test)
 	KUNIT_EXPECT_PTR_NE(test, dbf_addresses.table, before);
 }
 
-KUNIT_DEFINE_ACTION_WRAPPER(destroy_heap, dbf_arena_destroy, struct dbf_arena *);
+KUNIT_DEFINE_ACTION_WRAPPER(destroy_heap, dbf_arena_destroy,
+			    struct dbf_arena *);
 
 static void records_avoid_headers_page_ends_and_each_other(struct kunit *test)
 {
@@ -309,11 +310,11 @@ static void records_avoid_headers_page_ends_and_each_other(struct kunit *test)
 	u32 end = 0, offset, size;
 
 	fixture_seed(test, &random);
-	KUNIT_ASSERT_EQ(test,
-			kunit_add_action_or_reset(test, destroy_heap, arena), 0);
+	KUNIT_ASSERT_EQ(
+		test, kunit_add_action_or_reset(test, destroy_heap, arena), 0);
 	KUNIT_ASSERT_EQ(test,
 			dbf_arena_init(arena, DBF_PAGE_TEXTS, DBF_OWNER_NONE,
-				      2 * PAGE_SIZE, 64 * PAGE_SIZE),
+				       2 * PAGE_SIZE, 64 * PAGE_SIZE),
 			0);
 	for (;;) {
 		size = below(&random, 20) ? 4 + 4 * below(&random, 64) :
@@ -324,8 +325,8 @@ static void records_avoid_headers_page_ends_and_each_other(struct kunit *test)
 		KUNIT_ASSERT_GE(test, offset, end);
 		KUNIT_ASSERT_GE(test, offset_in_page(offset), header);
 		KUNIT_ASSERT_LE(test, offset_in_page(offset) + size, PAGE_SIZE);
-		KUNIT_ASSERT_NULL(test, memchr_inv(dbf_arena_at(arena, offset), 0,
-						   size));
+		KUNIT_ASSERT_NULL(test, memchr_inv(dbf_arena_at(arena, offset),
+						   0, size));
 		memset(dbf_arena_at(arena, offset), 0xff, size);
 		end = offset + size;
 		KUNIT_ASSERT_EQ(test, dbf_arena_make_room(arena), 0);
@@ -344,7 +345,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(text_that_fits_no_page_is_refused),
 	KUNIT_CASE(only_its_owners_read_only_data_is_constant),
 	KUNIT_CASE(ids_stay_the_same_as_the_dictionary_grows),
-	KUNIT_CASE(full_heap_loses_names_but_no_message),
+	KUNIT_CASE(full_arena_loses_names_but_no_message),
 	KUNIT_CASE(full_index_counts_unknown_callers_and_recovers),
 	KUNIT_CASE_SLOW(caller_ids_run_out_rather_than_wrap),
 	KUNIT_CASE(full_index_takes_no_key_and_loses_none),

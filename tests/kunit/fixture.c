@@ -5,12 +5,14 @@
 #include <linux/random.h>
 
 #include "base/anchor.h"
-#include "message/dictionary.h"
-#include "fixture.h"
+#include "base/chore.h"
+#include "base/clock.h"
 #include "base/quiesce.h"
-#include "message/render.h"
 #include "base/root.h"
 #include "base/scratch.h"
+#include "fixture.h"
+#include "message/dictionary.h"
+#include "message/render.h"
 
 static unsigned long seed = 1;
 module_param(seed, ulong, 0644);
@@ -43,7 +45,7 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 	for (i = 0; i < pages; i++)
 		table[i] = fixture_alloc(test, page_size);
 	dbf_ring_init(ring, fixture_alloc(test, sizeof(struct dbf_area)), table,
-		      pages, page_size, buf_size);
+		      pages, page_size, buf_size, false);
 	return ring;
 }
 
@@ -63,14 +65,31 @@ struct dbf_log *fixture_log(struct kunit *test, int pages, int nr_areas,
 KUNIT_DEFINE_ACTION_WRAPPER(free_snapshot, dbf_snapshot_free,
 			    struct dbf_snapshot *);
 
+/* With a @cursor, that of a follower of a log with one ring. */
 struct dbf_snapshot *fixture_snapshot(struct kunit *test, struct dbf_log *log,
-				      const u64 *cursors)
+				      const u64 *cursor)
 {
-	struct dbf_snapshot *snapshot = dbf_snapshot_take(log, cursors);
+	struct dbf_snapshot *snapshot = dbf_snapshot_take(
+		log, cursor ? DBF_SNAPSHOT_FOLLOWER : DBF_SNAPSHOT_IN_ORDER,
+		cursor, !!cursor);
 	int err = kunit_add_action_or_reset(test, free_snapshot, snapshot);
 
 	KUNIT_ASSERT_TRUE(test, snapshot && !err);
 	return snapshot;
+}
+
+const struct dbf_entry *fixture_next(struct kunit *test,
+				     struct dbf_snapshot *snapshot)
+{
+	const struct dbf_entry *entry = dbf_snapshot_next(snapshot);
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
+	return entry;
+}
+
+const struct dbf_entry *fixture_first(struct kunit *test, struct dbf_log *log)
+{
+	return fixture_next(test, fixture_snapshot(test, log, NULL));
 }
 
 /* An owner whose "constants" a case can make up, and take away. */
@@ -90,8 +109,7 @@ const char *fixture_entries(struct kunit *test, struct dbf_log *log)
 	const struct dbf_entry *entry;
 	size_t length = 0;
 
-	for (entry = snapshot->first; entry != snapshot->end;
-	     entry = dbf_snapshot_next(entry))
+	while (!IS_ERR_OR_NULL(entry = dbf_snapshot_next(snapshot)))
 		length += scnprintf(
 			text + length, PAGE_SIZE - length, "%u:%.*s%s ",
 			entry->area, (int)entry->size, entry->data,
@@ -102,15 +120,15 @@ const char *fixture_entries(struct kunit *test, struct dbf_log *log)
 void fixture_take_message(struct kunit *test, struct dbf_log *log,
 			  struct taken_message *message)
 {
-	struct dbf_snapshot *snapshot = dbf_snapshot_take(log, NULL);
+	struct dbf_snapshot *snapshot =
+		dbf_snapshot_take(log, DBF_SNAPSHOT_IN_ORDER, NULL, 0);
 	const struct dbf_entry *entry;
 	unsigned long format = 0;
 	bool is_one_message;
 
 	KUNIT_ASSERT_NOT_NULL(test, snapshot);
-	entry = snapshot->first;
-	is_one_message = entry != snapshot->end &&
-			 dbf_snapshot_next(entry) == snapshot->end &&
+	entry = dbf_snapshot_next(snapshot);
+	is_one_message = !IS_ERR_OR_NULL(entry) &&
 			 (entry->flags & DBF_SLOT_MESSAGE);
 	if (is_one_message) {
 		message->length = dbf_render(message->text,
@@ -120,6 +138,7 @@ void fixture_take_message(struct kunit *test, struct dbf_log *log,
 		memcpy(&format, entry->data,
 		       min_t(size_t, sizeof(format), entry->size));
 		message->was_rendered_at_the_call = format & DBF_STRING_COPY;
+		is_one_message = !dbf_snapshot_next(snapshot);
 	}
 	dbf_snapshot_free(snapshot);
 	dbf_log_flush(log, DEBUG_FLUSH_ALL);
@@ -159,32 +178,44 @@ static int __init dbf_kunit_init(void)
 	int err;
 
 	/* Until then %p prints a placeholder, and would change within a case. */
-	err = wait_for_random_bytes() ?: dbf_quiesce_init();
+	err = wait_for_random_bytes() ?: dbf_chore_init();
 	if (err)
 		return err;
+	err = dbf_quiesce_init();
+	if (err)
+		goto err_chore;
 	err = dbf_scratch_init();
 	if (err)
 		goto err_quiesce;
 	err = dbf_anchor_init();
 	if (err)
 		goto err_scratch;
+	err = dbf_clock_init();
+	if (err)
+		goto err_anchor;
 	dbf_root_views = debugfs_create_dir("dbf_kunit", NULL);
 	dbf_root_streams = debugfs_create_dir("dbf_kunit_streams", NULL);
 	return 0;
 
+err_anchor:
+	dbf_anchor_exit();
 err_scratch:
 	dbf_scratch_exit();
 err_quiesce:
 	dbf_quiesce_exit();
+err_chore:
+	dbf_chore_exit();
 	return err;
 }
 
 static void __exit dbf_kunit_exit(void)
 {
 	dbf_root_exit();
+	dbf_clock_exit();
 	dbf_anchor_exit();
 	dbf_scratch_exit();
 	dbf_quiesce_exit();
+	dbf_chore_exit();
 }
 
 module_init(dbf_kunit_init);

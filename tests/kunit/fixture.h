@@ -16,7 +16,10 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 struct dbf_log *fixture_log(struct kunit *test, int pages, int nr_areas,
 			    int buf_size);
 struct dbf_snapshot *fixture_snapshot(struct kunit *test, struct dbf_log *log,
-				      const u64 *cursors);
+				      const u64 *cursor);
+const struct dbf_entry *fixture_next(struct kunit *test,
+				     struct dbf_snapshot *snapshot);
+const struct dbf_entry *fixture_first(struct kunit *test, struct dbf_log *log);
 struct module *fixture_module(struct kunit *test, void *rodata, size_t size);
 
 /* The .init of suites that log: each case starts with an empty dictionary. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A log: its areas, counters and resizes, and the snapshots of it. */
 
-#include <linux/cpu.h>
 #include <linux/io.h>
 #include <linux/ktime.h>
 #include <linux/mm.h>
@@ -32,13 +31,6 @@ static void play(struct dbf_log *log, const char *letters)
 			debug_exception(&log->info, 0, letters, 1);
 }
 
-static void reclaim(struct dbf_log *log)
-{
-	cpus_read_lock();
-	dbf_log_reclaim(log);
-	cpus_read_unlock();
-}
-
 static void entry_records_time_level_and_cpu(struct kunit *test)
 {
 	struct dbf_log *log = fixture_log(test, 1, 1, 4);
@@ -46,14 +38,15 @@ static void entry_records_time_level_and_cpu(struct kunit *test)
 	u64 before, after;
 	int cpu = get_cpu();
 
-	before = ktime_get_real_fast_ns();
+	before = ktime_get_mono_fast_ns();
 	debug_int_event(&log->info, 2, 0x12345678);
-	after = ktime_get_real_fast_ns();
+	after = ktime_get_mono_fast_ns();
 	put_cpu();
 
-	entry = fixture_snapshot(test, log, NULL)->first;
-	KUNIT_EXPECT_GE(test, entry->time, before);
-	KUNIT_EXPECT_LE(test, entry->time, after);
+	entry = fixture_first(test, log);
+	/* The two clocks round differently. */
+	KUNIT_EXPECT_GE(test, entry->stamp + 2, before);
+	KUNIT_EXPECT_LE(test, entry->stamp, after);
 	KUNIT_EXPECT_EQ(test, DBF_SOURCE_LEVEL(entry->source), 2);
 	KUNIT_EXPECT_EQ(test, DBF_SOURCE_CPU(entry->source), cpu);
 	KUNIT_EXPECT_EQ(test, *(u32 *)entry->data, 0x12345678);
@@ -62,8 +55,7 @@ static void entry_records_time_level_and_cpu(struct kunit *test)
 static void expect_padded(struct kunit *test, struct dbf_log *log,
 			  const u8 *data, int length)
 {
-	const struct dbf_entry *entry =
-		fixture_snapshot(test, log, NULL)->first;
+	const struct dbf_entry *entry = fixture_first(test, log);
 
 	KUNIT_ASSERT_EQ(test, entry->size, roundup(length, log->info.buf_size));
 	KUNIT_EXPECT_MEMEQ(test, entry->data, data, length);
@@ -191,14 +183,14 @@ static void every_call_gives_way_to_a_dead_writer_and_counts(struct kunit *test)
 	debug_info_t *id = &log->info;
 	unsigned int way;
 
-	slow_open(test, &log->active->ring);
+	slow_open(test, log->active->rings);
 	for (way = 0; way < WAYS; way++) {
 		KUNIT_EXPECT_NOT_NULL(test, log_somehow(id, way));
 		KUNIT_EXPECT_NOT_NULL(test, log_somehow(id, way));
 		KUNIT_EXPECT_NULL(test, log_somehow(id, way));
 		KUNIT_EXPECT_EQ(test, log->page->dropped, way + 1);
 	}
-	reclaim(log);
+	dbf_log_reclaim(log);
 	play(log, "abc");
 	EXPECT_LOG(log, "0:a 0:b 0:c");
 }
@@ -262,7 +254,7 @@ static void enter_slot(struct stall *stall)
 	struct held_writer *held = container_of(stall, typeof(*held), stall);
 
 	held->area = READ_ONCE(held->log->active);
-	held->writer = slow_reserve(&held->area->ring);
+	held->writer = slow_reserve(held->area->rings);
 	slow_claim(&held->writer);
 }
 
@@ -337,7 +329,7 @@ static void reclaim_waits_for_a_writer_that_is_alive(struct kunit *test)
 	struct dbf_log *log = small_log(test, 1, 1);
 	struct held_writer *held = hold_writer(test, log, false);
 
-	reclaim(log);
+	dbf_log_reclaim(log);
 	stall_was_waited_for(&held->stall);
 	EXPECT_LOG(log, "0:held");
 }
@@ -347,12 +339,14 @@ static void follower_waits_for_an_entry_that_is_under_way(struct kunit *test)
 	struct dbf_log *log = small_log(test, 1, 1);
 	struct held_writer *held = hold_writer(test, log, false);
 	const u64 cursor = 0;
-	struct dbf_snapshot *snapshot = dbf_snapshot_take(log, &cursor);
+	struct dbf_snapshot *snapshot =
+		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, &cursor, 1);
+	bool has_entry = snapshot &&
+			 !IS_ERR_OR_NULL(dbf_snapshot_next(snapshot));
 
 	stall_was_waited_for(&held->stall);
-	KUNIT_ASSERT_NOT_NULL(test, snapshot);
-	KUNIT_EXPECT_PTR_NE(test, snapshot->first, snapshot->end);
 	dbf_snapshot_free(snapshot);
+	KUNIT_EXPECT_TRUE(test, has_entry);
 }
 
 static void follower_passes_the_hole_of_a_dead_writer(struct kunit *test)
@@ -362,13 +356,12 @@ static void follower_passes_the_hole_of_a_dead_writer(struct kunit *test)
 	const u64 cursor = 1;
 
 	play(log, "a");
-	slow_open(test, &log->active->ring);
+	slow_open(test, log->active->rings);
 	play(log, "b");
 	snapshot = fixture_snapshot(test, log, &cursor);
-	KUNIT_EXPECT_EQ(test, snapshot->ranges[0].start, 1);
-	KUNIT_EXPECT_EQ(test, snapshot->ranges[0].end, 3);
-	KUNIT_ASSERT_PTR_NE(test, snapshot->first, snapshot->end);
-	KUNIT_EXPECT_EQ(test, snapshot->first->sequence, 2);
+	KUNIT_EXPECT_EQ(test, snapshot->parts[0].first, 1);
+	KUNIT_EXPECT_EQ(test, snapshot->parts[0].end, 3);
+	KUNIT_EXPECT_EQ(test, fixture_next(test, snapshot)->sequence, 2);
 }
 
 static void snapshot_is_untouched_by_what_follows(struct kunit *test)
@@ -380,7 +373,8 @@ static void snapshot_is_untouched_by_what_follows(struct kunit *test)
 	snapshot = fixture_snapshot(test, log, NULL);
 	play(log, "bcd");
 	KUNIT_ASSERT_EQ(test, dbf_log_resize(log, 0, false), 0);
-	KUNIT_EXPECT_STREQ(test, (char *)snapshot->first->data, "a");
+	KUNIT_EXPECT_STREQ(test, (char *)fixture_next(test, snapshot)->data,
+			   "a");
 }
 
 static void *follow(struct kunit *test, const struct dbf_log *log, u64 link,

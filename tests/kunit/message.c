@@ -3,9 +3,9 @@
 
 #include <linux/vmalloc.h>
 
+#include "base/scratch.h"
 #include "fixture.h"
 #include "message/render.h"
-#include "base/scratch.h"
 
 struct bench {
 	struct dbf_log *log;
@@ -202,7 +202,7 @@ static void pointer_is_hashed_only_on_request(struct kunit *test)
 
 	EXPECT_AS_SNPRINTF("%p %px %20p %p", test, test, test, NULL);
 	LOG("%p", test);
-	entry = fixture_snapshot(test, bench->log, NULL)->first;
+	entry = fixture_first(test, bench->log);
 	dbf_render(last(test)->text, SZ_64K, entry->data, entry->size, false);
 	snprintf(bench->expected, sizeof(bench->expected), "%px", test);
 	KUNIT_EXPECT_STREQ(test, last(test)->text, bench->expected);
@@ -274,7 +274,7 @@ static void every_part_of_a_message_prints_a_marked_start(struct kunit *test)
 	size_t size, length;
 
 	LOG("%d %s %s %s %d.", 1, first, "const", second, 2);
-	entry = fixture_snapshot(test, bench_of(test)->log, NULL)->first;
+	entry = fixture_first(test, bench_of(test)->log);
 	for (size = 1; size < needed; size++) {
 		void *part = fixture_alloc(test, size);
 

@@ -100,7 +100,7 @@ static void entry_keeps_its_source_time_and_flags(struct kunit *test)
 	entry = newest(test, ring);
 	KUNIT_EXPECT_EQ(test, entry->sequence, 1);
 	KUNIT_EXPECT_EQ(test, entry->source, 0xfedcba98);
-	KUNIT_EXPECT_EQ(test, entry->time, 0x8877665544332211);
+	KUNIT_EXPECT_EQ(test, entry->stamp, 0x8877665544332211);
 	KUNIT_EXPECT_EQ(test, entry->flags & (flags | DBF_SLOT_CUT), flags);
 	EXPECT_RING(ring, "a data");
 }

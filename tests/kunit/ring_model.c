@@ -200,7 +200,7 @@ static void compare_entry(struct model *m, const struct written *written)
 	KUNIT_ASSERT_TRUE(m->test,
 			  dbf_ring_read(m->ring, written->sequence,
 					written->slots, m->entry, MAX_LENGTH));
-	KUNIT_ASSERT_EQ(m->test, m->entry->time, written->sequence);
+	KUNIT_ASSERT_EQ(m->test, m->entry->stamp, written->sequence);
 	KUNIT_ASSERT_EQ(m->test, m->entry->size, size);
 	KUNIT_ASSERT_MEMEQ(m->test, m->entry->data,
 			   data_of(m, written->sequence, written->length),

@@ -7,7 +7,7 @@
 
 #include "stall.h"
 
-#define STALL_MS 400
+#define STALL_MS 200
 
 struct slow_writer slow_reserve(struct dbf_ring *ring)
 {
@@ -34,7 +34,8 @@ struct slow_writer slow_open(struct kunit *test, struct dbf_ring *ring)
 void slow_commit(struct slow_writer *writer, u64 time, const void *data,
 		 size_t length)
 {
-	dbf_ring_stamp(writer->slot, 0, time);
+	writer->slot->source = 0;
+	dbf_ring_stamp(writer->slot, time);
 	memcpy_and_pad(writer->slot->data, writer->ring->buf_size, data, length,
 		       0);
 	dbf_ring_commit(writer->slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);

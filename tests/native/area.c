@@ -26,7 +26,7 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 	for (u32 i = 0; i < pages; i++)
 		table[i] = allocate(page_size);
 	dbf_ring_init(ring, allocate(sizeof(struct dbf_area)), table, pages,
-		      page_size, buf_size);
+		      page_size, buf_size, false);
 	return ring;
 }
 

@@ -95,7 +95,8 @@ static __always_inline void put_dbf(struct writer *writer, u64 time)
 		writer->dropped++;
 		return;
 	}
-	dbf_ring_stamp(slot, writer->number, time);
+	slot->source = writer->number;
+	dbf_ring_stamp(slot, time);
 	memcpy(slot->data, writer->data, BUF_SIZE);
 	dbf_ring_commit(slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);
 }

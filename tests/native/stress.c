@@ -117,7 +117,8 @@ static bool write_one_slot(struct dbf_ring *ring, u32 source, u64 time,
 
 	if (!slot)
 		return false;
-	dbf_ring_stamp(slot, source, time);
+	slot->source = source;
+	dbf_ring_stamp(slot, time);
 	memcpy(slot->data, data, BUF_SIZE);
 	dbf_ring_commit(slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);
 	return true;
@@ -192,7 +193,7 @@ static bool read_entry(u64 start, u64 end, struct dbf_entry *entry)
 	    !dbf_ring_read(active, end - slots, slots, entry, MAX_LENGTH))
 		return false;
 	if (entry->source >= WRITERS ||
-	    slots != slots_of(make_data(data, entry->source, entry->time)) ||
+	    slots != slots_of(make_data(data, entry->source, entry->stamp)) ||
 	    memcmp(entry->data, data, slots * BUF_SIZE))
 		errx(1, "torn entry at %" PRIu64, entry->sequence);
 	return true;
@@ -229,7 +230,7 @@ static void follow(void)
 			continue;
 		if (entry->sequence < follower.cursor)
 			errx(1, "entries overlap at %" PRIu64, entry->sequence);
-		miss_up_to(entry->source, entry->time);
+		miss_up_to(entry->source, entry->stamp);
 		follower.next_serial[entry->source]++;
 		follower.lost_slots += entry->sequence - follower.cursor;
 		follower.read_slots += entry->slots;
@@ -254,10 +255,10 @@ static void view(u64 most)
 	while (range.end > range.start) {
 		if (!read_entry(range.start, range.end--, entry))
 			continue;
-		if (entry->time >= later[entry->source])
+		if (entry->stamp >= later[entry->source])
 			errx(1, "misordered entry at %" PRIu64,
 			     entry->sequence);
-		later[entry->source] = entry->time;
+		later[entry->source] = entry->stamp;
 		range.end = entry->sequence;
 		entries++;
 	}

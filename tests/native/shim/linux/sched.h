@@ -3,5 +3,7 @@
 #define _SHIM_LINUX_SCHED_H
 
 #define cond_resched() ((void)0)
+#define cpu_relax() ((void)0)
+#define current (&(struct { int pid; }){ 0 })
 
 #endif
