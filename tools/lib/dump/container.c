@@ -2,6 +2,8 @@
 /* Telling the containers of dumps apart. */
 #include "lib/dump/container.h"
 
+#include "lib/dump/s390/kernel.h"
+
 #define HEAD_SIZE 64
 
 /* What "virsh dump" writes unless it is told otherwise. */
@@ -61,6 +63,11 @@ struct dump_memory *dump_open_container(struct dump_file *file,
 	ssize_t size = dbf_input_peek(file->in, &head, err);
 
 	if (size < 0)
+		return NULL;
+	/* The built-in s390dbf is found by its pointers, not by a scan. */
+	if ((dump_is_s390_elf(head, (size_t)size) ||
+	     s390_is_lowcore(head, (size_t)size)) &&
+	    dump_file_spool(file, err))
 		return NULL;
 	if (dump_is_flattened(head, (size_t)size)) {
 		if (dump_file_reassemble(file, err))

@@ -6,6 +6,7 @@
  *   container          physical memory (memory.h), probed or swept for pages
  *   instance, walk     the pages of the instance of dbf.ko that crashed
  *   decode_log, ring   its logs, put together from the pages' headers alone
+ *   s390/              beside those, the logs of an s390x kernel's own s390dbf
  *
  * Links only lead to pages faster than a scan does, so a whole dump and a
  * damaged one are decoded by the same code.
@@ -17,6 +18,7 @@
 #include "lib/dump/container.h"
 #include "lib/dump/decode_log.h"
 #include "lib/dump/instance.h"
+#include "lib/dump/s390/native.h"
 
 struct dump {
 	struct dump_pages pages;
@@ -77,7 +79,7 @@ static int read_instance(struct dump_memory *memory,
 
 static int fail_without_logs(const struct dump_memory *memory,
 			     const struct dump_pages *pages,
-			     struct dbf_error *err)
+			     const char *problem, struct dbf_error *err)
 {
 	const struct dbf_options *options = &memory->source->options;
 	const char *name = memory->source->info.name;
@@ -87,6 +89,8 @@ static int fail_without_logs(const struct dump_memory *memory,
 		why = memory->incomplete;
 	if (!why)
 		why = dump_memory_error(memory);
+	if (!why && !dump_memory_is_truncated(memory))
+		why = problem;
 	if (why)
 		return dbf_fail(err, "%s: %s", name, why);
 	if (pages->other_version)
@@ -94,10 +98,10 @@ static int fail_without_logs(const struct dump_memory *memory,
 			err,
 			"%s: the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
 			name, pages->other_version, DUMP_NEWEST_VERSION);
-	if (pages->count && options->instance)
+	if (options->instance)
 		return dbf_fail(err, "%s: no instance %s in this dump", name,
 				options->instance);
-	if (pages->count && options->previous)
+	if (options->previous)
 		return dbf_fail(
 			err,
 			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
@@ -128,7 +132,7 @@ static int fail_without_logs(const struct dump_memory *memory,
 }
 
 static void report_file(const struct dump_memory *memory,
-			const struct dump_pages *pages)
+			const struct dump_pages *pages, const char *problem)
 {
 	const char *problems[] = {
 		dump_memory_is_truncated(memory) ? "the file is truncated" :
@@ -136,6 +140,7 @@ static void report_file(const struct dump_memory *memory,
 		dump_memory_error(memory),
 		memory->undecodable,
 		memory->incomplete,
+		problem,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(problems); i++)
@@ -148,25 +153,50 @@ static void report_file(const struct dump_memory *memory,
 			pages->other_version);
 }
 
-static int read_logs(struct dump_memory *memory, struct dbf_error *err)
+/* @native is NULL unless the memory is that of an s390x kernel. */
+static int read_both(struct dump_memory *memory, struct s390_native *native,
+		     struct dbf_error *err)
 {
 	struct dbf_source *source = memory->source;
-	struct dump *dump = calloc(1, sizeof(*dump));
+	struct dump *dump = source->private;
 	struct dump_instance instance = { 0 };
+	const char *problem = native && *native->problem ? native->problem :
+							   NULL;
+	bool has_native = native && native->first_log;
 
-	if (!dump)
-		return dbf_fail_memory(err);
-	source->private = dump;
 	source->info.kind = memory->kind;
 	if (*memory->release)
 		source->info.release =
 			dbf_keep(source, memory->release, DBF_UTS_LEN);
-	if (dump_find_instance(memory, true, &dump->pages, &instance, err))
+	if (dump_find_instance(memory, !has_native || native->symbols.has_dbf,
+			       &dump->pages, &instance, err))
 		return -1;
-	if (!instance.pages.count)
-		return fail_without_logs(memory, &dump->pages, err);
-	report_file(memory, &dump->pages);
-	return read_instance(memory, &instance, err);
+	if (!instance.pages.count && !has_native)
+		return fail_without_logs(memory, &dump->pages, problem, err);
+	if ((instance.pages.count && read_instance(memory, &instance, err)) ||
+	    (has_native && s390_native_read(native, err)))
+		return -1;
+	report_file(memory, &dump->pages, problem);
+	return 0;
+}
+
+static int read_logs(struct dump_memory *memory, struct dbf_error *err)
+{
+	const struct dbf_options *options = &memory->source->options;
+	struct s390_native *native = NULL;
+	int ret = 0;
+
+	memory->source->private = calloc(1, sizeof(struct dump));
+	if (!memory->source->private)
+		return dbf_fail_memory(err);
+	/* Another instance of dbf.ko does not go with this boot's other logs. */
+	if (memory->file && !memory->file->stream && !options->instance &&
+	    !options->previous)
+		ret = s390_native_open(&native, memory, err);
+	if (!ret)
+		ret = read_both(memory, native, err);
+	s390_native_free(native);
+	return ret;
 }
 
 int dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
@@ -194,6 +224,9 @@ static int dump_load(struct dbf_source *source, struct dbf_log *log,
 {
 	struct dump *dump = source->private;
 
+	/* The logs of s390dbf were read at once. */
+	if (!*dbf_log_private(log))
+		return 0;
 	dump->decoder.log = log;
 	return dump_log_load(source, &dump->decoder, err);
 }

@@ -8,6 +8,7 @@
  */
 #include "lib/dump/message.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "util/byteorder.h"
@@ -22,6 +23,8 @@ struct conversion {
 	/* The bytes of the argument that count. */
 	unsigned int size;
 	char type;
+	/* Where the format has that letter. */
+	const char *letter;
 };
 
 struct rendering {
@@ -215,13 +218,16 @@ static const char *parse(const char *p, unsigned int word_size,
 				 &c->star_precision);
 	p = parse_length(p, word_size, c);
 	c->type = *p;
+	c->letter = p;
 	switch (*p) {
 	case 'i':
 		c->type = 'd';
 		return p + 1;
 	case 'p':
 		c->size = word_size;
-		return p + 1 + (p[1] == 'x');
+		while (isalnum((unsigned char)*p))
+			p++;
+		return p;
 	case '%':
 	case 'X':
 	case 'c':
@@ -347,6 +353,20 @@ static void put_integer(struct rendering *r, const struct conversion *c,
 	put_number(r, c, word);
 }
 
+static bool put_followed(struct rendering *r, const struct conversion *c,
+			 uint64_t address)
+{
+	const struct dbf_message_origin *origin = r->origin;
+	const char *text;
+
+	if (!origin->follow || (c->type != 's' && c->type != 'p'))
+		return false;
+	text = origin->follow(origin->dictionary, c->letter, address);
+	if (text)
+		put_string(r, c, text, strnlen(text, (size_t)c->precision), "");
+	return text;
+}
+
 /* Returns false where the data ends. */
 static bool put_conversion(struct rendering *r, struct conversion *c)
 {
@@ -359,6 +379,8 @@ static bool put_conversion(struct rendering *r, struct conversion *c)
 	}
 	if (!take_stars(r, c) || !take_word(r, stored_size(r, c), &word))
 		return false;
+	if (put_followed(r, c, word))
+		return true;
 
 	switch (c->type) {
 	case 's':

@@ -12,6 +12,12 @@
 struct dbf_message_origin {
 	/* A text of its dictionary, ended by a NUL, or NULL if it is lost. */
 	const char *(*text)(void *dictionary, uint32_t id);
+	/*
+	 * Only for s390dbf, whose "%s" and "%p" are addresses: the text for the
+	 * @conversion that starts with that letter, or NULL to print the number.
+	 */
+	const char *(*follow)(void *dictionary, const char *conversion,
+			      uint64_t address);
 	void *dictionary;
 	unsigned int word_size;
 	bool big_endian;

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The names that an s390x kernel and its modules have for their addresses. */
+#ifndef DBF_DUMP_S390_SYMBOLS_H
+#define DBF_DUMP_S390_SYMBOLS_H
+
+#include "lib/dump/s390/kernel.h"
+
+#define S390_SYMBOL_SIZE 640
+
+struct s390_symbol {
+	uint64_t address;
+	/* 0 unless it is a function. */
+	uint32_t size;
+	/* Offsets in the names; the kernel's own symbols have the module 0. */
+	uint32_t name, module;
+};
+
+/* Starts as all zeros. */
+struct s390_symbols {
+	struct s390_symbol *items;
+	size_t count, room;
+	struct dbf_buf names;
+	/* The kernel's own table was found; dbf.ko is among the modules. */
+	bool has_kernel, has_dbf;
+};
+
+/* Takes what can be found, which may be nothing. */
+int s390_symbols_read(struct s390_symbols *symbols, struct s390_kernel *kernel,
+		      struct dbf_error *err);
+void s390_symbols_free(struct s390_symbols *symbols);
+
+/* Of a symbol of the kernel itself, or 0. Not every kernel names its variables. */
+uint64_t s390_address_of(const struct s390_symbols *symbols, const char *name);
+
+/* Writes "function+0x1a [module]", or "function+0x1a/0x80 [module]" if @sized. */
+bool s390_describe(const struct s390_symbols *symbols, uint64_t address,
+		   bool sized, char text[S390_SYMBOL_SIZE]);
+
+#endif /* DBF_DUMP_S390_SYMBOLS_H */
