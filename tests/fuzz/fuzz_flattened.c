@@ -58,16 +58,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (pwrite(fd, data, size, HEADER_BLOCK) != (ssize_t)size)
 		abort();
 	in.fd = fd;
-	dump_file_init(&file, &source, &in);
-	if (dump_file_reassemble(&file, NULL))
+	dbf_dump_file_init(&file, &source, &in);
+	if (dbf_dump_file_reassemble(&file, NULL))
 		abort();
 
-	got = dump_file_read(&file, 0, result, sizeof(result));
+	got = dbf_dump_file_read(&file, 0, result, sizeof(result));
 	if (expected >= 0 && (got != (size_t)expected || source.info.damaged ||
 			      memcmp(result, model, got) != 0))
 		abort();
-	if (file.size && dump_file_read(&file, file.size - 1, result, 2) != 1)
+	if (file.size &&
+	    dbf_dump_file_read(&file, file.size - 1, result, 2) != 1)
 		abort();
-	dump_extents_free(&file.parts);
+	dbf_dump_extents_free(&file.parts);
 	return 0;
 }

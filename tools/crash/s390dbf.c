@@ -18,7 +18,7 @@ static void forget(void)
 {
 	dbf_close(source);
 	source = NULL;
-	dump_extents_free(&memory.ram);
+	dbf_dump_extents_free(&memory.ram);
 }
 
 static bool read_physical(uint64_t address, void *to, size_t size)
@@ -44,11 +44,11 @@ static int find_ram(struct dbf_error *err)
 	for (int i = 0; i < vt->numnodes; i++) {
 		const struct node_table *node = &vt->node_table[i];
 
-		if (dump_extents_add(&memory.ram, node->start_paddr,
-				     PTOB(node->size), 0, err))
+		if (dbf_dump_extents_add(&memory.ram, node->start_paddr,
+					 PTOB(node->size), 0, err))
 			return -1;
 	}
-	return dump_extents_seal(&memory.ram, err);
+	return dbf_dump_extents_seal(&memory.ram, err);
 }
 
 static void print_note(void *context, enum dbf_note_kind kind, const char *text)

@@ -6,7 +6,7 @@
 
 static bool is_uts_name(const struct dump_page *page, size_t offset)
 {
-	const char *name = dump_page_string(page, offset, DBF_UTS_LEN);
+	const char *name = dbf_dump_page_string(page, offset, DBF_UTS_LEN);
 
 	if (!name || !*name)
 		return false;
@@ -15,7 +15,7 @@ static bool is_uts_name(const struct dump_page *page, size_t offset)
 	return !*name;
 }
 
-bool dump_anchor_is_sound(const struct dump_page *page)
+bool dbf_dump_anchor_is_sound(const struct dump_page *page)
 {
 	if (page->header.kind != DBF_PAGE_ANCHOR ||
 	    !is_uts_name(page, AT(release)) || !is_uts_name(page, AT(arch)) ||
@@ -32,12 +32,12 @@ bool dump_anchor_is_sound(const struct dump_page *page)
 		       DBF_STAMP_TIME(UINT64_MAX);
 }
 
-const char *dump_anchor_release(const struct dump_page *anchor)
+const char *dbf_dump_anchor_release(const struct dump_page *anchor)
 {
-	return dump_page_string(anchor, AT(release), DBF_UTS_LEN);
+	return dbf_dump_page_string(anchor, AT(release), DBF_UTS_LEN);
 }
 
-uint64_t dump_anchor_alive(const struct dump_page *anchor)
+uint64_t dbf_dump_anchor_alive(const struct dump_page *anchor)
 {
 	return anchor->header.version == 1 ? ANCHOR_FIELD(anchor, load_time) :
 					     ANCHOR_FIELD(anchor, alive_time);
@@ -83,15 +83,16 @@ static void read_clock(const struct dump_page *anchor, struct dump_clock *clock)
 	}
 }
 
-int dump_anchor_read(const struct dump_page *anchor, struct dbf_source *source,
-		     struct dump_clock *clock, struct dbf_error *err)
+int dbf_dump_anchor_read(const struct dump_page *anchor,
+			 struct dbf_source *source, struct dump_clock *clock,
+			 struct dbf_error *err)
 {
 	uint64_t reason = ANCHOR_FIELD(anchor, stop_reason);
 	struct dbf_info *info = &source->info;
 	struct dbf_incident stop, end;
 
-	info->release = dump_anchor_release(anchor);
-	info->arch = dump_page_string(anchor, AT(arch), DBF_UTS_LEN);
+	info->release = dbf_dump_anchor_release(anchor);
+	info->arch = dbf_dump_page_string(anchor, AT(arch), DBF_UTS_LEN);
 	info->boot_time = (int64_t)ANCHOR_FIELD(anchor, boot_offset);
 	info->active = reason == DBF_STOP_NONE;
 	info->stop_reason = dbf_stop_reason_name((int64_t)reason);
@@ -101,7 +102,8 @@ int dump_anchor_read(const struct dump_page *anchor, struct dbf_source *source,
 		return 0;
 
 	if (ANCHOR_FIELD(anchor, host[0]))
-		info->host = dump_page_string(anchor, AT(host), DBF_UTS_LEN);
+		info->host =
+			dbf_dump_page_string(anchor, AT(host), DBF_UTS_LEN);
 	info->clock = dbf_clock_name((int64_t)ANCHOR_FIELD(anchor, clock));
 	info->taint = (int64_t)(ANCHOR_FIELD(anchor, taint) & INT64_MAX);
 	info->alive_time = (int64_t)ANCHOR_FIELD(anchor, alive_time);
@@ -115,9 +117,9 @@ int dump_anchor_read(const struct dump_page *anchor, struct dbf_source *source,
 	return dbf_set_end(source, &end, err);
 }
 
-int dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
-		     struct dbf_entry *entry, uint64_t time,
-		     struct dbf_error *err)
+int dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
+			 struct dbf_entry *entry, uint64_t time,
+			 struct dbf_error *err)
 {
 	const struct dbf_clock_step *step;
 

@@ -13,21 +13,22 @@ struct dump_clock {
 };
 
 /* Whether the page's fields could be those that the kernel wrote. */
-bool dump_anchor_is_sound(const struct dump_page *page);
+bool dbf_dump_anchor_is_sound(const struct dump_page *page);
 
 /* The rest is for sound anchors only. */
-const char *dump_anchor_release(const struct dump_page *anchor);
+const char *dbf_dump_anchor_release(const struct dump_page *anchor);
 
 /* The last wall time at which its instance is known to have run. */
-uint64_t dump_anchor_alive(const struct dump_page *anchor);
+uint64_t dbf_dump_anchor_alive(const struct dump_page *anchor);
 
 /* Fills source->info and @clock. */
-int dump_anchor_read(const struct dump_page *anchor, struct dbf_source *source,
-		     struct dump_clock *clock, struct dbf_error *err);
+int dbf_dump_anchor_read(const struct dump_page *anchor,
+			 struct dbf_source *source, struct dump_clock *clock,
+			 struct dbf_error *err);
 
 /* Gives @entry of @log the times that belong to the monotonic time @time. */
-int dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
-		     struct dbf_entry *entry, uint64_t time,
-		     struct dbf_error *err);
+int dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
+			 struct dbf_entry *entry, uint64_t time,
+			 struct dbf_error *err);
 
 #endif /* DBF_DUMP_ANCHOR_H */

@@ -26,7 +26,7 @@ static struct dump_memory *refuse_migration_image(struct dump_file *file,
 static struct dump_memory *open_whole_kdump(struct dump_file *file,
 					    struct dbf_error *err)
 {
-	return dump_open_kdump(file, 1, err);
+	return dbf_dump_open_kdump(file, 1, err);
 }
 
 static const struct container {
@@ -34,10 +34,10 @@ static const struct container {
 	struct dump_memory *(*open)(struct dump_file *file,
 				    struct dbf_error *err);
 } containers[] = {
-	{ dump_is_elf, dump_open_elf },
-	{ dump_is_kdump, open_whole_kdump },
-	{ dump_is_standalone, dump_open_standalone },
-	{ dump_is_lime, dump_open_lime },
+	{ dbf_dump_is_elf, dbf_dump_open_elf },
+	{ dbf_dump_is_kdump, open_whole_kdump },
+	{ dbf_dump_is_standalone, dbf_dump_open_standalone },
+	{ dbf_dump_is_lime, dbf_dump_open_lime },
 	{ is_migration_image, refuse_migration_image },
 };
 
@@ -49,13 +49,13 @@ static const struct container *recognise(const unsigned char *head, size_t size)
 	return NULL;
 }
 
-bool dump_is_container(const unsigned char *head, size_t size)
+bool dbf_dump_is_container(const unsigned char *head, size_t size)
 {
-	return recognise(head, size) || dump_is_flattened(head, size);
+	return recognise(head, size) || dbf_dump_is_flattened(head, size);
 }
 
-struct dump_memory *dump_open_container(struct dump_file *file,
-					struct dbf_error *err)
+struct dump_memory *dbf_dump_open_container(struct dump_file *file,
+					    struct dbf_error *err)
 {
 	const struct container *container;
 	unsigned char inner[HEAD_SIZE];
@@ -65,17 +65,18 @@ struct dump_memory *dump_open_container(struct dump_file *file,
 	if (size < 0)
 		return NULL;
 	/* The built-in s390dbf is found by its pointers, not by a scan. */
-	if ((dump_is_s390_elf(head, (size_t)size) ||
-	     s390_is_lowcore(head, (size_t)size)) &&
-	    dump_file_spool(file, err))
+	if ((dbf_dump_is_s390_elf(head, (size_t)size) ||
+	     dbf_s390_is_lowcore(head, (size_t)size)) &&
+	    dbf_dump_file_spool(file, err))
 		return NULL;
-	if (dump_is_flattened(head, (size_t)size)) {
-		if (dump_file_reassemble(file, err))
+	if (dbf_dump_is_flattened(head, (size_t)size)) {
+		if (dbf_dump_file_reassemble(file, err))
 			return NULL;
 		head = inner;
-		size = (ssize_t)dump_file_read(file, 0, inner, sizeof(inner));
+		size = (ssize_t)dbf_dump_file_read(file, 0, inner,
+						   sizeof(inner));
 	}
 	container = recognise(head, (size_t)size);
 	return container ? container->open(file, err) :
-			   dump_open_raw(file, err);
+			   dbf_dump_open_raw(file, err);
 }

@@ -6,10 +6,10 @@
 #include "lib/dump/memory.h"
 
 /* Whether these first bytes say that a dump follows. */
-bool dump_is_container(const unsigned char *head, size_t size);
+bool dbf_dump_is_container(const unsigned char *head, size_t size);
 
 /* The memory in @file, which is taken for raw memory if it is nothing else. */
-struct dump_memory *dump_open_container(struct dump_file *file,
-					struct dbf_error *err);
+struct dump_memory *dbf_dump_open_container(struct dump_file *file,
+					    struct dbf_error *err);
 
 #endif /* DBF_DUMP_CONTAINER_H */

@@ -26,15 +26,16 @@ static const char *plural(uint64_t count)
 static struct remains sort_out(struct dump_span pages)
 {
 	struct dump_span logs =
-		dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
+		dbf_dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
 
 	return (struct remains){
-		.log = logs.count && dump_log_is_sound(logs.items[0]) ?
+		.log = logs.count && dbf_dump_log_is_sound(logs.items[0]) ?
 			       logs.items[0] :
 			       NULL,
-		.tables = dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_TABLE),
-		.entries =
-			dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_ENTRIES),
+		.tables = dbf_dump_span_where(pages, DUMP_BY_KIND,
+					      DBF_PAGE_TABLE),
+		.entries = dbf_dump_span_where(pages, DUMP_BY_KIND,
+					       DBF_PAGE_ENTRIES),
 	};
 }
 
@@ -67,9 +68,9 @@ static void guess_geometry(struct dump_log *log, const struct remains *remains)
 static size_t count_pages(const struct remains *remains, unsigned int number)
 {
 	number %= GENERATIONS;
-	return dump_span_where(remains->tables, DUMP_BY_GENERATION, number)
+	return dbf_dump_span_where(remains->tables, DUMP_BY_GENERATION, number)
 		       .count +
-	       dump_span_where(remains->entries, DUMP_BY_GENERATION, number)
+	       dbf_dump_span_where(remains->entries, DUMP_BY_GENERATION, number)
 		       .count;
 }
 
@@ -97,11 +98,12 @@ static void add_generation(struct dump_log *log, const struct remains *remains,
 	struct dump_generation *new = &log->generations[log->nr_generations++];
 
 	number %= GENERATIONS;
-	new->tables = dump_span_where(
-		dump_span_where(remains->tables, DUMP_BY_GENERATION, number),
+	new->tables = dbf_dump_span_where(
+		dbf_dump_span_where(remains->tables, DUMP_BY_GENERATION,
+				    number),
 		DUMP_BY_RING, 0);
-	new->entries =
-		dump_span_where(remains->entries, DUMP_BY_GENERATION, number);
+	new->entries = dbf_dump_span_where(remains->entries, DUMP_BY_GENERATION,
+					   number);
 	new->has_pid = most_have_pids(new->entries);
 	for (size_t i = 0; i < new->tables.count; i++) {
 		if (table_is_sound(log, new->tables.items[i])) {
@@ -190,7 +192,7 @@ static int add_fields(struct dbf_log *added, const struct dump_page *page,
 	size_t sizes[DBF_MAX_FIELDS], found = 0;
 
 	while (found < dump_min(count, DBF_MAX_FIELDS) &&
-	       (records[found] = dump_dictionary_bytes(
+	       (records[found] = dbf_dump_dictionary_bytes(
 			dictionary,
 			dbf_get32(ids + 4 * found, page->big_endian),
 			&sizes[found])))
@@ -221,7 +223,7 @@ static int describe(struct dbf_log *added, const struct dump_page *page,
 	added->dropped = counter(LOG_FIELD(page, dropped));
 	added->cut = counter(LOG_FIELD(page, cut));
 	for (size_t i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
-		const char *view = dump_page_string(
+		const char *view = dbf_dump_page_string(
 			page,
 			offsetof(struct dbf_log_page, views) + i * DBF_NAME_LEN,
 			DBF_NAME_LEN);
@@ -267,12 +269,12 @@ static struct dbf_log *add_named(struct dbf_source *source,
 	struct dbf_log *added;
 
 	if (remains->log) {
-		added = dbf_log_add(
-			source,
-			dump_page_string(remains->log,
-					 offsetof(struct dbf_log_page, name),
-					 DBF_NAME_LEN),
-			err);
+		added = dbf_log_add(source,
+				    dbf_dump_page_string(
+					    remains->log,
+					    offsetof(struct dbf_log_page, name),
+					    DBF_NAME_LEN),
+				    err);
 		return added && !describe(added, remains->log, dictionary,
 					  err) ?
 			       added :
@@ -284,10 +286,10 @@ static struct dbf_log *add_named(struct dbf_source *source,
 	return dbf_log_add(source, name, err);
 }
 
-int dump_log_add(struct dbf_source *source, struct dump_log *log,
-		 struct dump_span pages,
-		 const struct dump_dictionary *dictionary,
-		 struct dbf_error *err)
+int dbf_dump_log_add(struct dbf_source *source, struct dump_log *log,
+		     struct dump_span pages,
+		     const struct dump_dictionary *dictionary,
+		     struct dbf_error *err)
 {
 	struct remains remains = sort_out(pages);
 	struct dbf_log *added;
@@ -326,8 +328,8 @@ static void read_counters(const struct dump_log *log,
 	size_t room = log->page_size - sizeof(struct dbf_table_page);
 	size_t at = (ring->area * generation->nr_rings + number) *
 		    dump_counters_size(generation->nr_rings);
-	struct dump_span found =
-		dump_span_where(generation->tables, DUMP_BY_INDEX, at / room);
+	struct dump_span found = dbf_dump_span_where(generation->tables,
+						     DUMP_BY_INDEX, at / room);
 	const struct dump_page *table = found.count ? found.items[0] : NULL;
 	const unsigned char *p;
 
@@ -353,8 +355,8 @@ static int load_generation(struct dump_decoder *decoder,
 {
 	const struct dump_generation *from = &log->generations[generation];
 	struct dump_ring ring = {
-		.pages = dump_span_where(from->entries, DUMP_BY_RING,
-					 DUMP_RING(area, number)),
+		.pages = dbf_dump_span_where(from->entries, DUMP_BY_RING,
+					     DUMP_RING(area, number)),
 		.nr_pages = from->pages_per_ring,
 		.page_size = log->page_size,
 		.area = area,
@@ -364,7 +366,7 @@ static int load_generation(struct dump_decoder *decoder,
 	};
 
 	read_counters(log, from, number, &ring);
-	if (dump_ring_decode(decoder, &ring, err))
+	if (dbf_dump_ring_decode(decoder, &ring, err))
 		return -1;
 	for (size_t i = 0; i < ring.pages.count; i++) {
 		free(ring.pages.items[i]->data);
@@ -467,8 +469,8 @@ static void report_tally(struct dbf_source *source, const char *name,
 			   tally->lost_callers == 1 ? "y" : "ies");
 }
 
-int dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
-		  struct dbf_error *err)
+int dbf_dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
+		      struct dbf_error *err)
 {
 	struct dbf_log *added = decoder->log;
 	const struct dump_log *log = *dbf_log_private(added);

@@ -25,13 +25,13 @@ struct dump_log {
  * Adds the log that @pages, all of one owner, belong to, if anything is left of
  * it. @log is filled in and must last as long as @source.
  */
-int dump_log_add(struct dbf_source *source, struct dump_log *log,
-		 struct dump_span pages,
-		 const struct dump_dictionary *dictionary,
-		 struct dbf_error *err);
+int dbf_dump_log_add(struct dbf_source *source, struct dump_log *log,
+		     struct dump_span pages,
+		     const struct dump_dictionary *dictionary,
+		     struct dbf_error *err);
 
 /* Appends the entries of decoder->log, and frees the pages that held them. */
-int dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
-		  struct dbf_error *err);
+int dbf_dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
+		      struct dbf_error *err);
 
 #endif /* DBF_DUMP_DECODE_LOG_H */

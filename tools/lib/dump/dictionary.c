@@ -18,7 +18,7 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 	if (index < part.count && part.items[index]->header.index == index) {
 		page = part.items[index];
 	} else {
-		part = dump_span_where(part, DUMP_BY_INDEX, index);
+		part = dbf_dump_span_where(part, DUMP_BY_INDEX, index);
 		page = part.count ? part.items[0] : NULL;
 	}
 	if (!page || offset < DUMP_HEADER_SIZE || offset >= page->size)
@@ -38,8 +38,8 @@ static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
 }
 
-const char *dump_dictionary_bytes(const struct dump_dictionary *dictionary,
-				  uint32_t id, size_t *length)
+const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
+				      uint32_t id, size_t *length)
 {
 	size_t size = 0;
 	const unsigned char *text =
@@ -63,7 +63,7 @@ static const char *find_text(const struct dump_dictionary *dictionary,
 			     uint32_t id)
 {
 	size_t length;
-	const char *text = dump_dictionary_bytes(dictionary, id, &length);
+	const char *text = dbf_dump_dictionary_bytes(dictionary, id, &length);
 
 	return text && strlen(text) == length ? text : NULL;
 }
@@ -78,8 +78,8 @@ static const char *recall_text(void *context, uint32_t id)
 	return text->bytes;
 }
 
-bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
-			    uint32_t id, struct dbf_record *record)
+bool dbf_dump_dictionary_caller(const struct dump_dictionary *dictionary,
+				uint32_t id, struct dbf_record *record)
 {
 	bool big = dictionary->origin.big_endian;
 	size_t size = 0;
@@ -107,14 +107,14 @@ bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
 static struct dump_span find_part(struct dump_span pages, uint32_t owner,
 				  enum dbf_page_kind kind)
 {
-	pages = dump_span_where(pages, DUMP_BY_OWNER, owner);
-	pages = dump_span_where(pages, DUMP_BY_KIND, kind);
-	pages = dump_span_where(pages, DUMP_BY_GENERATION, 0);
-	return dump_span_where(pages, DUMP_BY_RING, 0);
+	pages = dbf_dump_span_where(pages, DUMP_BY_OWNER, owner);
+	pages = dbf_dump_span_where(pages, DUMP_BY_KIND, kind);
+	pages = dbf_dump_span_where(pages, DUMP_BY_GENERATION, 0);
+	return dbf_dump_span_where(pages, DUMP_BY_RING, 0);
 }
 
-void dump_dictionary_init(struct dump_dictionary *dictionary,
-			  struct dump_span instance)
+void dbf_dump_dictionary_init(struct dump_dictionary *dictionary,
+			      struct dump_span instance)
 {
 	const struct dump_page *any = instance.items[0];
 

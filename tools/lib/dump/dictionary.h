@@ -20,15 +20,15 @@ struct dump_dictionary {
 };
 
 /* @instance is not empty. The dictionary must not move afterwards. */
-void dump_dictionary_init(struct dump_dictionary *dictionary,
-			  struct dump_span instance);
+void dbf_dump_dictionary_init(struct dump_dictionary *dictionary,
+			      struct dump_span instance);
 
 /* A text that may hold any bytes, and its @length; NULL if it is lost. */
-const char *dump_dictionary_bytes(const struct dump_dictionary *dictionary,
-				  uint32_t id, size_t *length);
+const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
+				      uint32_t id, size_t *length);
 
 /* Sets the caller and symbol of @record. False if they are lost. */
-bool dump_dictionary_caller(const struct dump_dictionary *dictionary,
-			    uint32_t id, struct dbf_record *record);
+bool dbf_dump_dictionary_caller(const struct dump_dictionary *dictionary,
+				uint32_t id, struct dbf_record *record);
 
 #endif /* DBF_DUMP_DICTIONARY_H */

@@ -31,7 +31,7 @@ static bool is_current_log(const struct dump_instance *instance,
 			   struct dump_span pages)
 {
 	struct dump_span own =
-		dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
+		dbf_dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
 
 	if (pages.items[0]->header.owner < DBF_OWNER_FIRST_LOG)
 		return false;
@@ -46,17 +46,18 @@ static int add_logs(struct dbf_source *source,
 	struct dump_span rest = instance->pages, owned;
 	size_t count = 0;
 
-	while (dump_span_next(&rest, DUMP_BY_OWNER, &owned))
+	while (dbf_dump_span_next(&rest, DUMP_BY_OWNER, &owned))
 		count++;
 	dump->logs = calloc(count + 1, sizeof(*dump->logs));
 	if (!dump->logs)
 		return dbf_fail_memory(err);
 
 	rest = instance->pages;
-	for (count = 0; dump_span_next(&rest, DUMP_BY_OWNER, &owned); count++)
+	for (count = 0; dbf_dump_span_next(&rest, DUMP_BY_OWNER, &owned);
+	     count++)
 		if (is_current_log(instance, owned) &&
-		    dump_log_add(source, &dump->logs[count], owned,
-				 &dump->dictionary, err))
+		    dbf_dump_log_add(source, &dump->logs[count], owned,
+				     &dump->dictionary, err))
 			return -1;
 	return 0;
 }
@@ -69,10 +70,10 @@ static int read_instance(struct dump_memory *memory,
 	struct dump *dump = source->private;
 
 	source->info.format_version = instance->pages.items[0]->header.version;
-	if (instance->anchor && dump_anchor_read(instance->anchor, source,
-						 &dump->decoder.clock, err))
+	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
+						     &dump->decoder.clock, err))
 		return -1;
-	dump_dictionary_init(&dump->dictionary, instance->pages);
+	dbf_dump_dictionary_init(&dump->dictionary, instance->pages);
 	dump->decoder.dictionary = &dump->dictionary;
 	return add_logs(source, instance, err);
 }
@@ -88,8 +89,8 @@ static int fail_without_logs(const struct dump_memory *memory,
 	if (!why)
 		why = memory->incomplete;
 	if (!why)
-		why = dump_memory_error(memory);
-	if (!why && !dump_memory_is_truncated(memory))
+		why = dbf_dump_memory_error(memory);
+	if (!why && !dbf_dump_memory_is_truncated(memory))
 		why = problem;
 	if (why)
 		return dbf_fail(err, "%s: %s", name, why);
@@ -106,7 +107,7 @@ static int fail_without_logs(const struct dump_memory *memory,
 			err,
 			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
 			name);
-	if (dump_memory_is_truncated(memory) ||
+	if (dbf_dump_memory_is_truncated(memory) ||
 	    (memory->file && memory->file->in->damage))
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
@@ -135,9 +136,9 @@ static void report_file(const struct dump_memory *memory,
 			const struct dump_pages *pages, const char *problem)
 {
 	const char *problems[] = {
-		dump_memory_is_truncated(memory) ? "the file is truncated" :
-						   NULL,
-		dump_memory_error(memory),
+		dbf_dump_memory_is_truncated(memory) ? "the file is truncated" :
+						       NULL,
+		dbf_dump_memory_error(memory),
 		memory->undecodable,
 		memory->incomplete,
 		problem,
@@ -168,13 +169,14 @@ static int read_both(struct dump_memory *memory, struct s390_native *native,
 	if (*memory->release)
 		source->info.release =
 			dbf_keep(source, memory->release, DBF_UTS_LEN);
-	if (dump_find_instance(memory, !has_native || native->symbols.has_dbf,
-			       &dump->pages, &instance, err))
+	if (dbf_dump_find_instance(memory,
+				   !has_native || native->symbols.has_dbf,
+				   &dump->pages, &instance, err))
 		return -1;
 	if (!instance.pages.count && !has_native)
 		return fail_without_logs(memory, &dump->pages, problem, err);
 	if ((instance.pages.count && read_instance(memory, &instance, err)) ||
-	    (has_native && s390_native_read(native, err)))
+	    (has_native && dbf_s390_native_read(native, err)))
 		return -1;
 	report_file(memory, &dump->pages, problem);
 	return 0;
@@ -192,18 +194,18 @@ static int read_logs(struct dump_memory *memory, struct dbf_error *err)
 	/* Another instance of dbf.ko does not go with this boot's other logs. */
 	if (memory->file && !memory->file->stream && !options->instance &&
 	    !options->previous)
-		ret = s390_native_open(&native, memory, err);
+		ret = dbf_s390_native_open(&native, memory, err);
 	if (!ret)
 		ret = read_both(memory, native, err);
-	s390_native_free(native);
+	dbf_s390_native_free(native);
 	return ret;
 }
 
-int dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
+int dbf_dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
 {
 	int ret = memory ? read_logs(memory, err) : -1;
 
-	dump_memory_free(memory);
+	dbf_dump_memory_free(memory);
 	return ret;
 }
 
@@ -213,9 +215,9 @@ static int dump_open(struct dbf_source *source, struct dbf_input *in,
 	struct dump_file file;
 	int ret;
 
-	dump_file_init(&file, source, in);
-	ret = dump_read_logs(dump_open_container(&file, err), err);
-	dump_extents_free(&file.parts);
+	dbf_dump_file_init(&file, source, in);
+	ret = dbf_dump_read_logs(dbf_dump_open_container(&file, err), err);
+	dbf_dump_extents_free(&file.parts);
 	return ret;
 }
 
@@ -228,7 +230,7 @@ static int dump_load(struct dbf_source *source, struct dbf_log *log,
 	if (!*dbf_log_private(log))
 		return 0;
 	dump->decoder.log = log;
-	return dump_log_load(source, &dump->decoder, err);
+	return dbf_dump_log_load(source, &dump->decoder, err);
 }
 
 static void dump_close(struct dbf_source *source)
@@ -238,7 +240,7 @@ static void dump_close(struct dbf_source *source)
 	if (!dump)
 		return;
 	dbf_buf_free(&dump->decoder.data);
-	dump_pages_free(&dump->pages);
+	dbf_dump_pages_free(&dump->pages);
 	free(dump->logs);
 	free(dump);
 }
@@ -250,7 +252,7 @@ static bool is_binary(const unsigned char *head, size_t size)
 
 const struct dbf_source_type dbf_dump_source = {
 	.kind = "dump",
-	.probe = dump_is_container,
+	.probe = dbf_dump_is_container,
 	.open = dump_open,
 	.load = dump_load,
 	.close = dump_close,

@@ -38,6 +38,6 @@ struct dbf_source *dbf_open_foreign(const char *name,
 
 /* For the constructors above: reads the logs out of @memory, and frees it. */
 struct dump_memory;
-int dump_read_logs(struct dump_memory *memory, struct dbf_error *err);
+int dbf_dump_read_logs(struct dump_memory *memory, struct dbf_error *err);
 
 #endif /* DBF_DUMP_H */

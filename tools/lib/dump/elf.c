@@ -25,7 +25,7 @@ struct elf {
 		 DBF_GET(bytes, Elf64_##type, member, (elf)->big_endian) : \
 		 DBF_GET(bytes, Elf32_##type, member, (elf)->big_endian))
 
-bool dump_is_elf(const unsigned char *head, size_t size)
+bool dbf_dump_is_elf(const unsigned char *head, size_t size)
 {
 	return size >= sizeof(Elf32_Ehdr) && !memcmp(head, ELFMAG, SELFMAG) &&
 	       (head[EI_CLASS] == ELFCLASS32 || head[EI_CLASS] == ELFCLASS64) &&
@@ -33,9 +33,9 @@ bool dump_is_elf(const unsigned char *head, size_t size)
 		       head[EI_DATA] == ELFDATA2MSB) == ET_CORE;
 }
 
-bool dump_is_s390_elf(const unsigned char *head, size_t size)
+bool dbf_dump_is_s390_elf(const unsigned char *head, size_t size)
 {
-	return dump_is_elf(head, size) &&
+	return dbf_dump_is_elf(head, size) &&
 	       DBF_GET(head, Elf32_Ehdr, e_machine, true) == EM_S390;
 }
 
@@ -58,8 +58,8 @@ static int add_segment(struct elf *elf, const unsigned char *entry,
 		return 0;
 	elf->start = dump_min(elf->start, offset);
 	if (type == PT_LOAD)
-		return dump_segments_add(elf->segments, address, size, offset,
-					 err);
+		return dbf_dump_segments_add(elf->segments, address, size,
+					     offset, err);
 	elf->notes_at = offset;
 	elf->notes_size = size;
 	return 0;
@@ -86,7 +86,7 @@ static int read_segments(struct elf *elf, uint64_t at, uint64_t count,
 	for (uint64_t i = 0;
 	     (count == PN_XNUM || i < count) && at + size <= elf->start;
 	     i++, at += size) {
-		if (dump_file_read(file, at, entry, size) < size) {
+		if (dbf_dump_file_read(file, at, entry, size) < size) {
 			file->truncated = true;
 			break;
 		}
@@ -106,11 +106,11 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 	unsigned char header[sizeof(Elf64_Ehdr)] = { 0 };
 
 	memory->kind = file->flattened ? "flattened ELF dump" : "ELF dump";
-	dump_file_read(file, 0, header, EI_NIDENT);
+	dbf_dump_file_read(file, 0, header, EI_NIDENT);
 	elf.wide = header[EI_CLASS] != ELFCLASS32;
 	elf.big_endian = header[EI_DATA] == ELFDATA2MSB;
-	dump_file_read(file, EI_NIDENT, header + EI_NIDENT,
-		       ELF_SIZE(&elf, Ehdr) - EI_NIDENT);
+	dbf_dump_file_read(file, EI_NIDENT, header + EI_NIDENT,
+			   ELF_SIZE(&elf, Ehdr) - EI_NIDENT);
 
 	if (read_segments(&elf,
 			  dump_min(ELF_GET(&elf, header, Ehdr, e_phoff),
@@ -123,11 +123,13 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 			"%s: this is /proc/kcore, which is too large for a pipe (name the file itself)",
 			file->in->name);
 	if (elf.notes_size && within_reach(file, elf.notes_at + elf.notes_size))
-		dump_memory_read_release(memory, elf.notes_at, elf.notes_size);
+		dbf_dump_memory_read_release(memory, elf.notes_at,
+					     elf.notes_size);
 	return 0;
 }
 
-struct dump_memory *dump_open_elf(struct dump_file *file, struct dbf_error *err)
+struct dump_memory *dbf_dump_open_elf(struct dump_file *file,
+				      struct dbf_error *err)
 {
-	return dump_open_segments(file, read_headers, err);
+	return dbf_dump_open_segments(file, read_headers, err);
 }

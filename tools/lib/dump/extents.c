@@ -6,8 +6,8 @@
 
 #include "util/buf.h"
 
-int dump_extents_add(struct dump_extents *map, uint64_t start, uint64_t size,
-		     uint64_t target, struct dbf_error *err)
+int dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
+			 uint64_t size, uint64_t target, struct dbf_error *err)
 {
 	struct dump_extent *items;
 
@@ -91,7 +91,7 @@ static bool is_sealed(const struct dump_extents *map)
 	return true;
 }
 
-int dump_extents_seal(struct dump_extents *map, struct dbf_error *err)
+int dbf_dump_extents_seal(struct dump_extents *map, struct dbf_error *err)
 {
 	struct dump_extents sealed = { 0 };
 	struct piece *pieces = NULL;
@@ -115,18 +115,19 @@ int dump_extents_seal(struct dump_extents *map, struct dbf_error *err)
 		if (!pieces[i].taker)
 			continue;
 		from = &map->items[pieces[i].taker - 1];
-		ret = dump_extents_add(&sealed, start,
-				       pieces[i + 1].start - start,
-				       from->target + start - from->start, err);
+		ret = dbf_dump_extents_add(&sealed, start,
+					   pieces[i + 1].start - start,
+					   from->target + start - from->start,
+					   err);
 	}
 	free(pieces);
-	dump_extents_free(map);
+	dbf_dump_extents_free(map);
 	*map = sealed;
 	return ret;
 }
 
-const struct dump_extent *dump_extents_from(const struct dump_extents *map,
-					    uint64_t number)
+const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
+						uint64_t number)
 {
 	size_t low = 0, high = map->count;
 
@@ -141,10 +142,10 @@ const struct dump_extent *dump_extents_from(const struct dump_extents *map,
 	return low < map->count ? &map->items[low] : NULL;
 }
 
-uint64_t dump_extents_map(const struct dump_extents *map, uint64_t number,
-			  uint64_t *target)
+uint64_t dbf_dump_extents_map(const struct dump_extents *map, uint64_t number,
+			      uint64_t *target)
 {
-	const struct dump_extent *extent = dump_extents_from(map, number);
+	const struct dump_extent *extent = dbf_dump_extents_from(map, number);
 
 	if (!extent || extent->start > number)
 		return 0;
@@ -152,7 +153,7 @@ uint64_t dump_extents_map(const struct dump_extents *map, uint64_t number,
 	return extent->start + extent->size - number;
 }
 
-void dump_extents_free(struct dump_extents *map)
+void dbf_dump_extents_free(struct dump_extents *map)
 {
 	free(map->items);
 	*map = (struct dump_extents){ 0 };

@@ -19,21 +19,21 @@ struct dump_extents {
 };
 
 /* The numbers are at most DUMP_NUMBER_MAX. */
-int dump_extents_add(struct dump_extents *map, uint64_t start, uint64_t size,
-		     uint64_t target, struct dbf_error *err);
+int dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
+			 uint64_t size, uint64_t target, struct dbf_error *err);
 
 /* Sorts the extents. Where they overlap, the one added last counts. */
-int dump_extents_seal(struct dump_extents *map, struct dbf_error *err);
+int dbf_dump_extents_seal(struct dump_extents *map, struct dbf_error *err);
 
 /* The extent that holds @number, or else the next one, or NULL. */
-const struct dump_extent *dump_extents_from(const struct dump_extents *map,
-					    uint64_t number);
+const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
+						uint64_t number);
 
 /* Returns how many numbers from @number on map to those from @target on. */
-uint64_t dump_extents_map(const struct dump_extents *map, uint64_t number,
-			  uint64_t *target);
+uint64_t dbf_dump_extents_map(const struct dump_extents *map, uint64_t number,
+			      uint64_t *target);
 
-void dump_extents_free(struct dump_extents *map);
+void dbf_dump_extents_free(struct dump_extents *map);
 
 static inline uint64_t dump_min(uint64_t a, uint64_t b)
 {

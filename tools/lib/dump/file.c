@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-void dump_file_init(struct dump_file *file, struct dbf_source *source,
-		    struct dbf_input *in)
+void dbf_dump_file_init(struct dump_file *file, struct dbf_source *source,
+			struct dbf_input *in)
 {
 	*file = (struct dump_file){
 		.source = source,
@@ -17,13 +17,13 @@ void dump_file_init(struct dump_file *file, struct dbf_source *source,
 	};
 }
 
-int dump_file_spool(struct dump_file *file, struct dbf_error *err)
+int dbf_dump_file_spool(struct dump_file *file, struct dbf_error *err)
 {
 	if (!file->stream)
 		return 0;
 	if (dbf_input_seekable(file->in, err))
 		return -1;
-	dump_file_init(file, file->source, file->in);
+	dbf_dump_file_init(file, file->source, file->in);
 	return 0;
 }
 
@@ -57,7 +57,7 @@ static size_t read_parts(struct dump_file *file, uint64_t offset,
 	while (done < size) {
 		uint64_t at = offset + done;
 		const struct dump_extent *part =
-			dump_extents_from(&file->parts, at);
+			dbf_dump_extents_from(&file->parts, at);
 		size_t step;
 
 		if (!part)
@@ -99,8 +99,8 @@ static size_t read_stream(struct dump_file *file, uint64_t offset, void *to,
 	return file->size == offset ? read_on(file, to, size) : 0;
 }
 
-size_t dump_file_read(struct dump_file *file, uint64_t offset, void *to,
-		      size_t size)
+size_t dbf_dump_file_read(struct dump_file *file, uint64_t offset, void *to,
+			  size_t size)
 {
 	if (file->stream)
 		return read_stream(file, offset, to, size);

@@ -21,18 +21,18 @@ struct dump_file {
 	struct dbf_error error;
 };
 
-void dump_file_init(struct dump_file *file, struct dbf_source *source,
-		    struct dbf_input *in);
+void dbf_dump_file_init(struct dump_file *file, struct dbf_source *source,
+			struct dbf_input *in);
 
 /* Turns a stream that has not been read yet into a file. */
-int dump_file_spool(struct dump_file *file, struct dbf_error *err);
+int dbf_dump_file_spool(struct dump_file *file, struct dbf_error *err);
 
 /* Returns how many of the bytes are there. */
-size_t dump_file_read(struct dump_file *file, uint64_t offset, void *to,
-		      size_t size);
+size_t dbf_dump_file_read(struct dump_file *file, uint64_t offset, void *to,
+			  size_t size);
 
 /* In flattened.c. After the second, @file reads as if it were reassembled. */
-bool dump_is_flattened(const unsigned char *head, size_t size);
-int dump_file_reassemble(struct dump_file *file, struct dbf_error *err);
+bool dbf_dump_is_flattened(const unsigned char *head, size_t size);
+int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_error *err);
 
 #endif /* DBF_DUMP_FILE_H */

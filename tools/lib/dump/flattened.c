@@ -24,7 +24,7 @@ struct record {
 	uint64_t offset, length;
 };
 
-bool dump_is_flattened(const unsigned char *head, size_t size)
+bool dbf_dump_is_flattened(const unsigned char *head, size_t size)
 {
 	return size >= sizeof(SIGNATURE) &&
 	       !memcmp(head, SIGNATURE, sizeof(SIGNATURE));
@@ -41,7 +41,7 @@ static bool read_record(struct dump_file *file, uint64_t at,
 {
 	unsigned char bytes[RECORD_HEADER];
 
-	if (dump_file_read(file, at, bytes, sizeof(bytes)) < sizeof(bytes))
+	if (dbf_dump_file_read(file, at, bytes, sizeof(bytes)) < sizeof(bytes))
 		return false;
 	*record = decode(bytes);
 	return true;
@@ -77,7 +77,7 @@ static uint64_t find_record(struct dump_file *file, uint64_t from)
 	unsigned char bytes[16384];
 	size_t got;
 
-	while ((got = dump_file_read(file, from, bytes, sizeof(bytes))) >=
+	while ((got = dbf_dump_file_read(file, from, bytes, sizeof(bytes))) >=
 	       RECORD_HEADER) {
 		for (size_t i = 0; i + RECORD_HEADER <= got; i++, from++) {
 			struct record record = decode(bytes + i);
@@ -111,9 +111,9 @@ static int index_records(struct dump_file *file, struct dbf_error *err)
 			continue;
 		}
 		at += RECORD_HEADER;
-		if (dump_extents_add(&file->parts, record.offset,
-				     dump_min(record.length, file->size - at),
-				     at, err))
+		if (dbf_dump_extents_add(
+			    &file->parts, record.offset,
+			    dump_min(record.length, file->size - at), at, err))
 			return -1;
 		at += record.length;
 	}
@@ -125,12 +125,12 @@ static int index_records(struct dump_file *file, struct dbf_error *err)
 	return 0;
 }
 
-int dump_file_reassemble(struct dump_file *file, struct dbf_error *err)
+int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_error *err)
 {
 	struct dump_extents *parts = &file->parts;
 
-	if (dump_file_spool(file, err) || index_records(file, err) ||
-	    dump_extents_seal(parts, err))
+	if (dbf_dump_file_spool(file, err) || index_records(file, err) ||
+	    dbf_dump_extents_seal(parts, err))
 		return -1;
 	file->flattened = true;
 	file->size = 0;

@@ -32,10 +32,10 @@ static int foreign_probe(struct dump_memory *memory, struct dump_pages *pages,
 		((struct foreign *)memory)->from;
 
 	if (from->anchor)
-		return dump_memory_fetch(memory, from->anchor, DUMP_HEADER_SIZE,
-					 pages, err);
-	return dump_memory_visit(memory, &from->ram, 1, DBF_ANCHOR_ALIGN, pages,
-				 err);
+		return dbf_dump_memory_fetch(memory, from->anchor,
+					     DUMP_HEADER_SIZE, pages, err);
+	return dbf_dump_memory_visit(memory, &from->ram, 1, DBF_ANCHOR_ALIGN,
+				     pages, err);
 }
 
 static int foreign_scan(struct dump_memory *memory, struct dump_pages *pages,
@@ -44,8 +44,8 @@ static int foreign_scan(struct dump_memory *memory, struct dump_pages *pages,
 	const struct dbf_foreign_memory *from =
 		((struct foreign *)memory)->from;
 
-	return dump_memory_visit(memory, &from->ram, 1, DUMP_PAGE_MIN, pages,
-				 err);
+	return dbf_dump_memory_visit(memory, &from->ram, 1, DUMP_PAGE_MIN,
+				     pages, err);
 }
 
 struct dbf_source *dbf_open_foreign(const char *name,
@@ -64,11 +64,11 @@ struct dbf_source *dbf_open_foreign(const char *name,
 
 	if (!source)
 		return NULL;
-	memory = dump_memory_new(source, NULL, &ops, sizeof(struct foreign),
-				 err);
+	memory = dbf_dump_memory_new(source, NULL, &ops, sizeof(struct foreign),
+				     err);
 	if (memory) {
 		memory->kind = "memory";
 		((struct foreign *)memory)->from = from;
 	}
-	return dbf_source_finish(source, dump_read_logs(memory, err));
+	return dbf_source_finish(source, dbf_dump_read_logs(memory, err));
 }

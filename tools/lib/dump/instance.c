@@ -44,15 +44,15 @@ static uint64_t first_slot_time(const struct dump_page *page)
 static bool next_instance(struct dump_span *rest, struct dump_instance *next)
 {
 	*next = (struct dump_instance){ 0 };
-	if (!dump_span_next(rest, DUMP_BY_INSTANCE, &next->pages))
+	if (!dbf_dump_span_next(rest, DUMP_BY_INSTANCE, &next->pages))
 		return false;
 	for (size_t i = 0; i < next->pages.count && !next->anchor; i++) {
 		const struct dump_page *page = next->pages.items[i];
 		uint64_t time = first_slot_time(page);
 
-		if (dump_anchor_is_sound(page)) {
+		if (dbf_dump_anchor_is_sound(page)) {
 			next->anchor = page;
-			next->alive = dump_anchor_alive(page);
+			next->alive = dbf_dump_anchor_alive(page);
 			next->loads = (uint32_t)ANCHOR_FIELD(page, loads);
 		} else if (time && (!next->alive || time < next->alive)) {
 			next->alive = time;
@@ -85,7 +85,8 @@ static bool is_candidate(const struct dump_memory *memory,
 	if (instance->loads && instance->loads < loads)
 		return false;
 	return !instance->anchor || !*memory->release ||
-	       !strcmp(memory->release, dump_anchor_release(instance->anchor));
+	       !strcmp(memory->release,
+		       dbf_dump_anchor_release(instance->anchor));
 }
 
 /* One page alone is more likely to have a damaged header than to be the last. */
@@ -111,7 +112,7 @@ static void choose(const struct dump_memory *memory, struct dump_pages *pages,
 	struct dump_instance instance;
 	uint32_t loads;
 
-	dump_pages_sort(pages);
+	dbf_dump_pages_sort(pages);
 	loads = most_loads(pages);
 	*best = (struct dump_instance){ 0 };
 	while (next_instance(&rest, &instance))
@@ -124,12 +125,12 @@ static int choose_and_walk(struct dump_memory *memory, struct dump_pages *pages,
 			   struct dump_instance *chosen, struct dbf_error *err)
 {
 	const struct dump_page *anchor;
-	struct dump_walk walk = { .broken = true, .list_broken = true };
+	struct dbf_dump_walk walk = { .broken = true, .list_broken = true };
 
 	choose(memory, pages, chosen);
 	anchor = chosen->anchor;
 	if (anchor) {
-		if (dump_walk(memory, pages, anchor, &walk, err))
+		if (dbf_dump_walk(memory, pages, anchor, &walk, err))
 			return -1;
 		/* A bad link may have led to a newer instance. */
 		choose(memory, pages, chosen);
@@ -153,7 +154,7 @@ static void name_instance(struct dbf_source *source,
 			source,
 			"ignoring another instance of dbf.ko, which ran at %s on kernel %s (--instance %08" PRIx32
 			" reads it)",
-			time, dump_anchor_release(instance->anchor),
+			time, dbf_dump_anchor_release(instance->anchor),
 			id_of(instance));
 	else
 		dbf_note(
@@ -204,9 +205,9 @@ static void report_walk(struct dbf_source *source,
 			"the dictionary is damaged, so formats and the names of callers may be missing");
 }
 
-int dump_find_instance(struct dump_memory *memory, bool expected,
-		       struct dump_pages *pages, struct dump_instance *chosen,
-		       struct dbf_error *err)
+int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
+			   struct dump_pages *pages,
+			   struct dump_instance *chosen, struct dbf_error *err)
 {
 	const char *wanted = memory->source->options.instance;
 	bool stream = memory->file && memory->file->stream;
@@ -223,7 +224,8 @@ int dump_find_instance(struct dump_memory *memory, bool expected,
 	/* Where pages cannot be decoded, a scan would only fail on each. */
 	if (!pages->count && ((!expected && !wanted) || memory->undecodable))
 		return 0;
-	if (stream || chosen->walk.broken || dump_memory_is_truncated(memory)) {
+	if (stream || chosen->walk.broken ||
+	    dbf_dump_memory_is_truncated(memory)) {
 		memory->scanned = true;
 		if (memory->ops->scan(memory, pages, err) ||
 		    choose_and_walk(memory, pages, chosen, err))

@@ -6,7 +6,7 @@
 #include "lib/dump/memory.h"
 
 /* What following the links from an anchor has found amiss. */
-struct dump_walk {
+struct dbf_dump_walk {
 	/* Some link leads nowhere, or some page makes no sense. */
 	bool broken;
 	/* If not, a log that the list leaves out was being made or removed. */
@@ -23,21 +23,21 @@ struct dump_instance {
 	uint64_t alive;
 	/* As in its anchor. */
 	uint32_t loads;
-	struct dump_walk walk;
+	struct dbf_dump_walk walk;
 };
 
 /* In walk.c. Fetches what @anchor leads to, and marks it as linked. */
-int dump_walk(struct dump_memory *memory, struct dump_pages *pages,
-	      const struct dump_page *anchor, struct dump_walk *walk,
-	      struct dbf_error *err);
+int dbf_dump_walk(struct dump_memory *memory, struct dump_pages *pages,
+		  const struct dump_page *anchor, struct dbf_dump_walk *walk,
+		  struct dbf_error *err);
 
 /*
  * Fills @pages and @chosen, which has no pages if there is none to choose.
  * Reports its damage, and the other instances. Unless an instance is @expected,
  * only a page that the probe has found is a reason to scan.
  */
-int dump_find_instance(struct dump_memory *memory, bool expected,
-		       struct dump_pages *pages, struct dump_instance *chosen,
-		       struct dbf_error *err);
+int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
+			   struct dump_pages *pages,
+			   struct dump_instance *chosen, struct dbf_error *err);
 
 #endif /* DBF_DUMP_INSTANCE_H */

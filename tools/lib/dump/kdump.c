@@ -25,19 +25,19 @@ static bool load_block(struct kdump *kdump, const struct kdump_index *part,
 {
 	struct kdump_descriptor from;
 
-	if (!kdump_descriptor_read(part, number, &from))
+	if (!dbf_kdump_descriptor_read(part, number, &from))
 		return false;
 	if (part == kdump->block_part && from.offset == kdump->block_offset)
 		return true;
 	kdump->block_part = NULL;
-	if (dump_file_read(part->file, from.offset,
-			   from.compression ? kdump->packed : kdump->block,
-			   from.size) < from.size)
+	if (dbf_dump_file_read(part->file, from.offset,
+			       from.compression ? kdump->packed : kdump->block,
+			       from.size) < from.size)
 		return false;
 	if (from.compression ?
-		    !dump_unpack(from.compression, kdump->packed, from.size,
-				 kdump->block, part->block_size,
-				 &kdump->memory.undecodable) :
+		    !dbf_dump_unpack(from.compression, kdump->packed, from.size,
+				     kdump->block, part->block_size,
+				     &kdump->memory.undecodable) :
 		    from.size != part->block_size)
 		return false;
 	kdump->block_part = part;
@@ -50,7 +50,8 @@ static bool load_frame(struct kdump *kdump, uint64_t frame)
 	uint64_t number;
 
 	for (size_t i = 0; i < kdump->memory.nr_files; i++)
-		if (dump_extents_map(&kdump->parts[i].frames, frame, &number))
+		if (dbf_dump_extents_map(&kdump->parts[i].frames, frame,
+					 &number))
 			return load_block(kdump, &kdump->parts[i], number);
 	return false;
 }
@@ -79,8 +80,9 @@ static int visit(struct dump_memory *memory, uint64_t step,
 	const struct kdump_index *parts = ((struct kdump *)memory)->parts;
 
 	for (size_t i = 0; i < memory->nr_files; i++)
-		if (dump_memory_visit(memory, &parts[i].frames,
-				      parts[i].block_size, step, pages, err))
+		if (dbf_dump_memory_visit(memory, &parts[i].frames,
+					  parts[i].block_size, step, pages,
+					  err))
 			return -1;
 	return 0;
 }
@@ -95,7 +97,7 @@ static int scan(struct dump_memory *memory, struct dump_pages *pages,
 		struct dbf_error *err)
 {
 	struct kdump_index *index = ((struct kdump *)memory)->parts;
-	uint64_t count = kdump_count_descriptors(index);
+	uint64_t count = dbf_kdump_count_descriptors(index);
 	int ret;
 
 	if (count == index->nr_descriptors || index->split)
@@ -106,11 +108,11 @@ static int scan(struct dump_memory *memory, struct dump_pages *pages,
 		memory->source,
 		"the dump's bitmap is damaged, so each page's address was taken from the page itself");
 	memory->misplaced = true;
-	dump_extents_free(&index->frames);
-	ret = dump_extents_add(&index->frames, 0, count, 0, err);
+	dbf_dump_extents_free(&index->frames);
+	ret = dbf_dump_extents_add(&index->frames, 0, count, 0, err);
 	if (!ret)
 		ret = visit(memory, DUMP_PAGE_MIN, pages, err);
-	dump_extents_free(&index->frames);
+	dbf_dump_extents_free(&index->frames);
 	return ret;
 }
 
@@ -119,7 +121,7 @@ static void release(struct dump_memory *memory)
 	struct kdump *kdump = (struct kdump *)memory;
 
 	for (size_t i = 0; kdump->parts && i < memory->nr_files; i++)
-		dump_extents_free(&kdump->parts[i].frames);
+		dbf_dump_extents_free(&kdump->parts[i].frames);
 	free(kdump->parts);
 }
 
@@ -163,18 +165,19 @@ static int read_parts(struct kdump *kdump, struct dbf_error *err)
 	if (!kdump->parts)
 		return dbf_fail_memory(err);
 	for (size_t i = 0; i < memory->nr_files; i++)
-		if (dump_file_spool(&memory->file[i], err) ||
-		    kdump_index_read(&kdump->parts[i], &memory->file[i], err))
+		if (dbf_dump_file_spool(&memory->file[i], err) ||
+		    dbf_kdump_index_read(&kdump->parts[i], &memory->file[i],
+					 err))
 			return -1;
-	dump_memory_read_release(memory, kdump->parts->vmcoreinfo_at,
-				 kdump->parts->vmcoreinfo_size);
+	dbf_dump_memory_read_release(memory, kdump->parts->vmcoreinfo_at,
+				     kdump->parts->vmcoreinfo_size);
 	qsort(kdump->parts, memory->nr_files, sizeof(*kdump->parts),
 	      compare_parts);
 	return check_parts(kdump, err);
 }
 
-struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
-				    struct dbf_error *err)
+struct dump_memory *dbf_dump_open_kdump(struct dump_file *files, size_t count,
+					struct dbf_error *err)
 {
 	static const struct dump_memory_ops ops = {
 		.read = read_blocks,
@@ -182,8 +185,8 @@ struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
 		.scan = scan,
 		.release = release,
 	};
-	struct dump_memory *memory = dump_memory_new(files->source, files, &ops,
-						     sizeof(struct kdump), err);
+	struct dump_memory *memory = dbf_dump_memory_new(
+		files->source, files, &ops, sizeof(struct kdump), err);
 
 	if (!memory)
 		return NULL;
@@ -191,7 +194,7 @@ struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
 	memory->kind = files->flattened ? "flattened kdump" :
 					  "compressed kdump";
 	if (read_parts((struct kdump *)memory, err)) {
-		dump_memory_free(memory);
+		dbf_dump_memory_free(memory);
 		return NULL;
 	}
 	return memory;

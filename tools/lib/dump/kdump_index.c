@@ -34,7 +34,7 @@ static const struct layout {
 	{ 4, 8, 12, 24, 72 },
 };
 
-bool dump_is_kdump(const unsigned char *head, size_t size)
+bool dbf_dump_is_kdump(const unsigned char *head, size_t size)
 {
 	return size >= strlen(SIGNATURE) &&
 	       !memcmp(head, SIGNATURE, strlen(SIGNATURE));
@@ -124,13 +124,13 @@ static bool read_headers(struct kdump_index *index)
 	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
 	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
 
-	dump_file_read(index->file, 0, header, sizeof(header));
+	dbf_dump_file_read(index->file, 0, header, sizeof(header));
 	memcpy(index->identity, header, sizeof(index->identity));
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(words_at); i++) {
 		if (!try_words(index, header + words_at[i / 2], i % 2))
 			continue;
-		dump_file_read(index->file, index->block_size, second,
-			       sizeof(second));
+		dbf_dump_file_read(index->file, index->block_size, second,
+				   sizeof(second));
 		read_second_header(index, second, &layouts[i / 2],
 				   dbf_get32(header + VERSION_AT, i % 2));
 		return true;
@@ -138,13 +138,13 @@ static bool read_headers(struct kdump_index *index)
 	return false;
 }
 
-bool dump_is_split_kdump(const unsigned char *head, size_t size)
+bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size)
 {
 	struct dbf_input *in = dbf_input_from_memory("", head, size, NULL);
 	struct dump_file file = { .in = in, .stream = true };
 	struct kdump_index index = { .file = &file };
-	bool split = in && dump_is_kdump(head, size) && read_headers(&index) &&
-		     index.split;
+	bool split = in && dbf_dump_is_kdump(head, size) &&
+		     read_headers(&index) && index.split;
 
 	dbf_input_close(in);
 	return split;
@@ -161,8 +161,8 @@ static int add_frame(struct kdump_index *index, uint64_t frame,
 		return 0;
 	index->nr_descriptors++;
 	if (!last || last->start + last->size != frame)
-		return dump_extents_add(frames, frame, 1,
-					index->nr_descriptors - 1, err);
+		return dbf_dump_extents_add(frames, frame, 1,
+					    index->nr_descriptors - 1, err);
 	last->size++;
 	return 0;
 }
@@ -176,8 +176,8 @@ static int read_bitmap(struct kdump_index *index, struct dbf_error *err)
 	for (uint64_t at = 0;
 	     at < index->bitmap_size && index->nr_descriptors <= most;
 	     at += sizeof(bits)) {
-		size_t got = dump_file_read(index->file, index->bitmap_at + at,
-					    bits, sizeof(bits));
+		size_t got = dbf_dump_file_read(
+			index->file, index->bitmap_at + at, bits, sizeof(bits));
 
 		for (size_t i = 0; i < got; i++)
 			for (unsigned int bit = 0; bits[i] >> bit; bit++)
@@ -188,14 +188,15 @@ static int read_bitmap(struct kdump_index *index, struct dbf_error *err)
 	return 0;
 }
 
-bool kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
-			   struct kdump_descriptor *descriptor)
+bool dbf_kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
+			       struct kdump_descriptor *descriptor)
 {
 	struct dump_file *file = index->file;
 	unsigned char bytes[KDUMP_DESCRIPTOR_SIZE];
 
-	if (dump_file_read(file, index->descriptors_at + number * sizeof(bytes),
-			   bytes, sizeof(bytes)) < sizeof(bytes)) {
+	if (dbf_dump_file_read(file,
+			       index->descriptors_at + number * sizeof(bytes),
+			       bytes, sizeof(bytes)) < sizeof(bytes)) {
 		file->truncated = true;
 		return false;
 	}
@@ -214,12 +215,12 @@ bool kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
 	return false;
 }
 
-uint64_t kdump_count_descriptors(const struct kdump_index *index)
+uint64_t dbf_kdump_count_descriptors(const struct kdump_index *index)
 {
 	struct kdump_descriptor first;
 	uint64_t bytes;
 
-	if (!kdump_descriptor_read(index, 0, &first))
+	if (!dbf_kdump_descriptor_read(index, 0, &first))
 		return index->nr_descriptors;
 	bytes = first.offset - index->descriptors_at;
 	/* The data may start with the page that all zero pages share. */
@@ -237,12 +238,12 @@ static void check_tail(const struct kdump_index *index)
 	struct kdump_descriptor descriptor;
 
 	while (count)
-		kdump_descriptor_read(index, index->nr_descriptors - count--,
-				      &descriptor);
+		dbf_kdump_descriptor_read(
+			index, index->nr_descriptors - count--, &descriptor);
 }
 
-int kdump_index_read(struct kdump_index *index, struct dump_file *file,
-		     struct dbf_error *err)
+int dbf_kdump_index_read(struct kdump_index *index, struct dump_file *file,
+			 struct dbf_error *err)
 {
 	const char *name = file->in->name;
 

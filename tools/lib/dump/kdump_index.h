@@ -35,14 +35,14 @@ struct kdump_descriptor {
 	uint32_t size, compression;
 };
 
-int kdump_index_read(struct kdump_index *index, struct dump_file *file,
-		     struct dbf_error *err);
+int dbf_kdump_index_read(struct kdump_index *index, struct dump_file *file,
+			 struct dbf_error *err);
 
 /* False unless it is sound and its data is in the file. */
-bool kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
-			   struct kdump_descriptor *descriptor);
+bool dbf_kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
+			       struct kdump_descriptor *descriptor);
 
 /* How many descriptors there are, judged by where the data starts. */
-uint64_t kdump_count_descriptors(const struct kdump_index *index);
+uint64_t dbf_kdump_count_descriptors(const struct kdump_index *index);
 
 #endif /* DBF_DUMP_KDUMP_INDEX_H */

@@ -17,7 +17,7 @@ static bool is_header(const unsigned char *bytes, bool big_endian)
 	       dbf_get32(bytes + VERSION_AT, big_endian) == VERSION;
 }
 
-bool dump_is_lime(const unsigned char *head, size_t size)
+bool dbf_dump_is_lime(const unsigned char *head, size_t size)
 {
 	return size >= HEADER_SIZE &&
 	       (is_header(head, false) || is_header(head, true));
@@ -30,26 +30,27 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 	uint64_t at = 0;
 
 	segments->memory.kind = "LiME image";
-	while (dump_file_read(file, at, header, HEADER_SIZE) == HEADER_SIZE &&
-	       dump_is_lime(header, HEADER_SIZE)) {
+	while (dbf_dump_file_read(file, at, header, HEADER_SIZE) ==
+		       HEADER_SIZE &&
+	       dbf_dump_is_lime(header, HEADER_SIZE)) {
 		bool big = is_header(header, true);
 		uint64_t first = dbf_get64(header + FIRST_AT, big);
 		uint64_t last = dbf_get64(header + LAST_AT, big);
 
 		if (first > last || last >= DUMP_NUMBER_MAX - 1)
 			break;
-		if (dump_segments_add(segments, first, last - first + 1,
-				      at + HEADER_SIZE, err))
+		if (dbf_dump_segments_add(segments, first, last - first + 1,
+					  at + HEADER_SIZE, err))
 			return -1;
 		at = segments->end;
 	}
 	return 0;
 }
 
-struct dump_memory *dump_open_lime(struct dump_file *file,
-				   struct dbf_error *err)
+struct dump_memory *dbf_dump_open_lime(struct dump_file *file,
+				       struct dbf_error *err)
 {
-	if (dump_file_spool(file, err))
+	if (dbf_dump_file_spool(file, err))
 		return NULL;
-	return dump_open_segments(file, read_headers, err);
+	return dbf_dump_open_segments(file, read_headers, err);
 }

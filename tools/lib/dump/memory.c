@@ -8,10 +8,10 @@
 /* VMCOREINFO is at most a page, and follows the notes of the CPUs. */
 #define NOTES_READ 65536
 
-struct dump_memory *dump_memory_new(struct dbf_source *source,
-				    struct dump_file *file,
-				    const struct dump_memory_ops *ops,
-				    size_t size, struct dbf_error *err)
+struct dump_memory *dbf_dump_memory_new(struct dbf_source *source,
+					struct dump_file *file,
+					const struct dump_memory_ops *ops,
+					size_t size, struct dbf_error *err)
 {
 	struct dump_memory *memory = calloc(1, size);
 
@@ -26,14 +26,14 @@ struct dump_memory *dump_memory_new(struct dbf_source *source,
 	return memory;
 }
 
-void dump_memory_free(struct dump_memory *memory)
+void dbf_dump_memory_free(struct dump_memory *memory)
 {
 	if (memory && memory->ops->release)
 		memory->ops->release(memory);
 	free(memory);
 }
 
-bool dump_memory_is_truncated(const struct dump_memory *memory)
+bool dbf_dump_memory_is_truncated(const struct dump_memory *memory)
 {
 	for (size_t i = 0; i < memory->nr_files; i++)
 		if (memory->file[i].truncated)
@@ -41,7 +41,7 @@ bool dump_memory_is_truncated(const struct dump_memory *memory)
 	return false;
 }
 
-const char *dump_memory_error(const struct dump_memory *memory)
+const char *dbf_dump_memory_error(const struct dump_memory *memory)
 {
 	for (size_t i = 0; i < memory->nr_files; i++)
 		if (memory->file[i].error.code)
@@ -49,15 +49,15 @@ const char *dump_memory_error(const struct dump_memory *memory)
 	return NULL;
 }
 
-int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-		      size_t ahead, struct dump_pages *pages,
-		      struct dbf_error *err)
+int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
+			  size_t ahead, struct dump_pages *pages,
+			  struct dbf_error *err)
 {
 	unsigned char *bytes = memory->buffer;
 	size_t got = memory->ops->read(memory, address, bytes, ahead);
 	struct dump_page page;
 
-	if (got < DUMP_HEADER_SIZE || !dump_page_decode(&page, bytes) ||
+	if (got < DUMP_HEADER_SIZE || !dbf_dump_page_decode(&page, bytes) ||
 	    (page.header.self != address && !memory->misplaced))
 		return 0;
 	page.data = bytes;
@@ -67,13 +67,13 @@ int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
 					      dump_page_size(&page));
 	if (page.size < DUMP_HEADER_SIZE)
 		return 0;
-	return dump_pages_add(pages, &page, err);
+	return dbf_dump_pages_add(pages, &page, err);
 }
 
-int dump_memory_visit(struct dump_memory *memory,
-		      const struct dump_extents *ranges, uint64_t unit,
-		      uint64_t step, struct dump_pages *pages,
-		      struct dbf_error *err)
+int dbf_dump_memory_visit(struct dump_memory *memory,
+			  const struct dump_extents *ranges, uint64_t unit,
+			  uint64_t step, struct dump_pages *pages,
+			  struct dbf_error *err)
 {
 	bool slow = step < DBF_ANCHOR_ALIGN;
 	uint64_t done = 0, total = 0;
@@ -90,8 +90,8 @@ int dump_memory_visit(struct dump_memory *memory,
 			if (slow)
 				dbf_progress(memory->source, DUMP_SCANNING,
 					     done + at - start, total);
-			ret = dump_memory_fetch(memory, at, DUMP_HEADER_SIZE,
-						pages, err);
+			ret = dbf_dump_memory_fetch(
+				memory, at, DUMP_HEADER_SIZE, pages, err);
 		}
 		done += end - start;
 	}
@@ -115,12 +115,12 @@ static void take_release(struct dump_memory *memory, const unsigned char *value,
 	}
 }
 
-void dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
-			      uint64_t size)
+void dbf_dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
+				  uint64_t size)
 {
 	size_t key = strlen(RELEASE_KEY), wanted = dump_min(size, NOTES_READ);
-	size_t got = dump_file_read(memory->file, offset + size - wanted,
-				    memory->buffer, wanted);
+	size_t got = dbf_dump_file_read(memory->file, offset + size - wanted,
+					memory->buffer, wanted);
 
 	for (size_t i = 0; i + key < got; i++) {
 		if (!memcmp(memory->buffer + i, RELEASE_KEY, key)) {

@@ -50,50 +50,50 @@ struct dump_memory {
 };
 
 /* Allocates @size zeroed bytes, of which the &struct dump_memory is the start. */
-struct dump_memory *dump_memory_new(struct dbf_source *source,
-				    struct dump_file *file,
-				    const struct dump_memory_ops *ops,
-				    size_t size, struct dbf_error *err);
-void dump_memory_free(struct dump_memory *memory);
+struct dump_memory *dbf_dump_memory_new(struct dbf_source *source,
+					struct dump_file *file,
+					const struct dump_memory_ops *ops,
+					size_t size, struct dbf_error *err);
+void dbf_dump_memory_free(struct dump_memory *memory);
 
 /*
  * Adds the page at @address to @pages if it is a genuine one. The first read is
  * of @ahead bytes: a header to probe, or the size that the page should have.
  */
-int dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-		      size_t ahead, struct dump_pages *pages,
-		      struct dbf_error *err);
+int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
+			  size_t ahead, struct dump_pages *pages,
+			  struct dbf_error *err);
 
 /* Does so at every multiple of @step in @ranges, which count in @unit bytes. */
-int dump_memory_visit(struct dump_memory *memory,
-		      const struct dump_extents *ranges, uint64_t unit,
-		      uint64_t step, struct dump_pages *pages,
-		      struct dbf_error *err);
+int dbf_dump_memory_visit(struct dump_memory *memory,
+			  const struct dump_extents *ranges, uint64_t unit,
+			  uint64_t step, struct dump_pages *pages,
+			  struct dbf_error *err);
 
-bool dump_memory_is_truncated(const struct dump_memory *memory);
+bool dbf_dump_memory_is_truncated(const struct dump_memory *memory);
 
 /* Why a read of one of its files has failed, or NULL. */
-const char *dump_memory_error(const struct dump_memory *memory);
+const char *dbf_dump_memory_error(const struct dump_memory *memory);
 
 /* Takes the release from VMCOREINFO, which lies in @size bytes at @offset. */
-void dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
-			      uint64_t size);
+void dbf_dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
+				  uint64_t size);
 
-bool dump_is_elf(const unsigned char *head, size_t size);
-bool dump_is_s390_elf(const unsigned char *head, size_t size);
-bool dump_is_kdump(const unsigned char *head, size_t size);
-bool dump_is_split_kdump(const unsigned char *head, size_t size);
-bool dump_is_lime(const unsigned char *head, size_t size);
-bool dump_is_standalone(const unsigned char *head, size_t size);
-struct dump_memory *dump_open_elf(struct dump_file *file,
-				  struct dbf_error *err);
-struct dump_memory *dump_open_kdump(struct dump_file *files, size_t count,
-				    struct dbf_error *err);
-struct dump_memory *dump_open_standalone(struct dump_file *file,
-					 struct dbf_error *err);
-struct dump_memory *dump_open_lime(struct dump_file *file,
-				   struct dbf_error *err);
-struct dump_memory *dump_open_raw(struct dump_file *file,
-				  struct dbf_error *err);
+bool dbf_dump_is_elf(const unsigned char *head, size_t size);
+bool dbf_dump_is_s390_elf(const unsigned char *head, size_t size);
+bool dbf_dump_is_kdump(const unsigned char *head, size_t size);
+bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size);
+bool dbf_dump_is_lime(const unsigned char *head, size_t size);
+bool dbf_dump_is_standalone(const unsigned char *head, size_t size);
+struct dump_memory *dbf_dump_open_elf(struct dump_file *file,
+				      struct dbf_error *err);
+struct dump_memory *dbf_dump_open_kdump(struct dump_file *files, size_t count,
+					struct dbf_error *err);
+struct dump_memory *dbf_dump_open_standalone(struct dump_file *file,
+					     struct dbf_error *err);
+struct dump_memory *dbf_dump_open_lime(struct dump_file *file,
+				       struct dbf_error *err);
+struct dump_memory *dbf_dump_open_raw(struct dump_file *file,
+				      struct dbf_error *err);
 
 #endif /* DBF_DUMP_MEMORY_H */

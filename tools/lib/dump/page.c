@@ -9,7 +9,7 @@
 #define HEADER_FIELD(member) \
 	DBF_GET(bytes, struct dbf_page_header, member, big_endian)
 
-bool dump_page_decode(struct dump_page *page, const unsigned char *bytes)
+bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes)
 {
 	bool big_endian = dbf_get32(bytes, true) == DBF_PAGE_MAGIC;
 	uint64_t size;
@@ -35,17 +35,17 @@ bool dump_page_decode(struct dump_page *page, const unsigned char *bytes)
 	       page->header.self < DUMP_NUMBER_MAX;
 }
 
-const char *dump_page_string(const struct dump_page *page, size_t offset,
-			     size_t size)
+const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
+				 size_t size)
 {
 	if (offset + size > page->size || !memchr(page->data + offset, 0, size))
 		return NULL;
 	return (const char *)page->data + offset;
 }
 
-bool dump_log_is_sound(const struct dump_page *page)
+bool dbf_dump_log_is_sound(const struct dump_page *page)
 {
-	const char *name = dump_page_string(
+	const char *name = dbf_dump_page_string(
 		page, offsetof(struct dbf_log_page, name), DBF_NAME_LEN);
 	int32_t level = (int32_t)LOG_FIELD(page, level);
 	size_t size = page->header.version == 1 ?
@@ -73,8 +73,8 @@ static struct dump_page *copy_page(const struct dump_page *page)
 	return copy;
 }
 
-int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
-		   struct dbf_error *err)
+int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
+		       struct dbf_error *err)
 {
 	struct dump_page **items, *copy;
 	long index;
@@ -101,8 +101,8 @@ int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 	return 0;
 }
 
-struct dump_page *dump_pages_find(const struct dump_pages *pages,
-				  uint64_t address)
+struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
+				      uint64_t address)
 {
 	long index = dbf_names_find(&pages->by_address, address, "", 0);
 
@@ -142,7 +142,8 @@ static int compare_up_to(const struct dump_page *a, const struct dump_page *b,
 	return order;
 }
 
-int dump_compare_instances(const struct dump_page *a, const struct dump_page *b)
+int dbf_dump_compare_instances(const struct dump_page *a,
+			       const struct dump_page *b)
 {
 	return compare_up_to(a, b, DUMP_BY_INSTANCE);
 }
@@ -159,14 +160,14 @@ static int compare_pages(const void *left, const void *right)
 	return order ? order : dump_order(a->header.self, b->header.self);
 }
 
-void dump_pages_sort(struct dump_pages *pages)
+void dbf_dump_pages_sort(struct dump_pages *pages)
 {
 	if (pages->count)
 		qsort(pages->items, pages->count, sizeof(struct dump_page *),
 		      compare_pages);
 }
 
-void dump_pages_free(struct dump_pages *pages)
+void dbf_dump_pages_free(struct dump_pages *pages)
 {
 	for (size_t i = 0; i < pages->count; i++) {
 		free(pages->items[i]->data);
@@ -176,8 +177,8 @@ void dump_pages_free(struct dump_pages *pages)
 	dbf_names_free(&pages->by_address);
 }
 
-bool dump_span_next(struct dump_span *rest, enum dump_key key,
-		    struct dump_span *part)
+bool dbf_dump_span_next(struct dump_span *rest, enum dump_key key,
+			struct dump_span *part)
 {
 	size_t count = 1;
 
@@ -208,8 +209,8 @@ static size_t count_below(struct dump_span span, enum dump_key key,
 	return low;
 }
 
-struct dump_span dump_span_where(struct dump_span span, enum dump_key key,
-				 uint64_t value)
+struct dump_span dbf_dump_span_where(struct dump_span span, enum dump_key key,
+				     uint64_t value)
 {
 	size_t first = count_below(span, key, value);
 	size_t count = count_below(span, key, value + 1) - first;

@@ -88,28 +88,28 @@ static inline bool dump_has_magic(const unsigned char *bytes)
 }
 
 /* Fills @page, but for its data, if DUMP_HEADER_SIZE @bytes are a header. */
-bool dump_page_decode(struct dump_page *page, const unsigned char *bytes);
+bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes);
 
 /* Orders pages by instance, and gives 0 for two of the same. */
-int dump_compare_instances(const struct dump_page *a,
-			   const struct dump_page *b);
+int dbf_dump_compare_instances(const struct dump_page *a,
+			       const struct dump_page *b);
 
 /* The string in a field of @size bytes, or NULL unless it has an end. */
-const char *dump_page_string(const struct dump_page *page, size_t offset,
-			     size_t size);
+const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
+				 size_t size);
 
 /* Whether the page's fields could be those that the kernel wrote. */
-bool dump_log_is_sound(const struct dump_page *page);
+bool dbf_dump_log_is_sound(const struct dump_page *page);
 
 /* Copies @page and its data, unless a page of that address is there. */
-int dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
-		   struct dbf_error *err);
-struct dump_page *dump_pages_find(const struct dump_pages *pages,
-				  uint64_t address);
+int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
+		       struct dbf_error *err);
+struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
+				      uint64_t address);
 
 /* By instance, owner, kind, generation, ring and index. */
-void dump_pages_sort(struct dump_pages *pages);
-void dump_pages_free(struct dump_pages *pages);
+void dbf_dump_pages_sort(struct dump_pages *pages);
+void dbf_dump_pages_free(struct dump_pages *pages);
 
 /* Neighbours among sorted pages. */
 struct dump_span {
@@ -129,11 +129,11 @@ enum dump_key {
 };
 
 /* Moves the pages that agree with the first, up to @key, from @rest to @part. */
-bool dump_span_next(struct dump_span *rest, enum dump_key key,
-		    struct dump_span *part);
+bool dbf_dump_span_next(struct dump_span *rest, enum dump_key key,
+			struct dump_span *part);
 
 /* The pages whose @key is @value. All of @span agree in the keys before it. */
-struct dump_span dump_span_where(struct dump_span span, enum dump_key key,
-				 uint64_t value);
+struct dump_span dbf_dump_span_where(struct dump_span span, enum dump_key key,
+				     uint64_t value);
 
 #endif /* DBF_DUMP_PAGE_H */

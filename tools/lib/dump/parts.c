@@ -20,9 +20,9 @@ static bool starts_as(struct dbf_input *in,
 
 bool dbf_dump_continues(struct dbf_input *first, struct dbf_input *next)
 {
-	if (starts_as(first, dump_is_split_kdump))
-		return starts_as(next, dump_is_split_kdump);
-	return !starts_as(next, dump_is_container);
+	if (starts_as(first, dbf_dump_is_split_kdump))
+		return starts_as(next, dbf_dump_is_split_kdump);
+	return !starts_as(next, dbf_dump_is_container);
 }
 
 static ssize_t read_pieces(struct dbf_input *in, void *to, size_t size,
@@ -68,8 +68,8 @@ static int open_split(struct dbf_source *source, struct dbf_input **parts,
 	if (!files)
 		return dbf_fail_memory(err);
 	for (size_t i = 0; i < count; i++)
-		dump_file_init(&files[i], source, parts[i]);
-	ret = dump_read_logs(dump_open_kdump(files, count, err), err);
+		dbf_dump_file_init(&files[i], source, parts[i]);
+	ret = dbf_dump_read_logs(dbf_dump_open_kdump(files, count, err), err);
 	free(files);
 	return ret;
 }
@@ -82,7 +82,7 @@ struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
 		dbf_source_new(parts[0]->name, &dbf_dump_source, options, err);
 	int ret = -1;
 
-	if (source && starts_as(parts[0], dump_is_split_kdump))
+	if (source && starts_as(parts[0], dbf_dump_is_split_kdump))
 		ret = open_split(source, parts, count, err);
 	else if (source)
 		ret = open_pieces(source, parts, count, err);

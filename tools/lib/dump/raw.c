@@ -19,9 +19,9 @@ static bool header_at(struct dump_file *file, uint64_t offset,
 {
 	unsigned char bytes[DUMP_HEADER_SIZE];
 
-	return dump_file_read(file, offset, bytes, sizeof(bytes)) ==
+	return dbf_dump_file_read(file, offset, bytes, sizeof(bytes)) ==
 		       sizeof(bytes) &&
-	       dump_page_decode(page, bytes);
+	       dbf_dump_page_decode(page, bytes);
 }
 
 static bool lies_at(struct dump_file *file, uint64_t address, uint64_t offset)
@@ -58,7 +58,7 @@ static size_t raw_read(struct dump_memory *memory, uint64_t address, void *to,
 	if (address - raw->shift >= memory->file->size &&
 	    address - raw->shift < UINT64_C(1) << 44)
 		memory->file->truncated = true;
-	return dump_file_read(memory->file, address - raw->shift, to, size);
+	return dbf_dump_file_read(memory->file, address - raw->shift, to, size);
 }
 
 static void check_size(struct dump_file *file)
@@ -80,8 +80,8 @@ static int raw_probe(struct dump_memory *memory, struct dump_pages *pages,
 			continue;
 		check_size(file);
 		((struct raw *)memory)->shift = page.header.self - at;
-		if (dump_memory_fetch(memory, page.header.self,
-				      DUMP_HEADER_SIZE, pages, err))
+		if (dbf_dump_memory_fetch(memory, page.header.self,
+					  DUMP_HEADER_SIZE, pages, err))
 			return -1;
 	}
 	return 0;
@@ -93,22 +93,23 @@ static int raw_scan(struct dump_memory *memory, struct dump_pages *pages,
 	static const struct dump_extents no_addresses;
 	struct raw *raw = (struct raw *)memory;
 
-	if (dump_sweep(memory, &no_addresses, &raw->shift, pages, err))
+	if (dbf_dump_sweep(memory, &no_addresses, &raw->shift, pages, err))
 		return -1;
 	if (pages->count && raw->shift % DUMP_RAM_ALIGN == 0)
 		check_size(memory->file);
 	return 0;
 }
 
-struct dump_memory *dump_open_raw(struct dump_file *file, struct dbf_error *err)
+struct dump_memory *dbf_dump_open_raw(struct dump_file *file,
+				      struct dbf_error *err)
 {
 	static const struct dump_memory_ops ops = {
 		.read = raw_read,
 		.probe = raw_probe,
 		.scan = raw_scan,
 	};
-	struct dump_memory *memory = dump_memory_new(file->source, file, &ops,
-						     sizeof(struct raw), err);
+	struct dump_memory *memory = dbf_dump_memory_new(
+		file->source, file, &ops, sizeof(struct raw), err);
 
 	if (memory) {
 		memory->kind = "raw memory";

@@ -289,7 +289,8 @@ static const struct dump_caller *find_caller(struct dump_decoder *decoder,
 	if (caller->known && caller->id == id)
 		return caller;
 	found = (struct dbf_record){ 0 };
-	caller->lost = !dump_dictionary_caller(decoder->dictionary, id, &found);
+	caller->lost =
+		!dbf_dump_dictionary_caller(decoder->dictionary, id, &found);
 	index = dbf_caller_id(dbf_log_state(decoder->log)->source, found.caller,
 			      found.symbol,
 			      found.symbol ? strlen(found.symbol) : 0);
@@ -313,8 +314,8 @@ static int stamp_entry(struct ring *ring, const struct slot *slot,
 		entry->pid = dbf_get32(slot->data - sizeof(struct dbf_slot) +
 					       ring->slot_size - PID_SIZE,
 				       decoder->dictionary->origin.big_endian);
-	return dump_clock_stamp(&decoder->clock, decoder->log, entry,
-				DBF_STAMP_TIME(slot->stamp), ring->err);
+	return dbf_dump_clock_stamp(&decoder->clock, decoder->log, entry,
+				    DBF_STAMP_TIME(slot->stamp), ring->err);
 }
 
 static int add_entry(struct ring *ring, const struct slot *last,
@@ -414,8 +415,8 @@ static int read_page(struct ring *ring, const struct dump_page *page,
 	return 0;
 }
 
-int dump_ring_decode(struct dump_decoder *decoder,
-		     const struct dump_ring *shape, struct dbf_error *err)
+int dbf_dump_ring_decode(struct dump_decoder *decoder,
+			 const struct dump_ring *shape, struct dbf_error *err)
 {
 	struct ring ring = {
 		.decoder = decoder,

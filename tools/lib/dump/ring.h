@@ -51,7 +51,7 @@ struct dump_decoder {
 };
 
 /* Appends the ring to decoder->log. */
-int dump_ring_decode(struct dump_decoder *decoder,
-		     const struct dump_ring *shape, struct dbf_error *err);
+int dbf_dump_ring_decode(struct dump_decoder *decoder,
+			 const struct dump_ring *shape, struct dbf_error *err);
 
 #endif /* DBF_DUMP_RING_H */

@@ -4,8 +4,8 @@
 
 #include "lib/dump/sweep.h"
 
-int dump_segments_add(struct dump_segments *segments, uint64_t address,
-		      uint64_t size, uint64_t offset, struct dbf_error *err)
+int dbf_dump_segments_add(struct dump_segments *segments, uint64_t address,
+			  uint64_t size, uint64_t offset, struct dbf_error *err)
 {
 	const struct dump_file *file = segments->memory.file;
 
@@ -15,10 +15,11 @@ int dump_segments_add(struct dump_segments *segments, uint64_t address,
 		size = offset < file->size ?
 			       dump_min(size, file->size - offset) :
 			       0;
-	if (dump_extents_add(&segments->offsets, address, size, offset, err))
+	if (dbf_dump_extents_add(&segments->offsets, address, size, offset,
+				 err))
 		return -1;
-	return dump_extents_add(&segments->addresses, offset, size, address,
-				err);
+	return dbf_dump_extents_add(&segments->addresses, offset, size, address,
+				    err);
 }
 
 /* The size of a stream is known only once it has been scanned. */
@@ -38,11 +39,11 @@ static size_t read_segments(struct dump_memory *memory, uint64_t address,
 		uint64_t offset = 0;
 
 		step = dump_min(size - done,
-				dump_extents_map(&segments->offsets,
-						 address + done, &offset));
+				dbf_dump_extents_map(&segments->offsets,
+						     address + done, &offset));
 		if (step)
-			step = dump_file_read(memory->file, offset,
-					      (char *)to + done, step);
+			step = dbf_dump_file_read(memory->file, offset,
+						  (char *)to + done, step);
 		done += step;
 	}
 	return done;
@@ -59,8 +60,8 @@ static int visit(struct dump_segments *segments, uint64_t step,
 		if (total / 2 > segments->memory.file->in->size)
 			return 0;
 	}
-	return dump_memory_visit(&segments->memory, &segments->offsets, 1, step,
-				 pages, err);
+	return dbf_dump_memory_visit(&segments->memory, &segments->offsets, 1,
+				     step, pages, err);
 }
 
 static int probe(struct dump_memory *memory, struct dump_pages *pages,
@@ -83,7 +84,7 @@ static int scan(struct dump_memory *memory, struct dump_pages *pages,
 		return pages->count ?
 			       visit(segments, DUMP_PAGE_MIN, pages, err) :
 			       0;
-	ret = dump_sweep(memory, &segments->addresses, &shift, pages, err);
+	ret = dbf_dump_sweep(memory, &segments->addresses, &shift, pages, err);
 	check_size(segments);
 	return ret;
 }
@@ -92,11 +93,11 @@ static void release(struct dump_memory *memory)
 {
 	struct dump_segments *segments = (struct dump_segments *)memory;
 
-	dump_extents_free(&segments->offsets);
-	dump_extents_free(&segments->addresses);
+	dbf_dump_extents_free(&segments->offsets);
+	dbf_dump_extents_free(&segments->addresses);
 }
 
-struct dump_memory *dump_open_segments(
+struct dump_memory *dbf_dump_open_segments(
 	struct dump_file *file,
 	int (*read_headers)(struct dump_segments *, struct dbf_error *),
 	struct dbf_error *err)
@@ -107,14 +108,14 @@ struct dump_memory *dump_open_segments(
 		.scan = scan,
 		.release = release,
 	};
-	struct dump_memory *memory = dump_memory_new(
+	struct dump_memory *memory = dbf_dump_memory_new(
 		file->source, file, &ops, sizeof(struct dump_segments), err);
 	struct dump_segments *segments = (struct dump_segments *)memory;
 
 	if (memory && (read_headers(segments, err) ||
-		       dump_extents_seal(&segments->offsets, err) ||
-		       dump_extents_seal(&segments->addresses, err))) {
-		dump_memory_free(memory);
+		       dbf_dump_extents_seal(&segments->offsets, err) ||
+		       dbf_dump_extents_seal(&segments->addresses, err))) {
+		dbf_dump_memory_free(memory);
 		return NULL;
 	}
 	return memory;

@@ -14,13 +14,14 @@ struct dump_segments {
 };
 
 /* Calls @read_headers, which adds the segments, to open the memory in @file. */
-struct dump_memory *dump_open_segments(
+struct dump_memory *dbf_dump_open_segments(
 	struct dump_file *file,
 	int (*read_headers)(struct dump_segments *, struct dbf_error *),
 	struct dbf_error *err);
 
 /* The numbers are below DUMP_NUMBER_MAX. */
-int dump_segments_add(struct dump_segments *segments, uint64_t address,
-		      uint64_t size, uint64_t offset, struct dbf_error *err);
+int dbf_dump_segments_add(struct dump_segments *segments, uint64_t address,
+			  uint64_t size, uint64_t offset,
+			  struct dbf_error *err);
 
 #endif /* DBF_DUMP_SEGMENTS_H */

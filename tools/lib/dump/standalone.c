@@ -26,7 +26,7 @@ enum {
 #define SEGMENT_FIELDS 0x38
 #define VERSION_COMPRESSED 2
 
-bool dump_is_standalone(const unsigned char *head, size_t size)
+bool dbf_dump_is_standalone(const unsigned char *head, size_t size)
 {
 	return size >= sizeof(uint64_t) &&
 	       (dbf_get64(head, true) == MAGIC ||
@@ -50,7 +50,7 @@ static int read_extended(struct dump_segments *segments, uint32_t version,
 	unsigned char header[SEGMENT_FIELDS];
 	uint64_t at = HEADER_SIZE;
 
-	while (dump_file_read(file, at, header, sizeof(header)) ==
+	while (dbf_dump_file_read(file, at, header, sizeof(header)) ==
 	       sizeof(header)) {
 		uint64_t start = dbf_get64(header + START_AT, true);
 		uint64_t size = dbf_get64(header + SIZE_AT, true);
@@ -60,8 +60,8 @@ static int read_extended(struct dump_segments *segments, uint32_t version,
 		if (version == VERSION_COMPRESSED &&
 		    memcmp(header + COMPRESSION_AT, plain, sizeof(plain)) != 0)
 			return refuse(file, "compressed", err);
-		if (dump_segments_add(segments, start, size, at + HEADER_SIZE,
-				      err))
+		if (dbf_dump_segments_add(segments, start, size,
+					  at + HEADER_SIZE, err))
 			return -1;
 		if (dbf_get64(header + LAST_AT, true))
 			return 0;
@@ -78,7 +78,8 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 	uint64_t size;
 
 	segments->memory.kind = "s390 stand-alone dump";
-	if (dump_file_read(file, 0, header, sizeof(header)) < sizeof(header))
+	if (dbf_dump_file_read(file, 0, header, sizeof(header)) <
+	    sizeof(header))
 		file->truncated = true;
 	if (header[SEVERAL_VOLUMES_AT])
 		return refuse(file, "one volume of several", err);
@@ -86,15 +87,15 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 		return read_extended(segments,
 				     dbf_get32(header + VERSION_AT, true), err);
 	size = dbf_get64(header + MEMORY_SIZE_AT, true);
-	return dump_segments_add(segments, 0,
-				 dump_min(size, DUMP_NUMBER_MAX - 1),
-				 HEADER_SIZE, err);
+	return dbf_dump_segments_add(segments, 0,
+				     dump_min(size, DUMP_NUMBER_MAX - 1),
+				     HEADER_SIZE, err);
 }
 
-struct dump_memory *dump_open_standalone(struct dump_file *file,
-					 struct dbf_error *err)
+struct dump_memory *dbf_dump_open_standalone(struct dump_file *file,
+					     struct dbf_error *err)
 {
-	if (dump_file_spool(file, err))
+	if (dbf_dump_file_spool(file, err))
 		return NULL;
-	return dump_open_segments(file, read_headers, err);
+	return dbf_dump_open_segments(file, read_headers, err);
 }

@@ -67,12 +67,12 @@ static int consider(struct sweep *sweep, unsigned char *bytes, size_t size,
 	struct dump_page page;
 	uint64_t address;
 
-	if (offset < sweep->taken_to || !dump_page_decode(&page, bytes))
+	if (offset < sweep->taken_to || !dbf_dump_page_decode(&page, bytes))
 		return 0;
 	page.data = bytes;
 	page.size = dump_min(size, dump_page_size(&page));
 
-	if (dump_extents_map(sweep->addresses, offset, &address)) {
+	if (dbf_dump_extents_map(sweep->addresses, offset, &address)) {
 		if (address != page.header.self)
 			return 0;
 	} else if (dump_fits_raw(page.header.self, offset)) {
@@ -82,7 +82,7 @@ static int consider(struct sweep *sweep, unsigned char *bytes, size_t size,
 		return add_stray(sweep, &page, offset, err);
 	}
 	sweep->taken_to = offset + page.size;
-	return dump_pages_add(sweep->pages, &page, err);
+	return dbf_dump_pages_add(sweep->pages, &page, err);
 }
 
 /* Returns the offset of the first magic from @at on, or at least @end. */
@@ -135,9 +135,9 @@ static int sweep_range(struct sweep *sweep, unsigned char *bytes,
 
 		dbf_progress(file->source, DUMP_SCANNING, from,
 			     file->stream ? 0 : file->size);
-		size += dump_file_read(file, from, bytes + size,
-				       dump_min(CHUNK + DUMP_PAGE_MAX - size,
-						end - from));
+		size += dbf_dump_file_read(
+			file, from, bytes + size,
+			dump_min(CHUNK + DUMP_PAGE_MAX - size, end - from));
 		if (size < CHUNK + DUMP_PAGE_MAX)
 			break;
 		if (sweep_bytes(sweep, bytes, CHUNK, size, *offset, err))
@@ -221,7 +221,8 @@ static int adopt_strays(struct sweep *sweep, struct dbf_error *err)
 			continue;
 		sweep->shift = strays[i].shift;
 		for (adopted = true; i < end; i++)
-			if (dump_pages_add(sweep->pages, &strays[i].page, err))
+			if (dbf_dump_pages_add(sweep->pages, &strays[i].page,
+					       err))
 				return -1;
 	}
 	if (adopted)
@@ -231,8 +232,9 @@ static int adopt_strays(struct sweep *sweep, struct dbf_error *err)
 	return 0;
 }
 
-int dump_sweep(struct dump_memory *memory, const struct dump_extents *addresses,
-	       uint64_t *shift, struct dump_pages *pages, struct dbf_error *err)
+int dbf_dump_sweep(struct dump_memory *memory,
+		   const struct dump_extents *addresses, uint64_t *shift,
+		   struct dump_pages *pages, struct dbf_error *err)
 {
 	struct sweep sweep = {
 		.memory = memory,

@@ -20,8 +20,8 @@ static inline bool dump_fits_raw(uint64_t address, uint64_t offset)
  * @addresses maps the offsets for which the file gives an address. If a page is
  * taken from elsewhere, @shift is set to its address less its offset.
  */
-int dump_sweep(struct dump_memory *memory, const struct dump_extents *addresses,
-	       uint64_t *shift, struct dump_pages *pages,
-	       struct dbf_error *err);
+int dbf_dump_sweep(struct dump_memory *memory,
+		   const struct dump_extents *addresses, uint64_t *shift,
+		   struct dump_pages *pages, struct dbf_error *err);
 
 #endif /* DBF_DUMP_SWEEP_H */

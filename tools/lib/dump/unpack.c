@@ -28,8 +28,8 @@ enum {
 	"'makedumpfile -c' where it was made)"
 #define LEFT_OUT(library) LACKS(library ", which this dbf was built without")
 
-bool dump_unpack(uint32_t method, const void *from, size_t size, void *page,
-		 size_t page_size, const char **lack)
+bool dbf_dump_unpack(uint32_t method, const void *from, size_t size, void *page,
+		     size_t page_size, const char **lack)
 {
 	/* A build may have none of the libraries. */
 	(void)from, (void)size, (void)page, (void)page_size;

@@ -12,7 +12,7 @@
  * flag in the page's descriptor. If this build lacks that method, @lack is set
  * to a sentence that says so.
  */
-bool dump_unpack(uint32_t method, const void *from, size_t size, void *page,
-		 size_t page_size, const char **lack);
+bool dbf_dump_unpack(uint32_t method, const void *from, size_t size, void *page,
+		     size_t page_size, const char **lack);
 
 #endif /* DBF_DUMP_UNPACK_H */

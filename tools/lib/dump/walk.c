@@ -6,7 +6,7 @@ struct walker {
 	struct dump_memory *memory;
 	struct dump_pages *pages;
 	const struct dump_page *anchor;
-	struct dump_walk *walk;
+	struct dbf_dump_walk *walk;
 	struct dbf_error *err;
 	bool failed;
 };
@@ -16,11 +16,11 @@ static struct dump_page *page_at(struct walker *w, uint64_t link)
 	if (!link || link >= DUMP_NUMBER_MAX ||
 	    link % dump_page_size(w->anchor) || w->failed)
 		return NULL;
-	if (!dump_pages_find(w->pages, link) &&
-	    dump_memory_fetch(w->memory, link, dump_page_size(w->anchor),
-			      w->pages, w->err))
+	if (!dbf_dump_pages_find(w->pages, link) &&
+	    dbf_dump_memory_fetch(w->memory, link, dump_page_size(w->anchor),
+				  w->pages, w->err))
 		w->failed = true;
-	return dump_pages_find(w->pages, link);
+	return dbf_dump_pages_find(w->pages, link);
 }
 
 /* Logs have owners of their own: give DBF_OWNER_NONE for those. */
@@ -30,7 +30,7 @@ static struct dump_page *follow(struct walker *w, uint64_t link,
 	struct dump_page *page = page_at(w, link);
 
 	if (!page || page->linked || page->header.kind != kind ||
-	    dump_compare_instances(page, w->anchor) ||
+	    dbf_dump_compare_instances(page, w->anchor) ||
 	    (owner != DBF_OWNER_NONE && page->header.owner != owner)) {
 		w->walk->broken = true;
 		return NULL;
@@ -74,7 +74,7 @@ static void adopt_headless(struct walker *w, uint64_t link,
 	struct dump_page page = *table;
 
 	if (!link || link >= DUMP_NUMBER_MAX || link % dump_page_size(table) ||
-	    dump_pages_find(w->pages, link))
+	    dbf_dump_pages_find(w->pages, link))
 		return;
 	page.data = w->memory->buffer;
 	page.size = w->memory->ops->read(w->memory, link, page.data,
@@ -88,7 +88,7 @@ static void adopt_headless(struct walker *w, uint64_t link,
 	page.header.self = link;
 	page.header.index = index;
 	page.header.layout = layout;
-	if (dump_pages_add(w->pages, &page, w->err))
+	if (dbf_dump_pages_add(w->pages, &page, w->err))
 		w->failed = true;
 }
 
@@ -149,7 +149,7 @@ static void walk_logs(struct walker *w, uint64_t link)
 			follow(w, link, DBF_PAGE_LOG, DBF_OWNER_NONE);
 		uint64_t table, next_table;
 
-		if (!log || !dump_log_is_sound(log)) {
+		if (!log || !dbf_dump_log_is_sound(log)) {
 			w->walk->broken = w->walk->list_broken = true;
 			return;
 		}
@@ -162,13 +162,13 @@ static void walk_logs(struct walker *w, uint64_t link)
 	}
 }
 
-int dump_walk(struct dump_memory *memory, struct dump_pages *pages,
-	      const struct dump_page *anchor, struct dump_walk *walk,
-	      struct dbf_error *err)
+int dbf_dump_walk(struct dump_memory *memory, struct dump_pages *pages,
+		  const struct dump_page *anchor, struct dbf_dump_walk *walk,
+		  struct dbf_error *err)
 {
 	struct walker w = { memory, pages, anchor, walk, err, false };
 
-	*walk = (struct dump_walk){ 0 };
+	*walk = (struct dbf_dump_walk){ 0 };
 	for (size_t i = 0; i < pages->count; i++)
 		pages->items[i]->linked = false;
 

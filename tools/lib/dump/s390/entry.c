@@ -23,7 +23,7 @@ enum {
 /* The view has a page for each line. */
 #define TEXT_MAX 4096
 
-bool s390_slot_is_empty(const unsigned char *slot)
+bool dbf_s390_slot_is_empty(const unsigned char *slot)
 {
 	return !(dbf_get64(slot, true) >> TIME_SHIFT);
 }
@@ -43,8 +43,8 @@ static const char *follow(void *context, const char *conversion,
 	int size = 1;
 
 	if (conversion[0] == 's') {
-		if (s390_string(&decoder->native->kernel, address, text,
-				S390_STRING_SIZE))
+		if (dbf_s390_string(&decoder->native->kernel, address, text,
+				    S390_STRING_SIZE))
 			return text;
 		return address ? "(efault)" : "(null)";
 	}
@@ -56,7 +56,8 @@ static const char *follow(void *context, const char *conversion,
 		/* What it pointed to, often on a stack, is long gone. */
 		sprintf(text, "[%%%.*s of 0x%" PRIx64 "]", size, conversion,
 			address);
-	else if (!s390_describe(&decoder->native->symbols, address, true, text))
+	else if (!dbf_s390_describe(&decoder->native->symbols, address, true,
+				    text))
 		sprintf(text, "0x%" PRIx64, address);
 	else if (islower((unsigned char)conversion[1]))
 		memmove(strchr(text, '+'), text + strcspn(text, " "),
@@ -113,8 +114,8 @@ static bool read_format(struct s390_decoder *decoder, uint64_t address)
 {
 	const char *p = decoder->format;
 
-	if (!s390_string(&decoder->native->kernel, address, decoder->format,
-			 sizeof(decoder->format)))
+	if (!dbf_s390_string(&decoder->native->kernel, address, decoder->format,
+			     sizeof(decoder->format)))
 		return false;
 	while ((*p >= ' ' && *p <= '~') || *p == '\n' || *p == '\t')
 		p++;
@@ -136,8 +137,8 @@ static void take_message(struct s390_decoder *decoder,
 	record->kind = DBF_RECORD_TEXT;
 }
 
-int s390_add_entry(struct s390_decoder *decoder, unsigned int area,
-		   const unsigned char *slot, struct dbf_error *err)
+int dbf_s390_add_entry(struct s390_decoder *decoder, unsigned int area,
+		       const unsigned char *slot, struct dbf_error *err)
 {
 	const struct s390_native *native = decoder->native;
 	uint64_t stamp = dbf_get64(slot, true), time = stamp >> TIME_SHIFT;
@@ -156,14 +157,14 @@ int s390_add_entry(struct s390_decoder *decoder, unsigned int area,
 	record.time = (int64_t)time * 1000;
 	if (native->boot_time)
 		record.printk_time = record.time - native->boot_time;
-	if (s390_describe(&native->symbols, record.caller, false, symbol))
+	if (dbf_s390_describe(&native->symbols, record.caller, false, symbol))
 		record.symbol = symbol;
 	if (decoder->sprintf && record.size >= WORD)
 		take_message(decoder, slot + S390_SLOT_HEADER, &record);
 	return dbf_log_append(decoder->log, &record, err);
 }
 
-bool s390_slot_is_sound(const unsigned char *slot)
+bool dbf_s390_slot_is_sound(const unsigned char *slot)
 {
 	uint64_t stamp = dbf_get64(slot, true);
 

@@ -21,11 +21,11 @@ struct s390_decoder {
 	struct dbf_message message;
 };
 
-bool s390_slot_is_empty(const unsigned char *slot);
-bool s390_slot_is_sound(const unsigned char *slot);
+bool dbf_s390_slot_is_empty(const unsigned char *slot);
+bool dbf_s390_slot_is_sound(const unsigned char *slot);
 
 /* Appends the entry in @slot, which is sound and not empty, to decoder->log. */
-int s390_add_entry(struct s390_decoder *decoder, unsigned int area,
-		   const unsigned char *slot, struct dbf_error *err);
+int dbf_s390_add_entry(struct s390_decoder *decoder, unsigned int area,
+		       const unsigned char *slot, struct dbf_error *err);
 
 #endif /* DBF_DUMP_S390_ENTRY_H */

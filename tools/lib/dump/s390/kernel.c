@@ -75,7 +75,7 @@ static bool read_physical(struct s390_kernel *kernel, uint64_t address,
 	return true;
 }
 
-uint64_t s390_physical_word(struct s390_kernel *kernel, uint64_t address)
+uint64_t dbf_s390_physical_word(struct s390_kernel *kernel, uint64_t address)
 {
 	unsigned char bytes[8];
 
@@ -90,8 +90,8 @@ static uint64_t round_down(uint64_t address, uint64_t size)
 }
 
 /* An entry of 0 would map page 0, but is what a missing table reads as. */
-bool s390_translate(struct s390_kernel *kernel, uint64_t address,
-		    uint64_t *physical)
+bool dbf_s390_translate(struct s390_kernel *kernel, uint64_t address,
+			uint64_t *physical)
 {
 	int type = (int)(kernel->asce & TABLE_TYPE) >> 2;
 	uint64_t entry = kernel->asce;
@@ -103,7 +103,7 @@ bool s390_translate(struct s390_kernel *kernel, uint64_t address,
 		uint64_t size = UINT64_C(1)
 				<< (SEGMENT_SHIFT + TABLE_BITS * type);
 
-		entry = s390_physical_word(
+		entry = dbf_s390_physical_word(
 			kernel, round_down(entry, S390_PAGE_SIZE) +
 					address / size % (1 << TABLE_BITS) * 8);
 		if (!entry || entry & ENTRY_INVALID)
@@ -113,7 +113,7 @@ bool s390_translate(struct s390_kernel *kernel, uint64_t address,
 			return true;
 		}
 	}
-	entry = s390_physical_word(
+	entry = dbf_s390_physical_word(
 		kernel,
 		round_down(entry, UINT64_C(8) * PAGE_TABLE_ENTRIES) +
 			address / S390_PAGE_SIZE % PAGE_TABLE_ENTRIES * 8);
@@ -122,8 +122,8 @@ bool s390_translate(struct s390_kernel *kernel, uint64_t address,
 	return entry && !(entry & PAGE_INVALID);
 }
 
-bool s390_read(struct s390_kernel *kernel, uint64_t address, void *to,
-	       size_t size)
+bool dbf_s390_read(struct s390_kernel *kernel, uint64_t address, void *to,
+		   size_t size)
 {
 	uint64_t physical;
 
@@ -134,30 +134,31 @@ bool s390_read(struct s390_kernel *kernel, uint64_t address, void *to,
 		step = dump_min(size - done,
 				S390_PAGE_SIZE -
 					(address + done) % S390_PAGE_SIZE);
-		if (!s390_translate(kernel, address + done, &physical) ||
+		if (!dbf_s390_translate(kernel, address + done, &physical) ||
 		    !read_physical(kernel, physical, (char *)to + done, step))
 			return false;
 	}
 	return true;
 }
 
-uint64_t s390_number(struct s390_kernel *kernel, uint64_t address, size_t size)
+uint64_t dbf_s390_number(struct s390_kernel *kernel, uint64_t address,
+			 size_t size)
 {
 	unsigned char bytes[8];
 
-	return s390_read(kernel, address, bytes, size) ?
+	return dbf_s390_read(kernel, address, bytes, size) ?
 		       dbf_get(bytes, size, true) :
 		       0;
 }
 
-bool s390_string(struct s390_kernel *kernel, uint64_t address, char *to,
-		 size_t room)
+bool dbf_s390_string(struct s390_kernel *kernel, uint64_t address, char *to,
+		     size_t room)
 {
 	for (size_t done = 0, step; done < room - 1; done += step) {
 		step = dump_min(room - 1 - done,
 				S390_PAGE_SIZE -
 					(address + done) % S390_PAGE_SIZE);
-		if (!s390_read(kernel, address + done, to + done, step))
+		if (!dbf_s390_read(kernel, address + done, to + done, step))
 			return false;
 		if (memchr(to + done, 0, step))
 			return true;
@@ -166,19 +167,19 @@ bool s390_string(struct s390_kernel *kernel, uint64_t address, char *to,
 	return true;
 }
 
-bool s390_name(struct s390_kernel *kernel, uint64_t address, char *to,
-	       size_t room)
+bool dbf_s390_name(struct s390_kernel *kernel, uint64_t address, char *to,
+		   size_t room)
 {
 	size_t size = 0;
 
-	if (!s390_string(kernel, address, to, room))
+	if (!dbf_s390_string(kernel, address, to, room))
 		return false;
 	while (to[size] >= ' ' && to[size] <= '~')
 		size++;
-	return size && !to[size] && !s390_number(kernel, address + size, 1);
+	return size && !to[size] && !dbf_s390_number(kernel, address + size, 1);
 }
 
-uint64_t s390_info(const struct s390_kernel *kernel, const char *key)
+uint64_t dbf_s390_info(const struct s390_kernel *kernel, const char *key)
 {
 	/* Addresses are in hex, and all else is in decimal. */
 	bool hex = !strncmp(key, "SYMBOL", 6) || !strncmp(key, "KERNELOFF", 9);
@@ -190,7 +191,7 @@ uint64_t s390_info(const struct s390_kernel *kernel, const char *key)
 	return found ? strtoull(found + strlen(start), NULL, hex ? 16 : 10) : 0;
 }
 
-uint64_t s390_next_pointer(struct s390_kernel *kernel, uint64_t *address)
+uint64_t dbf_s390_next_pointer(struct s390_kernel *kernel, uint64_t *address)
 {
 	struct s390_range *data = &kernel->data;
 
@@ -199,7 +200,7 @@ uint64_t s390_next_pointer(struct s390_kernel *kernel, uint64_t *address)
 		const unsigned char *page = NULL;
 		uint64_t base = round_down(*address, S390_PAGE_SIZE), physical;
 
-		if (s390_translate(kernel, base, &physical))
+		if (dbf_s390_translate(kernel, base, &physical))
 			page = page_at(kernel, physical);
 		for (; page && *address - base < S390_PAGE_SIZE;
 		     *address += 8) {
@@ -214,7 +215,7 @@ uint64_t s390_next_pointer(struct s390_kernel *kernel, uint64_t *address)
 	return 0;
 }
 
-bool s390_is_lowcore(const unsigned char *head, size_t size)
+bool dbf_s390_is_lowcore(const unsigned char *head, size_t size)
 {
 	uint64_t note, os_info;
 
@@ -227,7 +228,8 @@ bool s390_is_lowcore(const unsigned char *head, size_t size)
 }
 
 /* QEMU's dumps have no VMCOREINFO in their headers, so it is taken from memory. */
-bool s390_kernel_find(struct s390_kernel *kernel, struct dump_memory *memory)
+bool dbf_s390_kernel_find(struct s390_kernel *kernel,
+			  struct dump_memory *memory)
 {
 	unsigned char header[NOTE_TEXT_AT];
 	const unsigned char *lowcore;
@@ -235,9 +237,9 @@ bool s390_kernel_find(struct s390_kernel *kernel, struct dump_memory *memory)
 
 	kernel->memory = memory;
 	lowcore = page_at(kernel, 0);
-	if (!lowcore || !s390_is_lowcore(lowcore, S390_PAGE_SIZE))
+	if (!lowcore || !dbf_s390_is_lowcore(lowcore, S390_PAGE_SIZE))
 		return false;
-	note = s390_physical_word(kernel, VMCOREINFO_AT);
+	note = dbf_s390_physical_word(kernel, VMCOREINFO_AT);
 	kernel->vmcoreinfo[0] = '\n';
 	return read_physical(kernel, note, header, sizeof(header)) &&
 	       !memcmp(header + NOTE_NAME_AT, NOTE_NAME, sizeof(NOTE_NAME)) &&
@@ -250,17 +252,17 @@ bool s390_kernel_find(struct s390_kernel *kernel, struct dump_memory *memory)
 /* The right tables are those through which the kernel's own name can be read. */
 static bool try_asce(struct s390_kernel *kernel, uint64_t asce)
 {
-	uint64_t uts = s390_info(kernel, "SYMBOL(init_uts_ns)") +
-		       s390_info(kernel, "OFFSET(uts_namespace.name)");
+	uint64_t uts = dbf_s390_info(kernel, "SYMBOL(init_uts_ns)") +
+		       dbf_s390_info(kernel, "OFFSET(uts_namespace.name)");
 	char name[UTS_FIELD];
 
 	kernel->asce = asce;
-	if (!s390_name(kernel, uts, name, sizeof(name)) ||
+	if (!dbf_s390_name(kernel, uts, name, sizeof(name)) ||
 	    strcmp(name, "Linux") != 0 ||
-	    !s390_name(kernel, uts + UTS_RELEASE_AT, kernel->release,
-		       UTS_FIELD))
+	    !dbf_s390_name(kernel, uts + UTS_RELEASE_AT, kernel->release,
+			   UTS_FIELD))
 		return false;
-	if (!s390_name(kernel, uts + UTS_HOST_AT, kernel->host, UTS_FIELD))
+	if (!dbf_s390_name(kernel, uts + UTS_HOST_AT, kernel->host, UTS_FIELD))
 		*kernel->host = '\0';
 	return true;
 }
@@ -269,19 +271,19 @@ static bool try_asce(struct s390_kernel *kernel, uint64_t asce)
 static bool try_table(struct s390_kernel *kernel, uint64_t table)
 {
 	return try_asce(kernel, round_down(table, S390_PAGE_SIZE) |
-					(s390_physical_word(kernel, table) &
+					(dbf_s390_physical_word(kernel, table) &
 					 TABLE_TYPE));
 }
 
 /* printk's ring is among the variables with a value, high_memory among those without. */
 static void find_data(struct s390_kernel *kernel)
 {
-	uint64_t first = s390_info(kernel, "SYMBOL(prb)");
-	uint64_t last = dump_max(s390_info(kernel, "SYMBOL(high_memory)"),
-				 s390_info(kernel, "SYMBOL(lowcore_ptr)"));
+	uint64_t first = dbf_s390_info(kernel, "SYMBOL(prb)");
+	uint64_t last = dump_max(dbf_s390_info(kernel, "SYMBOL(high_memory)"),
+				 dbf_s390_info(kernel, "SYMBOL(lowcore_ptr)"));
 
 	if (!first)
-		first = s390_info(kernel, "SYMBOL(init_uts_ns)");
+		first = dbf_s390_info(kernel, "SYMBOL(init_uts_ns)");
 	if (first <= DATA_MARGIN || last < first || last - first > DATA_MAX ||
 	    last > UINT64_MAX - 2 * DATA_MARGIN)
 		return;
@@ -289,15 +291,15 @@ static void find_data(struct s390_kernel *kernel)
 	kernel->data.end = last + DATA_MARGIN;
 }
 
-bool s390_kernel_map(struct s390_kernel *kernel)
+bool dbf_s390_kernel_map(struct s390_kernel *kernel)
 {
-	uint64_t table = s390_info(kernel, "SYMBOL(swapper_pg_dir)");
-	uint64_t physical = s390_info(kernel, "KERNELOFFPHYS");
+	uint64_t table = dbf_s390_info(kernel, "SYMBOL(swapper_pg_dir)");
+	uint64_t physical = dbf_s390_info(kernel, "KERNELOFFPHYS");
 
 	/* Older kernels lie at their virtual address. */
 	if (physical)
-		table += physical - s390_info(kernel, "KERNELOFFSET");
+		table += physical - dbf_s390_info(kernel, "KERNELOFFSET");
 	find_data(kernel);
 	return try_table(kernel, table) ||
-	       try_asce(kernel, s390_physical_word(kernel, KERNEL_ASCE_AT));
+	       try_asce(kernel, dbf_s390_physical_word(kernel, KERNEL_ASCE_AT));
 }

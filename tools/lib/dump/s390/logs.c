@@ -51,7 +51,7 @@ static bool read_shape(struct s390_kernel *kernel, uint64_t log,
 {
 	unsigned char bytes[NAME_AT];
 
-	if (!s390_read(kernel, log, bytes, sizeof(bytes)))
+	if (!dbf_s390_read(kernel, log, bytes, sizeof(bytes)))
 		return false;
 	for (size_t at = SHAPE_AT; at + 20 <= sizeof(bytes); at += 4) {
 		int32_t ints[5];
@@ -101,7 +101,7 @@ static int search_first_log(struct s390_kernel *kernel, uint64_t *first,
 	size_t most = 1;
 	int ret = 0;
 
-	while (!ret && (log = s390_next_pointer(kernel, &address))) {
+	while (!ret && (log = dbf_s390_next_pointer(kernel, &address))) {
 		size_t count;
 
 		if (s390_word(kernel, log + PREVIOUS_AT) ||
@@ -131,16 +131,17 @@ static const char *check_layout(struct s390_kernel *kernel, uint64_t log)
 		return "are of version 2, and dbf reads only version 3";
 	if (shape.at != SHAPE_AT)
 		return "have a larger lock than dbf knows, as with lock debugging";
-	if (!s390_name(kernel, log + NAME_AT, name, sizeof(name)))
+	if (!dbf_s390_name(kernel, log + NAME_AT, name, sizeof(name)))
 		return "are damaged, or have their names in an unknown place";
 	return NULL;
 }
 
-int s390_find_logs(struct s390_native *native, struct dbf_error *err)
+int dbf_s390_find_logs(struct s390_native *native, struct dbf_error *err)
 {
 	struct s390_kernel *kernel = &native->kernel;
-	uint64_t first = s390_word(kernel, s390_address_of(&native->symbols,
-							   "debug_area_first"));
+	uint64_t first =
+		s390_word(kernel, dbf_s390_address_of(&native->symbols,
+						      "debug_area_first"));
 	const char *flaw;
 
 	if (!first && search_first_log(kernel, &first, err))
@@ -195,13 +196,13 @@ static int read_slots(struct area *area, const unsigned char *page,
 		const unsigned char *slot =
 			page + i * (size_t)area->shape->slot_size;
 
-		if (s390_slot_is_empty(slot))
+		if (dbf_s390_slot_is_empty(slot))
 			continue;
 		if (!area->started && start_area(area, ahead))
 			return -1;
-		if (s390_slot_is_sound(slot) ?
-			    s390_add_entry(area->decoder, area->number, slot,
-					   area->err) :
+		if (dbf_s390_slot_is_sound(slot) ?
+			    dbf_s390_add_entry(area->decoder, area->number,
+					       slot, area->err) :
 			    lose(area, 1))
 			return -1;
 	}
@@ -215,8 +216,8 @@ static int fetch_page(struct area *area, uint64_t link, unsigned char *page)
 	uint64_t address = s390_word(kernel, link), physical;
 	size_t known = area->seen->count;
 
-	if (!s390_read(kernel, address, page, S390_PAGE_SIZE) ||
-	    !s390_translate(kernel, address, &physical))
+	if (!dbf_s390_read(kernel, address, page, S390_PAGE_SIZE) ||
+	    !dbf_s390_translate(kernel, address, &physical))
 		return 0;
 	if (dbf_names_add(area->seen, physical / S390_PAGE_SIZE, "", 0) < 0)
 		return dbf_fail_memory(area->err);
@@ -231,14 +232,15 @@ static int read_area(struct area *area, uint64_t log, uint64_t *budget)
 	size_t per_page = S390_PAGE_SIZE / (size_t)area->shape->slot_size;
 	uint64_t links = s390_word(kernel, s390_word(kernel, log + AREAS_AT) +
 						   8 * number);
-	uint64_t active = s390_number(
+	uint64_t active = dbf_s390_number(
 		kernel, s390_word(kernel, log + ACTIVE_PAGES_AT) + 4 * number,
 		4);
-	uint64_t next = s390_number(kernel,
-				    s390_word(kernel, log + ACTIVE_OFFSETS_AT) +
-					    4 * number,
-				    4) /
-			(size_t)area->shape->slot_size;
+	uint64_t next =
+		dbf_s390_number(kernel,
+				s390_word(kernel, log + ACTIVE_OFFSETS_AT) +
+					4 * number,
+				4) /
+		(size_t)area->shape->slot_size;
 	unsigned char split[S390_PAGE_SIZE], page[S390_PAGE_SIZE];
 	int has_split;
 
@@ -268,7 +270,7 @@ static int add_views(struct s390_decoder *decoder, uint64_t log,
 	for (uint64_t i = 0; i < VIEWS; i++) {
 		uint64_t view = s390_word(kernel, log + VIEWS_AT + 8 * i);
 
-		if (s390_name(kernel, view, name, sizeof(name)) &&
+		if (dbf_s390_name(kernel, view, name, sizeof(name)) &&
 		    s390_word(kernel, view + VIEW_FORMAT_AT) &&
 		    dbf_log_add_view(decoder->log, name, err))
 			return -1;
@@ -291,7 +293,7 @@ static int add_log(struct s390_decoder *decoder, uint64_t log,
 	char name[DBF_NAME_LEN];
 
 	if (check_layout(kernel, log) || !read_shape(kernel, log, &shape) ||
-	    !s390_name(kernel, log + NAME_AT, name, sizeof(name))) {
+	    !dbf_s390_name(kernel, log + NAME_AT, name, sizeof(name))) {
 		dbf_damage(source,
 			   "the s390dbf log at 0x%" PRIx64 " is damaged", log);
 		return 0;
@@ -325,7 +327,7 @@ static int add_log(struct s390_decoder *decoder, uint64_t log,
 	return 0;
 }
 
-int s390_add_logs(struct s390_native *native, struct dbf_error *err)
+int dbf_s390_add_logs(struct s390_native *native, struct dbf_error *err)
 {
 	struct s390_decoder *decoder = calloc(1, sizeof(*decoder));
 	struct s390_kernel *kernel = &native->kernel;

@@ -16,45 +16,45 @@
 
 static int64_t find_boot_time(struct s390_native *native)
 {
-	uint64_t base = s390_address_of(&native->symbols, "tod_clock_base");
+	uint64_t base = dbf_s390_address_of(&native->symbols, "tod_clock_base");
 	/* That variable starts with a byte that counts the clock's overflows. */
 	uint64_t tod =
 		base ? s390_word(&native->kernel, base + 1) :
-		       s390_physical_word(&native->kernel, BOOT_CLOCK_AT);
+		       dbf_s390_physical_word(&native->kernel, BOOT_CLOCK_AT);
 
 	return tod ? (int64_t)((tod - TOD_1970) >> 12) * 1000 : 0;
 }
 
-int s390_native_open(struct s390_native **native, struct dump_memory *memory,
-		     struct dbf_error *err)
+int dbf_s390_native_open(struct s390_native **native,
+			 struct dump_memory *memory, struct dbf_error *err)
 {
 	struct s390_native *new = calloc(1, sizeof(*new));
 
 	*native = NULL;
 	if (!new)
 		return dbf_fail_memory(err);
-	if (!s390_kernel_find(&new->kernel, memory)) {
+	if (!dbf_s390_kernel_find(&new->kernel, memory)) {
 		free(new);
 		return 0;
 	}
 	*native = new;
-	if (!s390_kernel_map(&new->kernel)) {
+	if (!dbf_s390_kernel_map(&new->kernel)) {
 		strcpy(new->problem,
 		       "the page tables of this s390x kernel are missing or damaged, so the logs of its s390dbf cannot be found");
 		return 0;
 	}
 	if (!*memory->release)
 		strcpy(memory->release, new->kernel.release);
-	if (s390_symbols_read(&new->symbols, &new->kernel, err))
+	if (dbf_s390_symbols_read(&new->symbols, &new->kernel, err))
 		return -1;
 	new->boot_time = find_boot_time(new);
-	return s390_find_logs(new, err);
+	return dbf_s390_find_logs(new, err);
 }
 
-void s390_native_free(struct s390_native *native)
+void dbf_s390_native_free(struct s390_native *native)
 {
 	if (native)
-		s390_symbols_free(&native->symbols);
+		dbf_s390_symbols_free(&native->symbols);
 	free(native);
 }
 
@@ -62,8 +62,9 @@ static int read_switch(struct s390_native *native, const char *name)
 {
 	unsigned char bytes[4];
 
-	if (!s390_read(&native->kernel, s390_address_of(&native->symbols, name),
-		       bytes, sizeof(bytes)))
+	if (!dbf_s390_read(&native->kernel,
+			   dbf_s390_address_of(&native->symbols, name), bytes,
+			   sizeof(bytes)))
 		return DBF_UNKNOWN;
 	return dbf_get32(bytes, true) != 0;
 }
@@ -76,7 +77,7 @@ static bool has_kernel_log(const struct dbf_source *source)
 	return false;
 }
 
-int s390_native_read(struct s390_native *native, struct dbf_error *err)
+int dbf_s390_native_read(struct s390_native *native, struct dbf_error *err)
 {
 	struct dbf_source *source = native->kernel.memory->source;
 	struct dbf_info *info = &source->info;
@@ -95,7 +96,7 @@ int s390_native_read(struct s390_native *native, struct dbf_error *err)
 		dbf_note(
 			source,
 			"the kernel's symbols are not in this dump's reach (before Linux 6.0, VMCOREINFO does not lead to them), so its callers have no names");
-	if (s390_add_logs(native, err))
+	if (dbf_s390_add_logs(native, err))
 		return -1;
-	return has_kernel_log(source) ? 0 : s390_add_printk(native, err);
+	return has_kernel_log(source) ? 0 : dbf_s390_add_printk(native, err);
 }

@@ -16,19 +16,19 @@ struct s390_native {
 };
 
 /* Sets @native, to NULL if @memory holds no s390x kernel. */
-int s390_native_open(struct s390_native **native, struct dump_memory *memory,
-		     struct dbf_error *err);
-void s390_native_free(struct s390_native *native);
+int dbf_s390_native_open(struct s390_native **native,
+			 struct dump_memory *memory, struct dbf_error *err);
+void dbf_s390_native_free(struct s390_native *native);
 
 /*
  * Adds all logs to the source, with their entries, and fills in what its info
  * still lacks. Needs a first log.
  */
-int s390_native_read(struct s390_native *native, struct dbf_error *err);
+int dbf_s390_native_read(struct s390_native *native, struct dbf_error *err);
 
 /* The parts of those, in logs.c and printk.c. */
-int s390_find_logs(struct s390_native *native, struct dbf_error *err);
-int s390_add_logs(struct s390_native *native, struct dbf_error *err);
-int s390_add_printk(struct s390_native *native, struct dbf_error *err);
+int dbf_s390_find_logs(struct s390_native *native, struct dbf_error *err);
+int dbf_s390_add_logs(struct s390_native *native, struct dbf_error *err);
+int dbf_s390_add_printk(struct s390_native *native, struct dbf_error *err);
 
 #endif /* DBF_DUMP_S390_NATIVE_H */

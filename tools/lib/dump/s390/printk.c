@@ -35,18 +35,20 @@ struct ring {
 static uint64_t member(struct s390_kernel *kernel, uint64_t base,
 		       const char *key, size_t size)
 {
-	return s390_number(kernel, base + s390_info(kernel, key), size);
+	return dbf_s390_number(kernel, base + dbf_s390_info(kernel, key), size);
 }
 
 static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 {
-	uint64_t prb = s390_word(kernel, s390_info(kernel, "SYMBOL(prb)"));
+	uint64_t prb = s390_word(kernel, dbf_s390_info(kernel, "SYMBOL(prb)"));
 	uint64_t descs =
-		prb + s390_info(kernel, "OFFSET(printk_ringbuffer.desc_ring)");
-	uint64_t text =
 		prb +
-		s390_info(kernel, "OFFSET(printk_ringbuffer.text_data_ring)");
-	uint64_t place = s390_info(kernel, "OFFSET(prb_desc.text_blk_lpos)");
+		dbf_s390_info(kernel, "OFFSET(printk_ringbuffer.desc_ring)");
+	uint64_t text =
+		prb + dbf_s390_info(kernel,
+				    "OFFSET(printk_ringbuffer.text_data_ring)");
+	uint64_t place =
+		dbf_s390_info(kernel, "OFFSET(prb_desc.text_blk_lpos)");
 	uint64_t count_bits =
 		member(kernel, descs, "OFFSET(prb_desc_ring.count_bits)", 4);
 	uint64_t size_bits =
@@ -58,19 +60,21 @@ static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 		.kernel = kernel,
 		.descriptors =
 			member(kernel, descs, "OFFSET(prb_desc_ring.descs)", 8),
-		.descriptor_size = s390_info(kernel, "SIZE(prb_desc)"),
-		.state_at = s390_info(kernel, "OFFSET(prb_desc.state_var)"),
-		.begin_at =
+		.descriptor_size = dbf_s390_info(kernel, "SIZE(prb_desc)"),
+		.state_at = dbf_s390_info(kernel, "OFFSET(prb_desc.state_var)"),
+		.begin_at = place +
+			    dbf_s390_info(kernel,
+					  "OFFSET(prb_data_blk_lpos.begin)"),
+		.next_at =
 			place +
-			s390_info(kernel, "OFFSET(prb_data_blk_lpos.begin)"),
-		.next_at = place +
-			   s390_info(kernel, "OFFSET(prb_data_blk_lpos.next)"),
+			dbf_s390_info(kernel, "OFFSET(prb_data_blk_lpos.next)"),
 		.infos =
 			member(kernel, descs, "OFFSET(prb_desc_ring.infos)", 8),
-		.info_size = s390_info(kernel, "SIZE(printk_info)"),
-		.sequence_at = s390_info(kernel, "OFFSET(printk_info.seq)"),
-		.time_at = s390_info(kernel, "OFFSET(printk_info.ts_nsec)"),
-		.length_at = s390_info(kernel, "OFFSET(printk_info.text_len)"),
+		.info_size = dbf_s390_info(kernel, "SIZE(printk_info)"),
+		.sequence_at = dbf_s390_info(kernel, "OFFSET(printk_info.seq)"),
+		.time_at = dbf_s390_info(kernel, "OFFSET(printk_info.ts_nsec)"),
+		.length_at =
+			dbf_s390_info(kernel, "OFFSET(printk_info.text_len)"),
 		.count = UINT64_C(1) << count_bits,
 		.tail = member(kernel, descs, "OFFSET(prb_desc_ring.tail_id)",
 			       8),
@@ -99,7 +103,7 @@ static bool read_text(struct ring *ring, uint64_t id, uint64_t descriptor,
 	    s390_word(ring->kernel, block) != id)
 		return false;
 	ring->left -= size;
-	return s390_read(ring->kernel, block + 8, text, size);
+	return dbf_s390_read(ring->kernel, block + 8, text, size);
 }
 
 static int read_ring(struct ring *ring, struct dbf_log *log, int64_t boot_time,
@@ -124,8 +128,8 @@ static int read_ring(struct ring *ring, struct dbf_log *log, int64_t boot_time,
 		struct dbf_record record = {
 			.kind = DBF_RECORD_TEXT,
 			.data = text,
-			.size = s390_number(ring->kernel,
-					    info + ring->length_at, 2),
+			.size = dbf_s390_number(ring->kernel,
+						info + ring->length_at, 2),
 			.time = boot_time + (int64_t)time,
 			.printk_time = (int64_t)time,
 			.cpu = DBF_NO_CPU,
@@ -161,14 +165,14 @@ static int read_ring(struct ring *ring, struct dbf_log *log, int64_t boot_time,
 	return 0;
 }
 
-int s390_add_printk(struct s390_native *native, struct dbf_error *err)
+int dbf_s390_add_printk(struct s390_native *native, struct dbf_error *err)
 {
 	struct dbf_source *source = native->kernel.memory->source;
 	struct dbf_log *log;
 	struct ring ring;
 
 	if (!find_ring(&native->kernel, &ring)) {
-		if (s390_info(&native->kernel, "SYMBOL(prb)"))
+		if (dbf_s390_info(&native->kernel, "SYMBOL(prb)"))
 			dbf_damage(
 				source,
 				"the kernel's messages are missing or damaged");

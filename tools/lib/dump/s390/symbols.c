@@ -58,13 +58,14 @@ struct tokens {
 
 static bool read_tokens(struct s390_kernel *kernel, struct tokens *tokens)
 {
-	uint64_t table = s390_info(kernel, "SYMBOL(kallsyms_token_table)");
-	uint64_t index = s390_info(kernel, "SYMBOL(kallsyms_token_index)");
+	uint64_t table = dbf_s390_info(kernel, "SYMBOL(kallsyms_token_table)");
+	uint64_t index = dbf_s390_info(kernel, "SYMBOL(kallsyms_token_index)");
 
 	for (uint64_t i = 0; i < TOKENS; i++)
-		if (!s390_string(kernel,
-				 table + s390_number(kernel, index + 2 * i, 2),
-				 tokens->text[i], sizeof(tokens->text[i])))
+		if (!dbf_s390_string(kernel,
+				     table + dbf_s390_number(kernel,
+							     index + 2 * i, 2),
+				     tokens->text[i], sizeof(tokens->text[i])))
 			return false;
 	return true;
 }
@@ -73,13 +74,14 @@ static bool read_tokens(struct s390_kernel *kernel, struct tokens *tokens)
 static bool expand_name(struct s390_kernel *kernel, const struct tokens *tokens,
 			uint64_t *at, char name[NAME_SIZE])
 {
-	uint64_t count = s390_number(kernel, (*at)++, 1);
+	uint64_t count = dbf_s390_number(kernel, (*at)++, 1);
 	unsigned char codes[NAME_SIZE];
 	size_t size = 0;
 
 	if (count & 0x80)
-		count = (count & 0x7f) | s390_number(kernel, (*at)++, 1) << 7;
-	if (count > sizeof(codes) || !s390_read(kernel, *at, codes, count))
+		count = (count & 0x7f) | dbf_s390_number(kernel, (*at)++, 1)
+						 << 7;
+	if (count > sizeof(codes) || !dbf_s390_read(kernel, *at, codes, count))
 		return false;
 	*at += count;
 	for (size_t i = 0; i < count; i++)
@@ -112,19 +114,20 @@ static void set_sizes(struct s390_symbols *symbols)
 static int read_kallsyms(struct s390_symbols *symbols,
 			 struct s390_kernel *kernel, struct dbf_error *err)
 {
-	uint64_t at = s390_info(kernel, "SYMBOL(kallsyms_names)");
-	uint64_t offsets = s390_info(kernel, "SYMBOL(kallsyms_offsets)");
-	uint64_t base_at = s390_info(kernel, "SYMBOL(kallsyms_relative_base)");
+	uint64_t at = dbf_s390_info(kernel, "SYMBOL(kallsyms_names)");
+	uint64_t offsets = dbf_s390_info(kernel, "SYMBOL(kallsyms_offsets)");
+	uint64_t base_at =
+		dbf_s390_info(kernel, "SYMBOL(kallsyms_relative_base)");
 	uint64_t base = s390_word(kernel, base_at), last = 0;
-	uint64_t count = s390_number(
-		kernel, s390_info(kernel, "SYMBOL(kallsyms_num_syms)"), 4);
+	uint64_t count = dbf_s390_number(
+		kernel, dbf_s390_info(kernel, "SYMBOL(kallsyms_num_syms)"), 4);
 	struct tokens tokens;
 	char name[NAME_SIZE];
 
 	if (!count || !read_tokens(kernel, &tokens))
 		return 0;
 	for (; count && !is_full(symbols); count--, offsets += 4) {
-		uint64_t offset = s390_number(kernel, offsets, 4);
+		uint64_t offset = dbf_s390_number(kernel, offsets, 4);
 		/* Newer kernels have no base: an offset counts from its own place. */
 		struct s390_symbol symbol = {
 			.address = base_at ?
@@ -163,7 +166,7 @@ static bool find_module_symbols(struct s390_kernel *kernel, uint64_t module,
 		if (s390_word(kernel, at) != at + 8)
 			continue;
 		found->table = s390_word(kernel, at + 8);
-		found->count = s390_number(kernel, at + 16, 4);
+		found->count = dbf_s390_number(kernel, at + 16, 4);
 		found->strings = s390_word(kernel, at + 24);
 		if (found->count &&
 		    found->strings ==
@@ -181,7 +184,8 @@ static int read_module(struct s390_symbols *symbols, struct s390_kernel *kernel,
 	struct s390_symbol symbol;
 	char name[NAME_SIZE];
 
-	if (!s390_name(kernel, module + MODULE_NAME_AT, name, MODULE_NAME_SIZE))
+	if (!dbf_s390_name(kernel, module + MODULE_NAME_AT, name,
+			   MODULE_NAME_SIZE))
 		return 0;
 	symbols->has_dbf |= !strcmp(name, "dbf");
 	if (!find_module_symbols(kernel, module, &found) ||
@@ -191,17 +195,17 @@ static int read_module(struct s390_symbols *symbols, struct s390_kernel *kernel,
 	symbol.module = add_name(symbols, name);
 	for (uint64_t at = found.table;
 	     at < found.strings && !is_full(symbols) &&
-	     s390_read(kernel, at, entry, sizeof(entry));
+	     dbf_s390_read(kernel, at, entry, sizeof(entry));
 	     at += sizeof(entry)) {
 		symbol.address = DBF_GET(entry, Elf64_Sym, st_value, true);
 		symbol.size =
 			(uint32_t)DBF_GET(entry, Elf64_Sym, st_size, true);
 		if (ELF64_ST_TYPE(DBF_GET(entry, Elf64_Sym, st_info, true)) ==
 			    STT_FUNC &&
-		    s390_name(kernel,
-			      found.strings +
-				      DBF_GET(entry, Elf64_Sym, st_name, true),
-			      name, sizeof(name)) &&
+		    dbf_s390_name(kernel,
+				  found.strings + DBF_GET(entry, Elf64_Sym,
+							  st_name, true),
+				  name, sizeof(name)) &&
 		    add_symbol(symbols, symbol, name, err))
 			return -1;
 	}
@@ -212,12 +216,12 @@ static int read_module(struct s390_symbols *symbols, struct s390_kernel *kernel,
 static uint64_t find_modules(const struct s390_symbols *symbols,
 			     struct s390_kernel *kernel)
 {
-	uint64_t head = s390_address_of(symbols, "modules"), first;
+	uint64_t head = dbf_s390_address_of(symbols, "modules"), first;
 	struct module_symbols found;
 
 	if (head)
 		return head;
-	while ((first = s390_next_pointer(kernel, &head)))
+	while ((first = dbf_s390_next_pointer(kernel, &head)))
 		if (first % MODULE_ALIGN == MODULE_LIST_AT && first != head &&
 		    s390_word(kernel, first + 8) == head &&
 		    find_module_symbols(kernel, first - MODULE_LIST_AT, &found))
@@ -237,8 +241,8 @@ static int compare_symbols(const void *left, const void *right)
 	return dump_order(b->name, a->name);
 }
 
-int s390_symbols_read(struct s390_symbols *symbols, struct s390_kernel *kernel,
-		      struct dbf_error *err)
+int dbf_s390_symbols_read(struct s390_symbols *symbols,
+			  struct s390_kernel *kernel, struct dbf_error *err)
 {
 	uint64_t head, link, budget = SYMBOLS_MAX;
 
@@ -261,13 +265,14 @@ int s390_symbols_read(struct s390_symbols *symbols, struct s390_kernel *kernel,
 	return 0;
 }
 
-void s390_symbols_free(struct s390_symbols *symbols)
+void dbf_s390_symbols_free(struct s390_symbols *symbols)
 {
 	free(symbols->items);
 	dbf_buf_free(&symbols->names);
 }
 
-uint64_t s390_address_of(const struct s390_symbols *symbols, const char *name)
+uint64_t dbf_s390_address_of(const struct s390_symbols *symbols,
+			     const char *name)
 {
 	for (size_t i = 0; i < symbols->count; i++)
 		if (!symbols->items[i].module &&
@@ -276,8 +281,8 @@ uint64_t s390_address_of(const struct s390_symbols *symbols, const char *name)
 	return 0;
 }
 
-bool s390_describe(const struct s390_symbols *symbols, uint64_t address,
-		   bool sized, char text[S390_SYMBOL_SIZE])
+bool dbf_s390_describe(const struct s390_symbols *symbols, uint64_t address,
+		       bool sized, char text[S390_SYMBOL_SIZE])
 {
 	size_t low = 0, high = symbols->count;
 	const struct s390_symbol *symbol;

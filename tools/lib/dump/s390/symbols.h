@@ -25,15 +25,16 @@ struct s390_symbols {
 };
 
 /* Takes what can be found, which may be nothing. */
-int s390_symbols_read(struct s390_symbols *symbols, struct s390_kernel *kernel,
-		      struct dbf_error *err);
-void s390_symbols_free(struct s390_symbols *symbols);
+int dbf_s390_symbols_read(struct s390_symbols *symbols,
+			  struct s390_kernel *kernel, struct dbf_error *err);
+void dbf_s390_symbols_free(struct s390_symbols *symbols);
 
 /* Of a symbol of the kernel itself, or 0. Not every kernel names its variables. */
-uint64_t s390_address_of(const struct s390_symbols *symbols, const char *name);
+uint64_t dbf_s390_address_of(const struct s390_symbols *symbols,
+			     const char *name);
 
 /* Writes "function+0x1a [module]", or "function+0x1a/0x80 [module]" if @sized. */
-bool s390_describe(const struct s390_symbols *symbols, uint64_t address,
-		   bool sized, char text[S390_SYMBOL_SIZE]);
+bool dbf_s390_describe(const struct s390_symbols *symbols, uint64_t address,
+		       bool sized, char text[S390_SYMBOL_SIZE]);
 
 #endif /* DBF_DUMP_S390_SYMBOLS_H */
