@@ -37,8 +37,15 @@ assert_shows() {
 	assert_jq '.text // .data // "lost \(.lost)" | gsub("\n"; "/")' "$expected"
 }
 
+# drop_end: of the last run's notes, forget the one that says how logging ended.
+drop_end() {
+	sed -i '/^dbf: logging /d' "$ERR"
+	err=$(cat "$ERR")
+}
+
 # assert_error STATUS TEXT: the last run failed with one line that has TEXT.
 assert_error() {
+	drop_end
 	assert_status "$1"
 	assert_contains "$err" "$2"
 	assert_eq "$(wc -l <"$ERR")" 1 "lines on standard error"

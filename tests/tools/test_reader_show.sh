@@ -32,15 +32,17 @@ test_dates_agree_with_the_date_command() {
 }
 
 test_bad_values_are_usage_errors_that_name_them() {
-	for option in --level=7 --level=-1 --cpu=x --area=1024 --tail= --since=10:15 \
+	for option in --level=7 --level=-1 --cpu=x --area=1024 --tail= --since=25:15 \
 		--since=2023-02-29 --until=5parsecs --until=99999999999999999999 \
-		'--grep=(' --exceptions=x --format=xml --clock=tai; do
+		'--grep=(' --exceptions=x --context=3 --where=a \
+		--where==1 --format=xml --clock=tai; do
 		run "$DBF" show --from absent "$option"
 		assert_error 2 "${option%%=*}: '${option#*=}'"
 	done
 	for command in 'show --bogus' 'show -x' 'show --from' 'list --format csv' \
 		bogus 'status file' extract 'save a b c' level 'level a 7' 'level a b c' \
-		'pages a x' 'pages a --discard' 'flush a x' 'stop a'; do
+		'pages a x' 'pages a --discard' 'flush a x' 'keep-first a x' \
+		'show -v' 'show -C1' 'show -A1 -gx --exceptions'; do
 		# shellcheck disable=SC2086  # one word an argument
 		run "$DBF" $command
 		assert_error 2 --help
@@ -50,7 +52,8 @@ test_bad_values_are_usage_errors_that_name_them() {
 test_every_command_has_help_with_an_example() {
 	run "$DBF" --help
 	assert_contains "$out" Examples:
-	for command in list show status extract save level pages flush stop start; do
+	for command in list show status extract save level pages flush stop start \
+		keep-first per-cpu; do
 		assert_contains "$("$DBF" help "$command")" Example
 		assert_contains "$out" "  $command "
 	done
@@ -93,12 +96,12 @@ test_gap_is_hidden_only_where_it_cannot_matter() {
 
 test_gap_has_its_place_in_every_format() {
 	run "$DBF" show --from "$SAVED" ring
-	assert_match "$out" '^2026.* ring -- 2 entries lost in area 0 \(overwritten\) --$'
+	assert_match "$out" '^2026.* ring -- 2 slots lost in area 0 \(overwritten\) --$'
 	json "$SAVED" ring
 	assert_eq "$(head -n 1 "$OUT")" '{"log":"ring","area":0,"lost":2}'
 	for format in s390dbf csv; do
 		run "$DBF" show --from "$SAVED" ring --format $format
-		assert_error 0 'ring: 2 entries lost in area 0'
+		assert_error 0 'ring: 2 slots lost in area 0'
 		assert_not_contains "$out" lost
 	done
 }
@@ -126,6 +129,7 @@ test_text_format_names_log_and_caller() {
 		2026-12-25T10:10:18.983980Z io   1  cpu0 log_text+0xbb [dbf_test]: 73 70 6c 69 74 20 6f 76 65 72 20 74 68 72 65 65 20 73 6c 6f 74 73 00 00 | split over three slots..
 		2026-12-25T10:10:18.988190Z io   0* cpu0 log_raw+0x75 [dbf_test]: c5 c3 d2 c4 00 00 00 00 | ........
 		2026-12-25T10:10:18.998930Z gone 2  cpu0 log_sprintf+0xad [dbf_test]: number 9
+		-- logging stopped by oops --
 	END
 }
 
@@ -156,7 +160,7 @@ test_csv_cell_never_starts_a_formula() {
 	assert_eq "$(head -n 2 "$OUT")" "log,area,time,level,exception,cpu,caller,symbol,text,data
 '=log,0,2023-11-14T22:13:21.000000000Z,3,false,0,0xffffffffc0a01010,,'=1+1,"
 	assert_eq "$(tail -n +3 "$OUT" | cut -d , -f 9- | paste -sd '|')" \
-		"'+1,|'-5,|'@a,|' =x,|\"a,\"\"b\"\"\",|\"a;=1\",|,41"
+		"'+1,|'-5,|'@a,|' =x,|\"a,\"\"b\"\"\",|\"a;'=1\",|,41"
 }
 
 test_perfetto_has_a_track_for_each_log() {

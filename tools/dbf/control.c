@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Changing the logs of a running system, and reading each change back. */
 #include "dbf/control.h"
 
 #include <errno.h>
@@ -6,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/query.h"
 #include "lib/live/keys.h"
+#include "lib/query.h"
 #include "util/escape.h"
 #include "util/times.h"
 
@@ -16,16 +17,14 @@ void control_parse(struct control *control, int argc, char **argv,
 {
 	static const struct option options[] = {
 		{ "discard", no_argument, NULL, 'D' },
-		{ "from", required_argument, NULL, 'F' },
+		CLI_SOURCE_OPTIONS,
 		{ 0 },
 	};
 	int letter;
 
 	while ((letter = cli_option(argc, argv, "", options + !takes_discard,
 				    help)) >= 0) {
-		if (letter == 'F')
-			control->from = optarg;
-		else
+		if (!cli_source_option(&control->from, argv[0], letter))
 			control->discard = true;
 	}
 	if (optind == argc)
@@ -48,16 +47,17 @@ void control_number(struct control *control, const char *command, int max,
 	control->value = (int)value;
 }
 
-struct dbf_source *control_open(const char *from, struct dbf_error *err)
+struct dbf_source *control_open(const struct cli_source *from,
+				struct dbf_error *err)
 {
-	struct dbf_source *source = cli_open(from, err);
+	struct dbf_source *source = cli_open_source(from, err);
 
 	if (!source || dbf_live_sysctls(source))
 		return source;
-	dbf_fail_as(
-		err, DBF_ERR_USAGE,
-		"%s: only a running system can be changed (leave out --from)",
-		dbf_source_info(source)->name);
+	dbf_fail_as(err, DBF_ERR_USAGE,
+		    "%s: only a running system can be changed (leave out %s)",
+		    dbf_source_info(source)->name,
+		    from->previous ? "--previous" : "--from");
 	dbf_close(source);
 	return NULL;
 }
@@ -104,10 +104,28 @@ int control_check(const char *dir, const char *file, const char *text,
 	return ret;
 }
 
-static void print_value(const struct dbf_log *log, int value)
+int control_switch(const struct dbf_log *log, const char *file, bool on,
+		   struct dbf_error *err)
+{
+	const char *text = on ? "1" : "0";
+
+	if (dbf_live_is_native(log) || log->rings == DBF_UNKNOWN)
+		return dbf_fail(err, "%s: %s has no switch '%s' for a log",
+				log->name,
+				dbf_live_is_native(log) ? "s390dbf" :
+							  "this older dbf.ko",
+				file);
+	if (control_write(dbf_live_switches(log), file, text, err))
+		return -1;
+	return control_check(dbf_live_switches(log), file, text, err);
+}
+
+static void print_value(const struct dbf_log *log, int value, bool is_switch)
 {
 	dbf_terminal_text(stdout, log->name, strlen(log->name));
-	if (value >= 0)
+	if (is_switch && value >= 0)
+		puts(value ? " on" : " off");
+	else if (value >= 0)
 		printf(" %d\n", value);
 	else
 		puts(value == DBF_UNKNOWN ? " ?" : " off");
@@ -123,15 +141,17 @@ static int run_on_logs(const struct control *control, struct dbf_source *source,
 
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		if (!dbf_query_chooses(query, log) ||
-		    (control->change && !dbf_log_state(log)->dir))
+		    (control->change &&
+		     (log->closed || !dbf_log_state(log)->dir)))
 			continue;
 		found = true;
 		if (control->change && control->change(control, log, &err))
 			status = cli_error(&err);
 		else if (control->current)
-			print_value(log, control->change ?
-						 control->value :
-						 control->current(log));
+			print_value(log,
+				    control->change ? control->value :
+						      control->current(log),
+				    control->is_switch);
 	}
 	if (found)
 		return status;
@@ -149,8 +169,9 @@ int control_run(const struct control *control)
 	int status;
 
 	if (query)
-		source = control->change ? control_open(control->from, &err) :
-					   cli_open(control->from, &err);
+		source = control->change ?
+				 control_open(&control->from, &err) :
+				 cli_open_source(&control->from, &err);
 	if (!source || dbf_query_check_globs(query, source, &err))
 		status = cli_error(&err);
 	else

@@ -8,10 +8,11 @@
 
 /* "GLOB [VALUE]", and what to do with each log that GLOB matches. */
 struct control {
-	const char *from, *glob;
+	struct cli_source from;
+	const char *glob;
 	const char *text; /* of VALUE; NULL without one */
 	int value;
-	bool discard;
+	bool discard, is_switch;
 	/* Either may be NULL. @change is only given logs that have controls. */
 	int (*change)(const struct control *control, const struct dbf_log *log,
 		      struct dbf_error *err);
@@ -32,8 +33,9 @@ void control_number(struct control *control, const char *command, int max,
  */
 int control_run(const struct control *control);
 
-/* cli_open() that refuses all but a running system. */
-struct dbf_source *control_open(const char *from, struct dbf_error *err);
+/* cli_open_source() that refuses all but a running system. */
+struct dbf_source *control_open(const struct cli_source *from,
+				struct dbf_error *err);
 
 int control_write(const char *dir, const char *file, const char *text,
 		  struct dbf_error *err);
@@ -41,5 +43,9 @@ int control_write(const char *dir, const char *file, const char *text,
 /* Fail unless the first line of the file is @text. */
 int control_check(const char *dir, const char *file, const char *text,
 		  struct dbf_error *err);
+
+/* Set one of the switches that dbf.ko has for each log, and read it back. */
+int control_switch(const struct dbf_log *log, const char *file, bool on,
+		   struct dbf_error *err);
 
 #endif /* DBF_CONTROL_H */

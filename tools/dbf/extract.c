@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf extract`: any source as a tree of views. */
 #include "dbf/cli.h"
 
 static const char help[] =
-	"Usage: dbf extract [SOURCE] DIR\n"
+	"Usage: dbf extract [OPTION...] [SOURCE] DIR\n"
 	"Write the logs of SOURCE, or of this system, as DIR/LOG/{VIEW...,level,pages},\n"
 	"like the tree in debugfs. DIR must be new or empty.\n"
-	"\n"
+	"\n" CLI_SOURCE_HELP "\n"
 	"Examples:\n"
 	"  dbf extract vmcore s390dbf\n"
 	"  dbf extract dbginfo.tgz logs\n";
 
 int cmd_extract(int argc, char **argv)
 {
-	const char *from, *dir = cli_source_and_target(argc, argv, help, &from);
+	struct cli_source from = { 0 };
+	const char *dir = cli_source_and_target(argc, argv, help, &from);
 	struct dbf_error err;
-	struct dbf_source *source = cli_open(from, &err);
+	struct dbf_source *source = cli_open_source(&from, &err);
 
 	if (!source || dbf_extract(source, dir, &err))
 		return cli_close(source, cli_error(&err));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf flush`: emptying logs. */
 #include <uapi/dbf_format.h>
 
 #include "dbf/control.h"

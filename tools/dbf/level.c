@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf level`: how much a log records. */
 #include "dbf/control.h"
 
 static const char help[] =
-	"Usage: dbf level [--from PATH] LOG-GLOB [N|off]\n"
+	"Usage: dbf level [OPTION...] LOG-GLOB [N|off]\n"
 	"Print the level of the matching logs, or set it on this system. A log records\n"
 	"entries of levels 0 to N; 6 is all.\n"
-	"\n"
+	"\n" CLI_SOURCE_HELP "\n"
 	"Examples:\n"
 	"  dbf level '*'\n"
 	"  dbf level 'qeth*' 6\n";

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf list`: a row for each log. */
 #include <inttypes.h>
 
 #include "dbf/cli.h"
+#include "dbf/story.h"
+#include "lib/live/live.h"
 #include "lib/query.h"
 #include "util/escape.h"
 #include "util/times.h"
@@ -10,7 +13,7 @@ static const char help[] =
 	"Usage: dbf list [OPTION...] [LOG-GLOB...]\n"
 	"List each log's level, geometry, entries, loss, time span and views.\n"
 	"A ? stands for what the source does not tell.\n"
-	"\n" CLI_FROM_HELP
+	"\n" CLI_SOURCE_HELP
 	"  --format NAME     text, or json with all counters\n"
 	"\n"
 	"Examples:\n"
@@ -43,6 +46,29 @@ static int name_width(const struct dbf_log *log)
 	return (int)(strlen(log->name) + (log->closed ? strlen(CLOSED) : 0));
 }
 
+static void print_note(bool applies, const char *text, int *count)
+{
+	if (applies)
+		printf("%s%s", (*count)++ ? ", " : " (", text);
+}
+
+static void print_notes(const struct dbf_log *log)
+{
+	char kept[32], rings[48];
+	int count = 0;
+
+	snprintf(kept, sizeof(kept), "area %d kept", log->kept_area);
+	snprintf(rings, sizeof(rings), "%s%d rings per area",
+		 log->per_cpu ? "per-cpu: " : "", log->rings);
+	print_note(log->stopped, "stopped", &count);
+	print_note(log->keep_first, "keep-first", &count);
+	print_note(log->kept_area >= 0, kept, &count);
+	print_note(log->rings > 1, rings, &count);
+	print_note(log->rings <= 1 && log->per_cpu, "per-cpu", &count);
+	print_note(log->persistent, "survives a reset", &count);
+	puts(count ? ")" : "");
+}
+
 static void print_row(const struct dbf_log *log, int width)
 {
 	dbf_terminal_text(stdout, log->name, strlen(log->name));
@@ -62,7 +88,8 @@ static void print_row(const struct dbf_log *log, int width)
 		putchar(i ? ',' : ' ');
 		dbf_terminal_text(stdout, log->views[i], strlen(log->views[i]));
 	}
-	puts(log->views[0] ? "" : " -");
+	fputs(log->views[0] ? "" : " -", stdout);
+	print_notes(log);
 }
 
 static void print_object(const struct dbf_log *log)
@@ -88,6 +115,18 @@ static void print_object(const struct dbf_log *log)
 	cli_json_number("overwritten", log->overwritten);
 	cli_json_number("dropped", log->dropped);
 	cli_json_number("cut", log->cut);
+	/* Logs of format 1, of s390dbf and from text have none of these. */
+	if (log->rings != DBF_UNKNOWN) {
+		cli_json_number("rings", log->rings);
+		cli_json_number("kept_area", log->kept_area < 0 ?
+						     DBF_UNKNOWN :
+						     log->kept_area);
+		cli_json_flag("stopped", log->stopped);
+		cli_json_flag("keep_first", log->keep_first);
+		cli_json_flag("per_cpu", log->per_cpu);
+		cli_json_flag("pid", log->has_pid);
+		cli_json_flag("persistent", log->persistent);
+	}
 	puts("}");
 }
 
@@ -119,18 +158,36 @@ static int list_logs(struct dbf_source *source, const struct dbf_query *query,
 	return 0;
 }
 
+static void warn_of_state(const struct dbf_source *source)
+{
+	const struct dbf_info *info = dbf_source_info(source);
+	struct dbf_buf end = { 0 };
+
+	story_warn_shortages(info->shortages);
+	story_of_end(&end, info);
+	if (end.size)
+		cli_warn("%s%s", end.data,
+			 dbf_live_sysctls(source) ?
+				 " (`dbf start` starts it again)" :
+				 "");
+	dbf_buf_free(&end);
+}
+
 int cmd_list(int argc, char **argv)
 {
-	struct cli_report report = cli_report_options(argc, argv, help);
+	struct cli_source from = { 0 };
+	bool json = cli_report_options(argc, argv, help, &from);
 	struct dbf_source *source = NULL;
 	struct dbf_error err;
 	struct dbf_query *query = cli_globs(argv + optind, argc - optind, &err);
 	int status = 0;
 
 	if (query)
-		source = cli_open(report.from, &err);
-	if (!source || list_logs(source, query, report.json, &err))
+		source = cli_open_source(&from, &err);
+	if (!source || list_logs(source, query, json, &err))
 		status = cli_error(&err);
+	else
+		warn_of_state(source);
 	dbf_query_free(query);
 	return cli_close(source, status);
 }

@@ -20,7 +20,10 @@ static const struct command {
 	{ "level", cmd_level, "print or set the level of logs" },
 	{ "pages", cmd_pages, "print or set the size of logs" },
 	{ "flush", cmd_flush, "empty logs" },
-	{ "stop", cmd_stop, "stop all logging" },
+	{ "keep-first", cmd_keep_first,
+	  "keep the area of a log's first exception" },
+	{ "per-cpu", cmd_per_cpu, "give a log rings per CPU" },
+	{ "stop", cmd_stop, "stop all logging, or single logs" },
 	{ "start", cmd_start, "start it again" },
 	{ "timeline", cmd_timeline, "put several clocks on one time axis" },
 	{ "mark", cmd_mark, "write a marker for a timeline" },
@@ -31,7 +34,8 @@ static const char examples[] =
 	"Examples:\n"
 	"  dbf show 'qeth*' --since 5min       this system's recent entries\n"
 	"  dbf level 'qeth*' 6                 log everything from now on\n"
-	"  dbf show --from vmcore --tail 50    the last words before a crash\n"
+	"  dbf show --from vmcore -k -n 80     the last words, and then the oops\n"
+	"  dbf show --previous                 what the last boot logged\n"
 	"  dbf show --from dbginfo.tgz         a support archive, or a pasted log\n"
 	"  dbf save logs.dbf                   one small file to send\n"
 	"\n"
@@ -44,7 +48,7 @@ static void print_help(FILE *out)
 	      "Read and control the logs of dbf and s390dbf.\n\nCommands:\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(out, "  %-9s %s\n", commands[i].name,
+		fprintf(out, "  %-11s %s\n", commands[i].name,
 			commands[i].summary);
 	fputs(examples, out);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Paging the output on a terminal. */
 #ifndef DBF_PAGER_H
 #define DBF_PAGER_H
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf pages`: the size of a log. */
 #include "dbf/control.h"
 
 static const char help[] =
-	"Usage: dbf pages [--from PATH] LOG-GLOB [N [--discard]]\n"
-	"Print how many pages each area of the matching logs has, or resize them on this\n"
+	"Usage: dbf pages [OPTION...] LOG-GLOB [N [--discard]]\n"
+	"Print how many pages each ring of the matching logs has, or resize them on this\n"
 	"system. The newest entries are kept, unless --discard is given.\n"
+	"\n" CLI_SOURCE_HELP
+	"  --discard         drop the entries at a resize\n"
 	"\n"
 	"Examples:\n"
 	"  dbf pages '*'\n"

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* `dbf save`: any source as one small file. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "dbf/cli.h"
-#include "lib/open.h"
+#include "lib/source.h"
 
 static const char help[] =
-	"Usage: dbf save [SOURCE] FILE\n"
+	"Usage: dbf save [OPTION...] [SOURCE] FILE\n"
 	"Write every record, caller name and counter of SOURCE, or of this system, into\n"
 	"one small file that --from reads. FILE may be - for standard output. It replaces\n"
 	"an earlier saved file, but no file of another kind.\n"
-	"\n"
+	"\n" CLI_SOURCE_HELP "\n"
 	"Examples:\n"
 	"  dbf save vmcore crash.dbf\n"
 	"  ssh root@host dbf save - | dbf show --from -\n";
@@ -87,8 +88,8 @@ static int save(struct dbf_source *source, const char *path,
 
 int cmd_save(int argc, char **argv)
 {
-	const char *from,
-		*path = cli_source_and_target(argc, argv, help, &from);
+	struct cli_source from = { 0 };
+	const char *path = cli_source_and_target(argc, argv, help, &from);
 	struct dbf_source *source;
 	struct dbf_error err;
 	struct stat st;
@@ -102,7 +103,7 @@ int cmd_save(int argc, char **argv)
 		   check_replaceable(path, &err)) {
 		return cli_error(&err);
 	}
-	source = cli_open(from, &err);
+	source = cli_open_source(&from, &err);
 	if (!source || save(source, path, &err))
 		return cli_close(source, cli_error(&err));
 	return cli_close(source, 0);

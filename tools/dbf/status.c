@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include <string.h>
+/* `dbf status`: a source as a whole, and what stopped its logging. */
+#include <inttypes.h>
 
 #include "dbf/cli.h"
+#include "dbf/story.h"
+#include "lib/live/live.h"
 #include "util/escape.h"
 #include "util/times.h"
 
 static const char help[] =
 	"Usage: dbf status [OPTION...]\n"
 	"Say which kernel the logs are from, and whether, why and when logging stopped.\n"
-	"\n" CLI_FROM_HELP "  --format NAME     text or json\n"
+	"\n" CLI_SOURCE_HELP "  --format NAME     text or json\n"
 	"\n"
 	"Examples:\n"
 	"  dbf status\n"
-	"  dbf status --from vmcore\n";
+	"  dbf status --from vmcore\n"
+	"  dbf status --previous     how the last boot ended\n";
 
 static size_t count_logs(const struct dbf_source *source)
 {
@@ -47,20 +51,123 @@ static const char *choose(int flag, const char *yes, const char *no)
 	return flag ? yes : no;
 }
 
-static void print_text(const struct dbf_info *info, size_t logs)
+/* The letters are those of an oops's "Tainted:". */
+static void print_taint(int64_t taint)
+{
+	static const char letters[] = "PFSRMBUDAWCIOELKXTNJ";
+
+	if (taint < 0)
+		return;
+	printf("%-16s%" PRId64 "%s", "taint:", taint, taint ? " (" : "\n");
+	for (size_t bit = 0; bit < 63; bit++)
+		if (taint >> bit & 1)
+			putchar(bit < strlen(letters) ? letters[bit] : '?');
+	if (taint)
+		puts(")");
+}
+
+static const char *explain_clock(const char *clock)
+{
+	if (clock && !strcmp(clock, "counter"))
+		return "counter (the CPU's own, scaled by dbf)";
+	if (clock && !strcmp(clock, "distrusted"))
+		return "kernel (the CPU's counter disagreed with it)";
+	return clock;
+}
+
+static void print_incident(const struct dbf_stop *stop)
+{
+	char text[64];
+
+	if (!stop)
+		return;
+	snprintf(text, sizeof(text), "%" PRIx64, stop->ip);
+	print_line("  in:", stop->symbol || !stop->ip ? stop->symbol : text);
+	if (stop->cpu >= 0)
+		printf("%-16s%d\n", "  cpu:", stop->cpu);
+	print_line("  context:", dbf_context_name(stop->context));
+	snprintf(text, sizeof(text), "%s (pid %d)",
+		 stop->task ? stop->task : "?", stop->pid);
+	print_line("  task:", stop->pid < 0 ? stop->task : text);
+	print_line("  reason:", stop->words);
+}
+
+static void print_end(const struct dbf_info *info, bool live)
+{
+	const struct dbf_stop *stop = info->stop, *end = info->end;
+
+	if (end) {
+		print_line("ended by:", end->reason);
+		print_time("ended at:", end->time);
+		if (!stop || stop->reason != end->reason ||
+		    stop->time != end->time)
+			print_incident(end);
+		return;
+	}
+	if (info->previous)
+		print_line(
+			"ended by:",
+			"no oops, panic or reboot (a hang, or a reset from outside?)");
+	if (!live)
+		print_time("no word since:", info->alive_time);
+}
+
+static void print_text(const struct dbf_info *info, size_t logs, bool live)
 {
 	print_line("source:", info->name);
 	print_line("kind:", info->kind);
+	print_line("host:", info->host);
 	print_line("kernel:", info->release);
+	print_taint(info->taint);
 	print_line("architecture:", info->arch);
 	if (info->format_version)
 		printf("%-16s%d\n", "format version:", info->format_version);
+	print_line("clock:", explain_clock(info->clock));
 	print_time("booted:", info->boot_time);
 	printf("%-16s%zu\n", "logs:", logs);
 	print_line("logging:", choose(info->active, "active", "stopped"));
 	print_line("stopped by:", info->stop_reason);
 	print_time("stopped at:", info->stop_time);
+	print_incident(info->stop);
 	print_line("stoppable:", choose(info->stoppable, "yes", "no"));
+	for (unsigned int bit = 0; story_shortage(bit); bit++)
+		if (info->shortages >> bit & 1)
+			print_line("ran out of:", story_shortage(bit));
+	print_end(info, live);
+}
+
+static void print_json_incident(const char *key, const struct dbf_stop *stop)
+{
+	char ip[17];
+
+	if (!stop) {
+		cli_json_string(key, NULL);
+		return;
+	}
+	snprintf(ip, sizeof(ip), "%" PRIx64, stop->ip);
+	printf(",\"%s\":{\"reason\":", key);
+	cli_json_string(NULL, stop->reason);
+	cli_json_time("time", stop->time);
+	cli_json_number("cpu", stop->cpu);
+	cli_json_string("context", dbf_context_name(stop->context));
+	cli_json_string("task", stop->task);
+	cli_json_number("pid", stop->pid);
+	cli_json_string("ip", stop->ip ? ip : NULL);
+	cli_json_string("symbol", stop->symbol);
+	cli_json_string("words", stop->words);
+	putchar('}');
+}
+
+static void print_json_shortages(unsigned int shortages)
+{
+	int count = 0;
+
+	fputs(",\"shortages\":[", stdout);
+	for (unsigned int bit = 0; story_shortage_name(bit); bit++)
+		if (shortages >> bit & 1)
+			printf("%s\"%s\"", count++ ? "," : "",
+			       story_shortage_name(bit));
+	putchar(']');
 }
 
 static void print_json(const struct dbf_info *info, size_t logs)
@@ -79,12 +186,21 @@ static void print_json(const struct dbf_info *info, size_t logs)
 	cli_json_string("stop_reason", info->stop_reason);
 	cli_json_time("stop_time", info->stop_time);
 	cli_json_flag("stoppable", info->stoppable);
+	cli_json_string("host", info->host);
+	cli_json_number("taint", info->taint);
+	cli_json_string("clock", info->clock);
+	cli_json_time("alive_time", info->alive_time);
+	cli_json_flag("previous", info->previous);
+	print_json_shortages(info->shortages);
+	print_json_incident("stop", info->stop);
+	print_json_incident("end", info->end);
 	puts("}");
 }
 
 int cmd_status(int argc, char **argv)
 {
-	struct cli_report report = cli_report_options(argc, argv, help);
+	struct cli_source from = { 0 };
+	bool json = cli_report_options(argc, argv, help, &from);
 	struct dbf_source *source;
 	struct dbf_error err;
 
@@ -93,12 +209,13 @@ int cmd_status(int argc, char **argv)
 			argv[0],
 			"'%s' is one argument too many: a source is named with --from",
 			argv[optind]);
-	source = cli_open(report.from, &err);
+	source = cli_open_source(&from, &err);
 	if (!source)
 		return cli_error(&err);
-	if (report.json)
+	if (json)
 		print_json(dbf_source_info(source), count_logs(source));
 	else
-		print_text(dbf_source_info(source), count_logs(source));
+		print_text(dbf_source_info(source), count_logs(source),
+			   dbf_live_sysctls(source));
 	return cli_close(source, 0);
 }

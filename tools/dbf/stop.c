@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* `dbf stop` and `dbf start`: the switch for all logs. */
+/* `dbf stop` and `dbf start`: the switch for all logs, and those of single ones. */
 #include <unistd.h>
 
 #include "dbf/control.h"
@@ -7,13 +7,14 @@
 #define NATIVE_SYSCTLS "/proc/sys/s390dbf"
 
 static const char help[] =
-	"Usage: dbf stop\n"
-	"       dbf start\n"
-	"Stop all logs, which keeps their entries from being overwritten, or start them\n"
-	"again, also after an oops.\n"
+	"Usage: dbf stop [LOG-GLOB...]\n"
+	"       dbf start [LOG-GLOB...]\n"
+	"Stop all logging, which keeps the entries from being overwritten, or start it\n"
+	"again, also after an oops. With a glob, switch just the matching logs.\n"
 	"\n"
-	"Example:\n"
-	"  dbf stop && dbf save now.dbf; dbf start\n";
+	"Examples:\n"
+	"  dbf stop && dbf save now.dbf; dbf start\n"
+	"  dbf stop 'nvme*'\n";
 
 static int set_switch(const char *dir, const char *value, struct dbf_error *err)
 {
@@ -29,9 +30,48 @@ static int set_switch(const char *dir, const char *value, struct dbf_error *err)
 		*value == '0' ? "active" : "stopped", dir);
 }
 
+static int set_active(const struct control *control, const struct dbf_log *log,
+		      struct dbf_error *err)
+{
+	if (control_switch(log, "active", control->value, err))
+		return -1;
+	if (control->value && !dbf_log_state(log)->source->info.active)
+		cli_warn(
+			"%s: it records nothing while all logging is stopped (run `dbf start`)",
+			log->name);
+	return 0;
+}
+
+static int switch_logs(char **globs, bool active)
+{
+	struct control control = { .change = set_active, .value = active };
+	int status = 0;
+
+	for (; *globs; globs++) {
+		int result;
+
+		control.glob = *globs;
+		result = control_run(&control);
+		status = result ? result : status;
+	}
+	return status;
+}
+
+static void name_stopped_logs(const struct dbf_source *source)
+{
+	const struct dbf_log *log;
+
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (log->stopped && !log->closed)
+			cli_warn(
+				"%s: it stays stopped until `dbf start` names it",
+				log->name);
+}
+
 static int run(int argc, char **argv, const char *value)
 {
 	static const struct option no_options[] = { { 0 } };
+	const struct cli_source this_system = { 0 };
 	struct dbf_source *source;
 	struct dbf_error err;
 	const char *dir;
@@ -39,11 +79,8 @@ static int run(int argc, char **argv, const char *value)
 
 	cli_option(argc, argv, "", no_options, help);
 	if (optind < argc)
-		return cli_usage(
-			argv[0],
-			"%s acts on all logs; `dbf level` switches single ones",
-			argv[0]);
-	source = control_open(NULL, &err);
+		return switch_logs(argv + optind, *value == '1');
+	source = control_open(&this_system, &err);
 	if (!source)
 		return cli_error(&err);
 	dir = dbf_live_sysctls(source);
@@ -53,6 +90,8 @@ static int run(int argc, char **argv, const char *value)
 	if (strcmp(dir, NATIVE_SYSCTLS) != 0 && !access(NATIVE_SYSCTLS, F_OK) &&
 	    set_switch(NATIVE_SYSCTLS, value, &err))
 		status = cli_error(&err);
+	if (!status && *value == '1')
+		name_stopped_logs(source);
 	return cli_close(source, status);
 }
 

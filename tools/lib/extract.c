@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/fields.h"
 #include "lib/render.h"
 #include "lib/source.h"
 
@@ -46,13 +47,17 @@ static int render_view(const struct dbf_log *log, enum dbf_rendering rendering,
 	const struct dbf_store *store = &dbf_log_state(log)->store;
 	const struct dbf_entry *entry = dbf_store_at(store, 0);
 	struct dbf_buf lines = { 0 }, scratch = { 0 };
+	struct dbf_decoder decoder = { 0 };
 	int ret = 0;
 
 	while (entry && !ret) {
 		struct dbf_record record;
 
 		dbf_log_unpack(log, entry, &record);
-		if (dbf_render(&record, rendering, &scratch))
+		if (rendering == DBF_RENDER_FIELDS &&
+		    !dbf_decode(&decoder, &record))
+			scratch.failed = true;
+		else if (dbf_render(&record, rendering, &scratch))
 			dbf_add_view_lines(&lines, &record);
 		entry = dbf_store_next(store, entry);
 		if (lines.failed || scratch.failed) {
@@ -65,6 +70,7 @@ static int render_view(const struct dbf_log *log, enum dbf_rendering rendering,
 	}
 	dbf_buf_free(&lines);
 	dbf_buf_free(&scratch);
+	dbf_decoder_free(&decoder);
 	return ret;
 }
 
@@ -180,7 +186,7 @@ static int extract_log(struct dbf_buf *path, const struct dbf_log *log,
 	    write_control(path, log, "pages", log->pages, err))
 		return -1;
 	for (const char *const *view = log->views; *view; view++) {
-		bool builtin = dbf_view_is_builtin(*view);
+		bool builtin = dbf_view_is_rendered(log, *view);
 
 		if ((builtin || dbf_text_view(log, *view)) &&
 		    write_file(path, log, *view, NULL, err))
@@ -224,6 +230,8 @@ int dbf_extract(struct dbf_source *source, const char *dir,
 	for (size_t i = 0; !ret && i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
 
+		if (log->kernel)
+			continue;
 		path.size = 0;
 		dbf_buf_printf(&path, "%s", dir);
 		/* Loading may show which views a log has, and that it is text. */

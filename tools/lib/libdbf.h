@@ -427,10 +427,18 @@ struct dbf_query *dbf_query_new(struct dbf_error *err);
 /**
  * dbf_query_set() - narrow a query
  * @query: the query
- * @key: "log" (a glob; each adds logs), or an option of ``dbf show``: "view",
- *	"level", "cpu", "area", "since", "until", "grep", "tail", "exceptions"
- * @value: as on that command line
+ * @key: "log", or the name of an option of ``dbf show`` that chooses entries
+ * @value: as on that command line; "1" or "0" for an option that takes none
  * @err: filled on failure
+ *
+ * Each "log" (a glob), "caller" and "context" adds a choice, and each "where" a
+ * condition. Any other key replaces its earlier value: "view", "level", "cpu",
+ * "area", "pid", "since", "until", "grep", "ignore-case", "invert-match",
+ * "before", "after", "tail", "exceptions" and "dmesg".
+ *
+ * Two keys have no option of their name. With "local", times that name no zone
+ * are local ones. With "forget", dbf_poll() frees the logs that are gone, so
+ * that a follower does not grow: keep no pointer to a log across that call.
  */
 int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		  struct dbf_error *err);

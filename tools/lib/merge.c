@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Merging the runs of stores by time, with a heap. */
 #include "lib/merge.h"
 
 #include <stdlib.h>
@@ -75,8 +76,10 @@ bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
 	if (!merge->count)
 		return false;
 	cursor = merge->heap[0];
-	pick->entry = (const struct dbf_entry *)cursor.next;
-	pick->owner = cursor.owner;
+	*pick = (struct dbf_pick){
+		.entry = (const struct dbf_entry *)cursor.next,
+		.owner = cursor.owner,
+	};
 	cursor.next += dbf_entry_space(pick->entry->size);
 	/* Too many runs are read in turn for the processor to see a pattern. */
 	if (cursor.end - cursor.next > PREFETCH_AHEAD)

@@ -8,7 +8,8 @@
 /* A record, and the number that its store was added with. */
 struct dbf_pick {
 	const struct dbf_entry *entry;
-	size_t owner;
+	uint32_t owner;
+	bool wanted, after_skip; /* for the user; they start as false */
 };
 
 /* Starts as all zeros. */

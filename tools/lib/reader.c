@@ -2,8 +2,9 @@
 /* Choosing logs, merging them and filtering the result. */
 #include <stdlib.h>
 
+#include "lib/filter.h"
 #include "lib/merge.h"
-#include "lib/query.h"
+#include "lib/overlay.h"
 #include "lib/render.h"
 #include "lib/text/views.h"
 
@@ -23,16 +24,23 @@ struct feed {
 struct dbf_reader {
 	struct dbf_source *source;
 	const struct dbf_query *query;
-	struct dbf_bound since, until;
+	struct dbf_filter filter;
 	int64_t tail;
 	struct feed *feeds;
 	size_t nr_feeds;
 	struct dbf_merge merge;
-	/* A tail and exceptions look ahead, so their picks are listed first. */
+	/* Where a query looks ahead, the picks are listed first. */
 	struct dbf_pick *picks;
 	size_t nr_picks, picks_room, next_pick;
+	/* For the entries around matches, from one pass to the next: */
+	int64_t owed; /* how many more the last match asks for */
+	bool shown, skipped;
+	/* Of the last entry shown that had a monotonic time: */
+	const struct dbf_source *clock_source;
+	uint64_t wall_offset;
 	struct dbf_record record;
-	struct dbf_buf rendered, searched;
+	struct dbf_decoder decoder;
+	struct dbf_buf rendered;
 };
 
 static const struct dbf_store *feed_store(const struct feed *feed)
@@ -102,28 +110,85 @@ static int keep_unseen(struct feed *feed, struct dbf_error *err)
 	return -ret;
 }
 
-static int feed_fill(struct feed *feed, const struct dbf_log *log,
-		  const char *view, struct dbf_error *err)
+/* The view that stands in for the built-in ones, in a log that has none. */
+static struct dbf_view *only_own_view(const struct dbf_log *log)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
-	struct dbf_view *text = view ? dbf_text_view(log, view) : NULL;
-	struct dbf_source *source = state->source;
+	struct dbf_view *own = NULL;
 
-	*feed = (struct feed){ .log = log, .store.by_time = true };
-	feed->context = state->follow.context;
-	state->follow.context = (struct dbf_store){ 0 };
-	if (text) {
-		feed->has_store = true;
-		if (dbf_parse_view(&state->log, text, &feed->store, err))
-			return -1;
-	} else {
-		if (view)
-			feed->rendering = dbf_rendering_of(view);
-		if (dbf_load_log(source, log, err))
-			return -1;
+	for (size_t i = state->nr_views; i--;) {
+		if (dbf_view_is_builtin(state->views[i].name))
+			return NULL;
+		if (state->views[i].path)
+			own = &state->views[i];
 	}
+	return state->fields.count ? NULL : own;
+}
+
+/* For a loaded log of records. @asked is whether the query has named @view. */
+static int feed_overlay(struct feed *feed, struct dbf_view *view, bool asked,
+			struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(feed->log);
+	struct dbf_store lines = { .by_time = true };
+	const struct dbf_entry *first;
+	int ret;
+
+	/* No view is read for a follower while nothing is new. */
+	if (!state->store.bytes.size && (view->noted || !asked))
+		return 0;
+	/* Nothing is lost if a view that was not asked for cannot be read. */
+	view->noted |= !asked;
+	ret = dbf_parse_view(&state->log, view, &lines, err);
+	first = dbf_store_at(&lines, 0);
+	feed->has_store = true;
+	if (asked && first && first->kind == DBF_RECORD_LINE) {
+		feed->store = lines;
+		return ret;
+	}
+	if (!ret)
+		ret = dbf_overlay(feed->log, &lines, asked, &feed->store, err);
+	dbf_store_free(&lines);
+	return ret;
+}
+
+static int feed_load(struct feed *feed, const char *name, struct dbf_error *err)
+{
+	const struct dbf_log *log = feed->log;
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_view *view;
+
+	/* Loading may show that a log has fields, or has to be read as text. */
+	if (!dbf_log_is_text(log) && dbf_load_log(state->source, log, err))
+		return -1;
+	view = name ? dbf_text_view(log, name) : NULL;
+	if (name && !view)
+		feed->rendering = dbf_rendering_of(name);
+	if (!dbf_log_is_text(log)) {
+		if (!name)
+			view = only_own_view(log);
+		return view ? feed_overlay(feed, view, name != NULL, err) : 0;
+	}
+	if (!view)
+		return dbf_load_log(state->source, log, err);
+	feed->has_store = true;
+	feed->store.by_time = true;
+	return dbf_parse_view(&state->log, view, &feed->store, err);
+}
+
+/* Fill @feed from @log, seen through @view if that is not NULL. */
+static int feed_fill(struct feed *feed, const struct dbf_log *log,
+		     const char *view, struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	const struct dbf_source *source = state->source;
+
+	*feed = (struct feed){ .log = log, .context = state->follow.context };
+	state->follow.context = (struct dbf_store){ 0 };
+	if (feed_load(feed, view, err))
+		return -1;
 	if (source->following && source->type->refresh &&
-	    (text || dbf_log_is_text(log)))
+	    feed_store(feed)->by_time)
 		return keep_unseen(feed, err);
 	return 0;
 }
@@ -134,87 +199,49 @@ static void feed_free(struct feed *feed)
 	dbf_store_free(&feed->context);
 }
 
-static bool differs(int64_t wanted, unsigned int value)
-{
-	return wanted != DBF_UNSET && wanted != value;
-}
-
-/* A gap may have held entries that any other filter would let through. */
-static bool gap_passes(const struct dbf_reader *reader,
-		       const struct dbf_entry *entry)
-{
-	struct dbf_gap gap = dbf_entry_gap(entry);
-
-	return gap.before >= reader->since.time &&
-	       gap.after <= reader->until.time &&
-	       (entry->area == DBF_NO_AREA ||
-		!differs(reader->query->area, entry->area));
-}
-
-static bool header_passes(const struct dbf_reader *reader,
-			  const struct dbf_entry *entry)
-{
-	const struct dbf_query *query = reader->query;
-
-	/* With nothing to judge it by, it is better shown than hidden. */
-	if (entry->kind == DBF_RECORD_LINE)
-		return true;
-	return entry->time >= reader->since.time &&
-	       entry->time <= reader->until.time &&
-	       (query->level == DBF_UNSET || entry->level <= query->level) &&
-	       !differs(query->cpu, entry->cpu) &&
-	       !differs(query->area, entry->area);
-}
-
-/* Raw data is searched as it is shown, and a message also behind a NUL. */
-static int text_passes(struct dbf_reader *reader, struct dbf_error *err)
-{
-	const char *text = reader->record.data;
-	size_t size = reader->record.size;
-
-	if (reader->record.kind == DBF_RECORD_DATA) {
-		reader->searched.size = 0;
-		dbf_add_hex_ascii(&reader->searched, text, size);
-		if (reader->searched.failed)
-			return dbf_fail_memory(err);
-		text = reader->searched.data;
-		size = reader->searched.size;
-	}
-	for (size_t at = 0; at <= size; at += strlen(text + at) + 1)
-		if (!regexec(reader->query->grep, text + at, 0, NULL, 0))
-			return 1;
-	return 0;
-}
-
 static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 		  struct dbf_error *err)
 {
 	const struct feed *feed = &reader->feeds[pick.owner];
+	struct dbf_record *record = &reader->record;
 
-	dbf_log_unpack(feed->log, pick.entry, &reader->record);
-	if (!dbf_render(&reader->record, feed->rendering, &reader->rendered))
+	dbf_log_unpack(feed->log, pick.entry, record);
+	record->after_skip = pick.after_skip;
+	if (pick.entry->has_text)
+		dbf_overlay_unpack(record);
+	if (!dbf_decode(&reader->decoder, record) ||
+	    !dbf_render(record, feed->rendering, &reader->rendered))
 		return dbf_fail_memory(err);
 	return 0;
 }
 
-/* Returns 1 with the next record that passes the filters, unpacked. */
+static bool wants_neighbours(const struct dbf_query *query)
+{
+	return query->before != DBF_UNSET || query->after != DBF_UNSET;
+}
+
+/*
+ * Returns 1 with the next record that passes the filters, unpacked. Where the
+ * entries around matches are wanted, it need not match.
+ */
 static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
 		      struct dbf_error *err)
 {
-	int ret = 0;
+	while (dbf_merge_next(&reader->merge, pick)) {
+		const struct dbf_log *log = reader->feeds[pick->owner].log;
+		int match;
 
-	while (!ret && dbf_merge_next(&reader->merge, pick)) {
-		bool is_gap = pick->entry->kind == DBF_RECORD_GAP;
-
-		if (is_gap ? !gap_passes(reader, pick->entry) :
-			     !header_passes(reader, pick->entry))
+		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
 		if (unpack(reader, *pick, err))
 			return -1;
-		ret = is_gap || !reader->query->grep ? 1 :
-						       text_passes(reader, err);
+		match = dbf_filter_matches(&reader->filter, &reader->record,
+					   &reader->decoder, err);
+		pick->wanted = match > 0;
+		if (match || wants_neighbours(reader->query))
+			return match < 0 ? -1 : 1;
 	}
-	return ret;
+	return 0;
 }
 
 static int list_matches(struct dbf_reader *reader, struct dbf_error *err)
@@ -248,7 +275,7 @@ static int carry_context(struct dbf_reader *reader, struct dbf_error *err)
 		struct dbf_store *context =
 			&dbf_log_state(feed->log)->follow.context;
 
-		if (!dbf_entry_is_timed(entry) ||
+		if (!dbf_entry_is_timed(entry) || feed->log->kernel ||
 		    feed->wanted-- > reader->query->exceptions)
 			continue;
 		if (entry->exception)
@@ -260,7 +287,7 @@ static int carry_context(struct dbf_reader *reader, struct dbf_error *err)
 	return 0;
 }
 
-/* Keeps every gap too: an exception may have been lost in it. */
+/* Keeps the kernel's messages too, and every gap: one may hide an exception. */
 static void keep_exceptions(struct dbf_reader *reader)
 {
 	size_t first = reader->nr_picks;
@@ -272,11 +299,90 @@ static void keep_exceptions(struct dbf_reader *reader)
 		if (pick.entry->exception)
 			feed->wanted = reader->query->exceptions;
 		else if (pick.entry->kind != DBF_RECORD_GAP &&
-			 feed->wanted-- <= 0)
+			 !feed->log->kernel && feed->wanted-- <= 0)
 			continue;
 		reader->picks[--first] = pick;
 	}
 	reader->next_pick = first;
+}
+
+static bool is_match(const struct dbf_pick *pick)
+{
+	return pick->wanted && pick->entry->kind != DBF_RECORD_GAP;
+}
+
+/* Set aside the last entries that were not shown, for a match to come. */
+static int carry_neighbours(struct dbf_reader *reader, size_t first,
+			    struct dbf_error *err)
+{
+	for (size_t i = first; i < reader->nr_picks; i++) {
+		const struct dbf_entry *entry = reader->picks[i].entry;
+		const struct feed *feed =
+			&reader->feeds[reader->picks[i].owner];
+
+		if (dbf_entry_is_timed(entry) &&
+		    dbf_store_add(&dbf_log_state(feed->log)->follow.context,
+				  entry, dbf_entry_data(entry), err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The first pick within reach of a match at @end, but not before @start. */
+static size_t reach_back(const struct dbf_reader *reader, size_t start,
+			 size_t end)
+{
+	for (int64_t left = reader->query->before; left > 0 && end > start;)
+		left -= reader->picks[--end].entry->kind != DBF_RECORD_GAP;
+	return end;
+}
+
+/* Move the picks from @start up to @end to @kept: all, or only the gaps. */
+static size_t move_picks(struct dbf_reader *reader, size_t start, size_t end,
+			 bool all, size_t kept)
+{
+	for (size_t i = start; i < end; i++) {
+		struct dbf_pick pick = reader->picks[i];
+
+		if (pick.entry->kind != DBF_RECORD_GAP) {
+			pick.after_skip = reader->shown && reader->skipped;
+			reader->shown |= all;
+			reader->skipped = !all;
+			if (!all)
+				continue;
+		}
+		reader->picks[kept++] = pick;
+	}
+	return kept;
+}
+
+/* Keep the matches, the entries around them, and every gap. */
+static int keep_neighbours(struct dbf_reader *reader, struct dbf_error *err)
+{
+	size_t kept = 0, done = 0, first;
+
+	for (size_t i = 0; i < reader->nr_picks; i++) {
+		if (is_match(&reader->picks[i]))
+			reader->owed = reader->query->after;
+		else if (reader->owed <= 0)
+			continue;
+		else if (!reader->picks[i].wanted)
+			reader->owed--;
+		first = reach_back(reader, done, i);
+		kept = move_picks(reader, done, first, false, kept);
+		kept = move_picks(reader, first, i + 1, true, kept);
+		done = i + 1;
+	}
+	first = reach_back(reader, done, reader->nr_picks);
+	if (reader->source->following && carry_neighbours(reader, first, err))
+		return -1;
+	kept = move_picks(reader, done, first, false, kept);
+	/* What was set aside does not count as skipped yet. */
+	for (; first < reader->nr_picks; first++)
+		if (reader->picks[first].wanted)
+			reader->picks[kept++] = reader->picks[first];
+	reader->nr_picks = kept;
+	return 0;
 }
 
 static void keep_tail(struct dbf_reader *reader)
@@ -298,12 +404,14 @@ static void keep_tail(struct dbf_reader *reader)
 static int look_ahead(struct dbf_reader *reader, struct dbf_error *err)
 {
 	bool exceptions = reader->query->exceptions != DBF_UNSET;
+	bool neighbours = wants_neighbours(reader->query);
 
-	if (!exceptions && reader->tail == DBF_UNSET)
+	if (!exceptions && !neighbours && reader->tail == DBF_UNSET)
 		return 0;
 	if (list_matches(reader, err) ||
 	    (exceptions && reader->source->following &&
-	     carry_context(reader, err)))
+	     carry_context(reader, err)) ||
+	    (neighbours && keep_neighbours(reader, err)))
 		return -1;
 	if (exceptions)
 		keep_exceptions(reader);
@@ -314,32 +422,36 @@ static int look_ahead(struct dbf_reader *reader, struct dbf_error *err)
 	return 0;
 }
 
-static int64_t last_time(const struct dbf_reader *reader)
+/* Times that go by the last entry are settled in the first pass. */
+static void settle_times(struct dbf_reader *reader)
 {
-	int64_t last = 0;
+	const struct dbf_entry *last = NULL;
+	const struct dbf_log *log = NULL;
 
+	if (!dbf_filter_is_unsettled(&reader->filter))
+		return;
 	for (size_t i = 0; i < reader->nr_feeds; i++) {
-		const struct dbf_store *store =
-			feed_store(&reader->feeds[i]);
+		const struct dbf_store *store = feed_store(&reader->feeds[i]);
 		const struct dbf_entry *entry = dbf_store_at(store, 0);
 
-		for (; entry; entry = dbf_store_next(store, entry))
-			if (entry->time > last)
-				last = entry->time;
+		for (; entry; entry = dbf_store_next(store, entry)) {
+			if (last && entry->time <= last->time)
+				continue;
+			last = entry;
+			log = reader->feeds[i].log;
+		}
 	}
-	return last;
+	dbf_filter_settle(&reader->filter, reader->source, log, last);
 }
 
-static void resolve(const struct dbf_reader *reader, struct dbf_bound *bound)
+static bool is_built_in(const char *view)
 {
-	if (bound->relative)
-		*bound = (struct dbf_bound){ last_time(reader) - bound->time,
-					     false };
+	return dbf_view_is_builtin(view) || !strcmp(view, DBF_FIELDS);
 }
 
 static bool has_view(const struct dbf_log *log, const char *view)
 {
-	if (dbf_view_is_builtin(view))
+	if (is_built_in(view))
 		return dbf_log_view(log, view);
 	return dbf_rendering_of(view) != DBF_RENDER_CUSTOM ||
 	       dbf_text_view(log, view);
@@ -358,14 +470,14 @@ static int view_chooses(const struct dbf_reader *reader, struct dbf_error *err)
 	for (size_t i = 0; view && i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
 
-		if (!dbf_query_chooses(reader->query, log))
+		if (log->kernel || !dbf_query_chooses(reader->query, log))
 			continue;
 		if (has_view(log, view))
 			return 1;
 		if (!example || dbf_log_view(log, view))
 			example = log;
 	}
-	if (!example || dbf_view_is_builtin(view))
+	if (!example || is_built_in(view))
 		return 0;
 	if (source->following && source->type->refresh)
 		return 1;
@@ -389,13 +501,12 @@ static int fill_feeds(struct dbf_reader *reader, struct dbf_error *err)
 		struct feed *feed = &reader->feeds[owner];
 
 		if (!dbf_query_chooses(reader->query, log) ||
-		    (by_view && !has_view(log, view)))
+		    (by_view && !log->kernel && !has_view(log, view)))
 			continue;
 		reader->nr_feeds++;
-		if (feed_fill(feed, log, view, err) ||
+		if (feed_fill(feed, log, log->kernel ? NULL : view, err) ||
 		    dbf_merge_add(&reader->merge, &feed->context, owner, err) ||
-		    dbf_merge_add(&reader->merge, feed_store(feed), owner,
-				  err))
+		    dbf_merge_add(&reader->merge, feed_store(feed), owner, err))
 			return -1;
 	}
 	return 0;
@@ -405,8 +516,7 @@ static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 {
 	if (fill_feeds(reader, err))
 		return -1;
-	resolve(reader, &reader->since);
-	resolve(reader, &reader->until);
+	settle_times(reader);
 	return look_ahead(reader, err);
 }
 
@@ -420,6 +530,23 @@ static void end_pass(struct dbf_reader *reader)
 	reader->nr_picks = 0;
 	reader->next_pick = 0;
 	dbf_merge_free(&reader->merge);
+}
+
+/* A filter that no chosen log can answer would look like an empty result. */
+static int check_filters(const struct dbf_reader *reader, struct dbf_error *err)
+{
+	const struct dbf_log **logs =
+		calloc(reader->nr_feeds + 1, sizeof(const struct dbf_log *));
+	int ret;
+
+	if (!logs)
+		return dbf_fail_memory(err);
+	for (size_t i = 0; i < reader->nr_feeds; i++)
+		logs[i] = reader->feeds[i].log;
+	ret = dbf_filter_check(&reader->filter, reader->source, logs,
+			       reader->nr_feeds, err);
+	free(logs);
+	return ret;
 }
 
 static struct dbf_reader *new_reader(struct dbf_source *source,
@@ -436,6 +563,8 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 	}
 	if (!query)
 		query = &dbf_query_all;
+	if (dbf_query_check(query, err))
+		return NULL;
 	if (dbf_query_check_globs(query, source, err)) {
 		if (!follow || !source->type->refresh)
 			return NULL;
@@ -447,16 +576,16 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 		return NULL;
 	}
 	source->following = follow;
+	source->forgetful = follow && query->forget;
 	reader->source = source;
 	reader->query = query;
-	reader->since = query->since;
-	reader->until = query->until;
+	dbf_filter_init(&reader->filter, query);
 	reader->tail = query->tail;
 	/* A snapshot that was taken before has no cursor to go on from. */
 	for (size_t i = 0;
 	     follow && source->type->refresh && i < source->nr_logs; i++)
 		dbf_log_unload(source->logs[i]);
-	if (!start_pass(reader, err))
+	if (!start_pass(reader, err) && !check_filters(reader, err))
 		return reader;
 	dbf_reader_free(reader);
 	return NULL;
@@ -476,15 +605,38 @@ struct dbf_reader *dbf_follow(struct dbf_source *source,
 	return new_reader(source, query, true, err);
 }
 
+static void watch_clock(struct dbf_reader *reader,
+			const struct dbf_entry *entry)
+{
+	const struct dbf_record *record = &reader->record;
+	const struct dbf_source *source = dbf_log_state(record->log)->source;
+	uint64_t order = (uint64_t)entry->time;
+	uint64_t offset = (uint64_t)record->time - order;
+
+	if (source == reader->clock_source && offset != reader->wall_offset)
+		dbf_note_clock_step(record->log,
+				    (int64_t)(order + reader->wall_offset),
+				    record->time);
+	reader->clock_source = source;
+	reader->wall_offset = offset;
+}
+
 int dbf_next(struct dbf_reader *reader, const struct dbf_record **record,
 	     struct dbf_error *err)
 {
 	struct dbf_pick pick;
+	int ret;
 
 	*record = &reader->record;
-	if (reader->next_pick >= reader->nr_picks)
-		return next_match(reader, &pick, err);
-	return unpack(reader, reader->picks[reader->next_pick++], err) ? -1 : 1;
+	if (reader->next_pick < reader->nr_picks) {
+		pick = reader->picks[reader->next_pick++];
+		ret = unpack(reader, pick, err) ? -1 : 1;
+	} else {
+		ret = next_match(reader, &pick, err);
+	}
+	if (ret > 0 && reader->record.monotonic)
+		watch_clock(reader, pick.entry);
+	return ret;
 }
 
 int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
@@ -496,7 +648,7 @@ int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
 	end_pass(reader);
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_log_unload(source->logs[i]);
-	if (source->type->refresh(source, err))
+	if (dbf_source_trim(source, err) || source->type->refresh(source, err))
 		return -1;
 	dbf_source_sort(source);
 	return start_pass(reader, err) ? -1 : 1;
@@ -509,6 +661,7 @@ void dbf_reader_free(struct dbf_reader *reader)
 	end_pass(reader);
 	free(reader->picks);
 	dbf_buf_free(&reader->rendered);
-	dbf_buf_free(&reader->searched);
+	dbf_decoder_free(&reader->decoder);
+	dbf_filter_free(&reader->filter);
 	free(reader);
 }

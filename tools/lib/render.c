@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Records as the text of views. */
 #include "lib/render.h"
 
 #include "lib/source.h"
@@ -22,8 +23,9 @@ static const char from_ebcdic[] = "................................"
 
 enum dbf_rendering dbf_rendering_of(const char *view)
 {
-	static const char *const names[] = { DBF_SPRINTF, DBF_HEX_ASCII,
-					     "ascii", "ebcdic", "hex" };
+	static const char *const names[] = { DBF_FIELDS,    DBF_SPRINTF,
+					     DBF_HEX_ASCII, "ascii",
+					     "ebcdic",	    "hex" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcmp(view, names[i]))
@@ -93,6 +95,8 @@ bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
 	size_t size = record->size;
 	char *to;
 
+	if (rendering > DBF_RENDER_FIELDS)
+		record->text = NULL;
 	if (rendering <= DBF_RENDER_SPRINTF || record->kind == DBF_RECORD_GAP ||
 	    record->kind == DBF_RECORD_LINE)
 		return true;
@@ -224,6 +228,11 @@ void dbf_add_view_lines(struct dbf_buf *buf, const struct dbf_record *record)
 {
 	if (record->kind == DBF_RECORD_GAP)
 		return;
+	if (record->text) {
+		add_header(buf, record, record->exception);
+		dbf_buf_printf(buf, "%s\n", record->text);
+		return;
+	}
 	if (record->kind == DBF_RECORD_DATA) {
 		add_slots(buf, record);
 		return;

@@ -8,6 +8,7 @@
 /* The views that need no driver: each changes a record in its own way. */
 enum dbf_rendering {
 	DBF_RENDER_CUSTOM = -1,
+	DBF_RENDER_FIELDS, /* also what a record gets without a view */
 	DBF_RENDER_SPRINTF,
 	DBF_RENDER_HEX_ASCII,
 	DBF_RENDER_ASCII,

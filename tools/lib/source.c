@@ -18,6 +18,8 @@
  */
 #define CLOCK_STEP_MIN (DBF_SECOND / 2)
 #define CLOCK_STEPS_NOTED 10
+/* How many callers and clocks a follower may gather. */
+#define TRIM_THRESHOLD 1024
 
 const char *dbf_version(void)
 {
@@ -107,15 +109,40 @@ const struct dbf_log *dbf_log_at(const struct dbf_source *source, size_t index)
 	return source->logs[index];
 }
 
-const char *dbf_keep(struct dbf_source *source, const char *text, size_t max)
+static const char *keep(struct dbf_names *strings, const char *text,
+			size_t size)
 {
-	size_t size = max == SIZE_MAX ? strlen(text) : strnlen(text, max);
 	long index;
 
 	if (!size)
 		return "";
-	index = dbf_names_add(&source->strings, 0, text, size);
-	return index < 0 ? NULL : source->strings.items[index].text;
+	index = dbf_names_add(strings, 0, text, size);
+	return index < 0 ? NULL : strings->items[index].text;
+}
+
+const char *dbf_keep(struct dbf_source *source, const char *text, size_t max)
+{
+	return keep(&source->strings, text,
+		    max == SIZE_MAX ? strlen(text) : strnlen(text, max));
+}
+
+const char *dbf_log_keep(struct dbf_log *log, const char *text)
+{
+	if (!text)
+		return NULL;
+	return keep(&dbf_log_state(log)->strings, text, strlen(text));
+}
+
+const char *dbf_context_name(enum dbf_context context)
+{
+	static const char *const names[] = {
+		[DBF_CONTEXT_TASK] = "task",
+		[DBF_CONTEXT_SOFTIRQ] = "softirq",
+		[DBF_CONTEXT_HARDIRQ] = "hardirq",
+		[DBF_CONTEXT_NMI] = "nmi",
+	};
+
+	return (size_t)context < ARRAY_SIZE(names) ? names[context] : NULL;
 }
 
 const char *dbf_stop_reason_name(int64_t reason)
@@ -241,9 +268,10 @@ struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
 
 	if (logs)
 		source->logs = logs;
-	name = dbf_keep(source, name, SIZE_MAX);
-	if (!logs || !state || !name) {
-		free(state);
+	name = state ? dbf_log_keep(&state->log, name) : NULL;
+	if (!logs || !name) {
+		if (state)
+			dbf_log_free(&state->log);
 		dbf_fail_memory(err);
 		return NULL;
 	}
@@ -265,7 +293,7 @@ struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
 		.kept_area = DBF_UNKNOWN,
 	};
 	state->source = source;
-	state->number = source->nr_logs;
+	state->number = source->logs_added++;
 	logs[source->nr_logs++] = &state->log;
 	return &state->log;
 }
@@ -279,6 +307,7 @@ void dbf_log_free(struct dbf_log *log)
 	free(state->views);
 	free(state->view_names);
 	free(state->area_times);
+	dbf_names_free(&state->strings);
 	dbf_names_free(&state->fields);
 	dbf_store_free(&state->store);
 	dbf_store_free(&state->follow.context);
@@ -331,7 +360,7 @@ static struct dbf_view *append_view(struct dbf_log_state *state,
 	struct dbf_view *views;
 	const char **names;
 
-	name = dbf_keep(state->source, name, SIZE_MAX);
+	name = dbf_log_keep(&state->log, name);
 	views = dbf_array_grow(state->views, &state->views_room, count,
 			       sizeof(*views));
 	if (views)
@@ -359,7 +388,7 @@ struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
 	if (!view)
 		view = append_view(state, name);
 	if (view && path)
-		view->path = dbf_keep(state->source, path, SIZE_MAX);
+		view->path = dbf_log_keep(log, path);
 	if (view && (view->path || !path))
 		return view;
 	dbf_fail_memory(err);
@@ -407,16 +436,19 @@ int dbf_fail_view(const struct dbf_log *log, const char *view,
 struct dbf_input *dbf_view_open(const struct dbf_view *view,
 				struct dbf_error *err)
 {
+	struct dbf_input *in;
 	int fd;
 
 	if (view->text.data)
 		return dbf_input_from_memory(view->path, view->text.data,
 					     view->text.size, err);
 	fd = open(view->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd >= 0)
-		return dbf_input_from_fd(view->path, fd, err);
-	dbf_fail_access(err, errno, view->path);
-	return NULL;
+	if (fd < 0) {
+		dbf_error_access(err, errno, view->path);
+		return NULL;
+	}
+	in = dbf_input_from_fd(view->path, fd, err);
+	return in ? dbf_input_decompress(in, err) : NULL;
 }
 
 long dbf_caller_id(struct dbf_source *source, uint64_t address,
@@ -489,22 +521,25 @@ int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 	return 0;
 }
 
-static void note_clock_step(struct dbf_log_state *state,
-			    const struct dbf_entry *entry, uint64_t step)
+void dbf_note_clock_step(const struct dbf_log *log, int64_t from, int64_t to)
 {
+	struct dbf_source *source = dbf_log_state(log)->source;
+	uint64_t step = to < from ? (uint64_t)from - (uint64_t)to :
+				    (uint64_t)to - (uint64_t)from;
 	char time[DBF_TIME_SIZE];
 
-	if (++state->clock_steps > CLOCK_STEPS_NOTED)
+	if (step < CLOCK_STEP_MIN || ++source->clock_steps > CLOCK_STEPS_NOTED)
 		return;
-	dbf_format_time(time, entry->time);
-	dbf_note(state->source,
-		 "%s: the clock stepped back by %" PRIu64
-		 ".%03u s, to %s; area %u stays in the order it was written%s",
-		 state->log.name, step / DBF_SECOND,
-		 (unsigned int)(step % DBF_SECOND / 1000000), time, entry->area,
-		 state->clock_steps < CLOCK_STEPS_NOTED ?
-			 "" :
-			 " (further steps are not reported)");
+	dbf_format_time(time, to);
+	dbf_note(
+		source,
+		"%s: the clock stepped %s by %" PRIu64
+		".%03u s, to %s; its entries stay in the order they were written%s",
+		log->name, to < from ? "back" : "forward", step / DBF_SECOND,
+		(unsigned int)(step % DBF_SECOND / 1000000), time,
+		source->clock_steps < CLOCK_STEPS_NOTED ?
+			"" :
+			" (further steps are not reported)");
 }
 
 static int add_area_times(struct dbf_log_state *state, unsigned int area,
@@ -522,19 +557,18 @@ static int add_area_times(struct dbf_log_state *state, unsigned int area,
 	return 0;
 }
 
+/* Without monotonic times, only a step back within an area shows. */
 static int watch_clock(struct dbf_log_state *state,
 		       const struct dbf_entry *entry, struct dbf_error *err)
 {
 	int64_t *last;
-	uint64_t step;
 
 	if (entry->area >= state->nr_area_times &&
 	    add_area_times(state, entry->area, err))
 		return -1;
 	last = &state->area_times[entry->area];
-	step = (uint64_t)*last - (uint64_t)entry->time;
-	if (entry->time < *last && step >= CLOCK_STEP_MIN)
-		note_clock_step(state, entry, step);
+	if (entry->time < *last)
+		dbf_note_clock_step(&state->log, *last, entry->time);
 	*last = entry->time;
 	return 0;
 }
@@ -574,7 +608,7 @@ int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		last->cut = entry->cut;
 		return dbf_store_extend(&state->store, data, entry->size, err);
 	}
-	if (!dbf_log_is_text(log) && !log->kernel &&
+	if (!dbf_log_is_text(log) && !log->kernel && !state->epoch &&
 	    watch_clock(state, entry, err))
 		return -1;
 	return dbf_store_add(&state->store, entry, data, err);
@@ -720,4 +754,49 @@ void dbf_log_unload(const struct dbf_log *log)
 {
 	dbf_store_free(&dbf_log_state(log)->store);
 	dbf_log_state(log)->loaded = false;
+}
+
+/* Give the item at @index of @from a place in @to, and its new index. */
+static bool move_name(const struct dbf_names *from, struct dbf_names *to,
+		      uint32_t *index)
+{
+	const struct dbf_name *name = &from->items[*index];
+	long moved = dbf_names_add(to, name->number, name->text, name->size);
+
+	*index = (uint32_t)moved;
+	return moved >= 0;
+}
+
+int dbf_source_trim(struct dbf_source *source, struct dbf_error *err)
+{
+	struct dbf_names callers = { 0 }, clocks = { 0 };
+	bool ok = true;
+
+	if (source->callers.count + source->clocks.count < TRIM_THRESHOLD)
+		return 0;
+	/* The keys of what was seen in a text hold the numbers of callers. */
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (dbf_log_state(source->logs[i])->follow.seen.count)
+			return 0;
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		const struct dbf_store *store =
+			&dbf_log_state(source->logs[i])->follow.context;
+		struct dbf_entry *entry = dbf_store_at(store, 0);
+
+		for (; entry && ok; entry = dbf_store_next(store, entry)) {
+			uint32_t clock = entry->clock - 1;
+
+			ok = move_name(&source->callers, &callers,
+				       &entry->caller) &&
+			     (!entry->clock ||
+			      move_name(&source->clocks, &clocks, &clock));
+			entry->clock = clock + 1;
+		}
+	}
+	dbf_names_free(&source->callers);
+	dbf_names_free(&source->clocks);
+	source->callers = callers;
+	source->clocks = clocks;
+	source->last_clock = 0;
+	return ok ? 0 : dbf_fail_memory(err);
 }

@@ -69,14 +69,16 @@ struct dbf_source {
 	struct dbf_options options;
 	struct dbf_input *input;
 	struct dbf_log **logs;
-	size_t nr_logs, logs_room;
+	size_t nr_logs, logs_room, logs_added;
 	struct dbf_names strings;
 	struct dbf_names callers;
 	struct dbf_names clocks; /* each text is a struct dbf_clock */
 	uint32_t last_clock;
+	unsigned int clock_steps;
 	struct dbf_stop stop, end;
 	uint64_t epoch; /* see dbf_log_stamp() */
 	bool following;
+	bool forgetful; /* refresh() may free the logs that are gone */
 };
 
 /*
@@ -116,6 +118,9 @@ int dbf_set_stop(struct dbf_source *source, const struct dbf_incident *incident,
 int dbf_set_end(struct dbf_source *source, const struct dbf_incident *incident,
 		struct dbf_error *err);
 
+/* "task", "softirq", "hardirq" or "nmi"; NULL for any other. */
+const char *dbf_context_name(enum dbf_context context);
+
 /* Both put the source's name in front. Damage makes dbf(1) exit with 3. */
 void dbf_note(struct dbf_source *source, const char *format, ...)
 	DBF_PRINTF(2, 3);
@@ -151,6 +156,9 @@ int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
 /* Report that a field is missing, and give up the log's description. */
 void dbf_log_lose_fields(struct dbf_log *log);
 
+/* A copy that lasts as long as @log; NULL for NULL, or without memory. */
+const char *dbf_log_keep(struct dbf_log *log, const char *text);
+
 /* A place for the source's own pointer. */
 void **dbf_log_private(struct dbf_log *log);
 
@@ -184,7 +192,7 @@ struct dbf_view {
 struct dbf_follow_state {
 	struct dbf_names seen; /* keys of the last reading of a text */
 	struct dbf_names areas; /* the areas that had entries then */
-	struct dbf_store context; /* what may lead to an exception to come */
+	struct dbf_store context; /* what may lead to an exception or a match */
 };
 
 struct dbf_log_state {
@@ -193,6 +201,7 @@ struct dbf_log_state {
 	void *private;
 	size_t number; /* in the order of adding */
 	const char *dir; /* of its views and controls, if it has one */
+	struct dbf_names strings;
 	struct dbf_view *views;
 	const char **view_names;
 	size_t nr_views, views_room, view_names_room;
@@ -201,7 +210,6 @@ struct dbf_log_state {
 	uint64_t epoch; /* the source's, unless that holds several boots */
 	int64_t *area_times; /* of the last entry of each */
 	size_t nr_area_times;
-	unsigned int clock_steps;
 	struct dbf_follow_state follow;
 	bool loaded, bad_fields;
 };
@@ -274,9 +282,18 @@ uint64_t dbf_wall_offset(const struct dbf_log *log,
 void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		    struct dbf_record *record);
 
+/* Report that the wall clock went from @from to @to at an entry of @log. */
+void dbf_note_clock_step(const struct dbf_log *log, int64_t from, int64_t to);
+
 /* Forget the records, so that the next dbf_load_log() asks the source again. */
 void dbf_log_unload(const struct dbf_log *log);
 void dbf_log_free(struct dbf_log *log);
+
+/*
+ * Between a follower's passes, with every log unloaded: let go of the callers
+ * and clocks that nothing refers to, once they are many.
+ */
+int dbf_source_trim(struct dbf_source *source, struct dbf_error *err);
 
 /* By name, with the kernel's logs last. */
 void dbf_source_sort(struct dbf_source *source);

@@ -27,6 +27,7 @@ struct dbf_entry {
 		uint8_t loss; /* of a gap */
 	};
 	bool exception : 1, cut : 1, newline : 1;
+	bool has_text : 1; /* see overlay.h */
 };
 
 /* In a store, @size bytes and a NUL follow each entry. */

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writing Chrome's trace event JSON. */
 #include "util/chrome_trace.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "util/escape.h"
+#include "util/times.h"
 
 void dbf_trace_begin(struct dbf_trace *trace, FILE *out)
 {
@@ -31,11 +33,14 @@ void dbf_trace_track(struct dbf_trace *trace, unsigned int track,
 void dbf_trace_event(struct dbf_trace *trace, char phase, unsigned int track,
 		     int64_t time, const char *name, size_t name_size)
 {
-	uint64_t size = time < 0 ? -(uint64_t)time : (uint64_t)time;
+	uint64_t size = (uint64_t)time - (uint64_t)trace->origin;
+	bool early = time < trace->origin;
 
+	if (early)
+		size = -size;
 	open_event(trace, phase, track);
 	dbf_json_string(trace->out, name, name_size);
-	fprintf(trace->out, ",\"ts\":%s%" PRIu64 ".%03u", time < 0 ? "-" : "",
+	fprintf(trace->out, ",\"ts\":%s%" PRIu64 ".%03u", early ? "-" : "",
 		size / 1000, (unsigned int)(size % 1000));
 	if (phase == 'i')
 		fputs(",\"s\":\"t\"", trace->out);
@@ -43,5 +48,12 @@ void dbf_trace_event(struct dbf_trace *trace, char phase, unsigned int track,
 
 void dbf_trace_end(struct dbf_trace *trace)
 {
-	fputs(trace->open ? "}\n]}\n" : "]}\n", trace->out);
+	char origin[DBF_TIME_SIZE];
+
+	dbf_format_time(origin, trace->origin);
+	fputs(trace->open ? "}\n]" : "]", trace->out);
+	if (trace->origin)
+		fprintf(trace->out, ",\"metadata\":{\"origin\":\"%s\"}",
+			origin);
+	fputs("}\n", trace->out);
 }

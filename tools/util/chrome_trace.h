@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Chrome's trace event JSON, which Perfetto opens. */
-#ifndef DBF_UTIL_TRACE_H
-#define DBF_UTIL_TRACE_H
+#ifndef DBF_UTIL_CHROME_TRACE_H
+#define DBF_UTIL_CHROME_TRACE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,6 +9,12 @@
 
 struct dbf_trace {
 	FILE *out;
+	/*
+	 * Readers take a time as a double, which holds the nanoseconds of 52
+	 * days. So wall times count from this, which the metadata names. Set it
+	 * before the first event.
+	 */
+	int64_t origin;
 	bool open;
 };
 
@@ -28,4 +34,4 @@ void dbf_trace_event(struct dbf_trace *trace, char phase, unsigned int track,
 
 void dbf_trace_end(struct dbf_trace *trace);
 
-#endif /* DBF_UTIL_TRACE_H */
+#endif /* DBF_UTIL_CHROME_TRACE_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writing untrusted bytes so that they stay text. */
 #include "util/escape.h"
 
 #include <stdbool.h>
@@ -79,14 +80,24 @@ void dbf_terminal_text(FILE *out, const char *text, size_t size)
 	}
 }
 
-/* Spreadsheets skip blanks before they look for a formula. */
+/* Spreadsheets skip blanks, and may skip quotes, before they look for one. */
 static bool starts_formula(const char *text, size_t size)
 {
 	size_t at = 0;
 
-	while (at < size && (text[at] == ' ' || text[at] == '\n'))
+	while (at < size &&
+	       (text[at] == ' ' || text[at] == '\n' || text[at] == '"'))
 		at++;
 	return at < size && text[at] && strchr("=+-@\t\r", text[at]);
+}
+
+/*
+ * A spreadsheet that splits at semicolons or tabs takes the quote behind a comma
+ * for text, so a cell of its own starts behind each of these.
+ */
+static bool may_end_cell(char byte)
+{
+	return byte == ';' || byte == '\t' || byte == '\n' || byte == '\r';
 }
 
 void dbf_csv_cell(FILE *out, const char *text, size_t size)
@@ -99,9 +110,11 @@ void dbf_csv_cell(FILE *out, const char *text, size_t size)
 			(unsigned char)text[i] < ' ';
 	if (quote)
 		putc('"', out);
-	if (starts_formula(text, size))
-		putc('\'', out);
 	for (size_t at = 0; at < size; at++) {
+		if ((!at ||
+		     (may_end_cell(text[at - 1]) && !may_end_cell(text[at]))) &&
+		    starts_formula(text + at, size - at))
+			putc('\'', out);
 		if (text[at] == '"')
 			putc('"', out);
 		if (text[at])

@@ -12,7 +12,10 @@
  */
 void dbf_json_string(FILE *out, const char *text, size_t size);
 
-/* A CSV cell, quoted if need be; an apostrophe goes before a formula. */
+/*
+ * A CSV cell, quoted if need be. An apostrophe goes before a formula, also one
+ * behind a semicolon, tab or newline.
+ */
 void dbf_csv_cell(FILE *out, const char *text, size_t size);
 
 /* For a terminal: controls but tab, and bytes that are not UTF-8, as \xNN. */

@@ -14,19 +14,15 @@ _dbf_offer() {
 }
 
 _dbf_commands() {
-	"$dbf" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+	"$dbf" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'
 }
 
-# A command with few options names them only in its first line.
 _dbf_option_lines() {
-	local help
-	help=$("$dbf" "${words[1]}" --help 2>/dev/null)
-	grep '^  -' <<<"$help" ||
-		grep -oE -e '--[a-z-]+( [A-Z]+)?' <<<"${help%%$'\n'*}" | sed 's/^/  /'
+	"$dbf" "${words[1]}" --help 2>/dev/null | grep '^  -'
 }
 
 _dbf_takes_value() {
-	[[ $1 =~ ^-[a-z-]+$ ]] &&
+	[[ $1 =~ ^-[a-zA-Z-]+$ ]] &&
 		_dbf_option_lines | grep -qE -e " $1(, --[a-z-]+)? [a-zA-Z]"
 }
 
@@ -35,8 +31,8 @@ _dbf_logs() {
 	local from=() i
 	for ((i = 2; i < ${#words[@]}; i++)); do
 		case ${words[i]} in
-		--from) from=(--from "${words[i + 1]/#\~/$HOME}") ;;
-		--from=*) from=("${words[i]}") ;;
+		--from) from+=(--from "${words[i + 1]/#\~/$HOME}") ;;
+		--from=* | --previous) from+=("${words[i]}") ;;
 		esac
 	done
 	timeout 2 "$dbf" list "${from[@]}" --format json </dev/null 2>/dev/null |
@@ -49,8 +45,9 @@ _dbf_values() {
 		_dbf_option_lines | grep -e --format |
 			grep -owE 'text|s390dbf|json|csv|perfetto'
 		;;
-	--view) printf '%s\n' hex_ascii sprintf ascii ebcdic hex ;;
-	--clock) printf '%s\n' real boot ;;
+	--view) printf '%s\n' hex_ascii sprintf fields ascii ebcdic hex ;;
+	--clock) printf '%s\n' real local boot ;;
+	--context) printf '%s\n' task softirq hardirq nmi ;;
 	--level) printf '%s\n' {0..6} ;;
 	--log) _dbf_logs ;;
 	esac
@@ -60,7 +57,9 @@ _dbf_arguments() {
 	case ${words[1]},$cword in
 	help,2) _dbf_offer < <(_dbf_commands) ;;
 	level,3) _dbf_offer < <(printf '%s\n' {0..6} off) ;;
-	list,* | show,* | level,2 | pages,2 | flush,2) _dbf_offer < <(_dbf_logs) ;;
+	keep-first,3 | per-cpu,3) _dbf_offer < <(printf '%s\n' on off) ;;
+	list,* | show,* | stop,* | start,*) _dbf_offer < <(_dbf_logs) ;;
+	level,2 | pages,2 | flush,2 | keep-first,2 | per-cpu,2) _dbf_offer < <(_dbf_logs) ;;
 	extract,* | save,*) _filedir ;;
 	timeline,*) [[ $cur != *=* ]] || { cur=${cur#*=} && _filedir; } ;;
 	esac

@@ -8,7 +8,7 @@ local dbf=${~words[1]}
 _dbf_commands() {
 	local -a commands
 	commands=(${(f)"$($dbf --help |
-		sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
+		sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\)  */\1:/p')"})
 	_describe command commands
 }
 
@@ -16,8 +16,9 @@ _dbf_commands() {
 _dbf_logs() {
 	local from=${(Q)opt_args[--from]/#\~/$HOME} expl
 	local -a logs
-	logs=(${(f)"$(timeout 2 $dbf list ${from:+--from=$from} --format json \
-		</dev/null 2>/dev/null | sed -n 's/^{"log": *"\([^"\\]*\)".*/\1/p')"})
+	logs=(${(f)"$(timeout 2 $dbf list ${from:+--from=$from} \
+		${(k)opt_args[--previous]} --format json </dev/null 2>/dev/null |
+		sed -n 's/^{"log": *"\([^"\\]*\)".*/\1/p')"})
 	_wanted logs expl log compadd -a logs
 }
 
@@ -25,33 +26,28 @@ _dbf_timeline_source() {
 	if compset -P 1 '*='; then _files; else _message NAME=PATH; fi
 }
 
-# A command with few options names them only in its first line.
-_dbf_option_lines() {
-	local help=$($dbf $words[1] --help 2>/dev/null)
-	grep '^  -' <<<$help ||
-		grep -oE -e '--[a-z-]+( [A-Z]+)?' <<<${help%%$'\n'*} | sed 's/.*/  &  /'
-}
-
 # Add to $specs the option in a line such as "  -n, --tail N   the last N".
 _dbf_add_option() {
 	setopt local_options extended_glob
-	local line=${1#  } action=' ' option
+	local line=${1#  } action=' ' option again
 	local head=${line%%  *} text=${${line#*  }## #}
 	local -a formats=(text s390dbf json csv perfetto) said=(${=text//,})
 
 	case $head in
 	--from*) action=_files ;;
 	--format*) formats=(${formats:*said}) && action="($formats)" ;;
-	--view*) action='(hex_ascii sprintf ascii ebcdic hex)' ;;
-	--clock*) action='(real boot)' ;;
+	--view*) action='(hex_ascii sprintf fields ascii ebcdic hex)' ;;
+	--clock*) action='(real local boot)' ;;
+	--context*) action='(task softirq hardirq nmi)' ;;
 	--level*) action='(0 1 2 3 4 5 6)' ;;
 	--log*) action=_dbf_logs ;;
 	esac
+	[[ $head != --(from|where|context|caller)\ * ]] || again='*'
 	text=${text//(#m)[\[\]:]/\\$MATCH}
 	for option in ${(M)${=${head%\[*}//,}:#-*}; do
 		case $head in
 		*\[=*) specs+=("$option=-[$text]::number: ") ;;
-		*\ [^-]*) specs+=("$option${${(M)option:#--*}:+=}[$text]:${head##* }:$action") ;;
+		*\ [^-]*) specs+=("$again$option${${(M)option:#--*}:+=}[$text]:${head##* }:$action") ;;
 		*) specs+=("${option}[$text]") ;;
 		esac
 	done
@@ -61,14 +57,15 @@ _dbf_command() {
 	local -a specs=('--help[explain this command]')
 	local entry
 
-	for entry in ${(f)"$(_dbf_option_lines)"}; do
+	for entry in ${(f)"$($dbf $words[1] --help 2>/dev/null | grep '^  -')"}; do
 		_dbf_add_option $entry
 	done
 	case $words[1] in
 	help) specs+=(':command:_dbf_commands') ;;
-	list | show) specs+=('*:log:_dbf_logs') ;;
+	list | show | stop | start) specs+=('*:log:_dbf_logs') ;;
 	level) specs+=(':log:_dbf_logs' ':level:(0 1 2 3 4 5 6 off)') ;;
 	pages | flush) specs+=(':log:_dbf_logs' ':number: ') ;;
+	keep-first | per-cpu) specs+=(':log:_dbf_logs' ':state:(on off)') ;;
 	extract | save) specs+=('*:file:_files') ;;
 	timeline) specs+=('*:source:_dbf_timeline_source') ;;
 	esac

@@ -5,12 +5,14 @@
 
 #include "dbf/output/output.h"
 #include "lib/render.h"
+#include "lib/source.h"
 #include "util/escape.h"
 
 static void csv_begin(struct output *output)
 {
-	fputs("log,area,time,level,exception,cpu,caller,symbol,text,data\n",
-	      output->out);
+	fprintf(output->out,
+		"log,area,time,level,exception,cpu,caller,symbol,text,data%s\n",
+		output->verbose ? ",context,pid" : "");
 }
 
 static void print_cell(struct output *output, const char *text, size_t size)
@@ -34,15 +36,30 @@ static void print_cell(struct output *output, const char *text, size_t size)
 
 static void print_header(struct output *output, const struct dbf_record *record)
 {
-	char time[DBF_TIME_SIZE];
+	char time[OUTPUT_TIME_SIZE];
 
-	output_time(output, record->time, time);
+	output_time(output, record, time);
+	if (record->log->kernel) {
+		fprintf(output->out, ",,%s,,,", time);
+		if (record->cpu != DBF_NO_CPU)
+			fprintf(output->out, "%u", record->cpu);
+		fputs(",,", output->out);
+		return;
+	}
 	/* Without 0x, a spreadsheet would round the address as a number. */
 	fprintf(output->out, ",%u,%s,%u,%s,%u,0x%0*" PRIx64 ",", record->area,
 		time, record->level, record->exception ? "true" : "false",
 		record->cpu, dbf_caller_digits(record->log), record->caller);
 	if (record->symbol)
 		print_cell(output, record->symbol, strlen(record->symbol));
+}
+
+static void print_context(FILE *out, const struct dbf_record *record)
+{
+	fprintf(out, ",%s,",
+		record->context ? dbf_context_name(record->context) : "");
+	if (record->log->has_pid)
+		fprintf(out, "%u", record->pid);
 }
 
 static void csv_record(struct output *output, const struct dbf_record *record)
@@ -62,7 +79,12 @@ static void csv_record(struct output *output, const struct dbf_record *record)
 		dbf_add_hex(&output->buf, record->data, record->size);
 	else
 		print_cell(output, record->data, record->size);
-	fprintf(output->out, ",%s\n", output->buf.size ? output->buf.data : "");
+	if (record->text)
+		print_cell(output, record->text, strlen(record->text));
+	fprintf(output->out, ",%s", output->buf.size ? output->buf.data : "");
+	if (output->verbose)
+		print_context(output->out, record);
+	putc('\n', output->out);
 }
 
 const struct format csv_format = {

@@ -4,6 +4,7 @@
 
 #include "dbf/output/output.h"
 #include "lib/render.h"
+#include "lib/source.h"
 #include "util/escape.h"
 
 static void print_gap(FILE *out, const struct dbf_record *gap)
@@ -18,23 +19,69 @@ static void print_gap(FILE *out, const struct dbf_record *gap)
 		fprintf(out, ",\"lost\":%" PRId64, gap->lost);
 }
 
+static void print_times(const struct output *output,
+			const struct dbf_record *record)
+{
+	char time[OUTPUT_TIME_SIZE];
+
+	output_wall_time(output, record->time, time);
+	fprintf(output->out, ",\"time\":\"%s\"", time);
+	if (output->boot_clock) {
+		output_time(output, record, time);
+		fprintf(output->out, ",\"uptime\":%s", time);
+	}
+}
+
+static void print_context(FILE *out, const struct dbf_record *record)
+{
+	if (record->context)
+		fprintf(out, ",\"context\":\"%s\"",
+			dbf_context_name(record->context));
+	if (record->log->has_pid)
+		fprintf(out, ",\"pid\":%u", record->pid);
+}
+
+static void print_kernel_header(const struct output *output,
+				const struct dbf_record *record)
+{
+	print_times(output, record);
+	if (record->cpu != DBF_NO_CPU)
+		fprintf(output->out, ",\"cpu\":%u", record->cpu);
+	print_context(output->out, record);
+}
+
+static void print_fields(FILE *out, const struct dbf_value *const *fields)
+{
+	fputs(",\"fields\":", out);
+	for (size_t i = 0; fields[i]; i++) {
+		const struct dbf_value *value = fields[i];
+
+		putc(i ? ',' : '{', out);
+		dbf_json_string(out, value->name, strlen(value->name));
+		putc(':', out);
+		if (value->kind == DBF_VALUE_UNSIGNED)
+			fprintf(out, "%" PRIu64, value->number);
+		else if (value->kind == DBF_VALUE_SIGNED ||
+			 value->kind == DBF_VALUE_BOOL)
+			fputs(value->text, out);
+		else
+			dbf_json_string(out, value->text, strlen(value->text));
+	}
+	putc('}', out);
+}
+
 static void print_header(const struct output *output,
 			 const struct dbf_record *record)
 {
-	char time[DBF_TIME_SIZE];
 	FILE *out = output->out;
 
-	dbf_format_time(time, record->time);
-	fprintf(out, ",\"area\":%u,\"time\":\"%s\"", record->area, time);
-	if (output->boot_clock) {
-		output_time(output, record->time, time);
-		fprintf(out, ",\"uptime\":%s", time);
-	}
-	fprintf(out,
-		",\"level\":%u,\"exception\":%s,\"cpu\":%u,\"caller\":\"%0*" PRIx64
-		"\"",
-		record->level, record->exception ? "true" : "false",
-		record->cpu, dbf_caller_digits(record->log), record->caller);
+	fprintf(out, ",\"area\":%u", record->area);
+	print_times(output, record);
+	fprintf(out, ",\"level\":%u,\"exception\":%s,\"cpu\":%u", record->level,
+		record->exception ? "true" : "false", record->cpu);
+	print_context(out, record);
+	fprintf(out, ",\"caller\":\"%0*" PRIx64 "\"",
+		dbf_caller_digits(record->log), record->caller);
 	if (record->symbol) {
 		fputs(",\"symbol\":", out);
 		dbf_json_string(out, record->symbol, strlen(record->symbol));
@@ -49,8 +96,12 @@ void output_json_object(struct output *output, const struct dbf_record *record)
 
 	fputs("{\"log\":", out);
 	dbf_json_string(out, record->log->name, strlen(record->log->name));
+	if (record->log->kernel)
+		fputs(",\"kernel\":true", out);
 	if (record->kind == DBF_RECORD_GAP)
 		print_gap(out, record);
+	else if (record->log->kernel)
+		print_kernel_header(output, record);
 	else if (record->kind != DBF_RECORD_LINE)
 		print_header(output, record);
 	if (record->kind == DBF_RECORD_DATA) {
@@ -61,6 +112,12 @@ void output_json_object(struct output *output, const struct dbf_record *record)
 	} else if (record->kind != DBF_RECORD_GAP) {
 		fputs(",\"text\":", out);
 		dbf_json_string(out, record->data, record->size);
+	}
+	if (record->fields) {
+		print_fields(out, record->fields);
+	} else if (record->text) {
+		fputs(",\"text\":", out);
+		dbf_json_string(out, record->text, strlen(record->text));
 	}
 	putc('}', out);
 }

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* What the formats of `dbf show` share. */
 #include "dbf/output/output.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "dbf/cli.h"
 #include "util/escape.h"
+#include "util/local_time.h"
 
 void output_lines(const struct output *output, const char *text, size_t size,
 		  const char *indent)
@@ -25,19 +28,32 @@ void output_lines(const struct output *output, const char *text, size_t size,
 	}
 }
 
-void output_time(const struct output *output, int64_t time,
-		 char text[DBF_TIME_SIZE])
+void output_wall_time(const struct output *output, int64_t time,
+		      char text[OUTPUT_TIME_SIZE])
 {
-	bool early = time < output->boot_time;
-	uint64_t since = (uint64_t)time - (uint64_t)output->boot_time;
+	int minutes = output->local_clock ? dbf_local_offset(time) / 60 : 0;
+
+	dbf_format_time(text, (int64_t)((uint64_t)time +
+					(uint64_t)(minutes * 60 * DBF_SECOND)));
+	if (output->local_clock)
+		snprintf(strchr(text, 'Z'), sizeof("+01:00"), "%c%02d:%02d",
+			 minutes < 0 ? '-' : '+', abs(minutes) / 60 % 100,
+			 abs(minutes) % 60);
+}
+
+void output_time(const struct output *output, const struct dbf_record *record,
+		 char text[OUTPUT_TIME_SIZE])
+{
+	bool early = record->printk_time < 0;
+	uint64_t since = (uint64_t)record->printk_time;
 
 	if (!output->boot_clock) {
-		dbf_format_time(text, time);
+		output_wall_time(output, record->time, text);
 		return;
 	}
 	if (early)
 		since = -since;
-	snprintf(text, DBF_TIME_SIZE, "%s%" PRIu64 ".%09u", early ? "-" : "",
+	snprintf(text, OUTPUT_TIME_SIZE, "%s%" PRIu64 ".%09u", early ? "-" : "",
 		 since / DBF_SECOND, (unsigned int)(since % DBF_SECOND));
 }
 
@@ -64,8 +80,8 @@ const char *output_gap(struct output *output, const struct dbf_record *gap)
 		dbf_buf_printf(buf, "an unknown number of entries lost");
 	else
 		dbf_buf_printf(buf, "%" PRId64 " %s lost", gap->lost,
-			       gap->lost == 1 ? "entry" : "entries");
-	if (gap->area != DBF_NO_AREA)
+			       gap->lost == 1 ? "slot" : "slots");
+	if (gap->area != DBF_NO_AREA && !gap->log->kernel)
 		dbf_buf_printf(buf, " in area %u", gap->area);
 	if (cause)
 		dbf_buf_printf(buf, " (%s)", cause);

@@ -12,8 +12,8 @@ struct output {
 	FILE *out;
 	bool terminal; /* a person is looking: escape control characters */
 	bool colour;
-	bool boot_clock;
-	int64_t boot_time;
+	bool verbose; /* add the context and the pid */
+	bool boot_clock, local_clock;
 	int name_width;
 	struct dbf_buf buf;
 	struct dbf_trace trace;
@@ -27,6 +27,8 @@ struct format {
 	void (*record)(struct output *output, const struct dbf_record *record);
 	/* Pass on what @record has held back: no more records are at hand. */
 	void (*flush)(struct output *output);
+	/* A line about the source; without this it goes to standard error. */
+	void (*remark)(struct output *output, const char *text);
 	void (*end)(struct output *output);
 };
 
@@ -37,11 +39,16 @@ extern const struct format text_format, s390dbf_format, json_format, csv_format,
 void output_lines(const struct output *output, const char *text, size_t size,
 		  const char *indent);
 
-/* RFC 3339, or with the boot clock seconds with nine decimals. */
-void output_time(const struct output *output, int64_t time,
-		 char text[DBF_TIME_SIZE]);
+#define OUTPUT_TIME_SIZE (DBF_TIME_SIZE + sizeof("+01:00"))
 
-/* "170 entries lost (overwritten)", in @buf. */
+/* RFC 3339 with nine decimals, in UTC or with the local clock in its zone. */
+void output_wall_time(const struct output *output, int64_t time,
+		      char text[OUTPUT_TIME_SIZE]);
+/* The same, or with the boot clock seconds with nine decimals. */
+void output_time(const struct output *output, const struct dbf_record *record,
+		 char text[OUTPUT_TIME_SIZE]);
+
+/* "170 slots lost (overwritten)", in @buf. */
 const char *output_gap(struct output *output, const struct dbf_record *gap);
 /* The same on standard error, for the formats that have no place for it. */
 void output_warn_gap(struct output *output, const struct dbf_record *gap);

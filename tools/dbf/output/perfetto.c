@@ -2,6 +2,9 @@
 /* Chrome trace JSON: a track for each log, and an instant for each record. */
 #include "dbf/output/output.h"
 #include "lib/render.h"
+#include "lib/source.h"
+
+#define DAY (86400 * DBF_SECOND)
 
 static void perfetto_begin(struct output *output)
 {
@@ -11,7 +14,8 @@ static void perfetto_begin(struct output *output)
 static unsigned int track_of(struct output *output, const struct dbf_log *log)
 {
 	size_t known = output->tracks.count;
-	long index = dbf_names_add(&output->tracks, (uintptr_t)log, NULL, 0);
+	long index = dbf_names_add(&output->tracks, (uintptr_t)log, log->name,
+				   strlen(log->name));
 
 	output->buf.failed |= index < 0;
 	if (output->tracks.count > known)
@@ -20,10 +24,24 @@ static unsigned int track_of(struct output *output, const struct dbf_log *log)
 	return (unsigned int)index + 1;
 }
 
+/* The wall time by the clock's last setting: a step must not fold the trace. */
+static int64_t time_of(struct output *output, const struct dbf_record *record)
+{
+	int64_t time = record->time;
+
+	if (output->boot_clock)
+		return record->printk_time;
+	if (record->monotonic)
+		time = (int64_t)((uint64_t)record->monotonic +
+				 dbf_log_state(record->log)->epoch);
+	if (!output->trace.origin)
+		output->trace.origin = time - time % DAY;
+	return time;
+}
+
 static void perfetto_record(struct output *output,
 			    const struct dbf_record *record)
 {
-	uint64_t origin = output->boot_clock ? (uint64_t)output->boot_time : 0;
 	struct dbf_buf *name = &output->buf;
 	unsigned int track;
 
@@ -36,15 +54,16 @@ static void perfetto_record(struct output *output,
 	name->size = 0;
 	if (record->kind == DBF_RECORD_GAP)
 		output_gap(output, record);
+	else if (record->text)
+		dbf_buf_add(name, record->text, strlen(record->text));
 	else if (record->kind == DBF_RECORD_DATA)
 		dbf_add_hex_ascii(name, record->data, record->size);
 	else
 		dbf_buf_add(name, record->data, record->size);
 	if (name->failed)
 		return;
-	dbf_trace_event(&output->trace, 'i', track,
-			(int64_t)((uint64_t)record->time - origin), name->data,
-			name->size);
+	dbf_trace_event(&output->trace, 'i', track, time_of(output, record),
+			name->data, name->size);
 	fputs(",\"args\":", output->out);
 	output_json_object(output, record);
 }

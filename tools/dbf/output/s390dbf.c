@@ -23,7 +23,7 @@ static void s390dbf_record(struct output *output,
 			   const struct dbf_record *record)
 {
 	struct dbf_buf *lines = &output->buf;
-	struct dbf_record shifted;
+	struct dbf_record changed;
 
 	if (record->kind == DBF_RECORD_GAP) {
 		s390dbf_flush(output);
@@ -31,14 +31,17 @@ static void s390dbf_record(struct output *output,
 		lines->size = 0;
 		return;
 	}
-	if (output->boot_clock) {
-		shifted = *record;
-		/* The column has no sign. */
-		shifted.time = record->time < output->boot_time ?
-				       0 :
-				       (int64_t)((uint64_t)record->time -
-						 (uint64_t)output->boot_time);
-		record = &shifted;
+	if (output->boot_clock || record->log->kernel) {
+		changed = *record;
+		record = &changed;
+	}
+	/* The column has no sign. */
+	if (output->boot_clock)
+		changed.time = record->printk_time < 0 ? 0 :
+							 record->printk_time;
+	if (record->log->kernel) {
+		changed.caller = 0;
+		changed.symbol = "printk";
 	}
 	dbf_add_view_lines(lines, record);
 	if (lines->size >= BATCH_SIZE)

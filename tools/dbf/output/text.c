@@ -4,6 +4,7 @@
 
 #include "dbf/output/output.h"
 #include "lib/render.h"
+#include "lib/source.h"
 
 #define GREEN "32"
 #define YELLOW "33"
@@ -21,22 +22,27 @@ static void colour(const struct output *output, const char *code)
 static void print_time(const struct output *output,
 		       const struct dbf_record *record)
 {
-	char text[DBF_TIME_SIZE];
+	char text[OUTPUT_TIME_SIZE];
 	int size;
 
 	/* A gap in an area without entries has none. */
 	if (!record->time && record->kind != DBF_RECORD_TEXT &&
 	    record->kind != DBF_RECORD_DATA) {
-		fprintf(output->out, "%*s", output->boot_clock ? 15 : 28, "");
+		fprintf(output->out, "%*s",
+			output->boot_clock  ? 15 :
+			output->local_clock ? 33 :
+					      28,
+			"");
 		return;
 	}
-	output_time(output, record->time, text);
-	size = (int)strlen(text);
+	output_time(output, record, text);
+	/* Up to the microseconds. */
+	size = (int)strcspn(text, ".") + 7;
 	colour(output, GREEN);
 	if (output->boot_clock)
-		fprintf(output->out, "[%12.*s] ", size - 3, text);
+		fprintf(output->out, "[%12.*s] ", size, text);
 	else
-		fprintf(output->out, "%.*sZ ", size - 4, text);
+		fprintf(output->out, "%.*s%s ", size, text, text + size + 3);
 }
 
 static void print_name(const struct output *output, const struct dbf_log *log)
@@ -51,13 +57,34 @@ static void print_name(const struct output *output, const struct dbf_log *log)
 		"");
 }
 
-static void print_caller(const struct output *output,
+static void print_context(const struct output *output,
+			  const struct dbf_record *record)
+{
+	const char *context = dbf_context_name(record->context);
+
+	if (!output->verbose && !output->terminal)
+		return;
+	if (context)
+		fprintf(output->out, "%-7s ", context);
+	if (record->log->has_pid)
+		fprintf(output->out, "pid%u ", record->pid);
+}
+
+static void print_origin(const struct output *output,
 			 const struct dbf_record *record)
 {
 	colour(output, DIM);
-	fprintf(output->out, "%u%c cpu%u ", record->level,
-		record->exception ? '*' : ' ', record->cpu);
-	if (record->symbol)
+	if (record->log->kernel)
+		fputs("   ", output->out);
+	else
+		fprintf(output->out, "%u%c ", record->level,
+			record->exception ? '*' : ' ');
+	if (record->cpu != DBF_NO_CPU)
+		fprintf(output->out, "cpu%u ", record->cpu);
+	print_context(output, record);
+	if (record->log->kernel)
+		fputs("printk", output->out);
+	else if (record->symbol)
 		output_lines(output, record->symbol, strlen(record->symbol),
 			     "");
 	else
@@ -69,11 +96,16 @@ static void print_caller(const struct output *output,
 
 static void print_entry(struct output *output, const struct dbf_record *record)
 {
-	print_caller(output, record);
+	print_origin(output, record);
 	if (record->exception)
 		colour(output, BOLD_RED);
 	if (record->kind == DBF_RECORD_TEXT) {
 		output_lines(output, record->data, record->size, "    ");
+		return;
+	}
+	if (record->text) {
+		output_lines(output, record->text, strlen(record->text),
+			     "    ");
 		return;
 	}
 	output->buf.size = 0;
@@ -85,6 +117,8 @@ static void print_entry(struct output *output, const struct dbf_record *record)
 
 static void text_record(struct output *output, const struct dbf_record *record)
 {
+	if (record->after_skip)
+		fputs("--\n", output->out);
 	if (record->kind != DBF_RECORD_LINE)
 		print_time(output, record);
 	print_name(output, record->log);
@@ -100,4 +134,18 @@ static void text_record(struct output *output, const struct dbf_record *record)
 	putc('\n', output->out);
 }
 
-const struct format text_format = { .name = "text", .record = text_record };
+static void text_remark(struct output *output, const char *text)
+{
+	colour(output, YELLOW);
+	fputs("-- ", output->out);
+	output_lines(output, text, strlen(text), "");
+	fputs(" --", output->out);
+	colour(output, PLAIN);
+	putc('\n', output->out);
+}
+
+const struct format text_format = {
+	.name = "text",
+	.record = text_record,
+	.remark = text_remark,
+};

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Files of "key value" lines. */
 #include "lib/live/keys.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Files of "key value" lines: dbf/LOG/stats and dbf/.status. */
-#ifndef DBF_SOURCE_KEYS_H
-#define DBF_SOURCE_KEYS_H
+#ifndef DBF_LIVE_KEYS_H
+#define DBF_LIVE_KEYS_H
 
 #include "util/buf.h"
 
@@ -17,4 +17,4 @@ const char *dbf_keys_find(const struct dbf_buf *keys, const char *key,
 int64_t dbf_keys_number(const struct dbf_buf *keys, const char *key,
 			int64_t min, int64_t max);
 
-#endif /* DBF_SOURCE_KEYS_H */
+#endif /* DBF_LIVE_KEYS_H */

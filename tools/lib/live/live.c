@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The running system as a source: finding its logs, and keeping up with them. */
 #include "lib/live/live.h"
 
 #include <dirent.h>
@@ -6,18 +7,19 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
-
-#include <uapi/dbf_format.h>
 
 #include "lib/live/keys.h"
 #include "lib/live/mounts.h"
 #include "lib/live/records.h"
+#include "lib/live/status.h"
 #include "lib/text/tree.h"
 #include "lib/text/views.h"
-#include "util/times.h"
+
+#define KERNEL_FILE ".kmsg"
+#define PREVIOUS_FILE ".previous"
+/* A log has no directory for a moment on its way to linger in another. */
+#define SCANS_TO_FORGET 10
 
 struct live {
 	const char *debugfs;
@@ -27,30 +29,46 @@ struct live {
 	const char *sysctls;
 	int64_t load_time;
 	int word_size;
-	/* The module's logs by directory, and by id within one load. */
-	struct dbf_names by_dir, by_id;
+	/* During a scan: the directories that are followed, and the logs by id. */
+	struct dbf_names followed, by_id;
+	bool scan_failed;
 	struct dbf_tree native;
-	struct dbf_buf keys;
+	struct dbf_buf keys, path;
 	bool told_fallback;
 };
 
 /* The private part of one of the module's logs. */
 struct live_log {
 	const char *dir; /* under dbf/ */
-	int fd; /* a follower's cursor, or -1 */
+	const char *id; /* unique within the instance of @load_time */
+	int64_t load_time;
+	struct dbf_records records; /* a follower keeps it open, as its cursor */
+	unsigned int scans_missed;
 	bool finished;
 };
 
+static struct live_log *own_part(const struct dbf_log *log)
+{
+	return dbf_log_state(log)->private;
+}
+
+/* A path that lasts until the next call; NULL without memory. */
 static const char *join(struct dbf_source *source, const char *dir,
 			const char *name)
 {
-	struct dbf_buf path = { 0 };
-	const char *kept;
+	struct dbf_buf *path = &((struct live *)source->private)->path;
 
-	dbf_buf_printf(&path, "%s/%s", dir, name);
-	kept = path.failed ? NULL : dbf_keep(source, path.data, path.size);
-	dbf_buf_free(&path);
-	return kept;
+	path->size = 0;
+	dbf_buf_printf(path, "%s/%s", dir, name);
+	return path->failed ? NULL : path->data;
+}
+
+static const char *keep_path(struct dbf_source *source, const char *dir,
+			     const char *name)
+{
+	const char *path = join(source, dir, name);
+
+	return path ? dbf_keep(source, path, SIZE_MAX) : NULL;
 }
 
 /* Whether @name, seen from @dir, is @dir itself. */
@@ -91,78 +109,22 @@ bool dbf_is_live(const char *path)
 	return is_debugfs || is_module_dir(path);
 }
 
-static const char *keep_value(struct dbf_source *source, const char *key)
-{
-	const struct live *live = source->private;
-	const char *value = dbf_keys_find(&live->keys, key, NULL);
-
-	return value ? dbf_keep(source, value, DBF_UTS_LEN) : NULL;
-}
-
-static int64_t time_value(const struct dbf_buf *keys, const char *key)
-{
-	int64_t time = dbf_keys_number(keys, key, INT64_MIN, INT64_MAX);
-
-	return time == DBF_UNKNOWN ? 0 : time;
-}
-
 static int take_status(struct dbf_source *source, struct dbf_error *err)
 {
 	struct live *live = source->private;
 	const struct dbf_buf *keys = &live->keys;
 	const char *root = dbf_keys_find(keys, "root", NULL);
-	int64_t version = dbf_keys_number(keys, "version", 1, INT32_MAX);
-	struct dbf_info *info = &source->info;
 
-	info->release = keep_value(source, "release");
-	info->arch = keep_value(source, "arch");
-	info->format_version = version > 0 ? (int)version : 0;
-	info->active = (int)dbf_keys_number(keys, "active", 0, 1);
-	info->stoppable = (int)dbf_keys_number(keys, "stoppable", 0, 1);
-	info->stop_reason = dbf_stop_reason_name(
-		dbf_keys_number(keys, "stop_reason", 0, INT32_MAX));
-	info->stop_time = time_value(keys, "stop_time");
-	info->boot_time = time_value(keys, "boot_offset");
-	live->load_time = time_value(keys, "load_time");
+	live->load_time =
+		dbf_keys_number(keys, "load_time", INT64_MIN, INT64_MAX);
 	live->word_size = (int)dbf_keys_number(keys, "word_size", 4, 8);
 	if (!root || strchr(root, '/'))
 		root = DBF_TREE_NAME;
-	live->views_dir = join(source, live->debugfs, root);
-	live->sysctls = join(source, "/proc/sys", root);
-	return live->views_dir && live->sysctls ? 0 : dbf_fail_memory(err);
-}
-
-static int read_switch(struct live *live, const char *name)
-{
-	if (dbf_keys_read(&live->keys, live->sysctls, name, NULL) ||
-	    !live->keys.size)
-		return DBF_UNKNOWN;
-	return strcmp(live->keys.data, "0") != 0;
-}
-
-static int64_t clock_now(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (int64_t)now.tv_sec * DBF_SECOND + now.tv_nsec;
-}
-
-static void take_native_status(struct dbf_source *source)
-{
-	struct live *live = source->private;
-	struct dbf_info *info = &source->info;
-	struct utsname names;
-
-	if (!uname(&names)) {
-		info->release = dbf_keep(source, names.release, SIZE_MAX);
-		info->arch = dbf_keep(source, names.machine, SIZE_MAX);
-	}
-	live->sysctls = "/proc/sys/" DBF_TREE_NAME;
-	info->active = read_switch(live, "debug_active");
-	info->stoppable = read_switch(live, "debug_stoppable");
-	info->boot_time =
-		clock_now(CLOCK_REALTIME) - clock_now(CLOCK_MONOTONIC);
+	live->views_dir = keep_path(source, live->debugfs, root);
+	live->sysctls = keep_path(source, "/proc/sys", root);
+	if (!live->views_dir || !live->sysctls)
+		return dbf_fail_memory(err);
+	return dbf_take_status(source, keys, err);
 }
 
 /* "view KIND NAME". One that only takes input has no text. */
@@ -186,8 +148,14 @@ static int take_view(struct dbf_log *log, const char *value,
 static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
 		      struct dbf_error *err)
 {
+	int64_t flags = dbf_keys_number(keys, "flags", 0, UINT32_MAX);
 	const char *view = NULL;
 
+	if (flags >= 0)
+		dbf_log_set_flags(log, (uint32_t)flags);
+	log->rings = (int)dbf_keys_number(keys, "rings", 1, DBF_MAX_RINGS);
+	log->kept_area =
+		(int)dbf_keys_number(keys, "kept_area", -1, DBF_MAX_AREAS - 1);
 	log->level = (int)dbf_keys_number(keys, "level", -1, 6);
 	log->pages = (int)dbf_keys_number(keys, "pages", 0, INT32_MAX);
 	log->areas = (int)dbf_keys_number(keys, "areas", 1, DBF_MAX_AREAS);
@@ -203,53 +171,105 @@ static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
 	return 0;
 }
 
-static struct dbf_log *add_log(struct dbf_source *source, const char *dir_name,
-			       struct dbf_error *err)
+static struct dbf_log *find_log(const struct live *live, const char *id)
+{
+	long index = dbf_names_find(&live->by_id, (uint64_t)live->load_time, id,
+				    strlen(id));
+
+	return index < 0 ? NULL : live->by_id.items[index].value;
+}
+
+static int index_log(struct live *live, struct dbf_log *log,
+		     struct dbf_error *err)
+{
+	const struct live_log *own = own_part(log);
+	long index = dbf_names_add(&live->by_id, (uint64_t)own->load_time,
+				   own->id, strlen(own->id));
+
+	if (index < 0)
+		return dbf_fail_memory(err);
+	live->by_id.items[index].value = log;
+	/*
+	 * An open log tells when its name becomes free, so it needs no further
+	 * look, once its driver has registered a view.
+	 */
+	if (own->records.fd >= 0 && log->views[0] &&
+	    dbf_names_add(&live->followed, 0, own->dir, strlen(own->dir)) < 0)
+		return dbf_fail_memory(err);
+	return 0;
+}
+
+static struct dbf_log *add_log(struct dbf_source *source, const char *name,
+			       const char *id, struct dbf_error *err)
 {
 	struct live *live = source->private;
-	const char *name = dbf_keys_find(&live->keys, "name", NULL);
-	struct dbf_log *log = dbf_log_add(source, name ? name : dir_name, err);
-	struct live_log *own = log ? calloc(1, sizeof(*own)) : NULL;
+	struct dbf_log *log = dbf_log_add(source, name, err);
+	struct live_log *own = log ? malloc(sizeof(*own)) : NULL;
 
-	if (!own) {
+	id = own ? dbf_log_keep(log, id) : NULL;
+	if (!id) {
+		free(own);
 		dbf_fail_memory(err);
 		return NULL;
 	}
+	*own = (struct live_log){
+		.dir = live->module_dir,
+		.id = id,
+		.load_time = live->load_time,
+		.records.fd = -1,
+	};
 	*dbf_log_private(log) = own;
-	own->fd = -1;
 	log->word_size = live->word_size;
-	log->closed = dbf_keys_number(&live->keys, "closed", 0, 1) == 1;
-	if (!log->closed)
-		dbf_log_state(log)->dir =
-			join(source, live->views_dir, dir_name);
-	return log;
+	return index_log(live, log, err) ? NULL : log;
 }
 
 /* A log keeps its id when it moves to another directory to linger there. */
-static struct dbf_log *log_by_id(struct dbf_source *source,
-				 const char *dir_name, struct dbf_error *err)
+static int take_log(struct dbf_source *source, const char *dir_name,
+		    struct dbf_error *err)
 {
 	struct live *live = source->private;
-	int64_t id = dbf_keys_number(&live->keys, "id", 0, INT64_MAX);
-	long index = dbf_names_add(&live->by_id, (uint64_t)live->load_time,
-				   id < 0 ? dir_name : (const char *)&id,
-				   id < 0 ? strlen(dir_name) : sizeof(id));
+	const char *name = dbf_keys_find(&live->keys, "name", NULL);
+	const char *id = dbf_keys_find(&live->keys, "id", NULL);
+	struct dbf_log *log = find_log(live, id ? id : dir_name);
+	const char *dir;
 
-	if (index < 0) {
-		dbf_fail_memory(err);
-		return NULL;
-	}
-	if (!live->by_id.items[index].value)
-		live->by_id.items[index].value = add_log(source, dir_name, err);
-	return live->by_id.items[index].value;
+	if (!log)
+		log = add_log(source, name ? name : dir_name,
+			      id ? id : dir_name, err);
+	if (!log)
+		return -1;
+	own_part(log)->scans_missed = 0;
+	dir = dbf_log_keep(log, join(source, live->module_dir, dir_name));
+	if (!dir)
+		return dbf_fail_memory(err);
+	own_part(log)->dir = dir;
+	log->closed = dbf_keys_number(&live->keys, "closed", 0, 1) == 1;
+	if (!log->closed)
+		dbf_log_state(log)->dir = dbf_log_keep(
+			log, join(source, live->views_dir, dir_name));
+	return take_stats(log, &live->keys, err);
 }
 
-/* Only a log that is being followed tells when its name becomes free. */
-static bool is_followed(struct dbf_log *log)
+/* Whoever may not read the kernel's messages is not told of them. */
+static int scan_kernel_log(struct dbf_source *source, const char *path,
+			   struct dbf_error *err)
 {
-	const struct live_log *own = log ? *dbf_log_private(log) : NULL;
+	struct dbf_log *log = find_log(source->private, KERNEL_FILE);
+	int fd;
 
-	return own && own->fd >= 0;
+	if (log) {
+		own_part(log)->scans_missed = 0;
+		return 0;
+	}
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd >= 0)
+		close(fd);
+	else if (errno == EPERM || errno == EACCES || errno == ENOENT)
+		return 0;
+	log = add_log(source, "kernel", KERNEL_FILE, err);
+	if (log)
+		log->kernel = true;
+	return log ? 0 : -1;
 }
 
 static int scan_log(struct dbf_source *source, const char *dir_name,
@@ -257,30 +277,24 @@ static int scan_log(struct dbf_source *source, const char *dir_name,
 {
 	struct live *live = source->private;
 	const char *dir = join(source, live->module_dir, dir_name);
-	long index =
-		dbf_names_add(&live->by_dir, 0, dir_name, strlen(dir_name));
 	struct dbf_error cause;
-	struct live_log *own;
-	struct dbf_log *log;
 
-	if (!dir || index < 0)
+	if (!dir)
 		return dbf_fail_memory(err);
-	if (is_followed(live->by_dir.items[index].value))
+	if (!strcmp(dir_name, KERNEL_FILE))
+		return scan_kernel_log(source, dir, err);
+	if (dbf_names_find(&live->followed, 0, dir, strlen(dir)) >= 0)
 		return 0;
-	if (dbf_keys_read(&live->keys, dir, "stats", &cause)) {
-		/* These say that it is no log, or has just gone. */
-		if (cause.errnum != ENOENT && cause.errnum != ENOTDIR &&
-		    cause.errnum != EIO && !source->following)
-			dbf_damage(source, "%s", cause.text);
+	if (!dbf_keys_read(&live->keys, dir, "stats", &cause))
+		return take_log(source, dir_name, err);
+	/* These say that it is no log, or has just gone. */
+	if (cause.errnum == ENOENT || cause.errnum == ENOTDIR ||
+	    cause.errnum == EIO)
 		return 0;
-	}
-	log = log_by_id(source, dir_name, err);
-	if (!log)
-		return -1;
-	live->by_dir.items[index].value = log;
-	own = *dbf_log_private(log);
-	own->dir = dir;
-	return take_stats(log, &live->keys, err);
+	live->scan_failed = true;
+	if (!source->following)
+		dbf_damage(source, "%s", cause.text);
+	return 0;
 }
 
 static int scan_module(struct dbf_source *source, struct dbf_error *err)
@@ -290,16 +304,48 @@ static int scan_module(struct dbf_source *source, struct dbf_error *err)
 	const struct dirent *item;
 	int ret = 0;
 
+	live->scan_failed = !dir;
 	if (!dir)
 		return source->following ?
 			       0 :
 			       dbf_fail_access(err, errno, live->module_dir);
+	for (size_t i = 0; !ret && i < source->nr_logs; i++)
+		if (own_part(source->logs[i]))
+			ret = index_log(live, source->logs[i], err);
 	while (!ret && (item = readdir(dir)))
 		if (strcmp(item->d_name, ".") != 0 &&
 		    strcmp(item->d_name, "..") != 0)
 			ret = scan_log(source, item->d_name, err);
 	closedir(dir);
+	dbf_names_free(&live->followed);
+	dbf_names_free(&live->by_id);
 	return ret;
+}
+
+static void free_own_part(struct dbf_log *log)
+{
+	if (own_part(log))
+		dbf_records_close(&own_part(log)->records);
+	free(own_part(log));
+}
+
+static void forget_gone_logs(struct dbf_source *source)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		struct dbf_log *log = source->logs[i];
+		struct live_log *own = own_part(log);
+
+		if (!own || own->records.fd >= 0 ||
+		    ++own->scans_missed <= SCANS_TO_FORGET) {
+			source->logs[kept++] = log;
+			continue;
+		}
+		free_own_part(log);
+		dbf_log_free(log);
+	}
+	source->nr_logs = kept;
 }
 
 static int live_refresh(struct dbf_source *source, struct dbf_error *err)
@@ -310,11 +356,15 @@ static int live_refresh(struct dbf_source *source, struct dbf_error *err)
 	if (!dbf_keys_read(&live->keys, live->module_dir, ".status", &cause)) {
 		if (take_status(source, err) || scan_module(source, err))
 			return -1;
-	} else if (cause.errnum != ENOENT && !source->following) {
+	} else if (cause.errnum == ENOENT || source->following) {
+		live->scan_failed = cause.errnum != ENOENT;
+	} else {
 		if (err)
 			*err = cause;
 		return -1;
 	}
+	if (source->forgetful && !live->scan_failed)
+		forget_gone_logs(source);
 	/* On s390 the module has a root of its own, beside the native one. */
 	if ((live->views_dir && !strcmp(live->views_dir, live->native_dir)) ||
 	    access(live->native_dir, F_OK))
@@ -339,44 +389,43 @@ static int fall_back(struct dbf_source *source, struct dbf_log *log,
 static int open_records(struct dbf_source *source, struct dbf_log *log,
 			const char *path, struct dbf_error *err)
 {
-	struct live_log *own = *dbf_log_private(log);
-	struct dbf_error cause;
+	struct live_log *own = own_part(log);
 
-	own->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (own->fd >= 0 || errno == ENOENT)
+	own->records.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (own->records.fd >= 0) {
+		/* They come again at the start of the file. */
+		dbf_names_free(&dbf_log_state(log)->fields);
 		return 0;
+	}
 	if ((errno == EPERM || errno == EACCES) && dbf_log_state(log)->dir)
 		return fall_back(source, log, err);
-	dbf_error_access(&cause, errno, path);
-	dbf_damage(source, "%s", cause.text);
-	own->finished = true;
+	if (errno != ENOENT && errno != EIO)
+		own->finished =
+			!dbf_records_failed(log, &own->records, path, errno);
 	return 0;
 }
 
 static int live_load(struct dbf_source *source, struct dbf_log *log,
 		     struct dbf_error *err)
 {
-	struct live_log *own = *dbf_log_private(log);
+	struct live_log *own = own_part(log);
 	const char *path;
-	bool first;
 	int more;
 
 	if (dbf_log_is_text(log))
 		return dbf_load_views(source, log, err);
 	if (own->finished)
 		return 0;
-	path = join(source, own->dir, "records");
-	first = own->fd < 0;
+	path = join(source, own->dir, log->kernel ? KERNEL_FILE : "records");
 	if (!path)
 		return dbf_fail_memory(err);
-	if (first && open_records(source, log, path, err))
+	if (own->records.fd < 0 && open_records(source, log, path, err))
 		return -1;
-	if (own->fd < 0)
+	if (own->records.fd < 0)
 		return 0;
-	more = dbf_read_records(log, own->fd, path, first, err);
+	more = dbf_read_records(log, &own->records, path, err);
 	if (more <= 0 || !source->following) {
-		close(own->fd);
-		own->fd = -1;
+		dbf_records_close(&own->records);
 		own->finished = source->following;
 	}
 	return more < 0 ? -1 : 0;
@@ -386,19 +435,13 @@ static void live_close(struct dbf_source *source)
 {
 	struct live *live = source->private;
 
-	for (size_t i = 0; i < source->nr_logs; i++) {
-		struct live_log *own = *dbf_log_private(source->logs[i]);
-
-		if (own && own->fd >= 0)
-			close(own->fd);
-		free(own);
-	}
+	for (size_t i = 0; i < source->nr_logs; i++)
+		free_own_part(source->logs[i]);
 	if (!live)
 		return;
-	dbf_names_free(&live->by_dir);
-	dbf_names_free(&live->by_id);
 	dbf_tree_free(&live->native);
 	dbf_buf_free(&live->keys);
+	dbf_buf_free(&live->path);
 	free(live);
 }
 
@@ -419,11 +462,12 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 		return dbf_fail_memory(err);
 	if (access(path, R_OK | X_OK))
 		return dbf_fail_access(err, errno, path);
-	live->debugfs = is_module_dir(path) ? join(source, path, "..") : path;
+	live->debugfs = is_module_dir(path) ? keep_path(source, path, "..") :
+					      path;
 	if (!live->debugfs)
 		return dbf_fail_memory(err);
-	live->module_dir = join(source, live->debugfs, "dbf");
-	live->native_dir = join(source, live->debugfs, DBF_TREE_NAME);
+	live->module_dir = keep_path(source, live->debugfs, "dbf");
+	live->native_dir = keep_path(source, live->debugfs, DBF_TREE_NAME);
 	if (!live->module_dir || !live->native_dir)
 		return dbf_fail_memory(err);
 	if (live_refresh(source, err))
@@ -435,8 +479,40 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 			err,
 			"%s: no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)",
 			path);
-	take_native_status(source);
+	live->sysctls = "/proc/sys/" DBF_TREE_NAME;
+	dbf_take_native_status(source, live->sysctls);
 	return 0;
+}
+
+static int fail_no_previous(struct dbf_source *now, struct dbf_error *err)
+{
+	return dbf_fail(
+		err,
+		"%s: no logs of the last boot (both boots need dbf.ko with the same persist=, and memory that a reset does not clear; a power cut does)",
+		now->info.name);
+}
+
+/* The module offers the last boot's half of its region as a dump. */
+static struct dbf_source *open_previous(struct dbf_source *now,
+					struct dbf_error *err)
+{
+	const struct live *live = now->private;
+	const char *path = join(now, live->module_dir, PREVIOUS_FILE);
+	struct dbf_options options = now->options;
+	struct dbf_source *source = NULL;
+
+	options.size = sizeof(options);
+	options.previous = false;
+	if (!path)
+		(void)dbf_fail_memory(err);
+	else if (access(path, F_OK))
+		fail_no_previous(now, err);
+	else
+		source = dbf_open(path, &options, err);
+	if (source)
+		source->info.previous = true;
+	dbf_close(now);
+	return source;
 }
 
 struct dbf_source *dbf_open_live(const char *path,
@@ -450,7 +526,11 @@ struct dbf_source *dbf_open_live(const char *path,
 		source = dbf_source_new(path ? path : found.data, &live_source,
 					options, err);
 	dbf_buf_free(&found);
-	return source ? dbf_source_finish(source, start(source, err)) : NULL;
+	if (source)
+		source = dbf_source_finish(source, start(source, err));
+	if (source && source->options.previous)
+		return open_previous(source, err);
+	return source;
 }
 
 const char *dbf_live_sysctls(const struct dbf_source *source)
@@ -462,5 +542,10 @@ const char *dbf_live_sysctls(const struct dbf_source *source)
 
 bool dbf_live_is_native(const struct dbf_log *log)
 {
-	return !dbf_log_state(log)->private;
+	return !own_part(log);
+}
+
+const char *dbf_live_switches(const struct dbf_log *log)
+{
+	return own_part(log)->dir;
 }

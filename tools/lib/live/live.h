@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The running system: dbf.ko, s390's own debug feature, or both. */
-#ifndef DBF_SOURCE_LIVE_H
-#define DBF_SOURCE_LIVE_H
+#ifndef DBF_LIVE_H
+#define DBF_LIVE_H
 
 #include "lib/source.h"
 
@@ -19,4 +19,7 @@ const char *dbf_live_sysctls(const struct dbf_source *source);
 /* Whether a log of a live source belongs to s390's own debug feature. */
 bool dbf_live_is_native(const struct dbf_log *log);
 
-#endif /* DBF_SOURCE_LIVE_H */
+/* The directory with the switches of a log that is not native. */
+const char *dbf_live_switches(const struct dbf_log *log);
+
+#endif /* DBF_LIVE_H */

@@ -1,59 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finding debugfs. */
+#define _DEFAULT_SOURCE
 #include "lib/live/mounts.h"
 
+#include <limits.h>
+#include <mntent.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define USUAL_PLACE "/sys/kernel/debug"
 
-/* The table writes a blank in a path as \040. */
-static void set_path(struct dbf_buf *path, const char *field)
-{
-	path->size = 0;
-	for (; *field; field++) {
-		char byte = *field;
-
-		if (byte == '\\' && strspn(field + 1, "01234567") >= 3) {
-			byte = (char)((field[1] & 3) << 6 |
-				      (field[2] & 7) << 3 | (field[3] & 7));
-			field += 3;
-		}
-		dbf_buf_add(path, &byte, 1);
-	}
-}
-
 /* Of several mounts the usual one wins, as another may show only a part. */
 static void search(FILE *table, struct dbf_buf *path)
 {
-	char *line = NULL, *rest;
-	size_t room = 0;
+	char line[2 * PATH_MAX];
+	struct mntent mount;
 
-	while (getline(&line, &room, table) > 0) {
-		const char *device = strtok_r(line, " ", &rest);
-		const char *place = device ? strtok_r(NULL, " ", &rest) : NULL;
-		const char *type = place ? strtok_r(NULL, " ", &rest) : NULL;
-
-		if (type && !strcmp(type, "debugfs") &&
-		    (!path->size || !strcmp(place, USUAL_PLACE)))
-			set_path(path, place);
+	while (getmntent_r(table, &mount, line, sizeof(line))) {
+		if (strcmp(mount.mnt_type, "debugfs") != 0 ||
+		    (path->size && strcmp(mount.mnt_dir, USUAL_PLACE) != 0))
+			continue;
+		path->size = 0;
+		dbf_buf_printf(path, "%s", mount.mnt_dir);
 	}
-	free(line);
+	endmntent(table);
 }
 
 int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err)
 {
 	const char *chosen = getenv("DBF_DEBUGFS");
-	FILE *table = NULL;
+	FILE *table;
 
 	path->size = 0;
 	if (chosen && *chosen)
 		dbf_buf_printf(path, "%s", chosen);
-	else if ((table = fopen("/proc/self/mounts", "re")))
+	else if ((table = setmntent("/proc/self/mounts", "re")))
 		search(table, path);
 	else if (!access(USUAL_PLACE, F_OK)) /* an initramfs may lack /proc */
-		set_path(path, USUAL_PLACE);
-	if (table)
-		fclose(table);
+		dbf_buf_printf(path, USUAL_PLACE);
 	if (path->failed)
 		return dbf_fail_memory(err);
 	if (path->size)

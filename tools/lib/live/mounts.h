@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef DBF_SOURCE_MOUNTS_H
-#define DBF_SOURCE_MOUNTS_H
+/* Finding debugfs. */
+#ifndef DBF_LIVE_MOUNTS_H
+#define DBF_LIVE_MOUNTS_H
 
 #include "util/buf.h"
 
 /* Put into @path where debugfs is mounted, or $DBF_DEBUGFS if that is set. */
 int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err);
 
-#endif /* DBF_SOURCE_MOUNTS_H */
+#endif /* DBF_LIVE_MOUNTS_H */

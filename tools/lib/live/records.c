@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reading the binary stream in dbf/LOG/records. */
 #include "lib/live/records.h"
 
 #include <errno.h>
@@ -10,10 +11,27 @@
 
 struct pass {
 	struct dbf_log *log;
-	struct dbf_buf bytes, symbol;
+	struct dbf_records *records;
+	struct dbf_buf symbol;
 	unsigned int area; /* of the last record */
-	bool first, ended, garbled;
+	bool garbled;
 };
+
+static void take_tail(const struct dbf_stream_record *head, const char *data,
+		      struct dbf_record *record)
+{
+	size_t at = ((size_t)head->length + head->symbol_length + 7) / 8 * 8;
+	struct dbf_stream_tail tail;
+
+	if (!(head->flags & DBF_STREAM_TAIL) ||
+	    sizeof(*head) + at + sizeof(tail) > head->size)
+		return;
+	memcpy(&tail, data + at, sizeof(tail));
+	record->monotonic = (int64_t)tail.monotonic;
+	record->printk_time = tail.printk;
+	record->context = dbf_context_of(head->context);
+	record->pid = head->flags & DBF_STREAM_PID ? tail.pid : 0;
+}
 
 static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 		      const char *data, struct dbf_error *err)
@@ -32,6 +50,7 @@ static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 		.cut = head->flags & DBF_STREAM_CUT,
 	};
 
+	take_tail(head, data, &record);
 	pass->symbol.size = 0;
 	dbf_buf_add(&pass->symbol, data + head->length, head->symbol_length);
 	if (pass->symbol.failed)
@@ -40,11 +59,22 @@ static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 	return dbf_log_append(pass->log, &record, err);
 }
 
+static enum dbf_loss cause_of(const struct pass *pass,
+			      const struct dbf_stream_record *gap)
+{
+	const struct dbf_info *info = &dbf_log_state(pass->log)->source->info;
+	bool overwritten = gap->flags & DBF_STREAM_OVERWRITTEN;
+
+	/* The module of version 1 does not say, but it is so for an area's start. */
+	if (info->format_version < 2)
+		overwritten |= !pass->records->had_pass &&
+			       gap->area != pass->area;
+	return overwritten ? DBF_LOSS_OVERWRITTEN : DBF_LOSS_UNKNOWN;
+}
+
 static int take_record(struct pass *pass, const struct dbf_stream_record *head,
 		       const char *data, struct dbf_error *err)
 {
-	bool starts_area = head->area != pass->area;
-
 	switch (head->type) {
 	case DBF_STREAM_RAW:
 	case DBF_STREAM_MESSAGE:
@@ -52,12 +82,11 @@ static int take_record(struct pass *pass, const struct dbf_stream_record *head,
 		return take_entry(pass, head, data, err);
 	case DBF_STREAM_GAP:
 		return dbf_log_gap(pass->log, head->area, (int64_t)head->slots,
-				   pass->first && starts_area ?
-					   DBF_LOSS_OVERWRITTEN :
-					   DBF_LOSS_UNKNOWN,
-				   err);
+				   cause_of(pass, head), err);
+	case DBF_STREAM_FIELD:
+		return dbf_log_add_field(pass->log, data, head->length, err);
 	case DBF_STREAM_END:
-		pass->ended = true;
+		pass->records->had_pass = true;
 		pass->log->closed = head->flags & DBF_STREAM_CLOSED;
 		return 0;
 	default:
@@ -77,7 +106,7 @@ static bool is_sound(const struct dbf_stream_record *head)
 /* Use up the records that have arrived whole. */
 static int take_records(struct pass *pass, struct dbf_error *err)
 {
-	struct dbf_buf *bytes = &pass->bytes;
+	struct dbf_buf *bytes = &pass->records->bytes;
 	struct dbf_stream_record head;
 	size_t at = 0;
 
@@ -97,40 +126,67 @@ static int take_records(struct pass *pass, struct dbf_error *err)
 	return 0;
 }
 
-static int read_pass(struct pass *pass, int fd, const char *path,
-		     struct dbf_error *err)
+bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,
+			const char *path, int errnum)
 {
-	struct dbf_source *source = dbf_log_state(pass->log)->source;
+	struct dbf_source *source = dbf_log_state(log)->source;
+	/* debugfs answers EIO once it has removed a file. */
+	bool retry = source->following && errnum != EIO && errnum != EPERM &&
+		     errnum != EACCES;
+	struct dbf_error cause;
+
+	dbf_error_access(&cause, errnum, path);
+	if (!retry)
+		dbf_damage(source, "%s", cause.text);
+	else if (!records->failing)
+		dbf_note(source, "%s (trying again)", cause.text);
+	records->failing = true;
+	return retry;
+}
+
+static int read_pass(struct pass *pass, const char *path, struct dbf_error *err)
+{
+	struct dbf_records *records = pass->records;
 	ssize_t got;
 
 	do {
-		char *to = dbf_buf_reserve(&pass->bytes, CHUNK);
+		char *to = dbf_buf_reserve(&records->bytes, CHUNK);
 
 		if (!to)
 			return dbf_fail_memory(err);
-		got = read(fd, to, CHUNK);
-		if (got < 0 && errno != EINTR) {
-			dbf_damage(source, "%s: %s", path, strerror(errno));
-			return 0;
-		}
-		pass->bytes.size += got > 0 ? (size_t)got : 0;
+		got = read(records->fd, to, CHUNK);
+		if (got < 0 && errno != EINTR)
+			return dbf_records_failed(pass->log, records, path,
+						  errno);
+		records->bytes.size += got > 0 ? (size_t)got : 0;
 		if (take_records(pass, err))
 			return -1;
 	} while (got && !pass->garbled);
-	if (!pass->bytes.size && (pass->ended || !pass->first))
+	records->failing = false;
+	if (!records->bytes.size && records->had_pass)
 		return !pass->log->closed;
-	dbf_damage(source, "%s: the records are %s, and the rest is missing",
-		   path, pass->garbled ? "garbled" : "truncated");
+	dbf_damage(dbf_log_state(pass->log)->source,
+		   "%s: the records are %s, and the rest is missing", path,
+		   pass->garbled ? "garbled" : "truncated");
 	return 0;
 }
 
-int dbf_read_records(struct dbf_log *log, int fd, const char *path, bool first,
-		     struct dbf_error *err)
+int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
+		     const char *path, struct dbf_error *err)
 {
-	struct pass pass = { .log = log, .area = DBF_NO_AREA, .first = first };
-	int ret = read_pass(&pass, fd, path, err);
+	struct pass pass = { log, records, .area = DBF_NO_AREA };
+	int ret = read_pass(&pass, path, err);
 
-	dbf_buf_free(&pass.bytes);
+	if (!records->bytes.size)
+		dbf_buf_free(&records->bytes);
 	dbf_buf_free(&pass.symbol);
 	return ret;
+}
+
+void dbf_records_close(struct dbf_records *records)
+{
+	if (records->fd >= 0)
+		close(records->fd);
+	dbf_buf_free(&records->bytes);
+	*records = (struct dbf_records){ .fd = -1 };
 }

@@ -1,16 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The binary stream in dbf/LOG/records. */
-#ifndef DBF_SOURCE_RECORDS_H
-#define DBF_SOURCE_RECORDS_H
+#ifndef DBF_LIVE_RECORDS_H
+#define DBF_LIVE_RECORDS_H
 
 #include "lib/source.h"
 
-/*
- * Append one pass to @log, and mark it closed if the pass says so. In the
- * @first pass, a gap that starts an area is what has been overwritten. Returns
- * 1 if there may be further passes, 0 if not, and -1 on failure.
- */
-int dbf_read_records(struct dbf_log *log, int fd, const char *path, bool first,
-		     struct dbf_error *err);
+/* An open file. All but @fd starts as zeros. */
+struct dbf_records {
+	int fd;
+	struct dbf_buf bytes; /* what has come of the next record */
+	bool had_pass;
+	bool failing; /* the last attempt failed, and that has been said */
+};
 
-#endif /* DBF_SOURCE_RECORDS_H */
+/*
+ * Append one pass to @log, and mark it closed if the pass says so. Returns 1 if
+ * there may be further passes, 0 if not, and -1 on failure.
+ */
+int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
+		     const char *path, struct dbf_error *err);
+
+/* Report @errnum. Returns true if it may pass, and a follower will try again. */
+bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,
+			const char *path, int errnum);
+
+/* Sets @fd to -1. */
+void dbf_records_close(struct dbf_records *records);
+
+#endif /* DBF_LIVE_RECORDS_H */

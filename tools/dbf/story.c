@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Putting into words what stopped logging, and what the module ran out of. */
+#include "dbf/story.h"
+
+#include "dbf/cli.h"
+#include "lib/source.h"
+#include "util/times.h"
+
+/* In the order of the bits of enum dbf_shortage. */
+static const struct {
+	const char *name, *meaning;
+} shortages[] = {
+	{ "callers", "room for callers, so some entries have none" },
+	{ "texts", "room for texts, so some callers have no name" },
+	{ "steps",
+	  "room for steps of the clock, so the oldest entries may show a wrong time" },
+	{ "linger",
+	  "room for closed logs, so one that held evidence was freed" },
+	{ "region", "reserved memory, so some logs will not survive a reset" },
+};
+
+const char *story_shortage_name(unsigned int bit)
+{
+	return bit < ARRAY_SIZE(shortages) ? shortages[bit].name : NULL;
+}
+
+const char *story_shortage(unsigned int bit)
+{
+	return bit < ARRAY_SIZE(shortages) ? shortages[bit].meaning : NULL;
+}
+
+void story_warn_shortages(unsigned int bits)
+{
+	for (unsigned int bit = 0; story_shortage(bit); bit++)
+		if (bits >> bit & 1)
+			cli_warn("dbf.ko ran out of %s", story_shortage(bit));
+}
+
+static bool is_crash(const char *reason)
+{
+	return !strcmp(reason, "oops") || !strcmp(reason, "panic");
+}
+
+void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop)
+{
+	dbf_buf_printf(buf, "%s", stop->reason);
+	/* Where a person asked for it, the place says nothing. */
+	if (!is_crash(stop->reason) && strcmp(stop->reason, "driver") != 0)
+		return;
+	if (stop->symbol)
+		dbf_buf_printf(buf, " in %s", stop->symbol);
+	if (stop->cpu >= 0)
+		dbf_buf_printf(buf, ", cpu%d", stop->cpu);
+	if (stop->context)
+		dbf_buf_printf(buf, ", %s", dbf_context_name(stop->context));
+	if (stop->words && !strcmp(stop->reason, "panic"))
+		dbf_buf_printf(buf, ": %.*s", (int)strcspn(stop->words, "\n"),
+			       stop->words);
+}
+
+void story_of_end(struct dbf_buf *buf, const struct dbf_info *info)
+{
+	const char *reason = info->stop ? info->stop->reason :
+					  info->stop_reason;
+	bool stopped = reason || !info->active;
+	char time[DBF_TIME_SIZE];
+
+	buf->size = 0;
+	if (stopped)
+		dbf_buf_printf(buf, reason ? "logging stopped by " :
+					     "logging stopped");
+	if (info->stop)
+		story_add_incident(buf, info->stop);
+	else if (reason)
+		dbf_buf_printf(buf, "%s", reason);
+	if (reason && is_crash(reason))
+		return;
+	if (info->end) {
+		dbf_buf_printf(buf, stopped ? "; later came the " :
+					      "logging was still on at the ");
+		story_add_incident(buf, info->end);
+	} else if (info->previous && info->alive_time) {
+		dbf_format_time(time, info->alive_time);
+		dbf_buf_printf(
+			buf, "%sno word from that boot since %.19sZ",
+			stopped ? "; " : "logging never stopped: ", time);
+	}
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Putting into words what stopped logging, and what the module ran out of. */
+#ifndef DBF_STORY_H
+#define DBF_STORY_H
+
+#include "lib/libdbf.h"
+#include "util/buf.h"
+
+/* Add "oops in nvme_irq+0x41b [nvme], cpu1, hardirq". */
+void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop);
+
+/* Put into @buf how the logs end; leave it empty if logging just goes on. */
+void story_of_end(struct dbf_buf *buf, const struct dbf_info *info);
+
+/* Say on standard error what each of the bits in @shortages means. */
+void story_warn_shortages(unsigned int shortages);
+
+/* A word for one bit of the shortages, and what it means; NULL if unknown. */
+const char *story_shortage_name(unsigned int bit);
+const char *story_shortage(unsigned int bit);
+
+#endif /* DBF_STORY_H */

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What a running system says about its logging as a whole. */
+#include "lib/live/status.h"
+
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "lib/live/keys.h"
+#include "util/times.h"
+
+static const char *keep_value(struct dbf_source *source,
+			      const struct dbf_buf *keys, const char *key)
+{
+	const char *value = dbf_keys_find(keys, key, NULL);
+
+	return value && *value ? dbf_keep(source, value, DBF_UTS_LEN) : NULL;
+}
+
+static int64_t value_or_0(const struct dbf_buf *keys, const char *key)
+{
+	int64_t value = dbf_keys_number(keys, key, INT64_MIN, INT64_MAX);
+
+	return value == DBF_UNKNOWN ? 0 : value;
+}
+
+static void copy_value(char *to, size_t room, const struct dbf_buf *keys,
+		       const char *key)
+{
+	const char *value = dbf_keys_find(keys, key, NULL);
+
+	if (value)
+		memcpy(to, value, strnlen(value, room));
+}
+
+static int take_stop(struct dbf_source *source, const struct dbf_buf *keys,
+		     struct dbf_error *err)
+{
+	const char *ip = dbf_keys_find(keys, "stop_ip", NULL);
+	struct dbf_incident stop = {
+		.time = (uint64_t)value_or_0(keys, "stop_time"),
+		.monotonic = (uint64_t)value_or_0(keys, "stop_monotonic"),
+		.ip = ip ? strtoull(ip, NULL, 10) : 0,
+		.cpu = (uint32_t)dbf_keys_number(keys, "stop_cpu", 0,
+						 INT32_MAX),
+		.pid = (uint32_t)dbf_keys_number(keys, "stop_pid", 0,
+						 INT32_MAX),
+		.context = (uint32_t)dbf_keys_number(keys, "stop_context", 0,
+						     DBF_IN_NMI),
+	};
+
+	if (stop.monotonic)
+		stop.reason = (uint32_t)value_or_0(keys, "stop_reason");
+	copy_value(stop.task, sizeof(stop.task), keys, "stop_task");
+	copy_value(stop.symbol, sizeof(stop.symbol), keys, "stop_symbol");
+	copy_value(stop.words, sizeof(stop.words), keys, "stop_words");
+	return dbf_set_stop(source, &stop, err);
+}
+
+int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,
+		    struct dbf_error *err)
+{
+	int64_t version = dbf_keys_number(keys, "version", 1, INT32_MAX);
+	struct dbf_info *info = &source->info;
+
+	info->release = keep_value(source, keys, "release");
+	info->arch = keep_value(source, keys, "arch");
+	info->host = keep_value(source, keys, "host");
+	info->format_version = version > 0 ? (int)version : 0;
+	info->active = (int)dbf_keys_number(keys, "active", 0, 1);
+	info->stoppable = (int)dbf_keys_number(keys, "stoppable", 0, 1);
+	info->stop_reason =
+		dbf_stop_reason_name(value_or_0(keys, "stop_reason"));
+	info->stop_time = value_or_0(keys, "stop_time");
+	info->boot_time = value_or_0(keys, "boot_offset");
+	info->alive_time = value_or_0(keys, "alive_time");
+	info->alive_monotonic = value_or_0(keys, "alive_monotonic");
+	info->taint = dbf_keys_number(keys, "taint", 0, INT64_MAX);
+	info->shortages = (unsigned int)value_or_0(keys, "shortages");
+	info->clock =
+		dbf_clock_name(dbf_keys_number(keys, "clock", 0, INT32_MAX));
+	return take_stop(source, keys, err);
+}
+
+static int read_switch(const char *sysctls, const char *name)
+{
+	struct dbf_buf line = { 0 };
+	int value = DBF_UNKNOWN;
+
+	if (!dbf_keys_read(&line, sysctls, name, NULL) && line.size)
+		value = strcmp(line.data, "0") != 0;
+	dbf_buf_free(&line);
+	return value;
+}
+
+static int64_t clock_now(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (int64_t)now.tv_sec * DBF_SECOND + now.tv_nsec;
+}
+
+void dbf_take_native_status(struct dbf_source *source, const char *sysctls)
+{
+	struct dbf_info *info = &source->info;
+	struct utsname names;
+
+	if (!uname(&names)) {
+		info->release = dbf_keep(source, names.release, SIZE_MAX);
+		info->arch = dbf_keep(source, names.machine, SIZE_MAX);
+		info->host = dbf_keep(source, names.nodename, SIZE_MAX);
+	}
+	info->active = read_switch(sysctls, "debug_active");
+	info->stoppable = read_switch(sysctls, "debug_stoppable");
+	info->boot_time =
+		clock_now(CLOCK_REALTIME) - clock_now(CLOCK_MONOTONIC);
+}
