@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define TEXT_PAGES_MAX 65536
+/* In bytes; more than the zeros between two texts can be. */
+#define NEIGHBOURHOOD 24
 
 /* Returns the bytes at @position, and in @size how many their page has left. */
 static const unsigned char *locate(const struct dump_dictionary *dictionary,
@@ -30,12 +32,13 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 /* Wiped bytes read as empty texts too, but a real one has a neighbour. */
 static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 {
-	static const unsigned char empty[8];
+	size_t before = dump_min(offset - DUMP_HEADER_SIZE, NEIGHBOURHOOD);
+	size_t count = before + dump_min(size, NEIGHBOURHOOD);
 
-	if (offset >= DUMP_HEADER_SIZE + sizeof(empty))
-		return memcmp(text - sizeof(empty), empty, sizeof(empty)) != 0;
-	return size >= 2 * sizeof(empty) &&
-	       memcmp(text + sizeof(empty), empty, sizeof(empty)) != 0;
+	for (text -= before; count; count--)
+		if (*text++)
+			return true;
+	return false;
 }
 
 const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
