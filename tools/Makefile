@@ -72,7 +72,7 @@ sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
 
 # What only programs use stays out of libdbf.
 COMMON_OBJECTS := $(call objects,$(patsubst %,tools/util/%.c, \
-	alloc csv ftrace number program textfile))
+	alloc csv ftrace number program))
 LIB_OBJECTS := $(filter-out $(COMMON_OBJECTS), \
 	$(call objects,$(call sources,tools/lib) $(call sources,tools/util)))
 DBF_OBJECTS := $(call objects,$(call sources,tools/dbf))

@@ -13,17 +13,27 @@ static const struct dbf_source_type *const types[] = {
 	&dbf_text_source,  &dbf_raw_source,
 };
 
+const struct dbf_source_type *dbf_recognise(const unsigned char *head,
+					    size_t size)
+{
+	for (size_t i = 0; size && i < ARRAY_SIZE(types); i++)
+		if (types[i]->probe(head, size))
+			return types[i];
+	return NULL;
+}
+
 static const struct dbf_source_type *recognise(struct dbf_input *in,
 					       struct dbf_error *err)
 {
 	const unsigned char *head;
 	ssize_t size = dbf_input_peek(in, &head, err);
+	const struct dbf_source_type *type;
 
 	if (size < 0)
 		return NULL;
-	for (size_t i = 0; size && i < ARRAY_SIZE(types); i++)
-		if (types[i]->probe(head, (size_t)size))
-			return types[i];
+	type = dbf_recognise(head, (size_t)size);
+	if (type)
+		return type;
 	dbf_fail(
 		err, "%s: %s", in->name,
 		size ? "not a dump, an archive, a saved file or the text of a log" :

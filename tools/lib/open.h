@@ -5,6 +5,10 @@
 
 #include "lib/source.h"
 
+/* The kind of source that starts with @head, or NULL. */
+const struct dbf_source_type *dbf_recognise(const unsigned char *head,
+					    size_t size);
+
 /* dbf_open() for an input, which it takes over. */
 struct dbf_source *dbf_open_input(struct dbf_input *in,
 				  const struct dbf_options *options,

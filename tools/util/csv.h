@@ -2,7 +2,7 @@
 /*
  * CSV as people save it. libcsv splits the cells; this finds the delimiter
  * (comma, semicolon, tab or bar, or Excel's "sep=" line) and the header, and
- * counts lines. textfile.h deals with encodings and line ends, number.h with
+ * counts lines. lines.h deals with encodings and line ends, number.h with
  * decimal commas.
  */
 #ifndef DBF_COMMON_TABLE_H

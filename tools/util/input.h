@@ -20,6 +20,7 @@ struct dbf_input {
 	 */
 	int fd;
 	uint64_t size;
+	bool compressed;
 	/*
 	 * Set when compressed data ended early or turned bad: a phrase that
 	 * says so. Reading then ends as at the end of a file. dbf_open()

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Lines of text as people save them. */
 #include "util/lines.h"
 
 #define CHUNK ((size_t)65536)
@@ -103,6 +104,38 @@ static int start(struct dbf_lines *lines, struct dbf_error *err)
 	return refill(lines, err);
 }
 
+static size_t colour_size(const char *text)
+{
+	size_t size;
+
+	if (text[0] != '\033' || text[1] != '[')
+		return 0;
+	size = 2 + strspn(text + 2, "0123456789;");
+	return text[size] == 'm' || text[size] == 'K' ? size + 1 : 0;
+}
+
+void dbf_lines_clean(struct dbf_lines *lines, unsigned int what)
+{
+	char *to = lines->text + strcspn(lines->text, "\033\xc2");
+	const char *from = to, *end = lines->text + lines->size;
+
+	while (from < end) {
+		if ((what & DBF_CLEAN_COLOURS) && colour_size(from)) {
+			from += colour_size(from);
+		} else if ((what & DBF_CLEAN_BLANKS) &&
+			   !strncmp(from, "\xc2\xa0", 2)) {
+			*to++ = ' ';
+			from += 2;
+		} else if ((what & DBF_CLEAN_NULS) && !*from) {
+			from++;
+		} else {
+			*to++ = *from++;
+		}
+	}
+	*to = '\0';
+	lines->size = (size_t)(to - lines->text);
+}
+
 static void take_line(struct dbf_lines *lines, size_t size, bool terminated)
 {
 	char *text = lines->buf.data + lines->next;
@@ -121,6 +154,8 @@ static void take_line(struct dbf_lines *lines, size_t size, bool terminated)
 	lines->size = size;
 	lines->terminated = terminated;
 	lines->number++;
+	if (lines->clean)
+		dbf_lines_clean(lines, DBF_CLEAN_ALL);
 }
 
 int dbf_lines_next(struct dbf_lines *lines, struct dbf_error *err)
@@ -153,6 +188,19 @@ int dbf_lines_next(struct dbf_lines *lines, struct dbf_error *err)
 		if (refill(lines, err))
 			return -1;
 	}
+}
+
+int dbf_lines_join(struct dbf_lines *lines, struct dbf_buf *text,
+		   struct dbf_error *err)
+{
+	int more;
+
+	dbf_buf_add(text, "", 0);
+	while ((more = dbf_lines_next(lines, err)) > 0) {
+		dbf_buf_add(text, lines->text, lines->size);
+		dbf_buf_add(text, "\n", 1);
+	}
+	return text->failed ? dbf_fail_memory(err) : more;
 }
 
 void dbf_lines_free(struct dbf_lines *lines)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Lines of text as people save them: with a byte order mark, in UTF-16, or
- * ended by CR LF or CR alone. They come out as UTF-8, without their ends.
+ * Lines of text as people save them.
+ *
+ * They may have a byte order mark, be in UTF-16, or end in CR LF or CR alone.
+ * They come out as UTF-8, without their ends.
  */
 #ifndef DBF_UTIL_LINES_H
 #define DBF_UTIL_LINES_H
@@ -14,6 +16,8 @@
 /* Start one as { .in = input }. */
 struct dbf_lines {
 	struct dbf_input *in;
+	/* Give every line to dbf_lines_clean(), with DBF_CLEAN_ALL. */
+	bool clean;
 	/* The current line. It may be changed; a NUL follows it. */
 	char *text;
 	size_t size;
@@ -32,6 +36,20 @@ struct dbf_lines {
 
 /* Returns 1 with a line, 0 at the end, -1 on failure or past the limit. */
 int dbf_lines_next(struct dbf_lines *lines, struct dbf_error *err);
+
+/* What terminals, web pages and serial lines add to a text. */
+#define DBF_CLEAN_COLOURS 1U /* colour codes go */
+#define DBF_CLEAN_BLANKS 2U /* no-break spaces become plain ones */
+#define DBF_CLEAN_NULS 4U /* NULs go */
+#define DBF_CLEAN_ALL 7U
+
+/* Undo @what in the current line. */
+void dbf_lines_clean(struct dbf_lines *lines, unsigned int what);
+
+/* Add all the lines that are left to @text, each with a newline. */
+int dbf_lines_join(struct dbf_lines *lines, struct dbf_buf *text,
+		   struct dbf_error *err);
+
 /* Leaves the input open. */
 void dbf_lines_free(struct dbf_lines *lines);
 

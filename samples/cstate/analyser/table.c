@@ -7,7 +7,7 @@
 
 #include "util/number.h"
 #include "util/csv.h"
-#include "util/textfile.h"
+#include "util/lines.h"
 #include "util/alloc.h"
 #include "util/program.h"
 #include "run.h"
@@ -310,28 +310,43 @@ static void parse_table(struct parser *parser, struct table *table,
 		errx(EXIT_FAILURE, "%s: %s", parser->path, table_error(table));
 }
 
+/* Returns whether rows can be added to the file as plain bytes. */
+static bool load_text(const char *path, struct dbf_buf *text)
+{
+	struct dbf_error error;
+	struct dbf_lines lines = { dbf_input_open(path, &error),
+				   .clean = true };
+	bool compressed;
+
+	if (!lines.in || dbf_lines_join(&lines, text, &error))
+		exit(cli_error(&error));
+	if (lines.in->damage)
+		errx(EXIT_DAMAGED, "%s: %s", path, lines.in->damage);
+	if (!strncmp(text->data, "PK\3\4", 4))
+		errx(EXIT_FAILURE,
+		     "%s: a workbook or an archive (save it as CSV)", path);
+	compressed = lines.in->compressed;
+	dbf_lines_free(&lines);
+	dbf_input_close(lines.in);
+	return !compressed;
+}
+
 void runs_load(struct runs *runs, const char *path)
 {
 	struct parser parser = { .path = path };
-	struct textfile file;
-	struct table *table;
-	int error = textfile_load(&file, path);
+	struct dbf_buf text = { 0 };
+	bool plain = load_text(path, &text);
+	struct table *table = table_open(text.data, TABLE_JOIN_BRACES);
 
-	if (error)
-		errx(EXIT_FAILURE, "%s: %s", path, strerror(-error));
-	if (!strncmp(file.text, "PK\3\4", 4))
-		errx(EXIT_FAILURE,
-		     "%s: a workbook or an archive (save it as CSV)", path);
-	table = table_open(file.text, TABLE_JOIN_BRACES);
 	if (!table)
 		errx(EXIT_FAILURE, "out of memory");
 	*runs = (struct runs){ 0 };
 	parse_table(&parser, table, runs);
-	runs->appendable = table_delimiter(table) == ',' &&
+	runs->appendable = plain && table_delimiter(table) == ',' &&
 			   has_own_layout(&parser, NR_COLUMNS) &&
-			   (parser.has_header || runs->count || !file.size);
+			   (parser.has_header || runs->count || !text.size);
 	table_close(table);
-	textfile_free(&file);
+	dbf_buf_free(&text);
 }
 
 void runs_free(struct runs *runs)

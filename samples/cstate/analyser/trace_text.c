@@ -8,7 +8,8 @@
 
 #include "capture.h"
 #include "util/ftrace.h"
-#include "util/textfile.h"
+#include "util/lines.h"
+#include "util/program.h"
 
 #define NSEC_PER_SEC 1000000000
 
@@ -168,18 +169,22 @@ static const char *read_line(struct capture *capture, const char *text)
 
 void trace_read_text(struct capture *capture, const char *path)
 {
-	struct textfile file;
-	int error = textfile_load(&file, path);
-	const char *text;
+	struct dbf_error error;
+	struct dbf_lines lines = { dbf_input_open(path, &error),
+				   .clean = true };
+	int more = -1;
 
-	if (error)
-		errx(EXIT_FAILURE, "%s: %s", path, strerror(-error));
-	while ((text = textfile_next_line(&file))) {
-		const char *fault = read_line(capture, text);
+	while (lines.in && (more = dbf_lines_next(&lines, &error)) > 0) {
+		const char *fault = read_line(capture, lines.text);
 
 		if (fault)
-			errx(EXIT_FAILURE, "%s: line %lu: %s", path, file.line,
-			     fault);
+			errx(EXIT_FAILURE, "%s: line %lu: %s", path,
+			     lines.number, fault);
 	}
-	textfile_free(&file);
+	if (more < 0)
+		exit(cli_error(&error));
+	if (lines.in->damage)
+		errx(EXIT_DAMAGED, "%s: %s", path, lines.in->damage);
+	dbf_lines_free(&lines);
+	dbf_input_close(lines.in);
 }

@@ -2,6 +2,7 @@
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
 #include "dbf/cli.h"
+#include "util/lines.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -55,6 +56,14 @@ void source_warn_oddity(const struct source *source,
 		source_warn(source, "%s %lu and %zu more: %s",
 			    source_place(source), oddity->first_line,
 			    oddity->count - 1, what);
+}
+
+int source_next_line(const struct source *source, struct dbf_lines *lines)
+{
+	struct dbf_error err;
+	int more = dbf_lines_next(lines, &err);
+
+	return more < 0 ? source_fail(source, "%s", err.text) : more;
 }
 
 static bool parse_tag(const char *value, uint64_t *result)

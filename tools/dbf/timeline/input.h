@@ -100,17 +100,18 @@ const char *source_type_name(enum source_type type);
 int source_load(struct source *source);
 
 /* read_*.c */
-struct textfile;
-int read_csv(struct source *source, struct textfile *file);
+struct dbf_lines;
+int read_csv(struct source *source, const char *text);
 bool looks_like_csv(const struct source *source, const char *head);
-int read_ftrace(struct source *source, struct textfile *file);
-int read_log(struct source *source, struct textfile *file);
+int read_ftrace(struct source *source, struct dbf_lines *lines);
+int read_log(struct source *source, struct dbf_lines *lines);
 bool starts_with_time(const struct source *source, const char *line);
 int read_log_message(struct source *source, const char *text,
 		     struct entry *entry, bool timed);
 int read_dbf(struct source *source, const char *path);
 
-/* source.c: for the readers. Functions that fail have said why. */
+/* input.c: for the readers. Functions that fail have said why. */
+int source_next_line(const struct source *source, struct dbf_lines *lines);
 bool source_find_tags(struct source *source, const char *text,
 		      unsigned long line, struct tags *tags);
 int source_add(struct source *source, const struct entry *entry,
@@ -119,7 +120,7 @@ void source_add_loss(struct source *source, size_t first_stamp);
 void source_count_lost(struct source *source, uint64_t count);
 void source_index(struct source *source);
 
-/* source.c: for the analysis. */
+/* input.c: for the analysis. */
 uint32_t source_find(const struct source *source, enum tag tag,
 		     uint64_t number);
 double source_resolution(const struct source *source);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Recognise a source by its first 64 KiB, and hand it to its reader. */
-#include "util/ftrace.h"
-#include "util/textfile.h"
+/* Recognise a source's type, and hand it to its reader. */
 #include "dbf/timeline/input.h"
-#include "util/input.h"
 #include "dbf/timeline/words.h"
+#include "lib/open.h"
+#include "lib/text/header.h"
+#include "util/ftrace.h"
+#include "util/lines.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,116 +13,90 @@
 #include <sys/stat.h>
 
 #define TRACE_DAT_MAGIC "\x17\x08\x44tracing"
-#define DIGITS "0123456789"
 
-/* UTF-16 text has NULs too, but never four in a row. */
-static bool is_binary(const unsigned char *head, size_t size)
+/* What the lines so far speak for. */
+struct evidence {
+	bool dbf, ftrace, log, field;
+};
+
+static void weigh_line(const struct source *source, struct dbf_lines *lines,
+		       struct evidence *seen)
 {
-	size_t controls = 0, zeros = 0;
-
-	if (size >= 2 && head[0] + head[1] == 0xff + 0xfe)
-		return false;
-	for (size_t i = 0; i < size && i < 1024; i++) {
-		zeros = head[i] ? 0 : zeros + 1;
-		controls += head[i] && head[i] < '\a';
-		if (zeros == 4 || controls > 4)
-			return true;
-	}
-	return false;
-}
-
-/* The SECONDS:MICROSECONDS of a view. */
-static bool has_dbf_time(const char *text)
-{
-	for (text += strcspn(text, DIGITS); *text;
-	     text += strcspn(text, DIGITS)) {
-		size_t digits = strspn(text, DIGITS);
-
-		text += digits;
-		if (digits >= 10 && *text == ':' &&
-		    strspn(text + 1, DIGITS) == 6)
-			return true;
-	}
-	return false;
-}
-
-static bool is_tagged(const struct source *source, const char *line)
-{
-	return find_value(line, source->tag_names[TAG_ID]) ||
-	       find_value(line, source->tag_names[TAG_SYNC]);
-}
-
-/* SOURCE_AUTO if nothing speaks for any type. */
-static enum source_type classify_text(const struct source *source,
-				      struct textfile *head)
-{
-	bool is_dbf = has_dbf_time(head->text);
-	bool is_csv = looks_like_csv(source, head->text);
-	bool has_field = source->field && find_value(head->text, source->field);
-	bool is_log = false;
+	char *line = lines->text;
 	struct ftrace_line parsed;
-	const char *line;
+	struct dbf_header header;
 
-	if (is_dbf)
-		return SOURCE_DBF;
-	while ((line = textfile_next_line(head))) {
-		if (!strncmp(line, "# tracer: ", strlen("# tracer: ")) ||
-		    ftrace_parse(line, &parsed) == FTRACE_EVENT)
-			return SOURCE_FTRACE;
-		if (is_tagged(source, line) && starts_with_time(source, line))
-			is_log = true;
-	}
-	if (is_csv && !has_field)
-		return SOURCE_CSV;
-	return is_log || source->field ? SOURCE_LOG : SOURCE_AUTO;
+	seen->dbf |=
+		dbf_find_header(line, line + lines->size, DBF_NO_AREA, &header);
+	seen->ftrace |= !strncmp(line, "# tracer: ", strlen("# tracer: ")) ||
+			ftrace_parse(line, &parsed) == FTRACE_EVENT;
+	seen->log |= (find_value(line, source->tag_names[TAG_ID]) ||
+		      find_value(line, source->tag_names[TAG_SYNC])) &&
+		     starts_with_time(source, line);
+	seen->field |= source->field && find_value(line, source->field);
 }
 
-static int adopt(const struct source *source, struct textfile *file,
-		 struct dbf_buf *bytes)
+/* Judges by the first 64 KiB, or by the first line after them that tells. */
+static int classify_text(struct source *source, struct dbf_input *in)
 {
-	dbf_buf_add(bytes, "", 0);
-	if (bytes->failed)
-		dbf_buf_free(bytes);
-	else if (!textfile_adopt(file, bytes->data, bytes->size))
-		return 0;
-	source_fail(source, "out of memory");
-	return -1;
+	struct dbf_lines lines = { in, .clean = true };
+	struct evidence seen = { 0 };
+	struct dbf_buf head = { 0 };
+	int more = 0;
+	bool csv;
+
+	while (head.size < DBF_INPUT_HEAD && !head.failed &&
+	       (more = source_next_line(source, &lines)) > 0) {
+		dbf_buf_printf(&head, "%s\n", lines.text);
+		weigh_line(source, &lines, &seen);
+	}
+	csv = head.data && !seen.field && looks_like_csv(source, head.data);
+	while (more > 0 && !csv && !source->field && !seen.dbf &&
+	       !seen.ftrace && !seen.log &&
+	       (more = source_next_line(source, &lines)) > 0)
+		weigh_line(source, &lines, &seen);
+	if (seen.dbf)
+		source->type = SOURCE_DBF;
+	else if (seen.ftrace)
+		source->type = SOURCE_FTRACE;
+	else if (csv)
+		source->type = SOURCE_CSV;
+	else if (seen.log || source->field)
+		source->type = SOURCE_LOG;
+	dbf_buf_free(&head);
+	dbf_lines_free(&lines);
+	return more < 0 ? -1 : 0;
 }
 
+/* Leaves SOURCE_AUTO if nothing speaks for any type. */
 static int classify(struct source *source, struct dbf_input *in)
 {
-	struct dbf_buf copy = { 0 };
-	const unsigned char *bytes;
-	struct textfile head;
+	const unsigned char *head;
 	struct dbf_error err;
-	ssize_t size = dbf_input_peek(in, &bytes, &err);
+	ssize_t size = dbf_input_peek(in, &head, &err);
 
 	if (size < 0)
 		return source_fail(source, "%s", err.text);
 	if (!size)
 		return source_fail(source, "%s is empty", source->path);
 	if ((size_t)size >= strlen(TRACE_DAT_MAGIC) &&
-	    !memcmp(bytes, TRACE_DAT_MAGIC, strlen(TRACE_DAT_MAGIC)))
+	    !memcmp(head, TRACE_DAT_MAGIC, strlen(TRACE_DAT_MAGIC)))
 		return source_fail(
 			source,
 			"%s is trace-cmd's binary file (give the output of `trace-cmd report -t`)",
 			source->path);
-	if (source->type == SOURCE_AUTO && is_binary(bytes, size))
-		source->type = SOURCE_DBF;
 	if (source->type != SOURCE_AUTO)
 		return 0;
-	dbf_buf_add(&copy, bytes, size);
-	if (adopt(source, &head, &copy))
-		return -1;
-	source->type = classify_text(source, &head);
-	textfile_free(&head);
+	if (dbf_recognise(head, (size_t)size) == &dbf_text_source)
+		return classify_text(source, in);
+	source->type = SOURCE_DBF;
 	return 0;
 }
 
 static int read_text(struct source *source, struct dbf_input *in)
 {
-	struct dbf_buf bytes = { 0 };
-	struct textfile file;
+	struct dbf_lines lines = { in, .clean = true };
+	struct dbf_buf text = { 0 };
 	struct dbf_error err;
 	int result;
 
@@ -130,35 +105,52 @@ static int read_text(struct source *source, struct dbf_input *in)
 			source,
 			"only= chooses dbf logs or ftrace events, but %s is of type %s",
 			source->path, source_type_name(source->type));
-	if (dbf_input_slurp(in, &bytes, SIZE_MAX / 4, &err)) {
-		dbf_buf_free(&bytes);
-		return source_fail(source, "%s", err.text);
-	}
-	if (adopt(source, &file, &bytes))
-		return -1;
-	if (source->type == SOURCE_CSV)
-		result = read_csv(source, &file);
-	else if (source->type == SOURCE_FTRACE)
-		result = read_ftrace(source, &file);
+	if (source->type == SOURCE_FTRACE)
+		result = read_ftrace(source, &lines);
+	else if (source->type == SOURCE_LOG)
+		result = read_log(source, &lines);
+	else if (dbf_lines_join(&lines, &text, &err))
+		result = source_fail(source, "%s", err.text);
 	else
-		result = read_log(source, &file);
-	textfile_free(&file);
+		result = read_csv(source, text.data);
+	dbf_buf_free(&text);
+	dbf_lines_free(&lines);
 	return result;
 }
 
-/* libdbf starts from the top again, which a pipe cannot: it gets a copy. */
-static int reopen_as_dbf(struct source *source, struct dbf_input *in,
-			 bool is_file)
+static void close_input(struct source *source, struct dbf_input *in)
 {
-	bool last_resort = source->type == SOURCE_AUTO;
-	struct dbf_error err;
-	char copy[32];
+	if (in && in->damage && !source->damaged) {
+		source_warn(source, "%s: %s", source->path, in->damage);
+		source->damaged = true;
+	}
+	dbf_input_close(in);
+}
 
+/* Give the file at @path to @reader, from its start. */
+static int pass(struct source *source, const char *path,
+		int (*reader)(struct source *source, struct dbf_input *in))
+{
+	struct dbf_error err;
+	struct dbf_input *in = dbf_input_open(path, &err);
+	int result = in ? reader(source, in) :
+			  source_fail(source, "%s", err.text);
+
+	close_input(source, in);
+	return result;
+}
+
+static int read_file(struct source *source, const char *path)
+{
+	bool last_resort;
+
+	if (pass(source, path, classify))
+		return -1;
+	last_resort = source->type == SOURCE_AUTO;
+	if (!last_resort && source->type != SOURCE_DBF)
+		return pass(source, path, read_text);
 	source->type = SOURCE_DBF;
-	if (!is_file && dbf_input_seekable(in, &err))
-		return source_fail(source, "%s", err.text);
-	snprintf(copy, sizeof(copy), "/proc/self/fd/%d", in->fd);
-	if (!read_dbf(source, is_file ? source->path : copy))
+	if (!read_dbf(source, path))
 		return 0;
 	if (last_resort)
 		source_fail(
@@ -167,43 +159,40 @@ static int reopen_as_dbf(struct source *source, struct dbf_input *in,
 	return -1;
 }
 
-static int read_file(struct source *source, bool is_file)
+/* A source is read twice, which a pipe does not allow. */
+static int read_copy(struct source *source, struct dbf_input *in)
 {
 	struct dbf_error err;
-	struct dbf_input *in = dbf_input_open(source->path, &err);
-	int result;
+	char copy[32];
 
-	if (!in)
+	if (dbf_input_seekable(in, &err))
 		return source_fail(source, "%s", err.text);
-	if (classify(source, in))
-		result = -1;
-	else if (source->type == SOURCE_AUTO || source->type == SOURCE_DBF)
-		result = reopen_as_dbf(source, in, is_file);
-	else
-		result = read_text(source, in);
-	if (in->damage) {
-		source_warn(source, "%s: %s", source->path, in->damage);
-		source->damaged = true;
-	}
-	dbf_input_close(in);
-	return result;
+	snprintf(copy, sizeof(copy), "/proc/self/fd/%d", in->fd);
+	return read_file(source, copy);
 }
 
 int source_load(struct source *source)
 {
+	bool may_be_dbf = source->type == SOURCE_AUTO ||
+			  source->type == SOURCE_DBF;
 	struct stat status = { 0 };
 	int result;
 
-	if (strcmp(source->path, "-") != 0 && stat(source->path, &status))
-		return source_fail(source, "%s: %s", source->path,
-				   strerror(errno));
-	if (S_ISDIR(status.st_mode) &&
-	    (source->type == SOURCE_AUTO || source->type == SOURCE_DBF)) {
+	/* A path that leads through a file names a member of an archive. */
+	if (strcmp(source->path, "-") != 0 && stat(source->path, &status)) {
+		if (errno != ENOTDIR)
+			return source_fail(source, "%s: %s", source->path,
+					   strerror(errno));
+		status.st_mode = S_IFDIR;
+	}
+	if (S_ISDIR(status.st_mode) && may_be_dbf) {
 		source->type = SOURCE_DBF;
 		result = read_dbf(source, source->path);
+	} else if (S_ISBLK(status.st_mode) ||
+		   (S_ISREG(status.st_mode) && status.st_size)) {
+		result = read_file(source, source->path);
 	} else {
-		result = read_file(source, S_ISREG(status.st_mode) ||
-						   S_ISBLK(status.st_mode));
+		result = pass(source, source->path, read_copy);
 	}
 	if (!result)
 		source_index(source);

@@ -5,7 +5,6 @@
  * in any cell, or is the bare number in a column that has the tag's name.
  */
 #include "util/csv.h"
-#include "util/textfile.h"
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
 
@@ -203,10 +202,10 @@ static int read_row(struct source *source, const struct table *table,
 	return source_add(source, &entry, &tags);
 }
 
-int read_csv(struct source *source, struct textfile *file)
+int read_csv(struct source *source, const char *text)
 {
 	struct layout layout = { .tags = { -1, -1 }, .unit = 1 };
-	struct table *table = table_open(file->text, 0);
+	struct table *table = table_open(text, 0);
 	const struct table_row *row;
 	int err = 0;
 

@@ -158,6 +158,6 @@ int read_dbf(struct source *source, const char *path)
 			  source_fail(source, "%s", err.text);
 	dbf_reader_free(reader);
 	dbf_query_free(query);
-	source->damaged = cli_close(logs, 0) == EXIT_DAMAGED;
+	source->damaged |= cli_close(logs, 0) == EXIT_DAMAGED;
 	return result;
 }

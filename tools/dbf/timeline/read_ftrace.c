@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ftrace's text. Each CPU has a buffer of its own, and loses events alone. */
 #include "util/ftrace.h"
-#include "util/textfile.h"
+#include "util/lines.h"
 #include "dbf/timeline/input.h"
 
 #include <fnmatch.h>
@@ -129,18 +129,17 @@ static void place_overrun(struct trace *trace)
 		"`trace` hides where it overran if trace_pipe was read before (clear it first)";
 }
 
-int read_ftrace(struct source *source, struct textfile *file)
+int read_ftrace(struct source *source, struct dbf_lines *lines)
 {
 	struct trace trace = { .source = source };
-	const char *text;
-	int err = 0;
+	int err = 0, more = 0;
 
-	while (!err && (text = textfile_next_line(file)))
-		err = add_line(&trace, text, file->line);
+	while (!err && (more = source_next_line(source, lines)) > 0)
+		err = add_line(&trace, lines->text, lines->number);
 	if (trace.overrun)
 		place_overrun(&trace);
 	source_warn_oddity(source, &trace.strays,
 			   "ignored a tag on a line that is no ftrace event");
 	free(trace.cpus.at);
-	return err;
+	return err ? err : more;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Any log of lines: the time is the value of field=, or starts the line. */
-#include "util/textfile.h"
+#include "util/lines.h"
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
 
@@ -101,16 +101,16 @@ int read_log_message(struct source *source, const char *text,
 	return tagged ? refuse_time(source, value, entry->line) : 0;
 }
 
-int read_log(struct source *source, struct textfile *file)
+int read_log(struct source *source, struct dbf_lines *lines)
 {
-	const char *text;
+	int more;
 
-	while ((text = textfile_next_line(file))) {
-		struct entry entry = { .line = file->line, .cpu = -1 };
+	while ((more = source_next_line(source, lines)) > 0) {
+		struct entry entry = { .line = lines->number, .cpu = -1 };
 
-		if (text[0] != '#' &&
-		    read_log_message(source, text, &entry, false))
+		if (lines->text[0] != '#' &&
+		    read_log_message(source, lines->text, &entry, false))
 			return -1;
 	}
-	return 0;
+	return more;
 }

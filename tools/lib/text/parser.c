@@ -1,21 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "lib/text/parser.h"
 
-void dbf_plain_blanks(struct dbf_lines *lines)
-{
-	const char *from = lines->text, *end = from + lines->size;
-	char *to = lines->text;
-
-	while (from < end) {
-		bool no_break = dbf_blank_size(from) == 2;
-
-		*to++ = (char)(no_break ? ' ' : *from);
-		from += 1 + no_break;
-	}
-	*to = '\0';
-	lines->size = (size_t)(to - lines->text);
-}
-
 static bool find_first(struct dbf_parser *parser)
 {
 	struct dbf_lines *lines = &parser->lines;
@@ -34,7 +19,7 @@ bool dbf_parser_find(struct dbf_parser *parser)
 		    (size_t)(header->data - header->start)))
 		return true;
 	/* Whatever put them into the header did so in the message too. */
-	dbf_plain_blanks(&parser->lines);
+	dbf_lines_clean(&parser->lines, DBF_CLEAN_BLANKS);
 	return find_first(parser);
 }
 

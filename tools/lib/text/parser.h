@@ -25,9 +25,6 @@ struct dbf_parser {
 	struct dbf_header header;
 };
 
-/* Make plain the no-break spaces with which web pages keep their layout. */
-void dbf_plain_blanks(struct dbf_lines *lines);
-
 /* The first header of the current line, into @header. */
 bool dbf_parser_find(struct dbf_parser *parser);
 

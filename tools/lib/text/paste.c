@@ -217,33 +217,11 @@ static int choose_log(struct paste *paste, struct dbf_error *err)
 	return 0;
 }
 
-static void strip_colours(struct dbf_lines *lines)
-{
-	const char *from = lines->text, *end = from + lines->size;
-	char *to = lines->text;
-
-	while (from < end) {
-		size_t size = from[0] == '\033' && from[1] == '[' ?
-				      2 + strspn(from + 2, "0123456789;") :
-				      0;
-
-		if (size && from[size] == 'm')
-			from += size + 1;
-		else
-			*to++ = *from++;
-	}
-	*to = '\0';
-	lines->size = (size_t)(to - lines->text);
-}
-
 /* Undo what a terminal, a web page or dmesg --color has added. */
 static void tidy(struct dbf_lines *lines)
 {
-	if (!dbf_looks_like_entry(skip_quoting(lines->text))) {
-		dbf_plain_blanks(lines);
-		if (strstr(lines->text, "dbf"))
-			strip_colours(lines);
-	}
+	if (!dbf_looks_like_entry(skip_quoting(lines->text)))
+		dbf_lines_clean(lines, DBF_CLEAN_BLANKS | DBF_CLEAN_COLOURS);
 	while (lines->size && (lines->text[lines->size - 1] == ' ' ||
 			       lines->text[lines->size - 1] == '\t'))
 		lines->text[--lines->size] = '\0';
