@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Times, durations and counts as text. */
+#define _DEFAULT_SOURCE
+#define _TIME_BITS 64 /* no time_t leaves this file */
 #include "util/times.h"
 
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 #include "util/error.h"
 
@@ -15,26 +19,6 @@ static bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-static bool is_leap(int64_t year)
-{
-	return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-}
-
-static int64_t days_in_month(int64_t year, int64_t month)
-{
-	static const unsigned char days[] = { 31, 28, 31, 30, 31, 30,
-					      31, 31, 30, 31, 30, 31 };
-
-	return days[month - 1] + (month == 2 && is_leap(year));
-}
-
-/* Own arithmetic: timegm() is not POSIX, and time_t may have 32 bits. */
-static int64_t days_before_year(int64_t year)
-{
-	year--;
-	return year * 365 + year / 4 - year / 100 + year / 400 - 719162;
-}
-
 static char *put_digits(char *to, int64_t value, int digits, char after)
 {
 	for (int i = digits - 1; i >= 0; i--, value /= 10)
@@ -45,24 +29,18 @@ static char *put_digits(char *to, int64_t value, int digits, char after)
 
 void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)
 {
-	int64_t day = time / DAY, rest = time % DAY, year, month = 1;
+	int64_t rest = (time % DBF_SECOND + DBF_SECOND) % DBF_SECOND;
+	time_t seconds = time / DBF_SECOND - (time % DBF_SECOND < 0);
+	struct tm tm;
 
-	if (rest < 0) {
-		rest += DAY;
-		day--;
-	}
-	for (year = 1971 + day / 365; days_before_year(year) > day; year--)
-		;
-	day -= days_before_year(year);
-	while (day >= days_in_month(year, month))
-		day -= days_in_month(year, month++);
-	text = put_digits(text, year, 4, '-');
-	text = put_digits(text, month, 2, '-');
-	text = put_digits(text, day + 1, 2, 'T');
-	text = put_digits(text, rest / HOUR, 2, ':');
-	text = put_digits(text, rest / MINUTE % 60, 2, ':');
-	text = put_digits(text, rest / DBF_SECOND % 60, 2, '.');
-	*put_digits(text, rest % DBF_SECOND, 9, 'Z') = '\0';
+	gmtime_r(&seconds, &tm);
+	text = put_digits(text, tm.tm_year + 1900, 4, '-');
+	text = put_digits(text, tm.tm_mon + 1, 2, '-');
+	text = put_digits(text, tm.tm_mday, 2, 'T');
+	text = put_digits(text, tm.tm_hour, 2, ':');
+	text = put_digits(text, tm.tm_min, 2, ':');
+	text = put_digits(text, tm.tm_sec, 2, '.');
+	*put_digits(text, rest, 9, 'Z') = '\0';
 }
 
 static bool take_number(const char **text, uint64_t max, uint64_t *value)
@@ -149,16 +127,20 @@ static bool parse_zone(const char *text, int64_t *time)
 static bool parse_date(const char *text, int64_t *time)
 {
 	int64_t year, month, day;
+	struct tm tm = { 0 };
 
 	/* The years whose nanoseconds fit. */
 	if (!take_field(&text, 4, 2261, &year) || year < 1678 ||
 	    !take_char(&text, "-") || !take_field(&text, 2, 12, &month) ||
-	    !month || !take_char(&text, "-") ||
-	    !take_field(&text, 2, days_in_month(year, month), &day) || !day)
+	    !month || !take_char(&text, "-") || !take_field(&text, 2, 31, &day))
 		return false;
-	while (--month)
-		day += days_in_month(year, month);
-	*time = (days_before_year(year) + day - 1) * DAY;
+	tm.tm_year = (int)year - 1900;
+	tm.tm_mon = (int)month - 1;
+	tm.tm_mday = (int)day;
+	*time = timegm(&tm) * DBF_SECOND;
+	/* A day that the month lacks has become one of its neighbour's. */
+	if (tm.tm_mday != day)
+		return false;
 	if (*text && is_digit(text[1]) && take_char(&text, "Tt ") &&
 	    !take_clock(&text, time))
 		return false;
@@ -184,28 +166,26 @@ bool dbf_parse_time(const char *text, int64_t *time)
 	return parse_date(text, time) || parse_epoch(text, time);
 }
 
-static int64_t take_unit(const char **text)
+int64_t dbf_time_unit(const char *text, size_t size)
 {
 	static const struct {
 		const char *names;
 		int64_t value;
 	} units[] = {
-		{ " ns nsec ", 1 },
-		{ " us usec \xc2\xb5s \xce\xbcs ", 1000 },
-		{ " ms msec ", 1000000 },
+		{ " ns nsec nanoseconds ", 1 },
+		{ " us usec microseconds \xc2\xb5s \xce\xbcs ", 1000 },
+		{ " ms msec milliseconds ", 1000000 },
 		{ " s sec secs second seconds ", DBF_SECOND },
 		{ " m min mins minute minutes ", MINUTE },
 		{ " h hr hour hours ", HOUR },
 		{ " d day days ", DAY },
 		{ " w week weeks ", 7 * DAY },
 	};
-	size_t size = strcspn(*text, " 0123456789");
 	char word[16];
 
-	if (size > sizeof(word) - 3)
+	if (size > sizeof(word) - 3 || memchr(text, ' ', size))
 		return 0;
-	snprintf(word, sizeof(word), " %.*s ", (int)size, *text);
-	*text += size;
+	snprintf(word, sizeof(word), " %.*s ", (int)size, text);
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
 		if (strstr(units[i].names, word))
 			return units[i].value;
@@ -219,6 +199,7 @@ bool dbf_parse_duration(const char *text, int64_t *nanoseconds)
 		const char *fraction = "";
 		uint64_t whole;
 		int64_t unit;
+		size_t size;
 
 		if (!take_number(&text, INT64_MAX, &whole))
 			return false;
@@ -227,7 +208,9 @@ bool dbf_parse_duration(const char *text, int64_t *nanoseconds)
 			text += strspn(text, "0123456789");
 		}
 		take_char(&text, " ");
-		unit = take_unit(&text);
+		size = strcspn(text, " 0123456789");
+		unit = dbf_time_unit(text, size);
+		text += size;
 		if (!unit ||
 		    whole >= (uint64_t)((INT64_MAX - *nanoseconds) / unit))
 			return false;

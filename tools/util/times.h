@@ -4,6 +4,7 @@
 #define DBF_UTIL_TIMES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define DBF_SECOND INT64_C(1000000000)
@@ -21,6 +22,9 @@ bool dbf_parse_time(const char *text, int64_t *time);
 
 /* "5min", "1.5 s", "1h30m". Units: ns, us, ms, s, m, h, d, w, or spelt out. */
 bool dbf_parse_duration(const char *text, int64_t *nanoseconds);
+
+/* Nanoseconds in the unit that @size bytes of @text spell, or 0. */
+int64_t dbf_time_unit(const char *text, size_t size);
 
 /* Nothing but decimal digits, worth at most @max. */
 bool dbf_parse_count(const char *text, uint64_t max, uint64_t *count);

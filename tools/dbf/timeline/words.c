@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "dbf/timeline/words.h"
-#include "util/error.h"
 #include "util/times.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_word_character(char c)
 {
@@ -80,21 +78,17 @@ bool scan_date(const char *text, struct number *seconds)
 
 double unit_named(const char *text, size_t length)
 {
-	static const struct {
-		const char *name;
-		double seconds;
-	} units[] = {
-		{ "s", 1 },	  { "sec", 1 },		 { "seconds", 1 },
-		{ "ms", 1e-3 },	  { "msec", 1e-3 },	 { "us", 1e-6 },
-		{ "usec", 1e-6 }, { "\xc2\xb5s", 1e-6 }, { "\xce\xbcs", 1e-6 },
-		{ "ns", 1e-9 },	  { "nsec", 1e-9 },	 { "ps", 1e-12 },
-	};
+	char name[16];
+	int64_t unit;
 
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (strlen(units[i].name) == length &&
-		    !strncasecmp(text, units[i].name, length))
-			return units[i].seconds;
-	return 0;
+	if (length > sizeof(name))
+		return 0;
+	for (size_t i = 0; i < length; i++)
+		name[i] = (char)tolower((unsigned char)text[i]);
+	if (length == 2 && !memcmp(name, "ps", 2))
+		return 1e-12;
+	unit = dbf_time_unit(name, length);
+	return unit <= DBF_SECOND ? (double)unit / DBF_SECOND : 0;
 }
 
 double unit_in_name(const char *name)
