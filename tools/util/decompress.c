@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* gzip, xz and zstd as layers over a struct dbf_input. Each is optional. */
+/* gzip, bzip2, xz and zstd as layers over a struct dbf_input. Each is optional. */
 #include <limits.h>
 #include <stdlib.h>
 
 #ifdef HAVE_ZLIB
 #include <zlib.h>
 #endif
+#ifdef HAVE_BZIP2
+#include <bzlib.h>
+#endif
 #ifdef HAVE_LZMA
 #include <lzma.h>
 #endif
 #ifdef HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 #endif
 
 #include "util/input.h"
@@ -21,7 +25,8 @@
 enum step {
 	STEP_MORE,
 	STEP_BOUNDARY,
-	STEP_BAD
+	STEP_BAD,
+	STEP_NO_MEMORY
 };
 
 struct layer {
@@ -34,7 +39,7 @@ struct layer {
 };
 
 struct codec {
-	const char *name, *magic;
+	const char *name, *magic; /* "?" stands for any byte */
 	size_t magic_size;
 	void *(*start)(void);
 	/* Decode some of @packed. @size is the room at @to, then its use. */
@@ -58,12 +63,6 @@ static enum step gzip_step(struct layer *layer, void *to, size_t *size)
 	z_stream *z = layer->decoder;
 	int ret;
 
-	/* tar and dd pad a finished stream with zeros. */
-	if (layer->at_boundary && !layer->packed[layer->used]) {
-		layer->used++;
-		*size = 0;
-		return STEP_BOUNDARY;
-	}
 	z->next_in = layer->packed + layer->used;
 	z->avail_in = (uInt)(layer->size - layer->used);
 	z->next_out = to;
@@ -84,6 +83,45 @@ static void gzip_end(void *decoder)
 #define GZIP_CODEC gzip_start, gzip_step, gzip_end
 #else
 #define GZIP_CODEC NULL, NULL, NULL
+#endif
+
+#ifdef HAVE_BZIP2
+static void *bzip2_start(void)
+{
+	bz_stream *z = calloc(1, sizeof(*z));
+
+	if (z && BZ2_bzDecompressInit(z, 0, 0) == BZ_OK)
+		return z;
+	free(z);
+	return NULL;
+}
+
+static enum step bzip2_step(struct layer *layer, void *to, size_t *size)
+{
+	bz_stream *z = layer->decoder;
+	int ret;
+
+	z->next_in = (char *)layer->packed + layer->used;
+	z->avail_in = (unsigned int)(layer->size - layer->used);
+	z->next_out = to;
+	z->avail_out = (unsigned int)*size;
+	ret = BZ2_bzDecompress(z);
+	layer->used = layer->size - z->avail_in;
+	*size -= z->avail_out;
+	if (ret != BZ_STREAM_END)
+		return ret == BZ_OK ? STEP_MORE : STEP_BAD;
+	BZ2_bzDecompressEnd(z);
+	return BZ2_bzDecompressInit(z, 0, 0) ? STEP_NO_MEMORY : STEP_BOUNDARY;
+}
+
+static void bzip2_end(void *decoder)
+{
+	BZ2_bzDecompressEnd(decoder);
+	free(decoder);
+}
+#define BZIP2_CODEC bzip2_start, bzip2_step, bzip2_end
+#else
+#define BZIP2_CODEC NULL, NULL, NULL
 #endif
 
 #ifdef HAVE_LZMA
@@ -112,6 +150,8 @@ static enum step xz_step(struct layer *layer, void *to, size_t *size)
 	*size -= z->avail_out;
 	if (ret == LZMA_STREAM_END)
 		return STEP_BOUNDARY;
+	if (ret == LZMA_MEMLIMIT_ERROR || ret == LZMA_MEM_ERROR)
+		return STEP_NO_MEMORY;
 	return ret == LZMA_OK || ret == LZMA_BUF_ERROR ? STEP_MORE : STEP_BAD;
 }
 
@@ -128,7 +168,14 @@ static void xz_end(void *decoder)
 #ifdef HAVE_ZSTD
 static void *zstd_start(void)
 {
-	return ZSTD_createDStream();
+	ZSTD_DStream *z = ZSTD_createDStream();
+
+	/* By default, it refuses what `zstd --long=31` writes. */
+	if (z)
+		ZSTD_DCtx_setParameter(
+			z, ZSTD_d_windowLogMax,
+			ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+	return z;
 }
 
 static enum step zstd_step(struct layer *layer, void *to, size_t *size)
@@ -139,6 +186,9 @@ static enum step zstd_step(struct layer *layer, void *to, size_t *size)
 
 	layer->used = in.pos;
 	*size = out.pos;
+	if (ZSTD_getErrorCode(ret) == ZSTD_error_memory_allocation ||
+	    ZSTD_getErrorCode(ret) == ZSTD_error_frameParameter_windowTooLarge)
+		return STEP_NO_MEMORY;
 	if (ZSTD_isError(ret))
 		return STEP_BAD;
 	return ret ? STEP_MORE : STEP_BOUNDARY;
@@ -159,8 +209,12 @@ static const struct codec codecs[] = {
 	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_CODEC },
 	/* pzstd starts with a skippable frame. */
 	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_CODEC },
-	{ "bzip2", "BZh91AY&SY", 10, NULL, NULL, NULL },
+	{ "bzip2", "BZh?1AY&SY", 10, BZIP2_CODEC },
 	{ "lz4", "\x04\x22\x4d\x18", 4, NULL, NULL, NULL },
+	{ "lz4", "\x02\x21\x4c\x18", 4, NULL, NULL, NULL },
+	{ "lzop", "\x89LZO\0\r\n", 7, NULL, NULL, NULL },
+	{ "lzip", "LZIP\1", 5, NULL, NULL, NULL },
+	{ "lzma", "\x5d\0\0??\xff\xff\xff\xff", 9, NULL, NULL, NULL },
 };
 
 static int refill(struct dbf_input *in, struct dbf_error *err)
@@ -191,9 +245,19 @@ static ssize_t layer_read(struct dbf_input *in, void *to, size_t room,
 			in->damage = layer->below->damage;
 			break;
 		}
+		/* tar and dd pad a finished stream with zeros. */
+		if (layer->at_boundary && !layer->packed[layer->used]) {
+			layer->used++;
+			continue;
+		}
 		size = room < INT_MAX ? room : INT_MAX;
 		step = layer->codec->step(layer, to, &size);
 		layer->at_boundary = step == STEP_BOUNDARY;
+		if (step == STEP_NO_MEMORY)
+			return dbf_fail(
+				err,
+				"%s: undoing its compression takes too much memory (pipe it through `%s -dc`)",
+				in->name, layer->codec->name);
 		if (step == STEP_BAD)
 			in->damage = "the compressed data is corrupt";
 		else if (step == STEP_MORE && !size && !layer->size)
@@ -246,10 +310,16 @@ static struct dbf_input *add_layer(struct dbf_input *below,
 
 static const struct codec *find_codec(const unsigned char *head, size_t size)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(codecs); i++)
-		if (size >= codecs[i].magic_size &&
-		    !memcmp(head, codecs[i].magic, codecs[i].magic_size))
+	for (size_t i = 0; i < ARRAY_SIZE(codecs); i++) {
+		const char *magic = codecs[i].magic;
+		size_t at = 0;
+
+		while (at < size && at < codecs[i].magic_size &&
+		       (magic[at] == '?' || magic[at] == (char)head[at]))
+			at++;
+		if (at == codecs[i].magic_size)
 			return &codecs[i];
+	}
 	return NULL;
 }
 

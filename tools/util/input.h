@@ -43,7 +43,7 @@ struct dbf_input {
 	size_t head_used;
 };
 
-/* Open @path, or "-", and undo any gzip, xz or zstd around it. */
+/* Open @path, or "-", and undo any gzip, bzip2, xz or zstd around it. */
 struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err);
 
 /* These three decompress nothing. The first takes over @fd. */
