@@ -55,8 +55,12 @@ static const char *cqe_opcode_name(enum ib_wc_opcode opcode)
 	case IB_WC_RECV_RDMA_WITH_IMM:
 		return "RECV_RDMA_WITH_IMM";
 	default:
-		return "OTHER";
+		break;
 	}
+	/* By their numbers in the user ABI: kernels before 6.2 lack the names. */
+	if ((int)opcode == 8)
+		return "FLUSH";
+	return (int)opcode == 9 ? "ATOMIC_WRITE" : "OTHER";
 }
 
 /**
