@@ -2,9 +2,10 @@
 /* Reads power events from trace-cmd's binary file. */
 #define _GNU_SOURCE
 #include <err.h>
-#include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "capture.h"
@@ -32,6 +33,9 @@ bool trace_is_dat(const char *path)
 
 #ifdef HAVE_LIBTRACECMD
 #include <trace-cmd.h>
+
+static const char unreadable[] =
+	"libtracecmd cannot read it (cut off, damaged, or from a newer trace-cmd)";
 
 struct dat_reader {
 	struct capture *capture;
@@ -85,60 +89,68 @@ static int read_record(struct tracecmd_input *input, struct tep_record *record,
 	return reader->fault ? -1 : 0;
 }
 
-static void read_buffer(struct capture *capture, struct tracecmd_input *input,
-			const char *path)
+static const char *read_buffer(struct capture *capture,
+			       struct tracecmd_input *input)
 {
 	struct dat_reader reader = { .capture = capture };
 
 	tracecmd_iterate_events(input, NULL, 0, read_record, &reader);
-	if (reader.fault)
-		errx(EXIT_FAILURE, "%s: %s", path, reader.fault);
+	return reader.fault;
 }
 
-static char *unreadable;
-static size_t unreadable_length;
-
-static void give_up(int signal)
-{
-	(void)signal;
-	(void)!write(STDERR_FILENO, unreadable, unreadable_length);
-	_exit(EXIT_DAMAGED);
-}
-
-static void read_buffers(struct capture *capture, const char *path)
+/* Returns NULL, or why the file cannot be read. */
+static const char *read_file(struct capture *capture, const char *path)
 {
 	struct tracecmd_input *top, *instance;
+	const char *fault;
 
 	top = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!top)
-		give_up(0);
-	read_buffer(capture, top, path);
+		return unreadable;
+	fault = read_buffer(capture, top);
 	/* With "trace-cmd record -B NAME" the events are in an instance. */
-	for (int i = 0;
-	     !capture->idle_events && i < tracecmd_buffer_instances(top); i++) {
+	for (int i = 0; !fault && !capture->idle_events &&
+			i < tracecmd_buffer_instances(top);
+	     i++) {
 		instance = tracecmd_buffer_instance_handle(top, i);
-		if (!instance)
-			give_up(0);
-		read_buffer(capture, instance, path);
-		tracecmd_close(instance);
+		fault = instance ? read_buffer(capture, instance) : unreadable;
+		if (instance)
+			tracecmd_close(instance);
 	}
 	tracecmd_close(top);
+	return fault;
 }
 
-/* libtracecmd 1.3 crashes on a file of version 6 whose data is cut off. */
+/*
+ * libtracecmd 1.3 crashes on a file of version 6 whose data is cut off, so a
+ * child process, which leaves no core file, reads it first.
+ */
+static bool child_survives(struct capture *capture, const char *path)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		prctl(PR_SET_DUMPABLE, 0);
+		close(STDERR_FILENO);
+		read_file(capture, path);
+		_exit(EXIT_SUCCESS);
+	}
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		err(EXIT_FAILURE, "cannot start a process to read %s", path);
+	return WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS;
+}
+
 void trace_read_dat(struct capture *capture, const char *path)
 {
-	unreadable = xasprintf(
-		"dbf-cstate: %s: libtracecmd cannot read it (cut off, damaged, or from a newer trace-cmd)\n",
-		path);
-	unreadable_length = strlen(unreadable);
+	const char *fault;
+
 	tracecmd_set_loglevel(TEP_LOG_NONE);
-	signal(SIGSEGV, give_up);
-	signal(SIGBUS, give_up);
-	read_buffers(capture, path);
-	signal(SIGSEGV, SIG_DFL);
-	signal(SIGBUS, SIG_DFL);
-	free(unreadable);
+	fault = child_survives(capture, path) ? read_file(capture, path) :
+						unreadable;
+	if (fault)
+		errx(fault == unreadable ? EXIT_DAMAGED : EXIT_FAILURE,
+		     "%s: %s", path, fault);
 }
 #else
 void trace_read_dat(struct capture *capture, const char *path)
