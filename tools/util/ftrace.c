@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * One line of ftrace's text, or of perf script's.
+ *
  * An event is TASK-PID (TGID) [CPU] FLAGS TIME: NAME: BODY, where TGID and
  * FLAGS depend on trace options. The latency format has CPU and FLAGS in one
  * word and may count in "us". A task's name can hold anything, so each dash
- * is tried in turn as the one before the pid.
+ * is tried in turn as the one before the pid. perf has a blank for that dash,
+ * and SYSTEM:NAME for the name.
  *
  * Each scan_*() returns what follows its part, or NULL; and passes NULL on.
  */
@@ -99,23 +102,43 @@ static const char *scan_time(const char *text, struct ftrace_line *line)
 	return scan_word(text, ":");
 }
 
-static void split_event(const char *text, struct ftrace_line *line)
+/* The options sym-offset and sym-addr put more behind a function's name. */
+static const char *skip_place(const char *text)
 {
-	size_t length = strcspn(text, ": \t");
+	const char *address;
 
-	line->event = text;
-	line->event_length = text[length] == ':' ? length : 0;
-	line->body = text[length] == ':' ? skip_blanks(text + length + 1) :
-					   text;
+	if (!strncmp(text, "+0x", 3))
+		text += strspn(text, "+/x0123456789abcdef");
+	address = scan_word(text, "<");
+	if (!address)
+		return text;
+	return scan_word(address + strspn(address, "0123456789abcdef"), ">");
 }
 
-static bool parse_event(const char *text, struct ftrace_line *line)
+static void split_event(const char *text, struct ftrace_line *line)
 {
-	for (text = strchr(text, '-'); text; text = strchr(text + 1, '-')) {
+	size_t length = strcspn(text, ":+ \t");
+	const char *colon = skip_place(text + length);
+	bool named = colon && *colon == ':';
+
+	line->event = text;
+	line->event_length = named ? length : 0;
+	line->body = named ? skip_blanks(colon + 1) : text;
+}
+
+static bool parse_event(const char *text, char before_pid,
+			struct ftrace_line *line)
+{
+	bool is_perf = before_pid == ' ';
+
+	for (; (text = strchr(text, before_pid)); text++) {
 		uint64_t pid = 0;
 		const char *rest = scan_count(text + 1, &pid);
 
-		if (!rest || !isblank((unsigned char)*rest) || pid > INT32_MAX)
+		if (is_perf && rest && *rest == '/')
+			rest = scan_count(rest + 1, &pid);
+		if (!rest || !isblank((unsigned char)*rest) ||
+		    pid > INT32_MAX || (is_perf && !scan_word(rest, "[")))
 			continue;
 		rest = scan_cpu_and_flags(skip_tgid(rest), line);
 		rest = skip_blanks(scan_time(rest, line));
@@ -123,9 +146,11 @@ static bool parse_event(const char *text, struct ftrace_line *line)
 			continue;
 		line->pid = (long)pid;
 		split_event(rest, line);
+		if (is_perf && line->body == rest + line->event_length + 1)
+			split_event(line->body, line);
 		/* trace-cmd puts its own name for the event first. */
 		if (ftrace_event_is(line, "print") &&
-		    scan_word(line->body, "tracing_mark_write:"))
+		    scan_word(line->body, "tracing_mark_write"))
 			split_event(line->body, line);
 		return true;
 	}
@@ -178,7 +203,8 @@ static bool is_preamble(const char *text)
 enum ftrace_kind ftrace_parse(const char *text, struct ftrace_line *line)
 {
 	memset(line, 0, sizeof(*line));
-	if (parse_event(text, line))
+	if (parse_event(text, '-', line) ||
+	    (strchr(text, '[') && parse_event(text, ' ', line)))
 		return text[0] == '#' ? FTRACE_COMMENT : FTRACE_EVENT;
 	if (parse_lost(text, line))
 		return FTRACE_LOST;

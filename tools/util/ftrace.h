@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One line of ftrace's text: trace, trace_pipe or "trace-cmd report". */
+/* One line of trace, trace_pipe, "trace-cmd report" or "perf script". */
 #ifndef DBF_COMMON_FTRACE_H
 #define DBF_COMMON_FTRACE_H
 

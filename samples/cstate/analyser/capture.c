@@ -106,7 +106,8 @@ static bool starts_with_word(const char *text, const char *word)
 {
 	size_t length = strlen(word);
 
-	return !strncasecmp(text, word, length) && strchr(": \t", text[length]);
+	return !strncasecmp(text, word, length) &&
+	       strchr(":+ \t", text[length]);
 }
 
 const char *capture_text(struct capture *capture, uint64_t time,

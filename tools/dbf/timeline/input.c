@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define NAMED_DUPLICATES 5
+#define DAY 86400
 
 DBF_PRINTF(3, 0)
 static void say(const struct source *source, const char *kind,
@@ -116,6 +117,13 @@ static int advance_counter(struct source *source, const struct entry *entry)
 	return 0;
 }
 
+static void count_midnights(struct source *source, const struct entry *entry)
+{
+	if (entry->time.whole + DAY / 2 < source->latest_of_day)
+		source->days++;
+	source->latest_of_day = entry->time.whole;
+}
+
 static double seconds_since_origin(const struct source *source,
 				   const struct entry *entry)
 {
@@ -147,6 +155,8 @@ int source_add(struct source *source, const struct entry *entry,
 		return source_fail(source, "more than 2^31 lines");
 	if (source->bits && advance_counter(source, entry))
 		return -1;
+	if (entry->of_day)
+		count_midnights(source, entry);
 	note_digits(source, entry);
 	if (!source->started) {
 		source->origin = entry->time;
@@ -164,7 +174,8 @@ int source_add(struct source *source, const struct entry *entry,
 
 		if (!tags->has[tag])
 			continue;
-		stamp.raw = seconds_since_origin(source, entry);
+		stamp.raw = seconds_since_origin(source, entry) +
+			    (double)(source->days * DAY);
 		array_push(source->stamps, stamp);
 	}
 	return 0;

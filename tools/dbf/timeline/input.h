@@ -75,6 +75,7 @@ struct source {
 	double origin_unit; /* seconds */
 	uint64_t counter;
 	double ticks; /* of a counter that wraps, since the origin */
+	uint64_t days, latest_of_day; /* of times without a date */
 	double finest_digit; /* seconds */
 	struct oddity bad_tags;
 };
@@ -83,6 +84,7 @@ struct source {
 struct entry {
 	struct number time;
 	double unit;
+	bool of_day; /* @time starts again at each midnight */
 	unsigned long line;
 	int cpu;
 };

@@ -5,8 +5,35 @@
 #include <math.h>
 #include <stdlib.h>
 
+static int compare_sightings(const void *left, const void *right)
+{
+	const struct sighting *a = left, *b = right;
+
+	if (a->at.time != b->at.time)
+		return COMPARE(a->at.time, b->at.time);
+	return a->source != b->source ? COMPARE(a->source, b->source) :
+					COMPARE(a->stamp, b->stamp);
+}
+
+/* A latency may be negative, so the order of the sources does not tell. */
+static void mark_ends(struct sighting *sightings, size_t count)
+{
+	struct sighting *earliest = sightings, *latest = sightings;
+
+	for (size_t i = 1; i < count; i++) {
+		if (compare_sightings(&sightings[i], earliest) < 0)
+			earliest = &sightings[i];
+		if (compare_sightings(&sightings[i], latest) > 0)
+			latest = &sightings[i];
+	}
+	earliest->earliest = true;
+	latest->latest = true;
+}
+
 static void add_event(struct timeline *timeline, size_t event)
 {
+	size_t first = timeline->sightings.count;
+
 	for (size_t i = 0; i < timeline->nr_sources; i++) {
 		uint32_t stamp = timeline_stamp(timeline, event, i);
 		struct sighting sighting = { .source = i, .latency = NAN };
@@ -16,13 +43,12 @@ static void add_event(struct timeline *timeline, size_t event)
 			continue;
 		sighting.stamp = &timeline->sources[i].stamps.at[stamp];
 		sighting.at = timeline_instant(timeline, event, i);
-		if (timeline_hop(timeline, event, i, &hop)) {
-			timeline->sightings.at[timeline->sightings.count - 1]
-				.goes_on = true;
+		if (timeline_hop(timeline, event, i, &hop))
 			sighting.latency = hop.latency;
-		}
 		array_push(timeline->sightings, sighting);
 	}
+	mark_ends(timeline->sightings.at + first,
+		  timeline->sightings.count - first);
 }
 
 static void add_markers(struct timeline *timeline)
@@ -41,16 +67,6 @@ static void add_markers(struct timeline *timeline)
 				      sighting.stamp->raw - reference->latency);
 		array_push(timeline->sightings, sighting);
 	}
-}
-
-static int compare_sightings(const void *left, const void *right)
-{
-	const struct sighting *a = left, *b = right;
-
-	if (a->at.time != b->at.time)
-		return COMPARE(a->at.time, b->at.time);
-	return a->source != b->source ? COMPARE(a->source, b->source) :
-					COMPARE(a->stamp, b->stamp);
 }
 
 /*

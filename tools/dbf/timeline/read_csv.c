@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A logic analyzer's table. The header is the last row above the data that
+ * A logic analyzer's table.
+ *
+ * The header is the last row above the data that
  * names a column of time; without one, time is the first column. A tag stands
- * in any cell, or is the bare number in a column that has the tag's name.
+ * in any cell. Where none does, it is the bare number in a column that has the
+ * tag's name.
  */
 #include "util/csv.h"
 #include "dbf/timeline/input.h"
@@ -11,12 +14,15 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 struct layout {
+	const char *text; /* of the whole table */
 	size_t width; /* of the header; 0 without one */
 	long time, tags[NR_TAGS];
 	double unit;
 	char decimal_mark; /* the first seen */
+	bool by_character; /* a cell has the "=" of a tag, and nothing else */
 };
 
 static bool starts_number(const char *cell)
@@ -83,6 +89,21 @@ bool looks_like_csv(const struct source *source, const char *head)
 	return found;
 }
 
+/* Analyzers number their rows in a column "Id". */
+static long tag_column(const struct source *source, const struct table_row *row,
+		       const char *text, const char *tag)
+{
+	long column = table_column(row, tag);
+
+	for (unsigned long line = 0; line < row->line && *text; line++)
+		text = strchr(text, '\n') + 1;
+	if (column < 0 || !find_value(text, tag))
+		return column;
+	source_warn(source, "ignored the column %s, as cells have %s= tags",
+		    row->cells[column], tag);
+	return -1;
+}
+
 /* A row above the data: the header, its units, or a title. */
 static void read_heading(const struct source *source,
 			 const struct table_row *row, struct layout *layout)
@@ -91,7 +112,7 @@ static void read_heading(const struct source *source,
 	long time = time_column(source, row);
 	double unit = unit_in_name(below);
 
-	if (layout->width && unit && strlen(below) <= strlen("seconds") &&
+	if (layout->width && unit && strlen(below) <= strlen("microseconds") &&
 	    !strpbrk(below + 1, "_[(")) {
 		layout->unit = unit;
 	} else if (time >= 0) {
@@ -100,8 +121,9 @@ static void read_heading(const struct source *source,
 		layout->time = time;
 		layout->unit = unit ? unit : 1;
 		for (int tag = 0; tag < NR_TAGS; tag++)
-			layout->tags[tag] =
-				table_column(row, source->tag_names[tag]);
+			layout->tags[tag] = tag_column(source, row,
+						       layout->text,
+						       source->tag_names[tag]);
 	}
 }
 
@@ -136,6 +158,9 @@ static bool parse_time(const struct source *source, const struct layout *layout,
 	rest += strspn(rest, " ");
 	if (*rest == '-' && scan_date(cell, &entry->time))
 		entry->unit = 1;
+	else if (*rest == ':')
+		entry->unit = entry->of_day =
+			scan_time_of_day(cell, &entry->time);
 	else if (*rest)
 		entry->unit = unit_named(rest, strlen(rest));
 	else
@@ -167,6 +192,16 @@ static int check_commas(const struct source *source, const struct table *table,
 	return 0;
 }
 
+static bool has_lone_equals(const struct table_row *row)
+{
+	for (size_t i = 0; i < row->count; i++)
+		if (!strcmp(row->cells[i], "=") ||
+		    !strcasecmp(row->cells[i], "0x3d") ||
+		    !strcasecmp(row->cells[i], "3d"))
+			return true;
+	return false;
+}
+
 static int read_row(struct source *source, const struct table *table,
 		    const struct table_row *row, struct layout *layout)
 {
@@ -179,6 +214,7 @@ static int read_row(struct source *source, const struct table *table,
 	if (row->count == 1 && !timed && !layout->width && !source->started)
 		return 0;
 	if (!find_tags(source, row, layout, &tags)) {
+		layout->by_character |= has_lone_equals(row);
 		if (!timed && !source->stamps.count)
 			read_heading(source, row, layout);
 		if (!timed || !source->bits)
@@ -204,7 +240,7 @@ static int read_row(struct source *source, const struct table *table,
 
 int read_csv(struct source *source, const char *text)
 {
-	struct layout layout = { .tags = { -1, -1 }, .unit = 1 };
+	struct layout layout = { text, .tags = { -1, -1 }, .unit = 1 };
 	struct table *table = table_open(text, 0);
 	const struct table_row *row;
 	int err = 0;
@@ -215,6 +251,10 @@ int read_csv(struct source *source, const char *text)
 		err = read_row(source, table, row, &layout);
 	if (table_error(table))
 		err = source_fail(source, "%s", table_error(table));
+	if (!err && !source->stamps.count && layout.by_character)
+		err = source_fail(
+			source,
+			"its rows hold one character each (export one row per message, with the time of its first character)");
 	table_close(table);
 	return err;
 }

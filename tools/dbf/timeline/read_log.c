@@ -7,6 +7,9 @@
 #include <ctype.h>
 #include <string.h>
 
+/* "Fri Mar  1 2024" */
+#define DATE_WORDS 4
+
 static double default_unit(const struct source *source)
 {
 	double unit = source->field ? unit_in_name(source->field) : 0;
@@ -27,12 +30,17 @@ static bool parse_time(const struct source *source, const char *text,
 	entry->unit = 1;
 	if (*end == '-' && scan_date(text, &entry->time))
 		return true;
+	if (*end == ':' && isdigit((unsigned char)end[1])) {
+		entry->of_day = true;
+		return scan_time_of_day(text, &entry->time);
+	}
 	while (isalpha((unsigned char)end[letters]) || (end[letters] & 0x80))
 		letters++;
 	entry->unit = letters ? unit_named(end, letters) : default_unit(source);
-	/* A decimal comma must not pass for the end of a whole number. */
+	/* Neither a decimal comma nor a date's slash ends a whole number. */
 	return entry->unit && ends_value(end + letters) &&
-	       !(end[0] == ',' && isdigit((unsigned char)end[1]));
+	       !((end[0] == ',' || end[0] == '/') &&
+		 isdigit((unsigned char)end[1]));
 }
 
 static const char *skip_indent(const char *line)
@@ -40,11 +48,50 @@ static const char *skip_indent(const char *line)
 	return line + strspn(line, " \t[");
 }
 
+/* The first time of day among the words that a date may take, or NULL. */
+static const char *behind_date(const char *text)
+{
+	struct number seconds;
+
+	for (int words = 0; words < DATE_WORDS; words++) {
+		text += strcspn(text, " \t=");
+		if (*text == '=')
+			break;
+		text = skip_indent(text);
+		if (scan_time_of_day(text, &seconds))
+			return text;
+	}
+	return NULL;
+}
+
+/*
+ * Where a line has its time. A bare whole number at the start may be a year or
+ * count the lines, so a time of day behind it goes first. syslog's whole
+ * seconds in turn give way to the kernel's own stamp.
+ */
+static const char *find_time(const struct source *source, const char *line)
+{
+	const char *start = skip_indent(line), *stamp, *later;
+	struct entry entry = { 0 };
+
+	if (parse_time(source, start, &entry) &&
+	    (source->hz || source->bits ||
+	     !isblank((unsigned char)start[strspn(start, "0123456789")])))
+		return start;
+	later = behind_date(start);
+	if (!later)
+		return start;
+	stamp = strstr(later, " kernel: [");
+	if (stamp)
+		stamp = skip_indent(stamp + strlen(" kernel: "));
+	return stamp && parse_time(source, stamp, &entry) ? stamp : later;
+}
+
 bool starts_with_time(const struct source *source, const char *line)
 {
 	struct entry entry;
 
-	return parse_time(source, skip_indent(line), &entry);
+	return parse_time(source, find_time(source, line), &entry);
 }
 
 static int refuse_time(const struct source *source, const char *value,
@@ -95,7 +142,7 @@ int read_log_message(struct source *source, const char *text,
 	if (timed && !source->field)
 		return source_add(source, entry, &tags);
 	value = source->field ? find_value(text, source->field) :
-				skip_indent(text);
+				find_time(source, text);
 	if (parse_time(source, value, entry))
 		return source_add(source, entry, &tags);
 	return tagged ? refuse_time(source, value, entry->line) : 0;

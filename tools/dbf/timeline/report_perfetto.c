@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A track a source, a slice an event, and arrows from source to source. */
+/* A track per source, a slice per event, and arrows in the order of time. */
 #include "dbf/timeline/timeline.h"
 #include "util/chrome_trace.h"
 
@@ -13,12 +13,11 @@
 static void draw_arrow(struct dbf_trace *trace, const struct sighting *sighting,
 		       int64_t time, const char *name)
 {
-	bool arrives = !isnan(sighting->latency);
-	char phase = sighting->goes_on ? 't' : 'f';
+	char phase = sighting->latest ? 'f' : 't';
 
-	if (!arrives && !sighting->goes_on)
+	if (sighting->earliest && sighting->latest)
 		return;
-	if (!arrives)
+	if (sighting->earliest)
 		phase = 's';
 	dbf_trace_event(trace, phase, sighting->source + 1, time, name,
 			strlen(name));

@@ -33,7 +33,7 @@ struct sighting {
 	const struct stamp *stamp;
 	uint32_t source;
 	bool undecided;
-	bool goes_on; /* a later source saw the event too */
+	bool earliest, latest; /* of its event, by time */
 };
 
 struct timeline {

@@ -3,6 +3,7 @@
 #include "util/times.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_word_character(char c)
@@ -74,6 +75,26 @@ bool scan_date(const char *text, struct number *seconds)
 		.decimals = point ? (int)strspn(point + 1, "0123456789") : 0,
 	};
 	return true;
+}
+
+bool scan_time_of_day(const char *text, struct number *seconds)
+{
+	uint64_t minutes = 0;
+
+	for (int i = 0; i < 2; i++) {
+		size_t digits = strspn(text, "0123456789");
+
+		if (!digits || digits > 2 || text[digits] != ':')
+			return false;
+		minutes = minutes * 60 + strtoul(text, NULL, 10);
+		text += digits + 1;
+	}
+	if (strspn(text, "0123456789") != 2)
+		return false;
+	text = number_scan(text, true, seconds);
+	seconds->whole += minutes * 60;
+	/* A time zone may follow, but no fourth field. */
+	return text && (*text != ':' || ends_value(text));
 }
 
 double unit_named(const char *text, size_t length)

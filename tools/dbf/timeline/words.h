@@ -17,6 +17,9 @@ bool ends_value(const char *end);
 /* Read 2024-02-12T10:15:33.5Z and its kin as seconds since 1970. */
 bool scan_date(const char *text, struct number *seconds);
 
+/* Read 10:15:33.5 as seconds since midnight. */
+bool scan_time_of_day(const char *text, struct number *seconds);
+
 /* Seconds in the unit that @text spells ("ms"), or 0. */
 double unit_named(const char *text, size_t length);
 
