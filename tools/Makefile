@@ -56,9 +56,6 @@ $(eval $(call optional,zstd,HAVE_ZSTD,zstd.h,-lzstd,LIBDBF_LIBS))
 $(eval $(call optional,lzo,HAVE_LZO,lzo/lzo1x.h,-llzo2,LIBDBF_LIBS))
 $(eval $(call optional,snappy,HAVE_SNAPPY,snappy-c.h,$(SNAPPY_LIBS),LIBDBF_LIBS))
 $(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
-ifndef STATIC
-$(eval $(call optional,kdumpfile,HAVE_LIBKDUMPFILE,libkdumpfile/kdumpfile.h,-lkdumpfile,LIBDBF_LIBS))
-endif
 COMMON_LIBS += -lm
 
 TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \

@@ -195,4 +195,14 @@ test_bad_arguments_are_usage_errors() {
 	assert_status 2
 }
 
+test_analyser_builds_out_of_the_tree_against_an_installed_dbf() {
+	need_command "${CC:-cc}"
+	env -u MAKEFLAGS make -sC "$TOP" install DESTDIR="$PWD/root" prefix=/usr libdir=/usr/lib WITHOUT=man
+	cp -R "$TOP/samples/cqe/analyser" .
+	CPATH=root/usr/include LIBRARY_PATH=root/usr/lib "${CC:-cc}" analyser/*.c -ldbf
+	run env LD_LIBRARY_PATH=root/usr/lib ./a.out --from "$CASES/completions/completions.txt"
+	assert_contains "$out" ': bug'
+	"$CQE" --from "$CASES/completions/completions.txt" | assert_output
+}
+
 run_tests

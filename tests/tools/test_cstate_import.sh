@@ -220,4 +220,15 @@ test_id_that_would_break_the_row_is_refused() {
 	done
 }
 
+test_marker_is_found_with_the_options_that_add_to_its_name() {
+	for more in '+0x8c/0x190' ' <ffffffff8118a2dc>' '+0x8c/0x190 <ffffffff8118a2dc>'; do
+		{
+			marker 1 powersave | sed "s,tracing_mark_write,&$more,"
+			echo '  <idle>-0 [000] d..1.  2.000000: cpu_idle: state=1 cpu_id=0'
+		} >trace
+		import --format json trace
+		assert_json .governor powersave
+	done
+}
+
 run_tests

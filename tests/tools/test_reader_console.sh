@@ -40,6 +40,78 @@ test_prefixes_of_loggers_do_not_matter() {
 	assert_reads_with_prefix 's/^/usb 1-1: new device\n/'
 }
 
+test_kernel_lines_around_a_dump_draw_no_note() {
+	{ echo '[    1.000000] booting' && sed '5a[   12.674000] usb 1-1: new device' "$CONSOLE" &&
+		echo '[   13.000000] Rebooting in 5 seconds..'; } >log
+	json log
+	assert_status 0
+	assert_eq "$err" ''
+}
+
+test_kernel_log_without_a_dump_names_dump_on_oops() {
+	echo '[    1.000000] Kernel panic - not syncing' >log
+	json log
+	assert_error 1 dump_on_oops
+}
+
+test_escaped_cr_is_no_part_of_a_line() {
+	for cr in '#015' '^M' '\\r' '#015#015'; do
+		assert_reads_with_prefix "1s/^/other line\\n/; s/\$/$cr/"
+	done
+}
+
+test_copies_of_each_line_count_once_but_equal_pieces_stay() {
+	assert_reads_with_prefix p
+	assert_reads_with_prefix 'p; p'
+	printf 'dbf: %s\n' 'begin of dump' "a: data $HEADER 01" 'a: more 00' 'a: more 00' \
+		'end of dump' >log
+	assert_shows 010000 log
+	sed p log >twice
+	assert_shows 010000 twice
+}
+
+test_two_machines_that_cannot_be_told_apart_are_damage() {
+	sed 's/^[^]]*] //; p; s/01798193418/01798193419/' "$CONSOLE" >log
+	json log
+	assert_status 3
+}
+
+# boot OFFSET: a console log with an oops and a dump, which may give its offset.
+boot() {
+	cat <<-END
+		[    1.000000] driver loaded
+		login:
+		<1>[    5.000000][    C2] BUG: kernel NULL pointer dereference
+		[    5.100000] dbf: begin of dump$1
+		[    5.100001] dbf: a: text 00 01700000000:500000 3 - 0000 <?>  early
+		[    5.100002] dbf: a: text 00 01700000004:000000 3 - 0000 <?>  late
+		[    5.100003] dbf: end of dump
+		[    5.200000] Kernel panic
+	END
+}
+
+test_dmesg_merges_the_kernel_lines_of_the_file() {
+	boot ' boot_offset=1700000000000000000' >log
+	assert_shows 'early|late' log
+	assert_shows 'early|driver loaded|late|BUG: kernel NULL pointer dereference|Kernel panic' log --dmesg
+	assert_eq "$err" ''
+	assert_jq 'select(.text | startswith("BUG")) | "\(.time) \(.level) \(.cpu)"' \
+		'2023-11-14T22:13:25.000000000Z 1 2'
+	sed p log >twice
+	assert_shows 'early|driver loaded|late|BUG: kernel NULL pointer dereference|Kernel panic' twice --dmesg
+}
+
+test_dmesg_without_an_offset_puts_the_oops_behind_the_newest_entry() {
+	{ echo '[   99.000000] an earlier boot' && boot ''; } >log
+	assert_shows 'early|late' log
+	assert_eq "$err" ''
+	assert_shows 'driver loaded|early|late|BUG: kernel NULL pointer dereference|Kernel panic' log --dmesg
+	assert_contains "$err" 'is an estimate'
+	assert_contains "$err" 'boots without a dump'
+	boot '' | sed 's/^.*\] /Mar  9 16:00:00 n7 kernel: /' >messages
+	assert_shows 'early|late|driver loaded|BUG: kernel NULL pointer dereference|Kernel panic' messages --dmesg
+}
+
 test_pieces_are_joined_across_other_logs() {
 	cat >log <<-END
 		dbf: a: b: text $HEADER one\\x20
@@ -67,7 +139,6 @@ test_dump_that_is_cut_off_is_damage() {
 	tail -n +4 "$CONSOLE" >log
 	json log
 	assert_status 3
-	assert_contains "$err" 'line 1: skipped'
 	assert_contains "$err" 'the beginning of a dump'
 }
 
@@ -96,6 +167,9 @@ test_garbled_lines_are_damage() {
 	assert_jq '"\(.data) \(.cut)"' '01 true'
 	assert_contains "$err" 'line 1: the end'
 	assert_contains "$err" 'line 3: a damaged entry'
+	sed '4s/line l/liusb 1-1/' "$CONSOLE" >log
+	json log
+	assert_error 3 'line 4: a garbled line'
 }
 
 run_tests

@@ -88,6 +88,45 @@ test_caller_that_crash_has_named_becomes_the_symbol() {
 	assert_eq "$out" '01 01700000500:999999 0 * 0000 <poll+0030>  giving up'
 }
 
+test_caller_that_the_kernel_has_named_becomes_the_symbol() {
+	sed 's,ffffffffc0a010\(..\),dead_poll.cold+0x\1/0x120 [net],' "$PASTE" |
+		assert_reads_as_paste
+	assert_jq 'select(.cpu == 13) | .symbol' 'dead_poll.cold+0x40 [net]'
+	entry 1 '[port] up' | sed 's,ffffffffc0a01010,poll+0x1/0x2,' >built-in
+	assert_shows '[port] up' built-in
+}
+
+test_colours_before_a_header_go_and_those_of_a_message_stay() {
+	sed 's/^/\x1b[32m/; s/$/\x1b[0m/' "$PASTE" | assert_reads_as_paste
+	sed 's/:/\x1b[01;31m\x1b[K&\x1b[m\x1b[K/' "$PASTE" | assert_reads_as_paste
+	mkdir a
+	{ entry 1 one && printf '\033[0m' && entry 2 two; } >a/sprintf
+	assert_shows 'one|two' a
+	assert_shows 'one|two' a/sprintf
+	{ entry 1 "$(printf '\033[1ma')" && printf '\033[0mb\n'; } >own
+	assert_shows "$(printf '\033[1ma/\033[0mb')" own
+}
+
+test_hex_is_unwrapped_wherever_mail_broke_the_line() {
+	entry 1 '70 75 6d 70 20 31 20 32 | pump 1 2' >line
+	for width in 49 55 64 73 76 80; do
+		fold -s -w $width line | sed 's/^/> /' >mail
+		assert_shows 70756d7020312032 mail
+	done
+}
+
+test_escaped_cr_goes_only_where_every_line_has_it() {
+	sed 's/^/Jul  3 09:46:40 n7 app: /; s/$/#015/' "$PASTE" | assert_reads_as_paste
+	entry 1 'request #015' >own
+	assert_shows 'request #015' own
+}
+
+test_entries_in_json_strings_are_refused() {
+	jq -R '{message: .}' "$PASTE" >pretty
+	json pretty
+	assert_error 1 'strings in JSON or CSV'
+}
+
 test_lines_that_ran_together_are_parted() {
 	{ head -n 4 "$PASTE" | tr -d '\n' && tail -n 2 "$PASTE"; } |
 		assert_reads_as_paste
@@ -204,13 +243,15 @@ test_endless_line_is_refused_at_the_limit() {
 }
 
 test_compression_is_undone_also_in_a_pipe() {
-	need_command xz zstd
-	for packer in gzip xz zstd; do
+	need_command bzip2 xz zstd
+	for packer in gzip bzip2 xz zstd; do
 		{ head -n 2 "$PASTE" | $packer && tail -n 4 "$PASTE" | $packer; } >packed
 		assert_shows "$MESSAGES" packed
 		gzip <packed | assert_shows "$MESSAGES" -
 	done
-	{ gzip <"$PASTE" && head -c 512 /dev/zero; } | assert_shows "$MESSAGES" -
+	for packer in gzip 'bzip2 -1' xz 'zstd --long=31'; do
+		{ sed '' "$PASTE" | $packer && head -c 512 /dev/zero; } | assert_shows "$MESSAGES" -
+	done
 }
 
 test_damaged_compression_yields_what_came_before() {
@@ -231,9 +272,9 @@ test_damaged_compression_yields_what_came_before() {
 }
 
 test_unreadable_compression_names_the_way_out() {
-	echo 'BZh91AY&SY' >packed
+	printf '\4"M\30' >packed
 	json packed
-	assert_error 1 'bzip2 -dc'
+	assert_error 1 'lz4 -dc'
 	gzip <"$PASTE" | gzip | gzip | gzip | gzip >deep
 	json deep
 	assert_error 1 'more than 4 times'

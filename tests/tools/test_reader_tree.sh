@@ -176,17 +176,17 @@ test_line_beyond_the_limit_is_refused_in_an_archive_too() {
 
 test_inner_archive_that_cannot_be_unpacked_is_named() {
 	copy_tree report/logs
-	echo 'BZh91AY&SY' | tee report/notes.txt.bz2 >report/more.tar.bz2
+	printf '\4"M\30' | tee report/notes.txt.lz4 >report/more.tar.lz4
 	tar -cf a.tar report
 	json a.tar ring
-	assert_error 3 'more.tar.bz2: this build cannot undo bzip2'
+	assert_error 3 'more.tar.lz4: this build cannot undo lz4'
 }
 
 test_archive_without_a_tree_gets_one_line() {
 	echo text >file
 	tar -czf a.tgz file
 	json a.tgz
-	assert_error 1 'no s390dbf tree in this archive'
+	assert_error 1 'no logs in this archive'
 }
 
 test_no_name_leads_a_write_outside_the_directory() {

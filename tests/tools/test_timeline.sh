@@ -293,6 +293,13 @@ test_perfetto_draws_an_arrow_along_each_path() {
 	assert_json '[.traceEvents[] | select(.id == "0x2") | .ph]' '["s","f"]'
 }
 
+test_perfetto_arrows_follow_time_where_a_latency_is_negative() {
+	lines c '0.000000 sync=0' '0.999900 id=1' '10.000000 sync=1'
+	run "$DBF" timeline --format perfetto a=a b=b c=c
+	assert_json '[.traceEvents[] | select(.id == "0x1") | [.ph, .tid, .ts]]' \
+		'[["s",3,999900],["t",1,1000000],["f",2,1000020]]'
+}
+
 test_bad_arguments_are_usage_errors() {
 	refused 2 'at least two sources' a=a
 	refused 2 'b.log: a source is NAME=PATH' a=a b.log

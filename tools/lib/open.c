@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The kinds of source, and choosing among them. */
 #include "lib/open.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
+#include "lib/container.h"
 #include "lib/dump/dump.h"
 #include "lib/live/live.h"
-#include "lib/text/tree.h"
 
 /* Kinds with a magic number first, then text, then raw memory. */
 static const struct dbf_source_type *const types[] = {
@@ -20,6 +23,11 @@ const struct dbf_source_type *dbf_recognise(const unsigned char *head,
 		if (types[i]->probe(head, size))
 			return types[i];
 	return NULL;
+}
+
+bool dbf_has_magic(const struct dbf_source_type *type)
+{
+	return type == &dbf_saved_source || type == &dbf_dump_source;
 }
 
 static const struct dbf_source_type *recognise(struct dbf_input *in,
@@ -58,6 +66,8 @@ struct dbf_source *dbf_open_input(struct dbf_input *in,
 	struct dbf_source *source = NULL;
 	int status;
 
+	if (type == &dbf_archive_source)
+		return dbf_open_archive(in, NULL, options, err);
 	if (type)
 		source = dbf_source_new(in->name, type, options, err);
 	if (!source) {
@@ -77,6 +87,45 @@ struct dbf_source *dbf_open_input(struct dbf_input *in,
 	return dbf_source_finish(source, status);
 }
 
+bool dbf_path_is_container(const char *path)
+{
+	struct stat st;
+
+	if (!strcmp(path, "-"))
+		return false;
+	return stat(path, &st) ? errno == ENOTDIR : S_ISDIR(st.st_mode);
+}
+
+/* @path leads through a file, which should be an archive. */
+static struct dbf_source *open_member(const char *path,
+				      const struct dbf_options *options,
+				      struct dbf_error *err)
+{
+	char *member = strdup(path), *file = strdup(path), *slash;
+	struct dbf_source *source = NULL;
+	struct dbf_input *in = NULL;
+	struct stat st;
+
+	if (member && file) {
+		while ((slash = strrchr(member, '/')) && !slash[1])
+			*slash = '\0';
+		while (stat(file, &st) && (slash = strrchr(file, '/')))
+			*slash = '\0';
+		in = dbf_input_open(file, err);
+	} else {
+		dbf_fail_memory(err);
+	}
+	if (in && recognise(in, NULL) == &dbf_archive_source) {
+		source = dbf_open_archive(in, member, options, err);
+	} else if (in) {
+		dbf_fail_errno(err, ENOTDIR, "%s", path);
+		dbf_input_close(in);
+	}
+	free(member);
+	free(file);
+	return source;
+}
+
 struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 			    struct dbf_error *err)
 {
@@ -85,9 +134,12 @@ struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 
 	if (!path)
 		return dbf_open_live(NULL, options, err);
-	if (strcmp(path, "-") != 0 && !stat(path, &st) && S_ISDIR(st.st_mode))
-		return dbf_is_live(path) ? dbf_open_live(path, options, err) :
-					   dbf_open_tree(path, options, err);
-	in = dbf_input_open(path, err);
-	return in ? dbf_open_input(in, options, err) : NULL;
+	if (!dbf_path_is_container(path)) {
+		in = dbf_input_open(path, err);
+		return in ? dbf_open_input(in, options, err) : NULL;
+	}
+	if (stat(path, &st))
+		return open_member(path, options, err);
+	return dbf_is_live(path) ? dbf_open_live(path, options, err) :
+				   dbf_open_directory(path, options, err);
 }

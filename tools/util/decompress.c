@@ -302,6 +302,7 @@ static struct dbf_input *add_layer(struct dbf_input *below,
 	layer->codec = codec;
 	layer->below = below;
 	in->compressed = true;
+	in->borrowed = below->borrowed;
 	in->state = layer;
 	in->read = layer_read;
 	in->release = layer_release;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Filling in a struct dbf_error. */
 #include "util/error.h"
 
 #include <ctype.h>
@@ -6,6 +7,10 @@
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
+
+/* What ESTALE means when a view gives it. */
+#define OVERTAKEN \
+	" (writers overtook this reader: read it again, or `dbf stop` first)"
 
 void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		   const char *format, ...)
@@ -25,8 +30,9 @@ void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		return;
 	cause = strerror(errnum);
 	used = strlen(err->text);
-	snprintf(err->text + used, sizeof(err->text) - used, ": %c%s",
-		 tolower((unsigned char)cause[0]), cause + 1);
+	snprintf(err->text + used, sizeof(err->text) - used, ": %c%s%s",
+		 tolower((unsigned char)cause[0]), cause + 1,
+		 errnum == ESTALE ? OVERTAKEN : "");
 }
 
 static bool is_locked_down(void)
@@ -51,7 +57,7 @@ static const char *way_out(int errnum)
 	if (errnum == EACCES)
 		return "";
 	if (is_locked_down())
-		return " (kernel lockdown closes debugfs: boot without lockdown, or read a crash dump)";
+		return " (kernel lockdown closes debugfs: set levels and sizes in /sys/module/dbf/parameters/logs; to read, boot without lockdown or take a crash dump)";
 	return " (is the kernel in lockdown, or does root lack a capability here?)";
 }
 

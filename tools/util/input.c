@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* A stream of bytes from a file, a pipe or memory. */
 #include "util/input.h"
 
 #include <errno.h>
@@ -110,6 +111,7 @@ struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 	if (!in)
 		return NULL;
 	in->read = read_memory;
+	in->borrowed = true;
 	in->state = (void *)data;
 	in->size = size;
 	return in;
@@ -318,4 +320,19 @@ int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 	else
 		in->fd = fd;
 	return ret;
+}
+
+struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err)
+{
+	struct dbf_input *copy = NULL;
+
+	if (!in->borrowed)
+		return in;
+	if (!dbf_input_seekable(in, err))
+		copy = dbf_input_from_fd(in->name, in->fd, err);
+	if (copy && in->damage)
+		copy->damage = "the file is truncated or corrupt";
+	in->fd = -1;
+	dbf_input_close(in);
+	return copy;
 }

@@ -21,6 +21,8 @@ struct dbf_input {
 	int fd;
 	uint64_t size;
 	bool compressed;
+	/* It reads from what another owns: memory, or an archive. */
+	bool borrowed;
 	/*
 	 * Set when compressed data ended early or turned bad: a phrase that
 	 * says so. Reading then ends as at the end of a file. dbf_open()
@@ -76,7 +78,12 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
  * use pread() alone.
  */
 int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err);
-#define dbf_input_spool(in, options, err) dbf_input_seekable(in, err)
+
+/*
+ * Takes over @in, also on failure, and returns its content in an input that
+ * borrows nothing. Only before the first read.
+ */
+struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err);
 
 /* A nameless file in the same place. Returns its descriptor, or -1. */
 int dbf_temporary_file(struct dbf_error *err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The lines that dump_on_oops prints, behind whatever a logger put in front. */
 #include "lib/text/console.h"
 
 #include <ctype.h>
@@ -7,6 +8,8 @@
 #include <uapi/dbf_format.h>
 
 #define MARKER "dbf: "
+#define BEGIN "begin of dump"
+#define END "end of dump"
 
 enum word {
 	WORD_LOG,
@@ -194,6 +197,8 @@ static int start_entry(struct dbf_console *console, struct dbf_parser *parser,
 		dbf_parser_damage(parser, "a damaged entry was skipped");
 		return 0;
 	}
+	if (header->entry.time > console->printk.newest_entry)
+		console->printk.newest_entry = header->entry.time;
 	repeat = is_repeat(console, log, header, err);
 	if (repeat)
 		return repeat < 0 ? -1 : 0;
@@ -245,6 +250,15 @@ static bool is_stray(const struct dbf_console *console,
 		       0;
 }
 
+/* For a line that makes no sense: whether it names a log, within a dump. */
+static bool is_garbled(const struct dbf_console *console, const char *text)
+{
+	const char *colon = strstr(text, ": ");
+
+	return console->begins > console->ends && colon &&
+	       dbf_names_find(&console->logs, 0, text, (size_t)(colon - text)) >= 0;
+}
+
 /* Serial lines may hold NULs before the text. */
 static char *find_marker(char *text, const char *limit)
 {
@@ -257,38 +271,95 @@ static char *find_marker(char *text, const char *limit)
 	return NULL;
 }
 
+/*
+ * A dump's first line shows how many copies there are. A logger's own prefix
+ * may differ between them, so they are compared from printk's time stamp on.
+ */
+static bool is_copy(struct dbf_console *console, const char *start,
+		    const char *marker, bool begins)
+{
+	const char *from = marker;
+	bool same;
+
+	while (from > start && *from != '[')
+		from--;
+	same = console->last.size && !strcmp(console->last.data, from);
+	if (same && begins)
+		console->copies++;
+	if (same && console->copies_seen < console->copies) {
+		console->copies_seen++;
+		return true;
+	}
+	console->overlap |= console->copies_seen < console->copies;
+	if (begins)
+		console->copies = 0;
+	console->copies_seen = 0;
+	console->last.size = 0;
+	dbf_buf_add(&console->last, from, strlen(from));
+	return false;
+}
+
+static void begin_dump(struct dbf_console *console, const char *text)
+{
+	int64_t offset = field(text, " boot_offset=", 1, INT64_MAX / 2);
+
+	console->overlap |= console->begins > console->ends;
+	console->begins++;
+	if (offset > 0)
+		console->printk.offset = offset;
+}
+
 int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
 		     const char *limit, struct dbf_error *err)
 {
 	char *start = parser->lines.text, *marker = find_marker(start, limit);
+	char *text = marker ? marker + strlen(MARKER) : NULL;
+	bool begins = text && !strncmp(text, BEGIN, strlen(BEGIN));
+	bool ends = text && !strncmp(text, END, strlen(END));
 	struct console_line line = { 0 };
-	char *text;
 
-	if (!marker)
-		return 0;
-	text = marker + strlen(MARKER);
-	if (!strncmp(text, "begin of dump", 13))
-		console->begins++;
-	else if (!strncmp(text, "end of dump", 11))
-		console->ends++;
-	else if (!split_line(text, &line) || is_stray(console, &line))
-		return 0;
+	if (!begins && !ends &&
+	    (!text || !split_line(text, &line) || is_stray(console, &line))) {
+		if (!text || !is_garbled(console, text))
+			return 0;
+		parser->first_skipped = 0;
+		dbf_parser_damage(parser, "a garbled line was skipped");
+		return 1;
+	}
+	if (dbf_parser_check_unquoted(parser, marker, err))
+		return -1;
+	/* The lines between a dump's are the kernel's own, as is to be expected. */
+	parser->first_skipped = 0;
 	parser->in_message = false;
+	if (is_copy(console, start, marker, begins))
+		return 1;
+	if (console->last.failed)
+		return dbf_fail_memory(err);
+	*marker = '\0';
+	if (dbf_printk_line(&console->printk, parser->source, start, true, err))
+		return -1;
+	if (begins)
+		begin_dump(console, text);
+	console->ends += ends;
 	if (!line.name)
 		return 1;
-	dbf_parser_report(parser);
 	line.from_kmsg = marker > start && marker[-1] == ';';
 	return take_line(console, parser, &line, err) ? -1 : 1;
 }
 
-void dbf_console_check(const struct dbf_console *console,
-		       struct dbf_source *source)
+int dbf_console_end(struct dbf_console *console, struct dbf_source *source,
+		    struct dbf_error *err)
 {
 	if (console->begins != console->ends)
 		dbf_damage(
 			source,
 			"the %s of a dump on the console is missing, and entries with it",
 			console->begins > console->ends ? "end" : "beginning");
+	else if (console->overlap)
+		dbf_damage(
+			source,
+			"two dumps overlap, so their entries may be mixed up (if several machines log here, grep for one)");
+	return dbf_printk_end(&console->printk, source, err);
 }
 
 void dbf_console_free(struct dbf_console *console)
@@ -301,4 +372,6 @@ void dbf_console_free(struct dbf_console *console)
 		free(log);
 	}
 	dbf_names_free(&console->logs);
+	dbf_printk_free(&console->printk);
+	dbf_buf_free(&console->last);
 }

@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The lines that dump_on_oops prints, behind whatever a logger put in front. */
-#ifndef DBF_SOURCE_CONSOLE_H
-#define DBF_SOURCE_CONSOLE_H
+#ifndef DBF_TEXT_CONSOLE_H
+#define DBF_TEXT_CONSOLE_H
 
 #include "lib/text/parser.h"
+#include "lib/text/printk.h"
 
 /* Starts as all zeros. */
 struct dbf_console {
 	struct dbf_names logs;
+	struct dbf_printk printk;
 	unsigned long begins, ends;
+	bool overlap; /* one dump began inside another */
+	/* Each console on one serial line prints a copy of every line. */
+	struct dbf_buf last;
+	unsigned int copies, copies_seen;
 };
 
 /*
@@ -18,9 +24,9 @@ struct dbf_console {
 int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
 		     const char *limit, struct dbf_error *err);
 
-/* Report a dump that lacks its beginning or its end. */
-void dbf_console_check(const struct dbf_console *console,
-		       struct dbf_source *source);
+/* After the last line. Reports dumps that are not whole. */
+int dbf_console_end(struct dbf_console *console, struct dbf_source *source,
+		    struct dbf_error *err);
 void dbf_console_free(struct dbf_console *console);
 
-#endif /* DBF_SOURCE_CONSOLE_H */
+#endif /* DBF_TEXT_CONSOLE_H */

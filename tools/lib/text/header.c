@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The parts of a printed entry, in all the forms that they take in the wild. */
 #include "lib/text/header.h"
 
 #include <uapi/dbf_format.h>
@@ -53,13 +54,13 @@ static bool take_column(char **text, int min, int max, uint64_t *value)
 	return true;
 }
 
-/* crash(8) pads the name: "<ring_poll      +0042>". */
+/* crash(8) pads the name, on either side: "<ring_poll      +0042>". */
 static char *take_symbol(char *text, struct dbf_header *header)
 {
 	const char *name = text + 1;
 	size_t size = 0;
 
-	for (text++; *text != '>'; text++) {
+	for (text = dbf_skip_blanks(name); *text != '>'; text++) {
 		size_t blank = dbf_blank_size(text);
 
 		if (!*text || text - name >= DBF_SYMBOL_MAX)
@@ -77,11 +78,36 @@ static char *take_symbol(char *text, struct dbf_header *header)
 	return text + 1;
 }
 
+/* What %pS prints, "poll+0x9a/0x120 [net]", is kept without the size. */
+static char *take_function(char *text, struct dbf_header *header)
+{
+	static const char hex[] = "0123456789abcdef";
+	size_t name = strcspn(text, "+ \t"), module = 0;
+	char *end = text + name;
+
+	if (!name || strncmp(end, "+0x", 3) != 0)
+		return NULL;
+	name += 3 + strspn(end + 3, hex);
+	end = text + name;
+	if (!strncmp(end, "/0x", 3))
+		end += 3 + strspn(end + 3, hex);
+	if (!strncmp(end, " [", 2) && end[2 + strcspn(end + 2, "] ")] == ']')
+		module = strcspn(end, "]") + 1;
+	if (name + module > DBF_SYMBOL_MAX)
+		return NULL;
+	memcpy(header->symbol, text, name);
+	memcpy(header->symbol + name, end, module);
+	header->symbol_size = name + module;
+	header->symbol[header->symbol_size] = '\0';
+	return end + module;
+}
+
 static char *take_caller(char *text, struct dbf_header *header)
 {
 	/* What %p printed in some kernels. */
 	static const char *const hidden[] = { "(____ptrval____)", "(ptrval)",
 					      "(null)" };
+	char *start = text;
 	uint64_t caller = 0;
 	int digits = 0;
 
@@ -100,6 +126,8 @@ static char *take_caller(char *text, struct dbf_header *header)
 		caller = caller << 4 | (uint64_t)value;
 		digits++;
 	}
+	if (*text && !dbf_blank_size(text))
+		return take_function(start, header);
 	header->caller = caller;
 	header->caller_digits = digits;
 	/* Unless a blank follows, an odd width means that the line was cut. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The parts of a printed entry, in all the forms that they take in the wild. */
-#ifndef DBF_SOURCE_HEADER_H
-#define DBF_SOURCE_HEADER_H
+#ifndef DBF_TEXT_HEADER_H
+#define DBF_TEXT_HEADER_H
 
 #include "lib/store.h"
 
@@ -56,4 +56,4 @@ static inline char *dbf_skip_blanks(const char *text)
 	return (char *)text;
 }
 
-#endif /* DBF_SOURCE_HEADER_H */
+#endif /* DBF_TEXT_HEADER_H */

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Turning the lines of a view, or of a paste of one, into entries. */
 #include "lib/text/parser.h"
+
+/* hex_ascii prints four characters for a byte; mail adds some. */
+#define HEX_TEXT_MAX ((size_t)5 * DBF_MAX_BUF_SIZE)
 
 static bool find_first(struct dbf_parser *parser)
 {
@@ -9,11 +13,36 @@ static bool find_first(struct dbf_parser *parser)
 			       DBF_NO_AREA, &parser->header);
 }
 
+/* Colour codes before or in a header are a terminal's; a message's are its own. */
+static void uncolour_entry(struct dbf_parser *parser)
+{
+	struct dbf_lines *lines = &parser->lines;
+	struct dbf_buf *original = &parser->bytes;
+
+	original->size = 0;
+	dbf_buf_add(original, lines->text, lines->size);
+	if (original->failed)
+		return;
+	dbf_lines_clean(lines, DBF_CLEAN_COLOURS);
+	if (find_first(parser))
+		return;
+	memcpy(lines->text, original->data, original->size + 1);
+	lines->size = original->size;
+}
+
 bool dbf_parser_find(struct dbf_parser *parser)
 {
 	const struct dbf_header *header = &parser->header;
+	const char *text = parser->lines.text;
+	bool found = find_first(parser);
 
-	if (!find_first(parser))
+	if (memchr(text, '\033',
+		   found ? (size_t)(header->start - text) :
+			   parser->lines.size)) {
+		uncolour_entry(parser);
+		found = find_first(parser);
+	}
+	if (!found)
 		return false;
 	if (!memchr(header->start, '\xc2',
 		    (size_t)(header->data - header->start)))
@@ -83,10 +112,41 @@ int dbf_parser_add_entries(struct dbf_parser *parser, struct dbf_error *err)
 		entry.newline = !more && parser->lines.terminated;
 		if (dbf_store_add(parser->store, &entry, data, err))
 			return -1;
-		parser->has_text = true;
+		parser->messages++;
 		parser->in_message = true;
 	}
 	return 0;
+}
+
+/* Mail wraps long lines: the last message may now be whole hex and ASCII. */
+static int unwrap_data(struct dbf_parser *parser, struct dbf_error *err)
+{
+	struct dbf_store *store = parser->store;
+	struct dbf_entry *entry = dbf_store_at(store, store->last);
+	struct dbf_buf line = { 0 };
+	bool is_data;
+
+	if (entry->size > HEX_TEXT_MAX ||
+	    !memchr(dbf_entry_data(entry), '|', entry->size))
+		return 0;
+	dbf_buf_add(&line, dbf_entry_data(entry), entry->size);
+	if (line.failed)
+		return dbf_fail_memory(err);
+	for (char *at = line.data; (at = strchr(at, '\n'));)
+		*at = ' ';
+	is_data = dbf_parse_hex_ascii(dbf_skip_blanks(line.data),
+				      line.data + line.size, false,
+				      &parser->bytes);
+	dbf_buf_free(&line);
+	if (!is_data)
+		return 0;
+	entry->kind = DBF_RECORD_DATA;
+	entry->newline = false;
+	entry->size = 0;
+	parser->messages--;
+	parser->in_message = false;
+	return dbf_store_extend(store, parser->bytes.data, parser->bytes.size,
+				err);
 }
 
 int dbf_parser_continue(struct dbf_parser *parser, const char *text,
@@ -96,7 +156,9 @@ int dbf_parser_continue(struct dbf_parser *parser, const char *text,
 		if (dbf_store_extend(parser->store, "\n", 1, err))
 			return -1;
 	parser->blank_lines = 0;
-	return dbf_store_extend(parser->store, text, (size_t)(end - text), err);
+	if (dbf_store_extend(parser->store, text, (size_t)(end - text), err))
+		return -1;
+	return unwrap_data(parser, err);
 }
 
 void dbf_parser_skip(struct dbf_parser *parser)
@@ -122,6 +184,26 @@ void dbf_parser_report(struct dbf_parser *parser)
 		dbf_note(parser->source,
 			 "%s: lines %lu-%lu: skipped, not entries", name, first,
 			 parser->last_skipped);
+}
+
+int dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at,
+			      struct dbf_error *err)
+{
+	const char *text = parser->lines.text, *quote = NULL;
+
+	for (const char *c = text; c < at; c++)
+		if (*c == '"' && (c == text || c[-1] != '\\'))
+			quote = quote ? NULL : c;
+	if (!quote || parser->in_message || !strchr(at, '"'))
+		return 0;
+	while (quote > text && quote[-1] == ' ')
+		quote--;
+	if (quote > text && !strchr(":,;\t", quote[-1]))
+		return 0;
+	return dbf_fail(
+		err,
+		"%s: line %lu: the log's lines are strings in JSON or CSV (take them out first, as with `jq -r .message`)",
+		parser->lines.in->name, parser->lines.number);
 }
 
 void dbf_parser_damage(struct dbf_parser *parser, const char *what)

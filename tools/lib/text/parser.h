@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Turning the lines of a view, or of a paste of one, into entries. */
-#ifndef DBF_SOURCE_PARSER_H
-#define DBF_SOURCE_PARSER_H
+#ifndef DBF_TEXT_PARSER_H
+#define DBF_TEXT_PARSER_H
 
-#include "lib/log.h"
+#include "lib/source.h"
 #include "lib/text/header.h"
 #include "util/lines.h"
 
@@ -17,7 +17,7 @@ struct dbf_parser {
 	bool quiet; /* the same text has been reported on before */
 
 	bool found; /* an entry */
-	bool has_text; /* an entry that is a message */
+	size_t messages; /* how many entries are one */
 	bool in_message; /* the last entry is one, and may go on */
 	unsigned long blank_lines; /* since the last line that was not */
 	unsigned long first_skipped, last_skipped;
@@ -42,9 +42,13 @@ int dbf_parser_continue(struct dbf_parser *parser, const char *text,
 void dbf_parser_skip(struct dbf_parser *parser);
 void dbf_parser_report(struct dbf_parser *parser);
 
+/* Fails if what starts at @at, in the current line, is in a quoted string. */
+int dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at,
+			      struct dbf_error *err);
+
 /* Report the current line as damaged. */
 void dbf_parser_damage(struct dbf_parser *parser, const char *what);
 
 void dbf_parser_free(struct dbf_parser *parser);
 
-#endif /* DBF_SOURCE_PARSER_H */
+#endif /* DBF_TEXT_PARSER_H */

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One text file as people paste it, with prompts, quoting and prose. */
-#include "lib/open.h"
 #include "lib/text/console.h"
+#include "lib/text/pstore.h"
 
 #define LOG_NAME_MAX 63
 
 struct paste {
 	struct dbf_parser parser;
 	struct dbf_console console;
+	struct dbf_pstore pstore;
 	struct dbf_names logs;
 	/* Of the entries to come, as far as a prompt or a file's name tells. */
 	char name[LOG_NAME_MAX + 1];
@@ -17,6 +18,7 @@ struct paste {
 	bool prefixed; /* that was more than quoting, like a time stamp */
 	bool told_prefix;
 	bool verbatim; /* the file has a view's name, so it is no paste */
+	const char *escaped_cr; /* how a logger has spelled the CR of CR LF */
 };
 
 static void set_name(struct paste *paste, const char *name, const char *end)
@@ -42,8 +44,8 @@ static const char *word_before(const char *text, const char *at)
 static bool name_from_path(struct paste *paste, const char *text,
 			   const char *end)
 {
-	static const char *const views[] = { "/" DBF_SPRINTF,
-					     "/" DBF_HEX_ASCII };
+	static const char *const views[] = { "/" DBF_SPRINTF, "/" DBF_HEX_ASCII,
+					     "/" DBF_FIELDS };
 
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
 		const char *view = strstr(text, views[i]);
@@ -68,7 +70,8 @@ static void name_from_file(struct paste *paste, const char *path)
 	snprintf(paste->name, sizeof(paste->name), "%.*s",
 		 (int)((dot > base ? dot : end) - base), base);
 	paste->verbatim = dbf_view_is_builtin(base);
-	if (slash && dbf_view_is_builtin(paste->name))
+	if (slash && (dbf_view_is_builtin(paste->name) ||
+		      !strcmp(paste->name, DBF_FIELDS)))
 		set_name(paste, word_before(path, slash), slash);
 }
 
@@ -142,6 +145,8 @@ static int other_line(struct paste *paste, struct dbf_error *err)
 		return dbf_parser_continue(parser, more, end, err);
 	} else {
 		dbf_parser_skip(parser);
+		return dbf_printk_line(&paste->console.printk, parser->source,
+				       parser->lines.text, false, err);
 	}
 	return 0;
 }
@@ -164,6 +169,8 @@ static int take_prefix(struct paste *paste, struct dbf_error *err)
 		paste->prefixed = true;
 		return 0;
 	}
+	if (dbf_parser_check_unquoted(parser, end, err))
+		return -1;
 	more = continuation(paste, end);
 	if (more)
 		return dbf_parser_continue(parser, more, end, err);
@@ -181,9 +188,9 @@ static int take_prefix(struct paste *paste, struct dbf_error *err)
 /* The view that would print all of the current log's entries. */
 static int leave_log(struct dbf_parser *parser, struct dbf_error *err)
 {
-	bool has_text = parser->has_text;
+	bool has_text = parser->messages;
 
-	parser->has_text = false;
+	parser->messages = 0;
 	if (!parser->log)
 		return 0;
 	return dbf_log_add_view(parser->log,
@@ -217,11 +224,43 @@ static int choose_log(struct paste *paste, struct dbf_error *err)
 	return 0;
 }
 
-/* Undo what a terminal, a web page or dmesg --color has added. */
-static void tidy(struct dbf_lines *lines)
+static bool ends_in(const struct dbf_lines *lines, const char *end)
+{
+	return lines->size >= strlen(end) &&
+	       !strcmp(lines->text + lines->size - strlen(end), end);
+}
+
+/*
+ * A message may end in these characters by itself, so they count as a CR only
+ * behind the first line of the file, or of a dump.
+ */
+static void strip_escaped_cr(struct paste *paste, struct dbf_lines *lines)
+{
+	static const char *const spellings[] = { "#015", "^M", "\\r", "\\x0d" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++)
+		if (ends_in(lines, spellings[i]) &&
+		    ((lines->number == 1 &&
+		      !dbf_looks_like_entry(lines->text)) ||
+		     strstr(lines->text, "dbf: begin of dump")))
+			paste->escaped_cr = spellings[i];
+	while (paste->escaped_cr && ends_in(lines, paste->escaped_cr)) {
+		lines->size -= strlen(paste->escaped_cr);
+		lines->text[lines->size] = '\0';
+	}
+}
+
+/* Undo what a terminal, a logger, a web page or dmesg --color has added. */
+static void tidy(struct paste *paste, struct dbf_lines *lines)
 {
 	if (!dbf_looks_like_entry(skip_quoting(lines->text)))
-		dbf_lines_clean(lines, DBF_CLEAN_BLANKS | DBF_CLEAN_COLOURS);
+		dbf_lines_clean(lines,
+				paste->parser.in_message &&
+						!strstr(lines->text, "dbf") ?
+					DBF_CLEAN_BLANKS :
+					DBF_CLEAN_ALL);
+	if (paste->escaped_cr || !dbf_looks_like_entry(lines->text))
+		strip_escaped_cr(paste, lines);
 	while (lines->size && (lines->text[lines->size - 1] == ' ' ||
 			       lines->text[lines->size - 1] == '\t'))
 		lines->text[--lines->size] = '\0';
@@ -235,7 +274,7 @@ static int take_line(struct paste *paste, struct dbf_error *err)
 	int taken;
 
 	if (!paste->verbatim)
-		tidy(&parser->lines);
+		tidy(paste, &parser->lines);
 	has_header = dbf_parser_find(parser);
 	end = parser->lines.text + parser->lines.size;
 	taken = dbf_console_line(&paste->console, parser,
@@ -256,7 +295,8 @@ static int read_paste(struct paste *paste, struct dbf_error *err)
 	struct dbf_source *source = parser->source;
 	int more;
 
-	while ((more = dbf_lines_next(&parser->lines, err)) > 0)
+	while ((more = dbf_pstore_next(&paste->pstore, &parser->lines, source,
+				       err)) > 0)
 		if (take_line(paste, err))
 			return -1;
 	if (more < 0 || leave_log(parser, err))
@@ -265,13 +305,15 @@ static int read_paste(struct paste *paste, struct dbf_error *err)
 		return dbf_fail_as(
 			err,
 			source->info.damaged ? DBF_ERR_DAMAGED : DBF_ERR_FAILED,
-			"%s: not a dump, and no line of this text is a log entry",
+			paste->console.printk.seen ?
+				"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
+				"%s: not a dump, and no line of this text is a log entry",
 			source->info.name);
-	dbf_parser_report(parser);
-	dbf_console_check(&paste->console, source);
-	if (!parser->found)
+	if (parser->found)
+		dbf_parser_report(parser);
+	else
 		source->info.kind = "console";
-	return 0;
+	return dbf_console_end(&paste->console, source, err);
 }
 
 static int text_open(struct dbf_source *source, struct dbf_input *in,
@@ -284,6 +326,7 @@ static int text_open(struct dbf_source *source, struct dbf_input *in,
 	ret = read_paste(&paste, err);
 	dbf_parser_free(&paste.parser);
 	dbf_console_free(&paste.console);
+	dbf_pstore_free(&paste.pstore);
 	dbf_names_free(&paste.logs);
 	dbf_buf_free(&paste.indent);
 	return ret;
@@ -311,4 +354,5 @@ const struct dbf_source_type dbf_text_source = {
 	.kind = "text",
 	.probe = text_probe,
 	.open = text_open,
+	.load = dbf_printk_load,
 };

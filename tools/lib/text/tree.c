@@ -1,17 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The s390dbf tree, or a copy of it: a directory for each log. */
 #include "lib/text/tree.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
-#include "lib/text/views.h"
 #include "util/lines.h"
 #include "util/times.h"
 
 /* Ends the walk where a directory is mounted inside itself. */
 #define DEPTH_LIMIT 64
+
+/* As in <linux/magic.h>, which musl's compiler may not see. */
+#define DEBUGFS_MAGIC 0x64626720
+#define PROC_SUPER_MAGIC 0x9fa0
+#define SYSFS_MAGIC 0x62656572
 
 /* The component of @path that ends at @end. */
 static const char *component(const char *path, const char *end)
@@ -26,11 +33,39 @@ static const char *base_name(const char *path)
 	return component(path, path + strlen(path));
 }
 
+/* A file's name without the suffix that a compressor adds. */
+static void plain_name(char name[NAME_MAX + 1], const char *path)
+{
+	static const char *const suffixes[] = { ".gz", ".bz2", ".xz", ".zst" };
+	char *dot;
+
+	snprintf(name, NAME_MAX + 1, "%s", base_name(path));
+	dot = strrchr(name, '.');
+	for (size_t i = 0; dot && dot > name && i < ARRAY_SIZE(suffixes); i++)
+		if (!strcmp(dot, suffixes[i]))
+			*dot = '\0';
+}
+
+bool dbf_tree_is_control(const char *path)
+{
+	char name[NAME_MAX + 1];
+
+	plain_name(name, path);
+	return !strcmp(name, "level") || !strcmp(name, "pages");
+}
+
+void dbf_tree_skip_link(struct dbf_source *source, const char *path)
+{
+	dbf_note(source, "%s: skipped, a symbolic link", path);
+}
+
 bool dbf_tree_marks_log(const char *path)
 {
-	const char *name = base_name(path), *above = name;
+	const char *above = base_name(path);
+	char name[NAME_MAX + 1];
 
-	if (dbf_view_is_builtin(name))
+	plain_name(name, path);
+	if (dbf_view_is_builtin(name) || !strcmp(name, DBF_FIELDS))
 		return true;
 	for (int up = 0; up < 2; up++) {
 		if (above == path)
@@ -40,6 +75,25 @@ bool dbf_tree_marks_log(const char *path)
 	return !strncmp(above, DBF_TREE_NAME "/", strlen(DBF_TREE_NAME "/"));
 }
 
+const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
+			    const char *name, const char *place)
+{
+	long index = dbf_names_add(names, 0, name, strlen(name));
+	struct dbf_buf unique = { 0 };
+
+	if (index < 0)
+		return NULL;
+	if (!names->items[index].count++)
+		return dbf_keep(source, name, SIZE_MAX);
+	dbf_buf_printf(&unique, "%s~%zu", name, names->items[index].count);
+	name = unique.failed ? NULL : dbf_keep(source, unique.data, SIZE_MAX);
+	if (name)
+		dbf_note(source, "%s: another log of this name, shown as %s",
+			 place, name);
+	dbf_buf_free(&unique);
+	return name;
+}
+
 /* Several copies of the tree in one source have the same names. */
 static struct dbf_log *add_log(struct dbf_source *source, struct dbf_tree *tree,
 			       const char *dir, struct dbf_error *err)
@@ -47,26 +101,15 @@ static struct dbf_log *add_log(struct dbf_source *source, struct dbf_tree *tree,
 	const char *name = base_name(dir);
 	bool nameless = !strcmp(name, ".") || !strcmp(name, "..");
 	char *real = nameless ? realpath(dir, NULL) : NULL;
-	struct dbf_buf unique = { 0 };
-	struct dbf_log *log = NULL;
-	long index;
 
 	if (nameless)
 		name = real ? base_name(real) : "log";
-	dbf_buf_printf(&unique, "%s", name);
-	index = dbf_names_add(&tree->names, 0, name, strlen(name));
-	if (index >= 0 && tree->names.items[index].count++)
-		dbf_buf_printf(&unique, "~%zu", tree->names.items[index].count);
-	if (index < 0 || unique.failed)
-		dbf_fail_memory(err);
-	else
-		log = dbf_log_add(source, unique.data, err);
-	if (log && strcmp(log->name, name) != 0)
-		dbf_note(source, "%s: another log of this name, shown as %s",
-			 dir, log->name);
-	dbf_buf_free(&unique);
+	name = dbf_unique_name(source, &tree->names, name, dir);
 	free(real);
-	return log;
+	if (name)
+		return dbf_log_add(source, name, err);
+	dbf_fail_memory(err);
+	return NULL;
 }
 
 struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
@@ -113,12 +156,20 @@ static int parse_control(struct dbf_lines *lines, int *value, bool is_level,
 	return 0;
 }
 
+struct dbf_input *dbf_tree_open(const struct dbf_view *file,
+				struct dbf_error *err)
+{
+	struct dbf_input *in = dbf_view_open(file, err);
+
+	return in ? dbf_input_decompress(in, err) : NULL;
+}
+
 static void read_control(struct dbf_log *log, const struct dbf_view *file,
 			 bool is_level)
 {
 	struct dbf_source *source = dbf_log_state(log)->source;
 	struct dbf_error cause;
-	struct dbf_lines lines = { .in = dbf_view_open(file, &cause) };
+	struct dbf_lines lines = { .in = dbf_tree_open(file, &cause) };
 
 	if ((!lines.in ||
 	     parse_control(&lines, is_level ? &log->level : &log->pages,
@@ -132,17 +183,23 @@ static void read_control(struct dbf_log *log, const struct dbf_view *file,
 int dbf_tree_add_file(struct dbf_log *log, const char *path,
 		      struct dbf_buf *text, struct dbf_error *err)
 {
-	struct dbf_view file = { .name = base_name(path), .path = path }, *view;
+	char name[NAME_MAX + 1];
+	struct dbf_view file = { .name = name, .path = path }, *view;
 
+	plain_name(name, path);
 	if (text)
 		file.text = *text;
-	if (!strcmp(file.name, "level") || !strcmp(file.name, "pages")) {
-		read_control(log, &file, *file.name == 'l');
+	if (dbf_tree_is_control(path)) {
+		read_control(log, &file, *name == 'l');
 		return 0;
 	}
 	/* The second is what macOS adds to archives. */
-	if (!strcmp(file.name, "flush") || !strncmp(file.name, "._", 2))
+	if (!strcmp(name, "flush") || !strncmp(name, "._", 2))
 		return 0;
+	/* Beside a plain view, a compressed one may be an older copy. */
+	view = dbf_log_view(log, name);
+	if (view && view->path && strcmp(view->path, path) != 0)
+		file.name = base_name(path);
 	view = dbf_log_new_view(log, file.name, path, err);
 	if (view && text) {
 		dbf_buf_free(&view->text);
@@ -157,6 +214,7 @@ struct walk {
 	struct dbf_tree *tree;
 	struct dbf_names queue; /* directories, each with its depth */
 	struct dbf_buf path;
+	off_t size; /* of what is at @path */
 };
 
 /* Sets @path to an item of @dir, and returns its mode or 0. */
@@ -169,6 +227,7 @@ static mode_t look_at(struct walk *walk, const char *dir, const char *name)
 		       dir[strlen(dir) - 1] == '/' ? "" : "/", name);
 	if (walk->path.failed || lstat(walk->path.data, &st))
 		return 0;
+	walk->size = st.st_size;
 	return st.st_mode;
 }
 
@@ -180,16 +239,36 @@ static int add_files(struct walk *walk, const char *dir, struct dirent **items,
 	for (int i = 0; log && i < count; i++) {
 		mode_t mode = look_at(walk, dir, items[i]->d_name);
 
-		/* A link in somebody else's tree may point at any file. */
 		if (S_ISLNK(mode) && !walk->source->following)
-			dbf_note(walk->source, "%s: skipped, a symbolic link",
-				 walk->path.data);
+			dbf_tree_skip_link(walk->source, walk->path.data);
 		/* A view that only takes input has no read bits. */
 		if (S_ISREG(mode) && (mode & 0666) != 0200 &&
 		    dbf_tree_add_file(log, walk->path.data, NULL, err))
 			return -1;
 	}
 	return log ? 0 : -1;
+}
+
+/*
+ * Reading one of the kernel's own files may wait, or have effects. Most claim
+ * to be empty; some in these three file systems do not.
+ */
+static int add_others(struct walk *walk, const char *dir, struct dirent **items,
+		      int count, struct dbf_error *err)
+{
+	struct statfs fs;
+
+	if (!walk->tree->others || statfs(dir, &fs) ||
+	    fs.f_type == SYSFS_MAGIC || fs.f_type == PROC_SUPER_MAGIC ||
+	    fs.f_type == DEBUGFS_MAGIC)
+		return 0;
+	for (int i = 0; i < count; i++)
+		if (S_ISREG(look_at(walk, dir, items[i]->d_name)) &&
+		    walk->size &&
+		    dbf_names_add(walk->tree->others, 0, walk->path.data,
+				  walk->path.size) < 0)
+			return dbf_fail_memory(err);
+	return 0;
 }
 
 static int take_items(struct walk *walk, const char *dir, uint64_t depth,
@@ -210,10 +289,10 @@ static int take_items(struct walk *walk, const char *dir, uint64_t depth,
 		if (!S_ISREG(mode))
 			continue;
 		marks += dbf_tree_marks_log(walk->path.data);
-		controls += !strcmp(name, "level") || !strcmp(name, "pages");
+		controls += dbf_tree_is_control(walk->path.data);
 	}
 	if (!marks && controls < 2)
-		return 0;
+		return add_others(walk, dir, items, count, err);
 	return add_files(walk, dir, items, count, err);
 }
 
@@ -270,44 +349,4 @@ void dbf_tree_free(struct dbf_tree *tree)
 {
 	dbf_names_free(&tree->dirs);
 	dbf_names_free(&tree->names);
-}
-
-static int tree_refresh(struct dbf_source *source, struct dbf_error *err)
-{
-	return dbf_tree_scan(source, source->private, source->info.name, err);
-}
-
-static void tree_close(struct dbf_source *source)
-{
-	if (source->private)
-		dbf_tree_free(source->private);
-	free(source->private);
-}
-
-static const struct dbf_source_type tree_source = {
-	.kind = "tree",
-	.load = dbf_load_views,
-	.refresh = tree_refresh,
-	.close = tree_close,
-};
-
-struct dbf_source *dbf_open_tree(const char *path,
-				 const struct dbf_options *options,
-				 struct dbf_error *err)
-{
-	struct dbf_source *source =
-		dbf_source_new(path, &tree_source, options, err);
-	int ret;
-
-	if (!source)
-		return NULL;
-	source->private = calloc(1, sizeof(struct dbf_tree));
-	ret = source->private ? tree_refresh(source, err) :
-				dbf_fail_memory(err);
-	if (!ret && !source->nr_logs)
-		ret = dbf_fail(
-			err,
-			"%s: no logs in this directory (for a dump or an archive in it, name that file)",
-			path);
-	return dbf_source_finish(source, ret);
 }

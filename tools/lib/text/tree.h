@@ -1,19 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The s390dbf tree, or a copy of it: a directory for each log. */
-#ifndef DBF_SOURCE_TREE_H
-#define DBF_SOURCE_TREE_H
+#ifndef DBF_TEXT_TREE_H
+#define DBF_TEXT_TREE_H
 
-#include "lib/log.h"
+#include "lib/source.h"
 
 #define DBF_TREE_NAME "s390dbf"
 
 /* The logs found so far. Starts as all zeros. */
 struct dbf_tree {
 	struct dbf_names dirs, names;
+	/* If not NULL, it gets the paths of the files that are no log's. */
+	struct dbf_names *others;
 };
 
 /* Whether a file at @path shows that its directory is a log's. */
 bool dbf_tree_marks_log(const char *path);
+
+/* Whether it is "level" or "pages", which show that only together. */
+bool dbf_tree_is_control(const char *path);
+
+/*
+ * @name, or with "~2" and so on if @names has it already; then a note names
+ * @place. The result lasts as long as @source, and is NULL without memory.
+ */
+const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
+			    const char *name, const char *place);
 
 /* The log of the directory @dir, which is added the first time. */
 struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
@@ -23,14 +35,17 @@ struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
 int dbf_tree_add_file(struct dbf_log *log, const char *path,
 		      struct dbf_buf *text, struct dbf_error *err);
 
+/* dbf_view_open(), without any compression. */
+struct dbf_input *dbf_tree_open(const struct dbf_view *file,
+				struct dbf_error *err);
+
+/* A link in somebody else's tree may point at any file. */
+void dbf_tree_skip_link(struct dbf_source *source, const char *path);
+
 /* Add the logs at any depth below the directory @path. */
 int dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
 		  const char *path, struct dbf_error *err);
 
 void dbf_tree_free(struct dbf_tree *tree);
 
-struct dbf_source *dbf_open_tree(const char *path,
-				 const struct dbf_options *options,
-				 struct dbf_error *err);
-
-#endif /* DBF_SOURCE_TREE_H */
+#endif /* DBF_TEXT_TREE_H */

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reading a log from the text of its view files. */
 #include "lib/text/views.h"
 
 #include <errno.h>
 
 #include "lib/text/parser.h"
+#include "lib/text/tree.h"
 
 static int hold_line(const struct dbf_lines *lines, struct dbf_store *held,
 		     struct dbf_error *err)
@@ -45,6 +47,13 @@ static void report_failure(struct dbf_source *source, struct dbf_view *view,
 	view->noted = true;
 }
 
+/* Where links cannot be made, a file that holds the target takes their place. */
+static bool was_link(const struct dbf_lines *lines)
+{
+	return lines->number == 1 && !lines->terminated &&
+	       !strncmp(lines->text, "../", 3);
+}
+
 static int parse_lines(struct dbf_parser *parser, struct dbf_view *view,
 		       struct dbf_error *err)
 {
@@ -53,10 +62,17 @@ static int parse_lines(struct dbf_parser *parser, struct dbf_view *view,
 	struct dbf_error cause;
 	int more, ret = 0;
 
-	while (!ret && (more = dbf_lines_next(&parser->lines, &cause)) > 0)
-		ret = parse_line(parser, err) ||
-		      (custom && !parser->found &&
-		       hold_line(&parser->lines, &held, err));
+	while (!ret && (more = dbf_lines_next(&parser->lines, &cause)) > 0) {
+		if (!was_link(&parser->lines))
+			ret = parse_line(parser, err) ||
+			      (custom && !parser->found &&
+			       hold_line(&parser->lines, &held, err));
+		else if (!parser->quiet)
+			dbf_tree_skip_link(parser->source, view->path);
+	}
+	if (parser->lines.in->damage && !parser->quiet)
+		dbf_damage(parser->source, "%s: cannot be read in full (%s)",
+			   view->path, parser->lines.in->damage);
 	if (!ret && more < 0)
 		report_failure(parser->source, view, &cause);
 	if (custom && !parser->found) {
@@ -78,7 +94,7 @@ int dbf_parse_view(struct dbf_log *log, struct dbf_view *view,
 	struct dbf_error cause;
 	struct dbf_parser parser = {
 		.source = dbf_log_state(log)->source,
-		.lines.in = dbf_view_open(view, &cause),
+		.lines.in = dbf_tree_open(view, &cause),
 		.log = log,
 		.store = store,
 		.all_hex = !strcmp(view->name, DBF_HEX_ASCII),
@@ -145,21 +161,31 @@ static int load_view(struct dbf_log *log, struct dbf_view *view,
 	return ret;
 }
 
+static bool is_known(const char *view)
+{
+	return dbf_view_is_builtin(view) || !strcmp(view, DBF_FIELDS);
+}
+
 int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
 		   struct dbf_error *err)
 {
+	/* The most telling first. */
+	static const char *const known_views[] = { DBF_FIELDS, DBF_SPRINTF,
+						   DBF_HEX_ASCII };
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_store lines = { .by_time = true };
-	int ret = load_view(log, dbf_log_view(log, DBF_SPRINTF), &lines, err) ||
-		  load_view(log, dbf_log_view(log, DBF_HEX_ASCII), &lines, err);
+	int ret = 0;
 
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(known_views); i++)
+		ret = load_view(log, dbf_log_view(log, known_views[i]), &lines,
+				err);
 	for (size_t i = 0; !ret && i < state->nr_views; i++)
-		if (!dbf_view_is_builtin(state->views[i].name))
+		if (!is_known(state->views[i].name))
 			ret = load_view(log, &state->views[i], &lines, err);
 	if (!state->store.bytes.size) {
 		dbf_store_free(&state->store);
 		state->store = lines;
-		return -ret;
+		return ret ? -1 : 0;
 	}
 	if (lines.bytes.size && log->entries == DBF_UNKNOWN)
 		dbf_note(
@@ -167,5 +193,5 @@ int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
 			"%s: a view without the default header is left out (--view NAME shows it)",
 			log->name);
 	dbf_store_free(&lines);
-	return -ret;
+	return ret ? -1 : 0;
 }

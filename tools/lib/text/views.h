@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading a log from the text of its view files. */
-#ifndef DBF_SOURCE_VIEWS_H
-#define DBF_SOURCE_VIEWS_H
+#ifndef DBF_TEXT_VIEWS_H
+#define DBF_TEXT_VIEWS_H
 
-#include "lib/log.h"
+#include "lib/source.h"
 
 /*
  * Add the entries of one view to @store, or its lines if it lacks the default
@@ -16,4 +16,4 @@ int dbf_parse_view(struct dbf_log *log, struct dbf_view *view,
 int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
 		   struct dbf_error *err);
 
-#endif /* DBF_SOURCE_VIEWS_H */
+#endif /* DBF_TEXT_VIEWS_H */

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The kernel's own lines in a console log, as the source's kernel log. */
+#ifndef DBF_TEXT_PRINTK_H
+#define DBF_TEXT_PRINTK_H
+
+#include "lib/source.h"
+
+/* What shows that a line is the kernel's. */
+enum dbf_printk_form {
+	DBF_PRINTK_BARE, /* nothing */
+	DBF_PRINTK_SYSLOG, /* "kernel: " */
+	DBF_PRINTK_STAMPED, /* printk's time */
+};
+
+/* Starts as all zeros. Times are nanoseconds. */
+struct dbf_printk {
+	struct dbf_log *log;
+	struct dbf_names taken; /* two consoles or records may show one line */
+	bool seen; /* a line that is not bare */
+	bool guessed; /* the lines of some boot were placed by estimate */
+	bool left_out; /* those of some boot could not be placed */
+
+	/* The current boot. */
+	struct dbf_store lines;
+	int64_t latest; /* printk's time of its last line */
+	int64_t report; /* of the first line of its first oops, or 0 */
+	/* Of its first dump. */
+	bool dumped;
+	enum dbf_printk_form form;
+	int64_t dump_time;
+	/* The caller sets these: what to add to printk's time, if a dump says. */
+	int64_t offset;
+	int64_t newest_entry;
+};
+
+/* Take a line. Of a dump's own, only the start up to "dbf: " is of interest. */
+int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
+		    const char *line, bool of_dump, struct dbf_error *err);
+
+/* After the last line. */
+int dbf_printk_end(struct dbf_printk *printk, struct dbf_source *source,
+		   struct dbf_error *err);
+
+/* A load() that warns of what was guessed or left out. */
+int dbf_printk_load(struct dbf_source *source, struct dbf_log *log,
+		    struct dbf_error *err);
+
+void dbf_printk_free(struct dbf_printk *printk);
+
+#endif /* DBF_TEXT_PRINTK_H */
