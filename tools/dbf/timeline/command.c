@@ -36,7 +36,7 @@ static const char help[] =
 
 static const struct format {
 	const char *name;
-	void (*report)(const struct timeline *timeline, FILE *out);
+	void (*report)(const struct timeline *timeline);
 } formats[] = {
 	{ "text", report_text },
 	{ "json", report_json },
@@ -130,7 +130,7 @@ static int run(struct timeline *timeline, const struct settings *settings)
 		return EXIT_FAILED;
 	if (settings->events || settings->format->report == report_perfetto)
 		timeline_merge(timeline);
-	settings->format->report(timeline, stdout);
+	settings->format->report(timeline);
 	return damaged ? EXIT_DAMAGED : 0;
 }
 

@@ -53,16 +53,17 @@ static void draw(struct dbf_trace *trace, const struct sighting *sighting,
 	draw_arrow(trace, sighting, time, name);
 }
 
-void report_perfetto(const struct timeline *timeline, FILE *out)
+void report_perfetto(const struct timeline *timeline)
 {
 	const struct sighting *sightings = timeline->sightings.at;
 	struct dbf_trace trace;
 
-	dbf_trace_begin(&trace, out);
+	dbf_trace_begin(&trace, stdout);
 	for (size_t i = 0; i < timeline->nr_sources; i++)
 		dbf_trace_track(&trace, i + 1, timeline->sources[i].name);
 	/* Perfetto drops what has a negative time. */
-	for (size_t i = 0; i < timeline->sightings.count && !ferror(out); i++)
+	for (size_t i = 0; i < timeline->sightings.count && !ferror(stdout);
+	     i++)
 		draw(&trace, &sightings[i],
 		     llround((sightings[i].at.time - sightings[0].at.time) *
 			     1e9));

@@ -17,22 +17,22 @@ static int name_width(const struct timeline *timeline)
 	return (int)width;
 }
 
-static void print_microseconds(FILE *out, int width, double seconds)
+static void print_microseconds(int width, double seconds)
 {
 	if (isnan(seconds))
-		fprintf(out, " %*s", width, "-");
+		printf(" %*s", width, "-");
 	else
-		fprintf(out, " %*.2f", width, seconds * 1e6);
+		printf(" %*.2f", width, seconds * 1e6);
 }
 
 /* Rounded up: an error bar is never shown as less than it is, or as none. */
-static void print_uncertainty(FILE *out, double seconds)
+static void print_uncertainty(double seconds)
 {
-	print_microseconds(out, 14, ceil(seconds * 1e8 - 1e-6) / 1e8);
+	print_microseconds(14, ceil(seconds * 1e8 - 1e-6) / 1e8);
 }
 
 static void print_clock(const struct source *source, const struct clock *clock,
-			int width, FILE *out)
+			int width)
 {
 	char drift[32] = "unknown", lost[32] = "-";
 
@@ -43,68 +43,63 @@ static void print_clock(const struct source *source, const struct clock *clock,
 	if (source->losses.count)
 		snprintf(lost, sizeof(lost), "%s%" PRIu64,
 			 source->lost_uncounted ? ">" : "", source->lost);
-	fprintf(out, "%-*s %-6s %8zu %7zu %7s %+18.6f %10s", width,
-		source->name, source_type_name(source->type),
-		source->keys[TAG_ID].count, clock->markers, lost, clock->offset,
-		drift);
-	print_uncertainty(out, clock->uncertainty);
-	putc('\n', out);
+	printf("%-*s %-6s %8zu %7zu %7s %+18.6f %10s", width, source->name,
+	       source_type_name(source->type), source->keys[TAG_ID].count,
+	       clock->markers, lost, clock->offset, drift);
+	print_uncertainty(clock->uncertainty);
+	putchar('\n');
 }
 
-static void print_clocks(const struct timeline *timeline, FILE *out)
+static void print_clocks(const struct timeline *timeline)
 {
 	int width = name_width(timeline);
 
-	fprintf(out, "%-*s %-6s %8s %7s %7s %18s %10s %14s\n", width, "clock",
-		"type", "events", "markers", "lost", "offset s", "drift ppm",
-		"uncertainty us");
+	printf("%-*s %-6s %8s %7s %7s %18s %10s %14s\n", width, "clock", "type",
+	       "events", "markers", "lost", "offset s", "drift ppm",
+	       "uncertainty us");
 	for (size_t i = 0; i < timeline->nr_sources; i++)
-		print_clock(&timeline->sources[i], &timeline->clocks[i], width,
-			    out);
+		print_clock(&timeline->sources[i], &timeline->clocks[i], width);
 }
 
-static void print_boundaries(const struct timeline *timeline, FILE *out)
+static void print_boundaries(const struct timeline *timeline)
 {
 	int width = 2 * name_width(timeline) + (int)strlen(" -> ");
 
-	fprintf(out, "\n%-*s %8s %10s %10s %10s %14s %9s\n", width, "boundary",
-		"n", "median us", "p99 us", "max us", "uncertainty us",
-		"undecided");
+	printf("\n%-*s %8s %10s %10s %10s %14s %9s\n", width, "boundary", "n",
+	       "median us", "p99 us", "max us", "uncertainty us", "undecided");
 	for (size_t i = 0; i + 1 < timeline->nr_sources; i++) {
 		const struct boundary *boundary = &timeline->boundaries[i];
-		int used = fprintf(out, "%s -> %s", timeline->sources[i].name,
-				   timeline->sources[i + 1].name);
+		int used = printf("%s -> %s", timeline->sources[i].name,
+				  timeline->sources[i + 1].name);
 
-		fprintf(out, "%*s %8zu", width - used, "", boundary->count);
-		print_microseconds(out, 10, boundary->median);
-		print_microseconds(out, 10, boundary->p99);
-		print_microseconds(out, 10, boundary->max);
-		print_uncertainty(out, boundary->uncertainty);
-		fprintf(out, " %9zu\n", boundary->undecided);
+		printf("%*s %8zu", width - used, "", boundary->count);
+		print_microseconds(10, boundary->median);
+		print_microseconds(10, boundary->p99);
+		print_microseconds(10, boundary->max);
+		print_uncertainty(boundary->uncertainty);
+		printf(" %9zu\n", boundary->undecided);
 	}
 }
 
-static void print_undecided(const struct timeline *timeline, FILE *out)
+static void print_undecided(const struct timeline *timeline)
 {
 	size_t count = timeline->undecided.count;
 
 	if (count)
 		fputs("\nundecided: the order lies within the uncertainty\n",
-		      out);
+		      stdout);
 	for (size_t i = 0; i < count && i < LISTED_UNDECIDED; i++) {
 		const struct hop *hop = &timeline->undecided.at[i];
 
-		fprintf(out,
-			"  id %" PRIu64
-			": %s -> %s %+.3f us, give or take %.3f\n",
-			hop->id, timeline->sources[hop->from].name,
-			timeline->sources[hop->to].name, hop->latency * 1e6,
-			hop->uncertainty * 1e6);
+		printf("  id %" PRIu64
+		       ": %s -> %s %+.3f us, give or take %.3f\n",
+		       hop->id, timeline->sources[hop->from].name,
+		       timeline->sources[hop->to].name, hop->latency * 1e6,
+		       hop->uncertainty * 1e6);
 	}
 	if (count > LISTED_UNDECIDED)
-		fprintf(out,
-			"  and %zu more (--events and --format json have all)\n",
-			count - LISTED_UNDECIDED);
+		printf("  and %zu more (--events and --format json have all)\n",
+		       count - LISTED_UNDECIDED);
 }
 
 static bool continues_run(const struct missing *missing)
@@ -114,30 +109,29 @@ static bool continues_run(const struct missing *missing)
 	       missing->id == missing[-1].id + 1;
 }
 
-static void print_missing(const struct timeline *timeline, FILE *out)
+static void print_missing(const struct timeline *timeline)
 {
 	const struct missing *missing = timeline->missing.at;
 	size_t count = timeline->missing.count, end;
 
-	fputs(count ? "\nmissing\n" : "\nno id is missing\n", out);
+	fputs(count ? "\nmissing\n" : "\nno id is missing\n", stdout);
 	for (size_t i = 0; i < count; i = end) {
 		for (end = i + 1; end < count && continues_run(&missing[end]);)
 			end++;
 		if (end - i == 1)
-			fprintf(out, "  id %" PRIu64, missing[i].id);
+			printf("  id %" PRIu64, missing[i].id);
 		else
-			fprintf(out, "  ids %" PRIu64 "..%" PRIu64,
-				missing[i].id, missing[end - 1].id);
-		fprintf(out, " in %s: %s (it reported %s there)\n",
-			timeline->sources[missing[i].source].name,
-			missing_cause(&missing[i]),
-			missing[i].collection ? "loss" : "no loss");
+			printf("  ids %" PRIu64 "..%" PRIu64, missing[i].id,
+			       missing[end - 1].id);
+		printf(" in %s: %s (it reported %s there)\n",
+		       timeline->sources[missing[i].source].name,
+		       missing_cause(&missing[i]),
+		       missing[i].collection ? "loss" : "no loss");
 	}
 }
 
 static void print_sighting(const struct timeline *timeline,
-			   const struct sighting *sighting, int width,
-			   FILE *out)
+			   const struct sighting *sighting, int width)
 {
 	const struct source *source = &timeline->sources[sighting->source];
 	const struct stamp *stamp = sighting->stamp;
@@ -147,32 +141,31 @@ static void print_sighting(const struct timeline *timeline,
 		 source->tag_names[stamp->tag], stamp->number);
 	if (stamp->cpu >= 0)
 		snprintf(cpu, sizeof(cpu), "%d", stamp->cpu);
-	fprintf(out, "%16.9f", sighting->at.time);
-	print_uncertainty(out, sighting->at.error);
-	fprintf(out, "  %-*s %3s  %-12s", width, source->name, cpu, tag);
-	print_microseconds(out, 10, sighting->latency);
-	fputs(sighting->undecided ? "  undecided\n" : "\n", out);
+	printf("%16.9f", sighting->at.time);
+	print_uncertainty(sighting->at.error);
+	printf("  %-*s %3s  %-12s", width, source->name, cpu, tag);
+	print_microseconds(10, sighting->latency);
+	fputs(sighting->undecided ? "  undecided\n" : "\n", stdout);
 }
 
-static void print_sightings(const struct timeline *timeline, FILE *out)
+static void print_sightings(const struct timeline *timeline)
 {
 	int width = name_width(timeline);
 
-	fprintf(out, "%16s %14s  %-*s %3s  %-12s %10s\n", "time s",
-		"uncertainty us", width, "source", "cpu", "event",
-		"latency us");
-	for (size_t i = 0; i < timeline->sightings.count && !ferror(out); i++)
-		print_sighting(timeline, &timeline->sightings.at[i], width,
-			       out);
-	putc('\n', out);
+	printf("%16s %14s  %-*s %3s  %-12s %10s\n", "time s", "uncertainty us",
+	       width, "source", "cpu", "event", "latency us");
+	for (size_t i = 0; i < timeline->sightings.count && !ferror(stdout);
+	     i++)
+		print_sighting(timeline, &timeline->sightings.at[i], width);
+	putchar('\n');
 }
 
-void report_text(const struct timeline *timeline, FILE *out)
+void report_text(const struct timeline *timeline)
 {
 	if (timeline->sightings.count)
-		print_sightings(timeline, out);
-	print_clocks(timeline, out);
-	print_boundaries(timeline, out);
-	print_undecided(timeline, out);
-	print_missing(timeline, out);
+		print_sightings(timeline);
+	print_clocks(timeline);
+	print_boundaries(timeline);
+	print_undecided(timeline);
+	print_missing(timeline);
 }

@@ -77,8 +77,8 @@ const char *missing_cause(const struct missing *missing);
 void timeline_merge(struct timeline *timeline);
 
 /* report_*.c: the first two list the sightings if they were merged. */
-void report_text(const struct timeline *timeline, FILE *out);
-void report_json(const struct timeline *timeline, FILE *out);
-void report_perfetto(const struct timeline *timeline, FILE *out);
+void report_text(const struct timeline *timeline);
+void report_json(const struct timeline *timeline);
+void report_perfetto(const struct timeline *timeline);
 
 #endif
