@@ -197,7 +197,8 @@ test_bad_arguments_are_usage_errors() {
 
 test_analyser_builds_out_of_the_tree_against_an_installed_dbf() {
 	need_command "${CC:-cc}"
-	env -u MAKEFLAGS make -sC "$TOP" install DESTDIR="$PWD/root" prefix=/usr libdir=/usr/lib WITHOUT=man
+	env -u MAKEFLAGS make -sC "$TOP" -o tools install O="$BUILD" DESTDIR="$PWD/root" \
+		prefix=/usr libdir=/usr/lib WITHOUT=man
 	cp -R "$TOP/samples/cqe/analyser" .
 	CPATH=root/usr/include LIBRARY_PATH=root/usr/lib "${CC:-cc}" analyser/*.c -ldbf
 	run env LD_LIBRARY_PATH=root/usr/lib ./a.out --from "$CASES/completions/completions.txt"

@@ -240,6 +240,33 @@ test_dbf_text_admits_that_it_cannot_report_loss() {
 	warned 'it: its absent ids may have been overwritten: a view'
 }
 
+test_time_of_day_counts_behind_any_date_and_across_midnight() {
+	for date in '' '[' '2024/03/01 ' '01.03.2024 ' 'Fri Mar  1 ' '2024 Mar 01 ' 'I0301 ' '17 '; do
+		four "$date%s app: %s" 23:59:59.000000 00:00:00.000020 00:00:01.000040 00:00:09.000000
+		reads_right saved
+	done
+	four '%s app: %s' 9:00:00,000000 9:00:01,000020 9:00:02,000040 9:00:10,000000
+	reads_right saved
+	four '%s;%s' 09:00:00.000000 09:00:01.000020 09:00:02.000040 09:00:10.000000
+	sed -i '1i Time;Marker' saved
+	reads_right saved
+}
+
+test_kernel_stamp_goes_before_the_seconds_of_syslog() {
+	four_seconds 'Mar  1 10:00:00 n7 kernel: [   %s] pump: %s'
+	reads_right saved
+}
+
+test_date_alone_is_no_time() {
+	four '2024/03/0%s %s' 1 2 3 4
+	refused 1 'field=KEY' ref=ref it=saved
+}
+
+test_perf_script_names_its_events_without_their_system() {
+	four_seconds '     kworker/1:0  812/813 [001]    %s: pump:pump_irq: %s'
+	reads_right saved,only=pump_irq
+}
+
 test_pipes_compressed_files_and_commas_in_paths() {
 	gzip <clean.csv | reads_right -
 	cp clean.csv 'run 1,final.csv'

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* CSV as people save it. */
 #include "util/csv.h"
 
 #include <ctype.h>

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * CSV as people save it. libcsv splits the cells; this finds the delimiter
- * (comma, semicolon, tab or bar, or Excel's "sep=" line) and the header, and
- * counts lines. lines.h deals with encodings and line ends, number.h with
- * decimal commas.
+ * CSV as people save it.
+ *
+ * libcsv splits the cells; this finds the delimiter (comma, semicolon, tab or
+ * bar, or Excel's "sep=" line) and the header, and counts lines. lines.h deals
+ * with encodings and line ends, number.h with decimal commas.
  */
-#ifndef DBF_COMMON_TABLE_H
-#define DBF_COMMON_TABLE_H
+#ifndef DBF_UTIL_CSV_H
+#define DBF_UTIL_CSV_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* One line of trace, trace_pipe, "trace-cmd report" or "perf script". */
-#ifndef DBF_COMMON_FTRACE_H
-#define DBF_COMMON_FTRACE_H
+#ifndef DBF_UTIL_FTRACE_H
+#define DBF_UTIL_FTRACE_H
 
 #include "util/number.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* A set of (number, text) pairs, numbered as they are first seen. */
 #include "util/names.h"
 
 #include <stdlib.h>

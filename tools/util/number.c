@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Numbers as logs and spreadsheets write them, whatever the locale. */
 #include "util/number.h"
 
 #include <ctype.h>

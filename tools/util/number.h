@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Numbers as logs and spreadsheets write them, whatever the locale. */
-#ifndef DBF_COMMON_NUMBER_H
-#define DBF_COMMON_NUMBER_H
+#ifndef DBF_UTIL_NUMBER_H
+#define DBF_UTIL_NUMBER_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -25,7 +25,7 @@ static const char help[] =
 	"\n"
 	"  --from SOURCE       whatever dbf reads (default: this system; -: standard input)\n"
 	"  --context N         show N entries before the cause (default: 5)\n"
-	"  --format text|json  json is one object a queue pair, each on its own line\n"
+	"  --format text|json  json is one line per queue pair\n"
 	"  --statuses          list the statuses and where to look first\n"
 	"\n"
 	"Verdicts: bug, load, cause-missing, error-not-raised, expected, ok.\n"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Runs and times the benchmark's command. */
 #define _GNU_SOURCE
 #include "benchmark.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What the power events of one run add up to, wherever they were read. */
 #define _GNU_SOURCE
 #include "capture.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dbf-cstate compare */
+/* dbf-cstate compare: two governors, from the table of runs. */
 #include <err.h>
 #include <stdint.h>
 #include <stdlib.h>

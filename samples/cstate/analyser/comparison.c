@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* All that "dbf-cstate compare" finds, ready to be printed or drawn. */
 #define _GNU_SOURCE
 #include "comparison.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dbf-cstate import */
+/* dbf-cstate import: the row of a run that was traced in another way. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <math.h>

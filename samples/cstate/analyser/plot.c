@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Draws a comparison as SVG: a panel of runs a group, then the intervals. */
+/* Draws a comparison as SVG: a panel of runs per group, then the intervals. */
 #include <err.h>
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dbf-cstate record */
+/* dbf-cstate record: run a benchmark, and append its row. */
 #include <err.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -46,7 +46,7 @@ static void print_contrast(const struct comparison *c)
 	printf("  Mann-Whitney     U = %.1f, p = %.3g (two-sided, on the metric)\n",
 	       c->rank_test.u, c->rank_test.p);
 	if (!isnan(c->runs_needed))
-		printf("  runs needed      %.0f a group, to know the difference to +/-%d points\n",
+		printf("  runs needed      %.0f per group, to know the difference to +/-%d points\n",
 		       c->runs_needed, WANTED_POINTS);
 }
 
@@ -66,7 +66,7 @@ static void print_deep_states(const struct comparison *c)
 	if (isnan(c->slope.value))
 		puts("  logistic slope   none, as residency alone parts the outliers from the rest");
 	else
-		printf("  logistic slope   %.4f log odds a point (standard error %.4f)\n",
+		printf("  logistic slope   %.4f log odds per point (standard error %.4f)\n",
 		       c->slope.value, c->slope.standard_error);
 }
 

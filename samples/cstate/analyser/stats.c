@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Statistics on plain arrays. A result that does not exist is NAN. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

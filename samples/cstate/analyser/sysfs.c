@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The CPUs' governors and the names of their idle states. */
 #define _GNU_SOURCE
 #include "sysfs.h"
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * From a source's clock to the reference clock.
+ *
  * A clock is mapped by straight lines from marker to marker, so a drift that
  * changes is followed. Such lines pass through every marker and leave no
  * residual of their own: a marker's residual is its distance from the line

@@ -14,7 +14,7 @@ struct knot {
 /* The line that goes on past the first or the last knot. */
 struct tail {
 	double slope, error;
-	double growth; /* of the error, a second */
+	double growth; /* of the error, per second */
 };
 
 struct clock {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* dbf timeline */
+/* dbf timeline: its options, and the steps of a run. */
 #include "dbf/cli.h"
 #include "dbf/timeline/timeline.h"
 
@@ -10,8 +10,8 @@ static const char help[] =
 	"Put several clocks on one time axis, and measure each event's latency from\n"
 	"source to source. Give the sources in the order of the event's path; the first\n"
 	"is the reference clock. Entries carry id=N (an event) or sync=N (a marker that\n"
-	"all see at once). PATH is anything that `dbf show` reads, ftrace text, a logic\n"
-	"analyzer's CSV or any log of lines.\n"
+	"all see at once). PATH is anything that `dbf show` reads, the text of ftrace or\n"
+	"perf script, a logic analyzer's CSV or any log of lines.\n"
 	"\n"
 	"  --events          also list the merged timeline\n"
 	"  --format FORMAT   text (default), json or perfetto\n"
@@ -20,7 +20,7 @@ static const char help[] =
 	"\n"
 	"Source options:\n"
 	"  field=KEY         the time is the value of KEY, or the column of that name\n"
-	"  hz=F              the time counts F ticks a second\n"
+	"  hz=F              the time counts F ticks per second\n"
 	"  bits=N            the time is a counter of N bits, which wraps\n"
 	"  latency=T         markers reach this source T late, such as 2.5us\n"
 	"  resolution=T      the clock moves in steps of T, coarser than its digits\n"

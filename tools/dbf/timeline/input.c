@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The tagged entries of one source, as they are read and then indexed. */
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
 #include "dbf/cli.h"

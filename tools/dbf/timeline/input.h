@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* One source of a timeline: its options, and the tagged entries read from it. */
-#ifndef DBF_TIMELINE_SOURCE_H
-#define DBF_TIMELINE_SOURCE_H
+#ifndef DBF_TIMELINE_INPUT_H
+#define DBF_TIMELINE_INPUT_H
 
 #include "dbf/timeline/sort.h"
 #include "util/alloc.h"

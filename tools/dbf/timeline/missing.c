@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Why a source lacks an event that another saw: it reported loss between the
- * event's neighbours that it did keep, or the event never came.
+ * Why a source lacks an event that another saw.
+ *
+ * Either it reported loss between the neighbours of the event that it did keep,
+ * or the event never came.
  */
 #include "dbf/timeline/timeline.h"
 

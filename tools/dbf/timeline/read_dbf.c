@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Whatever libdbf reads. It reports a gap next to the entry that follows it in
+ * Whatever libdbf reads, as a source of a timeline.
+ *
+ * libdbf reports a gap next to the entry that follows it in
  * the same area, but overwritten entries may be much older than that: they
  * could have been written whenever the log was away from the areas that kept
  * theirs. Those moments are the log's "seams".

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The report as tables. */
 #include "dbf/timeline/timeline.h"
 
 #include <inttypes.h>

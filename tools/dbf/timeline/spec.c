@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* NAME=PATH[,OPTION...] */
+/* A source as the command line gives it: NAME=PATH[,OPTION...]. */
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
 
@@ -54,7 +54,7 @@ static int parse_hz(struct source *source, const char *value)
 	    number_value(&number) < 1e-6)
 		return source_fail(
 			source,
-			"hz=%s: give the ticks in a second, such as 200e6",
+			"hz=%s: give the ticks per second, such as 200e6",
 			value);
 	source->hz = number_value(&number);
 	return 0;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * The laps of a counter that wraps.
+ *
  * A counter that wraps was read as if no gap lasted a whole lap. Here a guide,
  * a source whose clock does not wrap, checks that: the time between two markers
  * says how many laps the gaps between them hide, and the events that the guide
