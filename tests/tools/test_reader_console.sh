@@ -95,8 +95,8 @@ test_dmesg_merges_the_kernel_lines_of_the_file() {
 	assert_shows 'early|late' log
 	assert_shows 'early|driver loaded|late|BUG: kernel NULL pointer dereference|Kernel panic' log --dmesg
 	assert_eq "$err" ''
-	assert_jq 'select(.text | startswith("BUG")) | "\(.time) \(.level) \(.cpu)"' \
-		'2023-11-14T22:13:25.000000000Z 1 2'
+	assert_jq 'select(.text | startswith("BUG")) | "\(.time) \(.cpu)"' \
+		'2023-11-14T22:13:25.000000000Z 2'
 	sed p log >twice
 	assert_shows 'early|driver loaded|late|BUG: kernel NULL pointer dereference|Kernel panic' twice --dmesg
 }

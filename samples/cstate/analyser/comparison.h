@@ -43,7 +43,7 @@ struct comparison {
 	const char *deep; /* NULL if no run has a residency */
 	size_t deep_runs;
 	double correlation;
-	struct slope slope; /* log odds for a point of residency */
+	struct slope slope; /* log odds per point of residency */
 
 	unsigned long seed;
 	struct exclusion *exclusions;

@@ -59,7 +59,7 @@ double stats_correlation(const double *x, const double *y, size_t n);
 struct slope stats_logistic_slope(const double *x, const double *y, size_t n);
 
 /*
- * Runs a group for an interval of plus or minus @points around the difference
+ * Runs per group for an interval of plus or minus @points around the difference
  * of two rates in percent. With @rate_b 0, that is around @rate_a itself.
  */
 double stats_runs_needed(double rate_a, double rate_b, double points);

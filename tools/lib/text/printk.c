@@ -8,14 +8,11 @@
  */
 #include "lib/text/printk.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "util/times.h"
 
 #define SYSLOG_TAG " kernel: "
-/* What printk gives a message that names no level. */
-#define DEFAULT_LEVEL 4
 /* Lines of different CPUs may be out of order, but not by this much. */
 #define REBOOT_STEP DBF_SECOND
 
@@ -42,22 +39,20 @@ static const char *take_char(const char *text, char c)
 /* /dev/kmsg and netconsole: "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;". */
 static const char *take_kmsg(const char *text, struct dbf_entry *entry)
 {
-	int64_t priority = 0, time = 0;
+	int64_t time = 0;
 
-	text = take_char(take_digits(text, 4, &priority), ',');
+	text = take_char(take_digits(text, 4, &time), ',');
 	text = take_char(take_digits(text, 18, &time), ',');
 	text = take_char(take_digits(text, 15, &time), ',');
 	text = text ? strchr(text, ';') : NULL;
 	if (!text)
 		return NULL;
-	entry->level = priority & 7;
 	entry->time = time * 1000;
 	return text + 1;
 }
 
-/* "<LEVEL>[SECONDS.MICROSECONDS][CALLER] ", of which the middle is needed. */
-static const char *take_stamp(const char *line, const char *at,
-			      struct dbf_entry *entry)
+/* "[SECONDS.MICROSECONDS]", and perhaps "[CALLER]". */
+static const char *take_stamp(const char *at, struct dbf_entry *entry)
 {
 	const char *text = at + 1 + strspn(at + 1, " "), *point, *caller;
 	int64_t seconds = 0, fraction = 0, id = 0;
@@ -67,8 +62,6 @@ static const char *take_stamp(const char *line, const char *at,
 	if (!text || text - point != 7)
 		return NULL;
 	entry->time = seconds * DBF_SECOND + fraction * 1000;
-	if (at - line >= 3 && at[-3] == '<' && isdigit((unsigned char)at[-2]))
-		entry->level = (at[-2] - '0') & 7;
 	caller = *text == '[' ? text + 1 + strspn(text + 1, " ") : "";
 	if ((*caller == 'T' || *caller == 'C') &&
 	    take_char(take_digits(caller + 1, 9, &id), ']')) {
@@ -85,7 +78,7 @@ static const char *parse_line(const char *line, struct dbf_entry *entry)
 	const char *text = take_kmsg(line, entry);
 
 	for (const char *at = line; !text && (at = strchr(at, '[')); at++)
-		text = take_stamp(line, at, entry);
+		text = take_stamp(at, entry);
 	entry->loss = DBF_PRINTK_STAMPED;
 	if (text)
 		return text;
@@ -119,7 +112,6 @@ static int append_line(struct dbf_printk *printk, const struct dbf_entry *entry,
 		.time = (int64_t)((uint64_t)entry->time + (uint64_t)offset),
 		.printk_time = entry->time,
 		.cpu = entry->cpu,
-		.level = entry->level,
 		.newline = true,
 	};
 
@@ -180,7 +172,6 @@ int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
 	struct dbf_entry entry = {
 		.kind = DBF_RECORD_TEXT,
 		.cpu = DBF_NO_CPU,
-		.level = DEFAULT_LEVEL,
 	};
 	const char *text = parse_line(line, &entry);
 

@@ -156,20 +156,12 @@ static int parse_control(struct dbf_lines *lines, int *value, bool is_level,
 	return 0;
 }
 
-struct dbf_input *dbf_tree_open(const struct dbf_view *file,
-				struct dbf_error *err)
-{
-	struct dbf_input *in = dbf_view_open(file, err);
-
-	return in ? dbf_input_decompress(in, err) : NULL;
-}
-
 static void read_control(struct dbf_log *log, const struct dbf_view *file,
 			 bool is_level)
 {
 	struct dbf_source *source = dbf_log_state(log)->source;
 	struct dbf_error cause;
-	struct dbf_lines lines = { .in = dbf_tree_open(file, &cause) };
+	struct dbf_lines lines = { .in = dbf_view_open(file, &cause) };
 
 	if ((!lines.in ||
 	     parse_control(&lines, is_level ? &log->level : &log->pages,

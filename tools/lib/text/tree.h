@@ -35,10 +35,6 @@ struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
 int dbf_tree_add_file(struct dbf_log *log, const char *path,
 		      struct dbf_buf *text, struct dbf_error *err);
 
-/* dbf_view_open(), without any compression. */
-struct dbf_input *dbf_tree_open(const struct dbf_view *file,
-				struct dbf_error *err);
-
 /* A link in somebody else's tree may point at any file. */
 void dbf_tree_skip_link(struct dbf_source *source, const char *path);
 

@@ -94,7 +94,7 @@ int dbf_parse_view(struct dbf_log *log, struct dbf_view *view,
 	struct dbf_error cause;
 	struct dbf_parser parser = {
 		.source = dbf_log_state(log)->source,
-		.lines.in = dbf_tree_open(view, &cause),
+		.lines.in = dbf_view_open(view, &cause),
 		.log = log,
 		.store = store,
 		.all_hex = !strcmp(view->name, DBF_HEX_ASCII),
