@@ -4,6 +4,7 @@
  * mutations would get past those.
  *
  * Seeds: tests/tools/fixtures/reader/saved-v1.dbf
+ * Seeds: tests/tools/fixtures/reader/saved-v2.dbf
  * Seeds: tests/fuzz/fixtures/nul-in-a-name.dbf
  */
 #include <uapi/dbf_saved.h>

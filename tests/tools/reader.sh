@@ -80,6 +80,12 @@ copy_tree() {
 	cp -R "$TREE" "$1"
 }
 
+# synthesise <<END: make or extend the running system; see debugfs.py.
+synthesise() {
+	DBF_DEBUGFS=$PWD/debugfs
+	python3 "$TOP/tests/tools/debugfs.py" debugfs
+}
+
 # follow ARGUMENT...: a follower in the background, writing JSON to "followed".
 follow() {
 	"$DBF" show --follow --format json "$@" >followed 2>follow.err &

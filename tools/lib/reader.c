@@ -35,9 +35,11 @@ struct dbf_reader {
 	/* For the entries around matches, from one pass to the next: */
 	int64_t owed; /* how many more the last match asks for */
 	bool shown, skipped;
-	/* Of the last entry shown that had a monotonic time: */
-	const struct dbf_source *clock_source;
-	uint64_t wall_offset;
+	/* Of the last entry that had a monotonic time: */
+	struct {
+		int64_t time;
+		uint64_t epoch, offset;
+	} watched;
 	struct dbf_record record;
 	struct dbf_decoder decoder;
 	struct dbf_buf rendered;
@@ -215,6 +217,28 @@ static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 	return 0;
 }
 
+/* A step shows as a change in how wall time relates to the order. */
+static void watch_clock(struct dbf_reader *reader, const struct dbf_log *log,
+			const struct dbf_entry *entry)
+{
+	const struct dbf_log_state *state = dbf_log_state(log);
+	uint64_t order = (uint64_t)entry->time, offset;
+
+	/* A follower merges some entries a second time. */
+	if (!state->epoch || !dbf_entry_is_timed(entry) ||
+	    entry->time < reader->watched.time)
+		return;
+	offset = dbf_wall_offset(log, entry);
+	if (state->epoch == reader->watched.epoch &&
+	    offset != reader->watched.offset)
+		dbf_note_clock_step(log,
+				    (int64_t)(order + reader->watched.offset),
+				    (int64_t)(order + offset));
+	reader->watched.time = entry->time;
+	reader->watched.epoch = state->epoch;
+	reader->watched.offset = offset;
+}
+
 static bool wants_neighbours(const struct dbf_query *query)
 {
 	return query->before != DBF_UNSET || query->after != DBF_UNSET;
@@ -231,6 +255,7 @@ static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
 		const struct dbf_log *log = reader->feeds[pick->owner].log;
 		int match;
 
+		watch_clock(reader, log, pick->entry);
 		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
 		if (unpack(reader, *pick, err))
@@ -605,38 +630,15 @@ struct dbf_reader *dbf_follow(struct dbf_source *source,
 	return new_reader(source, query, true, err);
 }
 
-static void watch_clock(struct dbf_reader *reader,
-			const struct dbf_entry *entry)
-{
-	const struct dbf_record *record = &reader->record;
-	const struct dbf_source *source = dbf_log_state(record->log)->source;
-	uint64_t order = (uint64_t)entry->time;
-	uint64_t offset = (uint64_t)record->time - order;
-
-	if (source == reader->clock_source && offset != reader->wall_offset)
-		dbf_note_clock_step(record->log,
-				    (int64_t)(order + reader->wall_offset),
-				    record->time);
-	reader->clock_source = source;
-	reader->wall_offset = offset;
-}
-
 int dbf_next(struct dbf_reader *reader, const struct dbf_record **record,
 	     struct dbf_error *err)
 {
 	struct dbf_pick pick;
-	int ret;
 
 	*record = &reader->record;
-	if (reader->next_pick < reader->nr_picks) {
-		pick = reader->picks[reader->next_pick++];
-		ret = unpack(reader, pick, err) ? -1 : 1;
-	} else {
-		ret = next_match(reader, &pick, err);
-	}
-	if (ret > 0 && reader->record.monotonic)
-		watch_clock(reader, pick.entry);
-	return ret;
+	if (reader->next_pick >= reader->nr_picks)
+		return next_match(reader, &pick, err);
+	return unpack(reader, reader->picks[reader->next_pick++], err) ? -1 : 1;
 }
 
 int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)

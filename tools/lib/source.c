@@ -534,9 +534,10 @@ void dbf_note_clock_step(const struct dbf_log *log, int64_t from, int64_t to)
 	dbf_note(
 		source,
 		"%s: the clock stepped %s by %" PRIu64
-		".%03u s, to %s; its entries stay in the order they were written%s",
+		".%03u s, to %s%s; entries stay in the order they were written%s",
 		log->name, to < from ? "back" : "forward", step / DBF_SECOND,
 		(unsigned int)(step % DBF_SECOND / 1000000), time,
+		to < from ? "" : " (a suspend does that too)",
 		source->clock_steps < CLOCK_STEPS_NOTED ?
 			"" :
 			" (further steps are not reported)");
