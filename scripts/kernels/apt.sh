@@ -65,14 +65,19 @@ dependencies() {
 	echo "$listing" | sed -n 's/^ *Depends: //p' | grep -E "$2" || true
 }
 
+# download PACKAGE: into $work, unless it is there.
+download() {
+	[ -e "$(echo "$work/$1"_*.deb)" ] ||
+		(cd "$work" && private_apt apt-get -qq download "$1") >&2
+}
+
 # unpack DIRECTORY PACKAGE...
 unpack() {
 	local into="$1" package
 	shift
 	for package; do
 		say "  $package"
-		(cd "$work" && private_apt apt-get -qq download "$package") >&2 ||
-			die "cannot download $package for $apt_arch from $apt_suite"
+		download "$package" || die "cannot download $package for $apt_arch from $apt_suite"
 		dpkg-deb -x "$work/$package"_*.deb "$into"
 		rm "$work/$package"_*.deb
 	done

@@ -24,20 +24,41 @@ link() {
 	ln -s "$(cd "$dir" && find root "$@" -print -quit)" "$link"
 }
 
+# parts_of RELEASE: its packages. Newer images come in three.
+parts_of() {
+	echo "linux-image-$1" "linux-headers-$1"
+	dependencies "linux-image-$1" '^linux-(base|binary|modules)-[0-9]'
+	dependencies "linux-headers-$1" '^linux-.*-common'
+}
+
+# newest_release METAPACKAGE. A mirror may name packages that it does not have
+# yet; then one of the releases before will do.
+newest_release() {
+	local newest alike release part
+	newest=$(dependencies "$1" '^linux-image-[0-9]') || exit
+	alike=$(echo "$newest" | sed -E 's/\+/[+]/; s/\.[-0-9.]*[0-9]/[-0-9.]+/')
+	for release in $(private_apt apt-cache pkgnames linux-image- | grep -Ex "$alike" |
+		sort -rV | sed -n "/^$newest\$/,\$s/^linux-image-//p" | head -n 5); do
+		for part in $(parts_of "$release"); do
+			download "$part" || continue 2
+		done
+		echo "$release"
+		return
+	done
+	die "cannot download $newest for $apt_arch from $apt_suite"
+}
+
 # fetch_stock SUITE ARCH FLAVOUR
 fetch_stock() {
 	local root="$dir/root" image release headers kbuild
 	say "fetching Debian's kernel $name into $dir"
 	use_suite "$1" "$2"
 	case $1 in *-backports) image=linux-image-$3/$1 ;; *) image=linux-image-$3 ;; esac
-	image=$(dependencies "$image" '^linux-image-[0-9]')
-	release=${image#linux-image-}
+	release=$(newest_release "$image")
 	headers=linux-headers-$release
 	kbuild=$(dependencies "$headers" '^linux-kbuild-')
-	# Newer images come in three parts.
 	# shellcheck disable=SC2046  # one word a package
-	unpack "$root" "$image" "$headers" $(dependencies "$headers" '^linux-.*-common') \
-		$(dependencies "$image" '^linux-(base|binary|modules)-[0-9]')
+	unpack "$root" $(parts_of "$release")
 	echo "$release" >"$dir/release"
 	link image -type f -name 'vmlinuz*'
 	link modules -type d -path "*lib/modules/$release" -exec test -d {}/kernel \;

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import platform
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +49,11 @@ def ask_script(name: str, *arguments: str) -> list[Path]:
     return [Path(line) for line in result.stdout.splitlines()]
 
 
+def major_version(qemu: str) -> int:
+    said = subprocess.run([qemu, "--version"], capture_output=True, text=True).stdout
+    return int(match[1]) if (match := re.search(r"version (\d+)", said)) else 0
+
+
 def module_name(path: str) -> str:
     return path.rpartition("/")[2].partition(".")[0].replace("-", "_")
 
@@ -71,6 +77,20 @@ class Kernel:
         self.name = name or str(ask_script("fetch-kernel", "--default")[0])
         (self.directory,) = ask_script("fetch-kernel", self.name)
         self.arch = ARCHITECTURES[(self.directory / "arch").read_text().strip()]
+
+    @cached_property
+    def qemu(self) -> str:
+        """The emulator. Before QEMU 10, that for s390x may go on running code which
+        the guest has overwritten with MVC, as Linux does when it loads a module."""
+        name = f"qemu-system-{self.arch.machine}"
+        path = shutil.which(name)
+        if self.arch.machine == "s390x" and self.name != "host":
+            if not path or major_version(path) < 10:
+                return str(ask_script("fetch-kernel", "qemu-s390x")[0] / name)
+        if not path:
+            raise Failure(f"{name} is not installed "
+                          "(run scripts/setup guest, or test-all for other machines)")
+        return path
 
     def build_modules(self, directories: list[Path]) -> list[Path]:
         return ask_script("build-modules", "-k", self.name,

@@ -48,7 +48,7 @@ def describe(options: Namespace, kernel: Kernel, kvm: bool) -> list[str]:
         cpu = "max" if options.icount else cpu
     # Without ACPI, a kernel finds only CPUs that have a socket each.
     command = [
-        f"qemu-system-{arch.machine}", "-nodefaults", "-no-user-config",
+        kernel.qemu, "-nodefaults", "-no-user-config",
         "-display", "none", "-nic", "none", "-machine", arch.board,
         "-accel", "kvm" if kvm else "tcg", "-cpu", cpu,
         "-smp", f"{options.cpus},sockets={options.cpus}", "-m", str(options.memory),

@@ -6,7 +6,6 @@ import hashlib
 import os
 import platform
 import shlex
-import shutil
 import sys
 import tempfile
 import time
@@ -20,7 +19,7 @@ from .kernel import Kernel
 from .machine import Machine, describe
 
 SNAPSHOTS = CACHE / "snapshots"
-KEEP = 24  # of about 100 MB each
+KEEP = 60  # of about 100 MB each
 BOOT_SECONDS = 600
 KVM_PROBE_SECONDS = 8
 
@@ -86,9 +85,8 @@ def forget_old_snapshots() -> None:
 
 def snapshot_of(command: list[str], kernel: Kernel, initramfs: bytes,
                 directory: Path) -> Path:
-    qemu = Path(shutil.which(command[0]) or command[0])
-    ages = [path.stat().st_mtime for path in (qemu, kernel.directory / "image")]
-    key = hashlib.sha256(repr((command, ages)).encode() + initramfs).hexdigest()[:16]
+    ages = [os.path.getmtime(f) for f in (kernel.qemu, kernel.directory / "image")]
+    key = hashlib.sha256(repr((command[1:], ages)).encode() + initramfs).hexdigest()[:16]
     path = SNAPSHOTS / f"{kernel.name}-{key}.vm"
     with locked(path):
         if not path.exists():
@@ -107,9 +105,6 @@ def snapshot_of(command: list[str], kernel: Kernel, initramfs: bytes,
 def waiting_guest(options: Namespace, kernel: Kernel,
                   directory: Path) -> Iterator[tuple[Machine, str]]:
     """A machine, and the console output of a boot that lies before it."""
-    if not shutil.which(f"qemu-system-{kernel.arch.machine}"):
-        raise Failure(f"qemu-system-{kernel.arch.machine} is not installed "
-                      "(run scripts/setup guest, or test-all for other machines)")
     initramfs = payload.initramfs(kernel)
     kvm = not options.icount and kvm_works(kernel, initramfs)
     command = describe(options, kernel, kvm) + ["-S"]

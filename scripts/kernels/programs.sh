@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154  # fetch-kernel and apt.sh set the variables
-# Give a kernel of another Debian release than the host's the compiler that built it.
+# Run programs of another Debian release than the host's: compilers, and QEMU.
 
 triplet_of() {
 	case $1 in
@@ -30,31 +30,50 @@ wrap_programs() {
 	done <"$work/programs"
 }
 
-# add_compiler ROOT ARCH KBUILD: also the libraries that the package KBUILD needs.
-add_compiler() {
-	local root="$1" triplet gcc archives="$apt_state/archives" package cc1
-	triplet=$(triplet_of "$2")
-	gcc=gcc-$(($(sed -n 's/^CONFIG_GCC_VERSION=//p' "$dir/config") / 10000))
-	[ "$triplet" = "$(triplet_of "$apt_arch")" ] || gcc=$gcc-$(echo "$triplet" | tr _ -)
-	say "  $gcc"
-	# shellcheck disable=SC2046  # one word a package
+# add_programs ROOT PACKAGE...: with all that they depend on.
+add_programs() {
+	local root="$1" archives="$apt_state/archives" package
+	shift
+	say "  $1, with its libraries"
 	private_apt apt-get -qq -y --download-only --no-install-recommends \
-		install "$gcc" $(dependencies "$3" '^lib') >&2 ||
-		die "cannot download $gcc from $apt_suite"
+		install "$@" >&2 || die "cannot download $1 from $apt_suite"
 	# The host's C library also runs what was built for an older one.
 	if dpkg --compare-versions "$(dpkg-deb -f "$archives"/libc6_*.deb Version)" \
 		lt "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)"; then
 		rm "$archives"/libc6_*.deb
 	fi
 	for package in "$archives"/*.deb; do
-		# The sanitizers' libraries are large, and for user space.
+		# The sanitizers' libraries are large, and nothing here links with them.
 		case ${package##*/} in lib*san[0-9]*) continue ;; esac
 		dpkg-deb -x "$package" "$root"
 	done
 	wrap_programs "$root"
+}
+
+# add_compiler ROOT ARCH KBUILD: the one that built the kernel in $dir, and the
+# libraries that the package KBUILD needs.
+add_compiler() {
+	local root="$1" triplet gcc cc1
+	triplet=$(triplet_of "$2")
+	gcc=gcc-$(($(sed -n 's/^CONFIG_GCC_VERSION=//p' "$dir/config") / 10000))
+	[ "$triplet" = "$(triplet_of "$apt_arch")" ] || gcc=$gcc-$(echo "$triplet" | tr _ -)
+	# shellcheck disable=SC2046  # one word a package
+	add_programs "$root" "$gcc" $(dependencies "$3" '^lib')
 	echo "override CROSS_COMPILE = $root/usr/bin/$triplet-" \
 		>>"$dir/headers/.kernelvariables"
 	# gcc looks for the assembler beside cc1, before it tries PATH.
 	cc1=$(find "$root/usr" -name cc1)
 	ln -s "$root/usr/bin/$triplet-as" "${cc1%/*}/as"
+}
+
+fetch_qemu_for_s390x() {
+	say "fetching QEMU 10 for s390x into $dir"
+	use_suite trixie
+	add_programs "$dir/root" qemu-system-s390x
+	cat >"$dir/qemu-system-s390x" <<-EOF
+		#!/bin/sh
+		export QEMU_MODULE_DIR=$dir/root/usr/lib/$(triplet_of "$apt_arch")/qemu
+		exec $dir/root/usr/bin/qemu-system-s390x -L $dir/root/usr/share/qemu "\$@"
+	EOF
+	chmod +x "$dir/qemu-system-s390x"
 }
