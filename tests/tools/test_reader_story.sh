@@ -43,6 +43,21 @@ test_saved_version_2_keeps_status_and_logs() {
 	done
 }
 
+test_several_sources_are_merged_each_with_its_own_story() {
+	cp "$FIXTURES/saved-v2.dbf" new
+	cp "$SAVED" old
+	"$DBF" save --from old --from new both
+	for sources in --from=both '--from=old --from=new'; do
+		# shellcheck disable=SC2086  # one word an argument
+		run "$DBF" show --format json $sources 'io*' gone
+		assert_jq .log 'io~2|io~2|io~2|io|io|io|gone'
+	done
+	assert_contains "$err" "dbf: new: $STOP"
+	assert_contains "$err" 'dbf: old: logging stopped by oops'
+	json old --from new --follow
+	assert_error 2 '--follow takes one source'
+}
+
 test_status_names_host_taint_clock_and_the_oops() {
 	run "$DBF" status
 	for line in 'host: +box' 'taint: +12416 \(DOE\)' 'clock: +counter .*' \

@@ -10,8 +10,9 @@
 
 bool cli_source_option(struct cli_source *from, const char *command, int letter)
 {
-	if (letter == 'F' && from->count)
-		exit(cli_usage(command, "--from can be given only once"));
+	if (letter == 'F' && from->count == CLI_MAX_PATHS)
+		exit(cli_usage(command, "--from can be given %d times at most",
+			       CLI_MAX_PATHS));
 	if (letter == 'I' && from->instance)
 		exit(cli_usage(command, "--instance can be given only once"));
 	if (letter == 'F')
@@ -126,7 +127,8 @@ struct dbf_source *cli_open_source(const struct cli_source *from,
 		.instance = from->instance,
 		.previous = from->previous,
 	};
-	struct dbf_source *source = dbf_open(from->paths[0], &options, err);
+	struct dbf_source *source =
+		dbf_open_all(from->paths, from->count, &options, err);
 
 	if (!source || !check_choice(from, source, err))
 		return source;

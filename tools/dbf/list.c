@@ -163,6 +163,7 @@ static void warn_of_state(const struct dbf_source *source)
 	const struct dbf_info *info = dbf_source_info(source);
 	struct dbf_buf end = { 0 };
 
+	story_warn_parts(source);
 	story_warn_shortages(info->shortages);
 	story_of_end(&end, info);
 	if (end.size)

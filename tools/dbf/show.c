@@ -195,6 +195,8 @@ static int parse_arguments(struct show *show, int argc, char **argv)
 		status = take_option(show, letter);
 	while (!status && optind < argc)
 		status = set_query(show, "log", argv[optind++]);
+	if (!status && show->follow && show->from.count > 1)
+		return cli_usage("show", "--follow takes one source");
 	if (!status && dbf_query_check(show->query, &err))
 		return cli_usage("show", "%s", err.text);
 	return status;
@@ -318,6 +320,7 @@ static int print_all(struct show *show, const struct dbf_source *source,
 	int ret;
 
 	name_stopped_logs(show, source);
+	story_warn_parts(source);
 	if (show->format->begin)
 		show->format->begin(&show->output);
 	do {

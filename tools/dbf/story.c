@@ -86,3 +86,34 @@ void story_of_end(struct dbf_buf *buf, const struct dbf_info *info)
 			stopped ? "; " : "logging never stopped: ", time);
 	}
 }
+
+static bool is_first_of_its_part(const struct dbf_source *source, size_t index)
+{
+	const struct dbf_source *part =
+		dbf_log_state(source->logs[index])->source;
+
+	while (index--)
+		if (dbf_log_state(source->logs[index])->source == part)
+			return false;
+	return true;
+}
+
+void story_warn_parts(const struct dbf_source *source)
+{
+	struct dbf_buf end = { 0 };
+
+	if (source->info.release || source->info.stop_reason)
+		return;
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		const struct dbf_source *part =
+			dbf_log_state(source->logs[i])->source;
+
+		if (part == source || !is_first_of_its_part(source, i))
+			continue;
+		story_warn_shortages(part->info.shortages);
+		story_of_end(&end, &part->info);
+		if (end.size)
+			cli_warn("%s: %s", part->info.name, end.data);
+	}
+	dbf_buf_free(&end);
+}

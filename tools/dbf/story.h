@@ -15,6 +15,9 @@ void story_of_end(struct dbf_buf *buf, const struct dbf_info *info);
 /* Say on standard error what each of the bits in @shortages means. */
 void story_warn_shortages(unsigned int shortages);
 
+/* Say both of each part of a merged source that has no story as a whole. */
+void story_warn_parts(const struct dbf_source *source);
+
 /* A word for one bit of the shortages, and what it means; NULL if unknown. */
 const char *story_shortage_name(unsigned int bit);
 const char *story_shortage(unsigned int bit);

@@ -384,6 +384,21 @@ struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 			    struct dbf_error *err);
 
 /**
+ * dbf_open_all() - open several paths as one source
+ * @paths: as for dbf_open(), but none NULL
+ * @count: how many; with 0 this system is opened
+ * @options: may be NULL
+ * @err: filled on failure
+ *
+ * The parts of one dump, or of one pstore record, are joined. The logs of
+ * different sources stand side by side, and a name that comes again gets ``~2``,
+ * ``~3`` and so on. Such a source does not grow.
+ */
+struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
+				const struct dbf_options *options,
+				struct dbf_error *err);
+
+/**
  * dbf_close() - free a source and its logs, after its readers
  * @source: may be NULL
  */

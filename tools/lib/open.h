@@ -15,10 +15,6 @@ bool dbf_has_magic(const struct dbf_source_type *type);
 /* Whether @path names a directory, or leads into an archive. */
 bool dbf_path_is_container(const char *path);
 
-struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
-				const struct dbf_options *options,
-				struct dbf_error *err);
-
 /* dbf_open() for an input, which it takes over. */
 struct dbf_source *dbf_open_input(struct dbf_input *in,
 				  const struct dbf_options *options,
