@@ -29,4 +29,8 @@ test_format_strings_survive_fuzzing() {
 	survives message
 }
 
+test_built_in_s390dbf_survives_fuzzing() {
+	survives s390
+}
+
 run_tests

@@ -199,10 +199,7 @@ static int add_fields(struct dbf_log *added, const struct dump_page *page,
 		found++;
 	/* Without one of its cases, a description would give wrong values. */
 	if (found < count) {
-		dbf_damage(
-			dbf_log_state(added)->source,
-			"log %s: the description of its fields is missing, so its records show as hex",
-			added->name);
+		dbf_log_lose_fields(added);
 		return 0;
 	}
 	for (size_t i = 0; i < count; i++)

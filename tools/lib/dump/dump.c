@@ -69,6 +69,7 @@ static int read_instance(struct dump_memory *memory,
 	struct dbf_source *source = memory->source;
 	struct dump *dump = source->private;
 
+	source->info.previous = source->options.previous;
 	source->info.format_version = instance->pages.items[0]->header.version;
 	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
 						     &dump->decoder.clock, err))

@@ -5,6 +5,7 @@
 # save what debugfs and dmesg show, and panic. $FIRST is run at the start.
 
 set -eu
+[ ! -e /modules/native_client.ko ] || insmod /modules/native_client.ko
 eval "${FIRST:-}"
 cd /sys/kernel/debug/s390dbf
 
