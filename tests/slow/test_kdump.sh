@@ -92,17 +92,31 @@ test_filtered_dump_that_is_cut_off_gives_what_survives() {
 	assert_whole whole 3
 }
 
-test_part_of_a_split_dump_says_how_to_join_them() {
-	makedumpfile -l -d 31 --split "$VMCORE" one two
-	run sh -c '"$0" list --from one; "$0" list --from two' "$DBF"
-	assert_contains "$err" 'makedumpfile --reassemble'
+test_parts_that_makedumpfile_splits_off_are_joined() {
+	makedumpfile -l -d 31 --split "$VMCORE" one two three
+	"$DBF" show --from "$VMCORE" >whole
+	"$DBF" show --from three --from one --from two | assert_same - whole
+	for part in one two three; do
+		run "$DBF" list --from $part
+		assert_ne "$status" 0
+		assert_contains "$err" 'parts of it are missing'
+	done
 }
 
-test_static_dbf_says_that_it_cannot_read_compressed_kdump() {
+test_static_dbf_reads_compressed_kdump() {
+	for method in -c -l; do
+		rm -f dump
+		makedumpfile $method -d 31 "$VMCORE" dump
+		DBF=$BUILD/static/dbf assert_whole dump
+	done
+}
+
+test_stop_reason_is_read_from_a_real_kdump() {
 	makedumpfile -l -d 31 "$VMCORE" dump
-	run "$BUILD/static/dbf" list --from dump
-	assert_status 1
-	assert_contains "$err" 'needs libkdumpfile'
+	run "$DBF" status --from dump --format json
+	assert_eq "$(jq -r '.stop | "\(.reason) \(.pid) \(.symbol)"' "$OUT")" \
+		"oops $(saved_status "$SAVED/.." stop_pid) $(saved_status "$SAVED/.." stop_symbol)"
+	assert_match "$(jq -r .stop.symbol "$OUT")" '^[a-z_.0-9]+\+0x'
 }
 
 fetch_vmlinux() {
@@ -133,6 +147,8 @@ test_crash_lists_prints_and_saves_logs() {
 	assert_match "$(cat logs)" '^wrapped$'
 	assert_match "$(cat logs)" '^odd-closed \(closed\)$'
 	assert_match "$(cat details)" '^wrapped +3 +1 +3 +200 +54 +6$'
+	assert_match "$(cat details)" '^spread .*\(2 rings per area\)$'
+	assert_match "$(cat details)" '^logging stopped: oops on CPU [01] at '
 	assert_match "$(cat views)" '^hex_ascii$'
 	assert_match "$(cat views)" '^ebcdic \(not registered\)$'
 	assert_same sprintf "$SAVED/wrapped/sprintf"
@@ -180,6 +196,7 @@ test_walk_by_hand_finds_the_logs_and_the_newest_entry() {
 	assert_eq $(($(peek $((log + 88)) 32))) 1 'the number of areas'
 	assert_eq $(($(peek $((log + 92)) 32))) 16 buf_size
 	table=$(peek $((log + 40)))
+	assert_eq $(($(peek $((table + 48)) 32))) 1 'the number of rings'
 	newest=$((($(peek $((table + 64))) - 1) % (2 * 127)))
 	data=$(($(peek $((table + 64 + 32))) + 32 + newest * 32 + 16))
 	assert_eq $(($(peek $((data + 8)) 32))) 5 'the argument'
@@ -187,6 +204,14 @@ test_walk_by_hand_finds_the_logs_and_the_newest_entry() {
 	texts=0x$(ask rd -o 48 "$anchor" | awk '{ print $2 }')
 	page=$(peek $((texts + 64 + 8 * (id / 4096))))
 	assert_eq "$(peek_text $((page + id % 4096 + 4)))" 'number %u' 'the format'
+
+	steps=$((0x$(ask rd -32 -o 336 "$anchor" | awk '{ print $2 }')))
+	wall=0x$(ask rd -o $((1400 + 24 * (steps - 2))) "$anchor" | awk '{ print $2 }')
+	time=$((($(peek $((data - 4)) 32) & 0xfffffff) << 32 | $(peek $((data - 8)) 32)))
+	assert_eq $(((time + wall) / 1000000000)) \
+		"$(sed -n '$s/^00 0*\([0-9]*\):.*/\1/p' "$SAVED/kept/sprintf")" \
+		'the time, from before the last step of the clock'
+	assert_eq $((0x$(ask rd -32 -o 80 "$anchor" | awk '{ print $2 }'))) 3 'the stop reason'
 
 	ask mod -s dbf "$module"
 	first=$(ask p debug_area_first | awk '{ print $NF }')

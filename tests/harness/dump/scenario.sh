@@ -16,7 +16,7 @@ status_of() {
 	sed -n "s/^$1 //p" $DEBUGFS/dbf/.status
 }
 
-# What an earlier load of the module leaves behind must not show.
+# What an earlier instance of the module leaves behind must not show.
 load_twice() {
 	insmod /modules/dbf_test.ko
 	drive register ghost 1 1 16 sprintf
@@ -62,6 +62,45 @@ use_controls() {
 
 	drive register off 0 2 16 hex_ascii
 	drive level off -1
+}
+
+# drive_on CPU COMMAND...
+drive_on() {
+	cpu=$1
+	shift
+	echo "$*" | taskset -c "$cpu" cat >/proc/dbf_test
+}
+
+# The ring of CPU 0 wraps, and that of CPU 1 keeps entries that are older.
+spread_over_rings() {
+	drive register spread 1 2 200 sprintf
+	echo 1 >$DEBUGFS/dbf/spread/per_cpu
+	drive_on 1 burst spread sprintf 1 2
+	drive_on 0 burst spread sprintf 3 $((per_page + 4))
+	drive_on 1 burst spread sprintf $((per_page + 7)) 2
+	drive_on 0 exception spread 1 sprintf $((per_page + 9))
+	drive_on 1 burst spread sprintf $((per_page + 10)) 1
+}
+
+use_switches() {
+	drive register first 1 3 16 sprintf
+	echo 1 >$DEBUGFS/dbf/first/keep_first
+	for number in 1 2 3 4; do
+		drive exception first 1 sprintf $number
+	done
+
+	# These come from a timer's interrupt.
+	drive register halted 1 1 16 sprintf
+	drive writer halted sprintf 1 2 1
+	drive writer_wait
+	echo 0 >$DEBUGFS/dbf/halted/active
+}
+
+step_the_clock() {
+	drive register stepped 1 2 16 sprintf
+	drive exception stepped 1 sprintf 1
+	date -s "@$(($(date +%s) - 3600))" >/dev/null
+	drive event stepped 1 sprintf 2
 }
 
 log_messages() {
@@ -114,6 +153,9 @@ load_twice
 views=$DEBUGFS/$(status_of root)
 fill_rings
 use_controls
+spread_over_rings
+use_switches
+step_the_clock
 log_messages
 log_oddities
 die_in_mid_entry
