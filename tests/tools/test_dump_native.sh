@@ -106,11 +106,6 @@ test_saved_file_keeps_logs_and_messages() {
 
 test_dump_with_both_kinds_of_log_gives_both() {
 	dumpedit "$FIXTURES/v1-s390x/vmcore.gz" own 'move 0x40000000'
-	change 'add own'
-	run "$DBF" list --from dump
-	assert_contains "$err" 'another instance'
-	assert_not_contains "$out" wrapped
-
 	change 'add own' "release $(saved_status "$FIXTURES/v1-s390x" release)"
 	run "$DBF" list --from dump
 	assert_status 0

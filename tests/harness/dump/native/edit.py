@@ -14,6 +14,7 @@ import containers
 import dumpedit
 
 PAGE = 4096
+RAM = 512 << 20
 NAME_AT = 248
 
 
@@ -85,7 +86,7 @@ class Dump:
     def write(self, out):
         kind, *form = self.container
         if kind == "raw":
-            containers.raw(out, self.pages, [(0, max(self.pages) + PAGE)])
+            containers.raw(out, self.pages, [(0, RAM)])
         elif kind == "kdump":
             containers.kdump(out, self.pages, ">", 64)
         elif kind == "standalone":
