@@ -14,7 +14,7 @@ sys.path.insert(0, str(HERE / "sphinx"))
 def find_kernel_doc() -> str:
     """The kernel's own script, from a kbuild package or a tree of headers."""
     found = [*sorted(glob.glob("/usr/lib/linux-kbuild-*/scripts/kernel-doc")),
-             *sorted(glob.glob("/lib/modules/*/build/scripts/kernel-doc"))]
+             *sorted(glob.glob("/lib/modules/*/*/scripts/kernel-doc"))]
     return os.environ.get("KERNEL_DOC", found[0] if found else "")
 
 

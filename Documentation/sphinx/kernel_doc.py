@@ -41,7 +41,7 @@ class KernelDoc(SphinxDirective):
         if not self.config.kernel_doc_script:
             # The man pages that need it are left out then.
             if self.env.app.builder.name != "man":
-                raise self.error("no kernel-doc script: install linux-kbuild-6.1, "
+                raise self.error("no kernel-doc script: run scripts/setup docs, "
                                  "or set KERNEL_DOC to its path")
             return ""
         result = subprocess.run(
