@@ -1,0 +1,53 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The project's own checks in scripts/lint find what they are for.
+
+# shellcheck source=../harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
+
+# includes STATUS FILE HEADER
+includes() {
+	mkdir -p "${2%/*}" "$(dirname "${2%%/*}/$3")"
+	touch "${2%%/*}/$3"
+	echo "#include \"$3\"" >"$2"
+	run "$TOP/scripts/check-sources" layers "$2"
+	assert_status "$1"
+}
+
+# opens STATUS LINE...
+opens() {
+	status_wanted=$1
+	shift
+	printf '%s\n' "$@" >file
+	run "$TOP/scripts/check-sources" purpose file
+	assert_status "$status_wanted"
+}
+
+test_folder_may_include_those_below_it() {
+	includes 0 kernel/log/a.c base/ring.h
+	includes 0 kernel/base/a.c compat.h
+	includes 0 kernel/main.c debugfs/debugfs.h
+	includes 0 tools/lib/dump/a.c lib/source.h
+	includes 0 tools/lib/open.c lib/dump/dump.h
+}
+
+test_folder_may_not_include_one_above_or_beside_it() {
+	includes 1 kernel/base/a.c log/log.h
+	assert_eq "$out" 'kernel/base/a.c:1: log/log.h does not stand below kernel/base'
+	includes 1 kernel/debugfs/a.c register.h
+	includes 1 kernel/base/a.c base/../log/log.h
+	includes 1 kernel/new/a.c base/ring.h
+	includes 1 tools/util/a.c lib/source.h
+	includes 1 tools/crash/a.c dbf/cli.h
+	includes 1 tools/lib/text/a.c lib/open.h
+}
+
+test_file_must_open_with_its_purpose() {
+	opens 0 '// SPDX-License-Identifier: GPL-2.0' '/*' ' * The ring.' ' */'
+	opens 0 '#!/bin/sh' '# usage: x' '#' '# Do it.'
+	opens 0 '"""Do it."""'
+	opens 1 '/* SPDX-License-Identifier: GPL-2.0 */' '#ifndef X' '/* Too late. */'
+	opens 1 '#!/bin/sh' '# shellcheck shell=sh' '# kernels: test' 'true'
+}
+
+run_tests
