@@ -3,7 +3,7 @@
 
 SPHINX := PYTHONDONTWRITEBYTECODE=1 sphinx-build -q
 MANUAL_SOURCES := $(wildcard Documentation/*.rst Documentation/*.py \
-	Documentation/*/*.py include/*/*.h tools/lib/*.h tools/lib/saved/*.h)
+	Documentation/*/*.py include/*/*.h tools/lib/*.h tools/lib/*/*.h)
 
 .PHONY: docs man
 
@@ -17,6 +17,5 @@ docs: ## the manual, in build/docs/index.html; a warning is an error
 man: build/man/dbf.1 ## the man pages, in build/man
 
 build/man/dbf.1: $(MANUAL_SOURCES)
-	@command -v sphinx-build >/dev/null || scripts/setup docs || \
-		{ echo 'WITHOUT=man installs without man pages' >&2; exit 1; }
-	@$(SPHINX) -E -b man Documentation $(@D)
+	@command -v sphinx-build >/dev/null || scripts/setup docs
+	@scripts/as-owner env $(SPHINX) -E -b man Documentation $(@D)

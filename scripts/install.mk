@@ -15,10 +15,11 @@ zshdir ?= $(datadir)/zsh/site-functions
 INSTALL_SETTINGS = $(foreach name,DESTDIR WITHOUT prefix bindir libdir includedir \
 	datadir mandir dkmsdir crashdir unitdir zshdir,$(name)='$($(name))')
 INSTALL_MOD_PATH ?= $(DESTDIR)
+MAN_PAGES := $(if $(filter man,$(WITHOUT)),,$(if $(shell command -v sphinx-build),man))
 
 .PHONY: install uninstall modules_install deb
 
-install: tools $(if $(filter man,$(WITHOUT)),,man) ## all but dbf.ko, under DESTDIR and prefix
+install: tools $(MAN_PAGES) ## all but dbf.ko, under DESTDIR and prefix
 	@$(INSTALL_SETTINGS) scripts/install add
 
 uninstall: ## remove what "make install" put there

@@ -33,7 +33,7 @@ assert_offers() {
 
 # From the command's table, not from the help that the completions read.
 commands() {
-	sed -n 's/^\t{ "\([a-z]*\)", cmd_.*/\1/p' "$TOP/tools/dbf/main.c" | sort
+	sed -n 's/^\t{ "\([a-z-]*\)", cmd_.*/\1/p' "$TOP/tools/dbf/main.c" | sort
 }
 
 make_log() {
@@ -60,6 +60,11 @@ test_formats_are_those_of_the_command() {
 	assert_offers 'dbf show --format ' 'csv json perfetto s390dbf text'
 	assert_offers 'dbf list --format ' 'json text'
 	assert_offers 'dbf timeline --format=p' perfetto
+}
+
+test_contexts_and_switches_are_offered() {
+	assert_offers 'dbf show --context ' 'hardirq nmi softirq task'
+	assert_offers 'dbf per-cpu x ' 'off on'
 }
 
 test_levels_are_offered() {

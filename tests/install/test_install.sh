@@ -60,7 +60,7 @@ test_man_pages_are_installed_and_name_every_command() {
 	for page in dbf.1 dbf-timeline.1 libdbf.3 dbf.4 dbf-crash.7 dbf.9; do
 		assert grep -q "^\\.TH .*\"$version\"" "$usr/share/man/man${page#*.}/$page"
 	done
-	for command in $("$DBF" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+	for command in $("$DBF" --help | sed -n '/^Commands/,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
 		assert grep -qw "$command" "$usr/share/man/man1/dbf.1"
 	done
 	assert grep -q debug_sprintf_event "$usr/share/man/man9/dbf.9"
@@ -71,6 +71,40 @@ test_crash_extension_is_installed_where_it_was_built() {
 	built=$TOP/build/crash/dbf.so
 	[ -e "$built" ] || skip "the extension for crash was not built"
 	assert_same "$usr/lib/crash/extensions/dbf.so" "$built"
+}
+
+test_crash_is_led_to_an_extension_under_usr_local() {
+	[ -e "$TOP/build/crash/dbf.so" ] || skip "the extension for crash was not built"
+	link=usr/lib/crash/extensions/dbf.so
+	make -sC "$TOP" install DESTDIR="$PWD" WITHOUT=man
+	assert_eq "$(readlink $link)" /usr/local/lib/crash/extensions/dbf.so
+	make -sC "$TOP" uninstall DESTDIR="$PWD"
+	assert_eq "$(find . ! -type d)" ""
+
+	echo "a package's" >$link
+	run make -sC "$TOP" install DESTDIR="$PWD" WITHOUT=man
+	assert_contains "$err" CRASH_EXTENSIONS=/usr/local/lib/crash/extensions
+	make -sC "$TOP" uninstall DESTDIR="$PWD"
+	assert_eq "$(cat $link)" "a package's"
+}
+
+test_root_builds_as_the_owner_of_the_checkout() {
+	[ "$(id -u)" -eq 0 ] || skip "only root can act for another user"
+	cp -R "$TOP/Makefile" "$TOP/scripts" .
+	mkdir tools
+	printf 'all:\n\tmkdir build\n' >tools/Makefile
+	chown -R 65534:65534 .
+	env -u BUILD make -s tools
+	assert_eq "$(stat -c %u:%g build)" 65534:65534
+}
+
+test_dkms_is_told_to_wait_for_dbf_only_where_it_has_dbf() {
+	# shellcheck disable=SC2016  # for bash, as DKMS uses it
+	set -- bash -c 'dkms_tree=. && . "$0" && echo "${BUILD_DEPENDS[*]}"' \
+		"$usr/share/dbf/template/dkms.conf"
+	assert_eq "$("$@")" ''
+	mkdir dbf
+	assert_eq "$("$@")" dbf
 }
 
 test_everything_is_readable_whatever_the_umask() {
