@@ -6,15 +6,15 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 JOBS ?= $(shell nproc)
 
 # The one that takes longest comes first.
-KERNELS := test 6.1 6.12
-ALL_KERNELS := $(KERNELS) 6.12-rt arm64 arm64-16k i386 s390x
+KERNELS := test 6.12 latest
+ALL_KERNELS := $(KERNELS) 5.10 6.1 6.12-rt latest-rt arm64 arm64-16k i386 s390x
 # Machines, each with the name of its compiler
 FOREIGN := aarch64:aarch64 i386:i686 s390x:s390x
 BENCHMARKS := $(if $(BENCH),$(addprefix tests/bench/bench_,$(BENCH)), \
 	$(shell find tests/bench -name 'bench_*' -type f -executable 2>/dev/null | sort))
 
-# $(call prepare,PACKAGE LISTS,KERNELS): the slow steps, where their progress shows.
-prepare = scripts/setup build guest $1 && \
+# $(call prepare,MORE PACKAGE LISTS,KERNELS): the slow steps, where their progress shows.
+prepare = scripts/setup build guest docs check-driver test $1 && \
 	echo $2 | xargs -n1 -P3 scripts/fetch-kernel >/dev/null && \
 	$(MAKE) -s -j$(JOBS) tools && $(MAKE) -s -j$(JOBS) static
 
@@ -26,25 +26,25 @@ MAKEFLAGS += --no-print-directory
 all: tools
 
 tools: ## build/dbf, libdbf and the samples' analysers
-	@$(MAKE) -f tools/Makefile
+	@scripts/as-owner $(MAKE) -f tools/Makefile
 
 static: ## the command as one static file
-	@$(MAKE) -f tools/Makefile static
+	@scripts/as-owner $(MAKE) -f tools/Makefile static
 
 modules: ## dbf.ko and the samples for KDIR, in build/modules/local
-	@scripts/build-modules --kdir '$(KDIR)' samples
+	@scripts/as-owner scripts/build-modules --kdir '$(KDIR)' samples
 
 demo: ## log, read live, crash and read the dump, in a guest
-	@scripts/setup build guest
+	@scripts/setup build guest $(filter host,$(shell scripts/fetch-kernel --default))
 	@$(MAKE) -s -j$(JOBS) tools
 	@scripts/demo
 
 test: ## the tests, ending in "N passed, N failed"
-	@$(call prepare,docs test,$(KERNELS))
+	@$(call prepare,,$(KERNELS))
 	@tests/run
 
 test-all: ## those, the slow tests, and the guest tests on every kernel
-	@$(call prepare,docs test test-all,$(ALL_KERNELS))
+	@$(call prepare,test-all,$(ALL_KERNELS))
 	@for machine in $(FOREIGN); do \
 		$(MAKE) -s -j$(JOBS) -f tools/Makefile static O=build/$${machine%:*} \
 			CROSS_COMPILE=$${machine#*:}-linux-gnu- || exit; \
@@ -52,7 +52,7 @@ test-all: ## those, the slow tests, and the guest tests on every kernel
 	@tests/run --slow $(addprefix -k ,$(ALL_KERNELS))
 
 lint: ## every linter; FILES='...' picks files or directories
-	@scripts/setup build guest lint
+	@scripts/setup build guest check-driver lint
 	@scripts/lint $(FILES)
 
 check-driver: ## look for mistakes in the use of the API in DIR=...
@@ -60,11 +60,11 @@ check-driver: ## look for mistakes in the use of the API in DIR=...
 	@scripts/check-driver '$(DIR)'
 
 coverage: ## line coverage of kernel/ and tools/lib under the tests
-	@$(call prepare,docs test,$(KERNELS))
+	@$(call prepare,,$(KERNELS))
 	@scripts/coverage
 
 bench: ## the benchmarks; BENCH='...' picks some by name
-	@$(call prepare,test test-all,6.12)
+	@$(call prepare,test-all,6.12)
 	@set -e; for bench in $(BENCHMARKS); do echo "== $$bench"; $$bench; done
 
 clean: ## remove build/; the kernels in the cache stay

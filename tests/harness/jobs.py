@@ -13,8 +13,6 @@ SLOW_SUITE = "slow"
 GUEST_SUITE = "guest"
 TEST_KERNEL = "test"
 STOCK_KERNEL = "6.12"
-# Every checker, and the oldest release.
-USUAL_KERNELS = [TEST_KERNEL, "6.1"]
 
 
 class UsageError(Exception):
@@ -61,14 +59,17 @@ def declared(path, key):
 def kernels_for(path, chosen):
     """A file's "# kernels:" line names its usual kernels, or one kind.
 
-    "test" and "stock" are needs: such a file runs on nothing else.
+    "test" and "stock" are needs: such a file runs on nothing else. A line
+    "# slow kernels:" names the only others that are worth its time under --slow.
     """
-    usual = declared(path, "kernels")
+    usual, more = declared(path, "kernels"), declared(path, "slow kernels")
+    if more and os.environ.get("SLOW"):
+        return [k for k in usual + more if k in chosen or not chosen]
     if usual == ["stock"]:
         return [k for k in chosen if k != TEST_KERNEL] if chosen else [STOCK_KERNEL]
     if usual == [TEST_KERNEL]:
         return [k for k in chosen if k == TEST_KERNEL] if chosen else usual
-    return chosen or usual or USUAL_KERNELS
+    return chosen or usual or [TEST_KERNEL]
 
 
 def samples_loaded_by(path):

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The guest runner, against real guests.
+# timeout: 1800
 
 # shellcheck source=../harness/lib.sh disable=SC2016  # the guest expands its commands
 . "$(dirname "$0")/../harness/lib.sh"
@@ -113,6 +114,29 @@ test_mistakes_on_the_command_line_are_named() {
 	run "$GUEST" --file absent -c true
 	assert_status 2
 	assert_contains "$err" 'absent: no such file'
+}
+
+test_driver_that_the_test_kernel_cannot_link_is_told_why() {
+	mkdir driver
+	echo 'obj-m := needy.o' >driver/Kbuild
+	cat >driver/needy.c <<-EOF
+		#include <linux/module.h>
+		extern char i2c_transfer;
+		void *needed = &i2c_transfer;
+		MODULE_LICENSE("GPL");
+	EOF
+	run "$GUEST" -k test --modules driver -c true
+	assert_status 125
+	assert_contains "$err" "the kernel 'test' does not export: i2c_transfer"
+	assert_contains "$err" --kconfig
+}
+
+test_s390x_guest_runs_the_code_that_it_last_wrote() {
+	[ -n "${SLOW:-}" ] || skip "needs the s390x guest of make test-all"
+	run "$GUEST" -k s390x --bare --program "$TOP/tests/scripts/overwrite-code.c" \
+		-c overwrite-code
+	assert_status 0
+	assert_eq "$(xargs <"$OUT")" '1 2'
 }
 
 test_module_build_is_incremental_and_leaves_the_source_alone() {

@@ -72,6 +72,14 @@ test_run_of_no_test_fails() {
 	with_library | counts 1 '0 passed, 0 failed'
 }
 
+test_slow_run_keeps_to_the_kernels_that_a_file_names() {
+	printf '# %s\n' 'kernels: a' 'slow kernels: b' >test_sample.sh
+	echo 'echo 1..1; echo ok 1' >>test_sample.sh
+	assert_eq "$(SLOW='' "$TOP/tests/run" test_sample.sh | grep -o '\[.\]')" '[a]'
+	assert_eq "$("$TOP/tests/run" -j1 --slow -k a -k b -k c test_sample.sh |
+		grep -o '\[.\]' | xargs)" '[a] [b]'
+}
+
 test_kunit_cases_are_counted_one_by_one() {
 	cat >results <<-EOF
 		KTAP version 1
