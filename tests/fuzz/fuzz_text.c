@@ -4,6 +4,11 @@
  *
  * Seeds: tests/tools/fixtures/reader/paste.txt
  * Seeds: tests/tools/fixtures/reader/console.txt
+ * Seeds: tests/cases/customer-files/pstore-parts/pstore.txt
+ * Seeds: tests/cases/customer-files/console-doubled/serial.log
+ * Seeds: tests/cases/customer-files/console-escaped-cr/messages
+ * Seeds: tests/cases/customer-files/hex-wrapped-by-mail/mail.txt
+ * Seeds: tests/cases/customer-files/symbolic-caller/s390dbf
  * Seeds: tests/tools/fixtures/reader/debugfs/s390dbf
  */
 #include <stdlib.h>

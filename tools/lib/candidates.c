@@ -62,10 +62,13 @@ static int try_file(struct dbf_candidates *all, struct dbf_input *in,
 {
 	struct dbf_names notes = { 0 };
 	struct dbf_options options = on_trial(all, &notes);
-	struct dbf_source *source = dbf_open_input(in, &options, NULL);
+	struct dbf_error cause;
+	struct dbf_source *source = dbf_open_input(in, &options, &cause);
 	bool is_best = source && rank > all->rank;
 	int ret = source ? add_name(all, rank, source->info.name, err) : 0;
 
+	if (!source && cause.code == DBF_ERR_DAMAGED)
+		dbf_candidates_miss(all, &cause);
 	if (is_best) {
 		keep_opened(all, source, &notes);
 	} else {
@@ -193,8 +196,11 @@ static struct dbf_source *best_file(struct dbf_candidates *all, size_t count,
 	if (count)
 		dbf_fail(
 			err,
-			"%s holds %zu sources: %s (name one with --from, or several to merge them)",
-			name, count, names);
+			"%s holds %zu sources: %s (%sname one with --from, or several to merge them)",
+			name, count, names,
+			strcmp(name, "standard input") ?
+				"" :
+				"save the archive, then ");
 	else
 		fail_empty(all, err);
 	return NULL;

@@ -235,7 +235,10 @@ static inline uint64_t column(const char *end, int count, bool *bad)
 	return digits_from_decimal(digits_load(end - 8), count, bad);
 }
 
-/* Nearly every line is just as a 64-bit kernel printed it. */
+/*
+ * A short cut for lines just as a 64-bit kernel printed them, which nearly all
+ * are. Without it, `dbf show` is slower than sort(1) in tests/bench.
+ */
 static bool parse_exact(char *text, const char *end, struct dbf_header *header)
 {
 	static const char form[] =
