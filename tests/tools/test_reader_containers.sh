@@ -148,7 +148,7 @@ test_pstore_parts_are_joined_however_they_come() {
 	cp -R "$CUSTOMER/pstore-directory/pstore" .
 	set -- pstore/*
 	cat "$3" "$2" "$1" >pstore/dmesg.txt
-	each_form pstore shows "$PUMP"
+	each_form pstore shows "$PUMP" "pstore/dmesg.txt (--from takes"
 	assert_shows "$PUMP" pstore/dmesg.txt
 	{ echo '# cat /sys/fs/pstore/*' && cat "$@" && sed 's/0171/0172/' "$@"; } >two-boots
 	assert_shows "$PUMP|$PUMP" two-boots

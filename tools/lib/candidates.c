@@ -166,6 +166,14 @@ static bool open_pstore(struct dbf_candidates *all)
 	return source;
 }
 
+static void name_others(const struct dbf_candidates *all, const char *chosen,
+			const char *others)
+{
+	dbf_note(all->tree,
+		 "reading %s, and not %s (--from takes that path too)", chosen,
+		 others);
+}
+
 static void fail_empty(const struct dbf_candidates *all, struct dbf_error *err)
 {
 	const struct dbf_info *info = &all->tree->info;
@@ -186,8 +194,11 @@ static struct dbf_source *best_file(struct dbf_candidates *all, size_t count,
 {
 	const char *name = all->tree->info.name;
 
-	if (all->rank <= RANK_TEXT && all->pstore.count && open_pstore(all))
+	if (all->rank <= RANK_TEXT && all->pstore.count && open_pstore(all)) {
+		if (count)
+			name_others(all, "pstore's parts", names);
 		return take_opened(all);
+	}
 	if (count == 1 && all->rank < RANK_MAGIC)
 		return take_opened(all);
 	if (count == 1)
@@ -223,10 +234,7 @@ struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 		if (best && all->rank < RANK_MAGIC && all->missed.code)
 			dbf_note(all->tree, "%s", all->missed.text);
 	} else if (all->rank == RANK_MAGIC) {
-		dbf_note(
-			best,
-			"reading its s390dbf tree, and not %s (--from takes that path too)",
-			names.data);
+		name_others(all, "its s390dbf tree", names.data);
 	}
 	dbf_buf_free(&names);
 	return best;
