@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
+#
+# build/sensor-app. Included by tools/Makefile.
 
 all: $(O)/sensor-app
 

@@ -195,6 +195,15 @@ test_bad_arguments_are_usage_errors() {
 	assert_status 2
 }
 
+test_every_source_that_is_given_counts() {
+	for qp in 1 2; do
+		echo "00 01700000000:00000$qp 3 - 0000 ffffffffc0a01010  qp_num=$qp wc_status=0 expected_error=0" >"log$qp"
+	done
+	run "$CQE" --from log1 --from log2
+	assert_status 0
+	assert_contains "$out" '2 ok'
+}
+
 test_analyser_builds_out_of_the_tree_against_an_installed_dbf() {
 	need_command "${CC:-cc}"
 	env -u MAKEFLAGS make -sC "$TOP" -o tools install O="$BUILD" DESTDIR="$PWD/root" \

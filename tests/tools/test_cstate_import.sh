@@ -231,4 +231,10 @@ test_marker_is_found_with_the_options_that_add_to_its_name() {
 	done
 }
 
+test_second_source_is_refused() {
+	import --from a --from b
+	assert_status 2
+	assert_contains "$err" 'give --from once'
+}
+
 run_tests

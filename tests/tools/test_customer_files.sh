@@ -33,6 +33,12 @@ case_gives_the_timeline() {
 	assert_contains "$out" 'no id is missing'
 }
 
+test_every_case_has_a_test() {
+	for case in "$CASES"/customer-files/*/; do
+		assert grep -qE "case[a-z_]* $(basename "$case")( |;|\$)" "$TOP/tests/tools/test_customer_files.sh"
+	done
+}
+
 test_linked_view_in_an_archive_is_named() {
 	run_case archive-linked-view
 	assert_error 0 'pump_trace/hex_ascii: skipped, a symbolic link'
@@ -42,8 +48,10 @@ test_linked_view_in_an_archive_is_named() {
 test_dump_packed_with_bzip2() { case_gives_the_dump bzip2-dump; }
 test_dump_in_an_archive() { case_gives_the_dump dump-in-archive; }
 test_lime_image() { case_gives_the_dump known-memory-header; }
+test_ram_dump_in_two_files() { case_gives_the_dump split-ramdump; }
 
 test_compressed_view() { case_shows compressed-view '72756e31|72756e32|valve opened'; }
+test_two_sources() { case_shows from-twice '72756e31|72756e32|valve opened'; }
 test_console_with_each_line_twice() { case_shows console-doubled "$PUMP"; }
 test_pstore_directory() { case_shows pstore-directory "$PUMP"; }
 test_pstore_parts_joined_with_cat() { case_shows pstore-parts "$PUMP"; }

@@ -147,15 +147,40 @@ test_dump_in_a_truncated_archive_is_damage() {
 test_pstore_parts_are_joined_however_they_come() {
 	cp -R "$CUSTOMER/pstore-directory/pstore" .
 	set -- pstore/*
-	cat "$3" "$2" "$1" >pstore/dmesg.txt
+	for part in "$3" "$2" "$1"; do
+		echo "${part##*/}:" && cat "$part"
+	done >pstore/dmesg.txt
 	each_form pstore shows "$PUMP" "pstore/dmesg.txt (--from takes"
 	assert_shows "$PUMP" pstore/dmesg.txt
+	assert_shows "$PUMP" "$2" --from "$3" --from "$1"
 	{ echo '# cat /sys/fs/pstore/*' && cat "$@" && sed 's/0171/0172/' "$@"; } >two-boots
 	assert_shows "$PUMP|$PUMP" two-boots
 	rm "$2"
 	json pstore
 	assert_status 3
 	assert_contains "$err" "Part2 of pstore's record #1 is missing"
+}
+
+test_sources_are_merged_by_time_and_keep_their_logs_apart() {
+	mkdir -p one/a two/a
+	{ entry 1 first && entry 4 fourth; } >one/a/sprintf
+	entry 3 third >two/a/sprintf
+	entry 2 second >b
+	tar -cf two.tar two
+	assert_shows 'first|second|third|fourth' one --from - --from two.tar <b
+	assert_jq .log 'a|stdin|a~2|a'
+	"$DBF" save --from one --from b --from two all.dbf
+	assert_shows 'first|second|third|fourth' all.dbf
+}
+
+test_damage_and_failure_of_any_source_count() {
+	mkdir -p tree/a
+	echo junk >tree/a/sprintf
+	json "$PASTE" --from tree
+	assert_status 3
+	assert_contains "$err" 'it has text, but no entry'
+	json "$PASTE" --from absent
+	assert_error 1 'absent: no such file'
 }
 
 run_tests

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-#include "lib/archive.h"
+#include "lib/archive_reader.h"
 #include "lib/candidates.h"
 #include "lib/open.h"
 #include "lib/text/header.h"

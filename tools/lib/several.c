@@ -85,7 +85,7 @@ static struct dbf_source *open_member(struct member *member,
 				      const struct dbf_options *options,
 				      struct dbf_error *err)
 {
-	if (member->path)
+	if (!member->parts.count)
 		return dbf_open(member->path, options, err);
 	return dbf_parts_open(&member->parts, member->parts.inputs[0]->name,
 			      options, err);

@@ -23,7 +23,7 @@ static const char help[] =
 	"\n"
 	"Gives each RDMA queue pair in a dbf log a verdict from its first error.\n"
 	"\n"
-	"  --from SOURCE       whatever dbf reads (default: this system; -: standard input)\n"
+	"  --from SOURCE       whatever dbf reads; may be repeated (default: this system)\n"
 	"  --context N         show N entries before the cause (default: 5)\n"
 	"  --format text|json  json is one line per queue pair\n"
 	"  --statuses          list the statuses and where to look first\n"
@@ -36,7 +36,8 @@ static const char help[] =
 	"  dbf-cqe --from vmcore --format json | jq 'select(.verdict == \"bug\")'\n";
 
 struct arguments {
-	const char *source;
+	const char **sources;
+	size_t nr_sources;
 	const char *const *globs;
 	size_t context;
 	bool json, list_statuses;
@@ -109,7 +110,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		else if (option == 'F')
 			args->json = is_json(optarg);
 		else if (option == 'f')
-			args->source = optarg;
+			args->sources[args->nr_sources++] = optarg;
 		else if (option == 's')
 			args->list_statuses = true;
 		else if (option == 'V')
@@ -271,7 +272,8 @@ static int analyse(const struct arguments *args)
 	struct dbf_error error;
 	int status;
 
-	source = dbf_open(args->source, &options, &error);
+	source =
+		dbf_open_all(args->sources, args->nr_sources, &options, &error);
 	if (!source)
 		fail(&error);
 	info = dbf_source_info(source);
@@ -294,7 +296,8 @@ static int analyse(const struct arguments *args)
 
 int main(int argc, char **argv)
 {
-	struct arguments args = { .context = 5 };
+	const char *sources[argc];
+	struct arguments args = { sources, .context = 5 };
 
 	setlocale(LC_CTYPE, "C.UTF-8");
 	parse_arguments(argc, argv, &args);

@@ -21,6 +21,9 @@ unsigned long option_number(const char *option, const char *text,
 /* Whether the argument of --format asks for JSON rather than text. */
 bool option_is_json(const char *format);
 
+/* Returns @path, or ends the program if --from gave an @earlier one. */
+const char *option_source(const char *earlier, const char *path);
+
 /* Returns @name, or ends the program if it cannot stand in a row. */
 char *option_name(const char *option, char *name);
 

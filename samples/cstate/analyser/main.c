@@ -77,6 +77,13 @@ bool option_is_json(const char *format)
 	return !strcmp(format, "json");
 }
 
+const char *option_source(const char *earlier, const char *path)
+{
+	if (earlier)
+		usage_error("a run comes from one source: give --from once");
+	return path;
+}
+
 char *option_name(const char *option, char *name)
 {
 	if (!run_name_is_valid(name))

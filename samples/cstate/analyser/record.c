@@ -49,7 +49,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 		if (option == 'F')
 			args->json = option_is_json(optarg);
 		else if (option == 'f')
-			args->source = optarg;
+			args->source = option_source(args->source, optarg);
 		else if (option == 'g')
 			option_governors(optarg, args->governors);
 		else if (option == 'i')

@@ -181,7 +181,7 @@ void trace_read_text(struct capture *capture, const char *path)
 			errx(EXIT_FAILURE, "%s: line %lu: %s", path,
 			     lines.number, fault);
 	}
-	if (more < 0)
+	if (!lines.in || more < 0)
 		exit(cli_error(&error));
 	if (lines.in->damage)
 		errx(EXIT_DAMAGED, "%s: %s", path, lines.in->damage);

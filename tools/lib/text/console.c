@@ -256,7 +256,8 @@ static bool is_garbled(const struct dbf_console *console, const char *text)
 	const char *colon = strstr(text, ": ");
 
 	return console->begins > console->ends && colon &&
-	       dbf_names_find(&console->logs, 0, text, (size_t)(colon - text)) >= 0;
+	       dbf_names_find(&console->logs, 0, text,
+			      (size_t)(colon - text)) >= 0;
 }
 
 /* Serial lines may hold NULs before the text. */

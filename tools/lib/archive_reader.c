@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The members of a tar or zip file, in one pass. */
-#include "lib/archive.h"
+#include "lib/archive_reader.h"
 
 bool dbf_is_archive(const unsigned char *head, size_t size)
 {
