@@ -37,7 +37,7 @@ static __always_inline bool dbf_clock_read(const struct dbf_clock *clock,
 	*time = clock->time + (elapsed * clock->scale >> 32);
 	/* Pairs with the barrier in publish(): an update shows in the cycles. */
 	smp_rmb();
-	return likely(READ_ONCE(clock->cycles) == cycles);
+	return likely(data_race(clock->cycles) == cycles);
 #else
 	return false;
 #endif

@@ -34,15 +34,27 @@
  * lost, which costs the writers nothing to count.
  *
  * To be fooled, a writer or reader must be held up between two instructions
- * for an exact multiple of 2^24 laps.
+ * for an exact multiple of 2^24 laps, or a writer for one of 2^32 slots. The
+ * latter would put a whole entry in the wrong place.
  */
 
 /* The bits that a valid slot has in common with its position. */
 #define VALID_MASK (DBF_RING_LAP_MASK | DBF_SLOT_BUSY | DBF_SLOT_COMMITTED)
 
-/* @pages are zeroed behind their headers. Without any, there is no writing. */
-void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
-		   u32 nr_pages, u32 page_size, u32 buf_size, bool has_pid)
+static void set_likely(struct dbf_ring *ring, unsigned long page, u64 lap)
+{
+	u32 first = lap * ring->nr_slots + page * ring->slots_per_page;
+	u32 old_lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
+
+	/* In any order: every guess that a page has had is true of some lap. */
+	atomic64_set(&ring->pages[page].guess, (u64)old_lap << 32 | first);
+	WRITE_ONCE(ring->likely, &ring->pages[page]);
+}
+
+/* @pages start as zeros, and may be set later. Without any, nobody writes. */
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area,
+		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
+		   u32 buf_size, bool has_pid)
 {
 	ring->area = area;
 	ring->pages = pages;
@@ -53,8 +65,11 @@ void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
 		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
 	ring->nr_slots = nr_pages * ring->slots_per_page;
 	ring->nr_pages = nr_pages;
-	ring->likely_page = 0;
-	ring->likely_lap = 1;
+	ring->inline_size = has_pid || buf_size % sizeof(long) ?
+				    0 :
+				    ring->slots_per_page * buf_size;
+	if (nr_pages)
+		set_likely(ring, 0, 1);
 
 	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
 	*area = (struct dbf_area){
@@ -71,19 +86,26 @@ static bool lapped(const struct dbf_ring *ring, u64 position)
 /* Where a position lies. */
 struct place {
 	struct dbf_slot *slot;
-	unsigned long lap;
+	u64 lap;
 	unsigned long page;
 };
+
+static __always_inline struct dbf_slot *slot_at(const struct dbf_ring *ring,
+						u32 index)
+{
+	return ring->pages[index / ring->slots_per_page].slots +
+	       index % ring->slots_per_page * ring->slot_size;
+}
 
 static __always_inline struct place locate(const struct dbf_ring *ring,
 					   u64 position)
 {
-	u32 index, per_page = ring->slots_per_page;
 	struct place place;
+	u32 index;
 
 	place.lap = div_u64_rem(position, ring->nr_slots, &index);
-	place.page = index / per_page;
-	place.slot = dbf_ring_slot(ring, place.page, index % per_page);
+	place.page = index / ring->slots_per_page;
+	place.slot = slot_at(ring, index);
 	return place;
 }
 
@@ -111,8 +133,7 @@ struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
 
 	if (!claim(ring, position, place))
 		return NULL;
-	WRITE_ONCE(ring->likely_lap, place.lap);
-	WRITE_ONCE(ring->likely_page, place.page);
+	set_likely(ring, place.page, place.lap);
 	return place.slot;
 }
 
@@ -159,10 +180,8 @@ enum dbf_ring_result dbf_ring_write(struct dbf_ring *ring, u32 source,
 				    u64 stamp, u32 flags, const void *data,
 				    unsigned long length)
 {
-	unsigned long slots = 1;
+	unsigned long slots = dbf_ring_slots_for(ring, length);
 
-	if (length > ring->buf_size)
-		slots += (u32)(length - 1) / (u32)ring->buf_size;
 	if (slots > ring->nr_slots) {
 		slots = ring->nr_slots;
 		length = slots * ring->buf_size;
@@ -191,8 +210,9 @@ struct dbf_range dbf_ring_window(const struct dbf_ring *ring)
 }
 
 /* Returns the state of the slot with a sequence number if it is valid, or 0. */
-static u32 valid_state(const struct dbf_ring *ring, u64 sequence,
-		       const struct dbf_slot **slot)
+static __always_inline u32 valid_state(const struct dbf_ring *ring,
+				       u64 sequence,
+				       const struct dbf_slot **slot)
 {
 	struct place place = locate(ring, sequence + ring->area->origin);
 	u32 state, valid = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_COMMITTED;
@@ -339,7 +359,7 @@ void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
 	while (end > range->start) {
 		const struct dbf_slot *from;
 		u32 state = valid_state(ring, end - 1, &from);
-		struct dbf_slot *to = locate(copy, end - 1 - range->start).slot;
+		struct dbf_slot *to = slot_at(copy, end - 1 - range->start);
 
 		/* May race with a writer, and is checked next. */
 		if (state && data_race(copy_slot(ring, to, from)) &&
@@ -414,7 +434,7 @@ void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void))
 	u32 index;
 
 	for (index = 0; index < ring->nr_slots; index++) {
-		struct dbf_slot *slot = locate(ring, index).slot;
+		struct dbf_slot *slot = slot_at(ring, index);
 		u32 state = READ_ONCE(slot->state);
 
 		if (state & DBF_SLOT_BUSY) {

@@ -9,24 +9,32 @@
 #include <linux/types.h>
 #include <uapi/dbf_format.h>
 
+struct dbf_ring_page {
+	void *slots;
+	/*
+	 * The page in a recent lap: the low half of its first position, and above
+	 * that the lap before, as in a slot's state. One word, so that it is never
+	 * half of one lap and half of another.
+	 */
+	atomic64_t guess;
+};
+
 /* The protocol is described in ring.c. */
 struct dbf_ring {
 	struct dbf_area *area;
-	void **pages;
+	/* Where the head was lately, which spares writers two divisions. */
+	struct dbf_ring_page *likely;
+	struct dbf_ring_page *pages;
 	unsigned long nr_pages;
-	unsigned long slots_per_page;
 	unsigned long nr_slots;
 	unsigned long slot_size;
 	unsigned long buf_size;
+	u32 slots_per_page;
+	/* The longest message that can be written inline. */
+	u32 inline_size;
 	bool has_pid;
-	/*
-	 * Where the head was lately, which spares writers two divisions. They
-	 * check the guess, so any lap and any page of the ring are safe here.
-	 */
-	unsigned long likely_lap;
-	unsigned long likely_page;
 	/* So that the rings of two CPUs share no cache line. */
-	unsigned long padding[6];
+	unsigned long padding[7];
 };
 
 /* The sequence numbers of the first slot in question, and behind the last. */
@@ -54,8 +62,9 @@ enum dbf_ring_result {
 	DBF_RING_DROPPED,
 };
 
-void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area, void **pages,
-		   u32 nr_pages, u32 page_size, u32 buf_size, bool has_pid);
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area,
+		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
+		   u32 buf_size, bool has_pid);
 
 /* For writers, in any context, with preemption off, as are the inlines below. */
 struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
@@ -96,12 +105,15 @@ static __always_inline atomic64_t *dbf_ring_head(const struct dbf_ring *ring)
 	return (atomic64_t *)&ring->area->head;
 }
 
-static __always_inline struct dbf_slot *
-dbf_ring_slot(const struct dbf_ring *ring, unsigned long page,
-	      unsigned long index)
+/* Gives a ring a page, which is zeroed behind its header. */
+static inline void dbf_ring_set_page(struct dbf_ring_page *page, void *address)
 {
-	return ring->pages[page] + sizeof(struct dbf_page_header) +
-	       index * ring->slot_size;
+	page->slots = address + sizeof(struct dbf_page_header);
+}
+
+static inline void *dbf_ring_page_address(const struct dbf_ring_page *page)
+{
+	return page->slots - sizeof(struct dbf_page_header);
 }
 
 /* Returns the position of the first of @slots adjacent slots. */
@@ -117,28 +129,27 @@ static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
  * so, gives their first slot, and the lap that they had before.
  */
 static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
-					   u64 position, unsigned long slots,
+					   u64 position, u32 slots,
 					   struct dbf_slot **slot, u32 *old_lap)
 {
-	unsigned long lap = READ_ONCE(ring->likely_lap);
-	unsigned long page = READ_ONCE(ring->likely_page);
-	u64 index = position -
-		    ((u64)lap * ring->nr_pages + page) * ring->slots_per_page;
+	const struct dbf_ring_page *page = READ_ONCE(ring->likely);
+	u64 guess = atomic64_read(&page->guess);
+	u32 index = position - guess;
 
 	if (unlikely(index >= ring->slots_per_page - (slots - 1)))
 		return false;
-	*slot = dbf_ring_slot(ring, page, index);
-	*old_lap = (lap - 1) << DBF_SLOT_LAP_SHIFT;
+	*slot = page->slots + index * ring->slot_size;
+	*old_lap = guess >> 32;
 	return true;
 }
 
 /* The common claim: of a slot that is free, and of the lap before. */
 static __always_inline bool dbf_ring_take(struct dbf_slot *slot, u32 old_lap)
 {
-	u32 state = READ_ONCE(slot->state);
+	/* Of the state as it is, only the flags are expected to stay. */
+	u32 state = old_lap | (READ_ONCE(slot->state) &
+			       ~(DBF_RING_LAP_MASK | DBF_SLOT_BUSY));
 
-	if (unlikely((state & (DBF_RING_LAP_MASK | DBF_SLOT_BUSY)) != old_lap))
-		return false;
 	/*
 	 * ring:A, fully ordered. The busy mark comes before the new data, for
 	 * ring:D; the reservation before the busy mark, for ring:E; and the
@@ -182,16 +193,24 @@ static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 	smp_store_release(&slot->state, state + DBF_SLOT_COMMITTED + flags);
 }
 
+static __always_inline u32 dbf_ring_slots_for(const struct dbf_ring *ring,
+					      u32 length)
+{
+	return length <= ring->buf_size ?
+		       1 :
+		       (length - 1) / (u32)ring->buf_size + 1;
+}
+
 /* Slots are aligned to 4 bytes only. */
 static __always_inline void dbf_ring_copy_words(u8 *to, const u8 *from,
 						unsigned long length)
 {
-	unsigned long done = 0;
+	long at = (length - 1) & -sizeof(long);
 
 	do {
-		__builtin_memcpy(to + done, from + done, sizeof(long));
-		done += sizeof(long);
-	} while (done < length);
+		__builtin_memcpy(to + at, from + at, sizeof(long));
+		at -= sizeof(long);
+	} while (at >= 0);
 }
 
 /*
@@ -199,28 +218,26 @@ static __always_inline void dbf_ring_copy_words(u8 *to, const u8 *from,
  * word. What lies on the likely page is written inline, a word at a time.
  */
 static __always_inline enum dbf_ring_result
-dbf_ring_write_message(struct dbf_ring *ring, u32 source, u64 stamp, u32 flags,
+dbf_ring_write_message(struct dbf_ring *ring, u32 source, u64 stamp,
 		       const u8 *data, unsigned long length)
 {
-	unsigned long buf_size = ring->buf_size, slots;
-	u32 old_lap, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
+	u32 old_lap, slots, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
+	unsigned long buf_size = ring->buf_size;
 	struct dbf_slot *slot;
 	u64 position;
 
-	slots = (u32)(length - 1) / (u32)buf_size + 1;
-	if (unlikely(slots > ring->slots_per_page || buf_size % sizeof(long) ||
-		     ring->has_pid))
-		return dbf_ring_write(ring, source, stamp,
-				      flags | DBF_SLOT_MESSAGE, data, length);
+	if (unlikely(length > ring->inline_size))
+		return dbf_ring_write(ring, source, stamp, DBF_SLOT_MESSAGE,
+				      data, length);
+	slots = dbf_ring_slots_for(ring, length);
 	position = dbf_ring_reserve(ring, slots);
-	if (dbf_ring_guess(ring, position, slots, &slot, &old_lap)) {
+	if (likely(dbf_ring_guess(ring, position, slots, &slot, &old_lap))) {
 		for (; dbf_ring_take(slot, old_lap); position++) {
 			slot->source = source;
 			dbf_ring_stamp(slot, stamp);
 			if (length <= buf_size) {
 				dbf_ring_copy_words(slot->data, data, length);
-				dbf_ring_commit(slot,
-						marks | flags | DBF_SLOT_LAST);
+				dbf_ring_commit(slot, marks | DBF_SLOT_LAST);
 				return DBF_RING_WRITTEN;
 			}
 			dbf_ring_copy_words(slot->data, data, buf_size);
@@ -231,8 +248,8 @@ dbf_ring_write_message(struct dbf_ring *ring, u32 source, u64 stamp, u32 flags,
 			slot = (void *)slot->data + buf_size;
 		}
 	}
-	return dbf_ring_write_rest(ring, position, source, stamp, marks | flags,
-				   data, length);
+	return dbf_ring_write_rest(ring, position, source, stamp, marks, data,
+				   length);
 }
 
 #endif /* _DBF_RING_H */

@@ -44,6 +44,19 @@ static __always_inline void *dbf_scratch_get(size_t *size)
 	return depth < DBF_SCRATCH_DEPTH ? scratch->nested[depth - 1] : NULL;
 }
 
+/* The largest buffer, which only the outermost writer gets, or false. */
+static __always_inline bool dbf_scratch_get_first(void **buf)
+{
+	struct dbf_scratch *scratch = raw_cpu_ptr(dbf_scratch);
+
+	if (unlikely(READ_ONCE(scratch->depth)))
+		return false;
+	WRITE_ONCE(scratch->depth, 1);
+	barrier();
+	*buf = scratch->first;
+	return true;
+}
+
 static __always_inline void dbf_scratch_put(void)
 {
 	barrier();

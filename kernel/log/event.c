@@ -30,6 +30,9 @@ static __always_inline debug_entry_t *leave(bool is_written)
 	return is_written ? WRITTEN : NULL;
 }
 
+/* Either value of a racing change will do, and this read can be part of a compare. */
+#define PEEK(x) data_race(x)
+
 static __always_inline u32 source_of(u32 caller, u32 level)
 {
 	return caller | DBF_SOURCE(0, level, raw_smp_processor_id());
@@ -91,28 +94,21 @@ static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
 	return leave(count(log, result));
 }
 
-static __always_inline bool write_message(struct dbf_log *log, u32 source,
-					  u32 flags, const void *data,
-					  size_t length)
-{
-	u64 stamp = dbf_stamp_now();
-	struct dbf_storage_area *area = open_area(log);
-	enum dbf_ring_result result;
-
-	if (unlikely(!area))
-		return false;
-	result = dbf_ring_write_message(ring_for(area, raw_smp_processor_id()),
-					source, stamp, flags, data, length);
-	if (flags & DBF_SLOT_EXCEPTION)
-		dbf_log_leave_area(log, area);
-	return count(log, result);
-}
-
-/* With preemption off. @data can be read to the end of its last word. */
+/* With preemption off. */
 bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
 			   const void *data, size_t length)
 {
-	return write_message(log, source, flags, data, length);
+	struct dbf_storage_area *area = open_area(log);
+	enum dbf_ring_result result;
+
+	if (!area)
+		return false;
+	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
+				dbf_stamp_now(), flags | DBF_SLOT_MESSAGE, data,
+				length);
+	if (flags & DBF_SLOT_EXCEPTION)
+		dbf_log_leave_area(log, area);
+	return count(log, result);
 }
 
 /* A message is put together in scratch space, since its strings decide its length. */
@@ -166,7 +162,7 @@ static noinline debug_entry_t *write_words(struct dbf_log *log,
 notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
 				     const void *data, int length)
 {
-	if (unlikely(!READ_ONCE(dbf_active)))
+	if (unlikely(!PEEK(dbf_active)))
 		return NULL;
 	preempt_disable_notrace();
 	return write_raw(dbf_log_of(id), level, data, length,
@@ -182,7 +178,7 @@ EXPORT_SYMBOL(dbf_exception);
 		debug_entry_t *entry;                                      \
 		va_list args;                                              \
                                                                            \
-		if (unlikely(!READ_ONCE(dbf_active)))                      \
+		if (unlikely(!PEEK(dbf_active)))                           \
 			return NULL;                                       \
 		preempt_disable_notrace();                                 \
 		va_start(args, fmt);                                       \
@@ -229,15 +225,6 @@ static __always_inline debug_entry_t *finish(struct dbf_slot *slot, u32 flags)
 	return leave(true);
 }
 
-static noinline debug_entry_t *finish_padded(struct dbf_slot *slot,
-					     const void *data, size_t length,
-					     size_t buf_size)
-{
-	memcpy(slot->data, data, length);
-	memset(slot->data + length, 0, buf_size - length);
-	return finish(slot, ONE_SLOT);
-}
-
 /* At the start of a page, or in a slot that the lap before did not leave free. */
 static noinline debug_entry_t *write_reserved(struct dbf_log *log,
 					      struct dbf_ring *ring,
@@ -249,24 +236,20 @@ static noinline debug_entry_t *write_reserved(struct dbf_log *log,
 					DBF_SLOT_FIRST, data, length)));
 }
 
-static __always_inline debug_entry_t *write_event(debug_info_t *id, int level,
-						  const void *data, int length,
+/* With preemption off. The data fills one slot, but for @padding bytes. */
+static __always_inline debug_entry_t *write_event(struct dbf_log *log,
+						  int level, const void *data,
+						  int length, int padding,
 						  unsigned long ip)
 {
-	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_storage_area *area = READ_ONCE(log->active);
 	const struct dbf_index_value *call;
-	struct dbf_storage_area *area;
 	struct dbf_ring *ring;
 	struct dbf_slot *slot;
 	u32 source, cpu;
 	u64 position;
 
-	if (unlikely(!READ_ONCE(dbf_active)))
-		return NULL;
-	preempt_disable_notrace();
-	area = READ_ONCE(log->active);
-	if (unlikely(!area || length < 0 ||
-		     length > READ_ONCE(log->fast_size) ||
+	if (unlikely(!area ||
 		     !dbf_index_find(&dbf_addresses, ip, NULL, false, &call)))
 		return write_raw(log, level, data, length, 0, ip);
 
@@ -278,16 +261,41 @@ static __always_inline debug_entry_t *write_event(debug_info_t *id, int level,
 		return write_reserved(log, ring, position, source, data,
 				      length);
 	slot->source = source;
-	if (unlikely(length != ring->buf_size))
-		return finish_padded(slot, data, length, ring->buf_size);
 	memcpy(slot->data, data, length);
+	memset(slot->data + length, 0, padding);
 	return finish(slot, ONE_SLOT);
+}
+
+static noinline notrace debug_entry_t *write_padded(struct dbf_log *log,
+						    int level, const void *data,
+						    int length,
+						    unsigned long ip)
+{
+	int size = READ_ONCE(log->fast_size);
+
+	if (length < 0 || length > size)
+		return write_raw(log, level, data, length, 0, ip);
+	return write_event(log, level, data, length, size - length, ip);
+}
+
+static __always_inline debug_entry_t *event(debug_info_t *id, int level,
+					    const void *data, int length,
+					    unsigned long ip)
+{
+	struct dbf_log *log = dbf_log_of(id);
+
+	if (unlikely(!PEEK(dbf_active)))
+		return NULL;
+	preempt_disable_notrace();
+	if (unlikely(length != PEEK(log->fast_size) || length < 0))
+		return write_padded(log, level, data, length, ip);
+	return write_event(log, level, data, length, 0, ip);
 }
 
 notrace debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
 				 int length)
 {
-	return write_event(id, level, data, length, _RET_IP_);
+	return event(id, level, data, length, _RET_IP_);
 }
 EXPORT_SYMBOL(dbf_event);
 
@@ -296,7 +304,7 @@ EXPORT_SYMBOL(dbf_event);
 	notrace debug_entry_t *dbf_event_##length(debug_info_t *id, int level, \
 						  const void *data)            \
 	{                                                                      \
-		return write_event(id, level, data, length, _RET_IP_);         \
+		return event(id, level, data, length, _RET_IP_);               \
 	}                                                                      \
 	EXPORT_SYMBOL(dbf_event_##length);
 DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
@@ -321,20 +329,56 @@ static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,
 					words, i * sizeof(long))));
 }
 
-/* The words of a message lie in scratch space, and some are strings or spill. */
-static noinline debug_entry_t *write_scratch(struct dbf_log *log,
-					     unsigned long tag,
-					     const struct dbf_index_value *call,
-					     unsigned long *buf, size_t size)
+/* Ends a call whose message lies in the first buffer of scratch space. */
+static __always_inline debug_entry_t *write_scratch(struct dbf_log *log,
+						    u32 source, const void *buf,
+						    size_t length, u64 stamp)
 {
-	u32 source = source_of(call->source, tag & DBF_TAG_LEVEL);
-	bool is_written;
+	struct dbf_storage_area *area = READ_ONCE(log->active);
+	enum dbf_ring_result result;
 
-	buf[0] = call->id;
-	size = dbf_capture_strings(buf, size, owner_of(tag), call->detail);
-	is_written = write_message(log, source, 0, buf, size);
+	if (unlikely(!area)) {
+		dbf_scratch_put();
+		return leave(false);
+	}
+	result = dbf_ring_write_message(ring_for(area, DBF_SOURCE_CPU(source)),
+					source, stamp, buf, length);
 	dbf_scratch_put();
-	return leave(is_written);
+	return likely(result == DBF_RING_WRITTEN) ? leave(true) :
+						    leave(count(log, result));
+}
+
+/* The rest of write_strings(), from a string or a clock that is not the usual. */
+static noinline debug_entry_t *
+write_strings_slow(struct dbf_log *log, u32 source, unsigned long *word,
+		   unsigned int strings, char *tail, const struct module *owner)
+{
+	char *buf = raw_cpu_ptr(dbf_scratch)->first;
+
+	tail = dbf_capture_strings(word, strings, tail,
+				   buf + DBF_SCRATCH_MAX - 1, owner);
+	return write_scratch(log, source, buf, tail - buf, dbf_stamp_now());
+}
+
+static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_MAX) <
+	      DBF_SCRATCH_MAX);
+
+/* Like write_scratch(), where the word of each %s is still its pointer. */
+static noinline notrace debug_entry_t *
+write_strings(struct dbf_log *log, u32 source, unsigned long *buf,
+	      unsigned int strings, char *tail, const struct module *owner)
+{
+	unsigned long *word = buf + 1;
+	u64 time;
+
+	for (; strings; strings >>= 1, word++)
+		if ((strings & 1) && !dbf_capture_string(word, &tail, owner))
+			goto slow;
+	if (likely(dbf_clock_read(&dbf_clock, &time)))
+		return write_scratch(log, source, buf, tail - (char *)buf,
+				     dbf_stamp_of(time));
+slow:
+	return write_strings_slow(log, source, word, strings, tail, owner);
 }
 
 /* Behind the format's word. @nr_words is a constant. */
@@ -371,18 +415,16 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	struct dbf_slot *slot;
 	u32 source, cpu;
 	u64 position;
-	size_t size;
 	void *buf;
 
-	if (unlikely(!READ_ONCE(dbf_active)))
+	if (unlikely(!PEEK(dbf_active)))
 		return NULL;
 	preempt_disable_notrace();
 	area = READ_ONCE(log->active);
 	if (unlikely(!area ||
 		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &call)))
 		goto slow;
-	if (unlikely(call->detail != length ||
-		     length > READ_ONCE(log->fast_size)))
+	if (unlikely(call->detail != length || length > PEEK(log->fast_size)))
 		goto scratch;
 
 	cpu = raw_smp_processor_id();
@@ -399,13 +441,15 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
 
 scratch:
-	if (likely(!(call->detail & (DBF_DETAIL_RENDER | DBF_DETAIL_PLAN)))) {
-		buf = dbf_scratch_get(&size);
-		if (likely(buf)) {
-			store_words(buf, nr_words, a, b, c, d, e, f);
-			return write_scratch(log, tag, call, buf, size);
-		}
-		dbf_scratch_put();
+	/* Words and plain strings, and no more of them than were passed. */
+	if (likely((call->detail & ~DBF_DETAIL_ALL_STRINGS) == length &&
+		   PEEK(log->fast_size) >= 0 && dbf_scratch_get_first(&buf))) {
+		dbf_capture_word(buf, call->id);
+		store_words(buf, nr_words, a, b, c, d, e, f);
+		return write_strings(
+			log, source_of(call->source, tag & DBF_TAG_LEVEL), buf,
+			DBF_DETAIL_STRINGS(call->detail), buf + length,
+			owner_of(tag));
 	}
 slow:
 	return write_words(log, tag, ip, fmt, a, b, c, d, e, f);

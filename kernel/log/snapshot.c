@@ -24,7 +24,7 @@
 
 struct dbf_copy {
 	unsigned long nr_pages;
-	void **pages;
+	struct dbf_ring_page *pages;
 	struct dbf_area *positions;
 	struct dbf_ring *rings;
 };
@@ -40,8 +40,10 @@ static void free_copy(struct dbf_copy *copy, struct dbf_storage *storage)
 {
 	unsigned long i;
 
-	for (i = 0; copy->pages && i < copy->nr_pages && copy->pages[i]; i++) {
-		free_page((unsigned long)copy->pages[i]);
+	for (i = 0; copy->pages && i < copy->nr_pages && copy->pages[i].slots;
+	     i++) {
+		free_page(
+			(unsigned long)dbf_ring_page_address(&copy->pages[i]));
 		cond_resched();
 	}
 	atomic_long_sub(copy->nr_pages, &storage->copied);
@@ -68,7 +70,8 @@ static struct dbf_copy *alloc_copy(struct dbf_storage *storage,
 		goto err;
 	if (!dbf_alloc_can_spare(nr_pages))
 		goto err;
-	copy->pages = dbf_alloc(nr_pages * sizeof(void *), DBF_GFP_READER);
+	copy->pages =
+		dbf_alloc(nr_pages * sizeof(*copy->pages), DBF_GFP_READER);
 	copy->positions =
 		dbf_alloc(nr_rings * sizeof(*copy->positions), DBF_GFP_READER);
 	copy->rings =
@@ -81,7 +84,7 @@ static struct dbf_copy *alloc_copy(struct dbf_storage *storage,
 
 		if (!page)
 			goto err;
-		copy->pages[i] = page_address(page);
+		dbf_ring_set_page(&copy->pages[i], page_address(page));
 		if (fatal_signal_pending(current))
 			goto err;
 		cond_resched();

@@ -54,7 +54,7 @@ static void for_each_page(struct dbf_storage *storage, void (*call)(void *page))
 
 	dbf_table_for_each(&storage->table, call);
 	for (i = 0; i < storage->nr_pages; i++) {
-		call(storage->pages[i]);
+		call(dbf_ring_page_address(&storage->pages[i]));
 		cond_resched();
 	}
 }
@@ -116,6 +116,7 @@ static int add_entry_pages(struct dbf_storage *storage)
 
 	for (i = 0; i < total; i++) {
 		u32 ring = i / shape->pages;
+		void *page;
 		u32 layout =
 			DBF_LAYOUT(shape->buf_size, ring / shape->nr_rings) |
 			DBF_LAYOUT_IN_RING(ring % shape->nr_rings) |
@@ -125,11 +126,11 @@ static int add_entry_pages(struct dbf_storage *storage)
 		    (!dbf_alloc_can_spare(total - i) ||
 		     (i && fatal_signal_pending(current))))
 			return -ENOMEM;
-		storage->pages[i] =
-			dbf_table_append_page(&storage->table, DBF_PAGE_ENTRIES,
-					      i % shape->pages, layout);
-		if (!storage->pages[i])
+		page = dbf_table_append_page(&storage->table, DBF_PAGE_ENTRIES,
+					     i % shape->pages, layout);
+		if (!page)
 			return -ENOMEM;
+		dbf_ring_set_page(&storage->pages[i], page);
 		storage->nr_pages++;
 		cond_resched();
 	}
@@ -157,8 +158,8 @@ struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 		return NULL;
 	storage->shape = *shape;
 	kref_init(&storage->refs);
-	storage->pages =
-		dbf_alloc(count_pages(shape) * sizeof(void *), DBF_GFP);
+	storage->pages = dbf_alloc(count_pages(shape) * sizeof(*storage->pages),
+				   DBF_GFP);
 	/* kmalloc() aligns a power of two to its size. */
 	storage->rings = dbf_alloc(roundup_pow_of_two(dbf_count_rings(shape) *
 						      sizeof(struct dbf_ring)),

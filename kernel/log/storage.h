@@ -29,7 +29,7 @@ struct dbf_storage {
 	struct kref refs; /* the log's, and those of its readers */
 	atomic_long_t copied; /* the pages that those readers have copies in */
 	struct dbf_table table;
-	void **pages;
+	struct dbf_ring_page *pages;
 	unsigned long nr_pages;
 	struct dbf_ring *rings; /* area by area */
 	struct dbf_storage_area areas[];

@@ -5,8 +5,7 @@
 #include "message/conversion.h"
 
 /* Copies a string, whatever its pointer and length. Returns its reference. */
-u32 dbf_capture_limited(char *to, size_t room, const char *string,
-			int precision)
+static u32 copy_string(char *to, size_t room, const char *string, int precision)
 {
 	u32 reference = DBF_STRING_COPY;
 	size_t length;
@@ -22,6 +21,32 @@ u32 dbf_capture_limited(char *to, size_t room, const char *string,
 	}
 	memcpy(to, string, length);
 	return reference | length;
+}
+
+/*
+ * Replaces the pointer of each %s by its reference. @strings has a bit for each
+ * such word, from @word on. Copies go to @tail, but not beyond @last, and their
+ * end is returned.
+ */
+char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
+			  const char *last, const struct module *owner)
+{
+	for (; strings; strings >>= 1, word++) {
+		struct dbf_index_value known = { .detail = DBF_DETAIL_UNKNOWN };
+		const char *string = (const char *)*word;
+
+		if (!(strings & 1))
+			continue;
+		if (dbf_is_constant(owner, string))
+			known = dbf_dictionary_add_constant(string);
+		if (known.detail & DBF_DETAIL_NO_STRING) {
+			*word = copy_string(tail, last - tail, string, INT_MAX);
+			tail += DBF_STRING_LENGTH(*word);
+		} else {
+			*word = known.id;
+		}
+	}
+	return tail;
 }
 
 /* For precisions on strings, and values wider than a word. */
@@ -47,12 +72,11 @@ static size_t capture_planned(void *buf, size_t size,
 		}
 		word = va_arg(*args, unsigned long);
 		if (step == DBF_STEP_STRING) {
-			word = dbf_capture_string(&tail, last, owner,
-						  (const char *)word);
+			tail = dbf_capture_strings(&word, 1, tail, last, owner);
 		} else if (step != DBF_STEP_WORD) {
 			if (step != DBF_STEP_STRING_STAR)
 				precision = step - DBF_STEP_STRING_LIMITED;
-			word = dbf_capture_limited(
+			word = copy_string(
 				tail, last - tail, (const char *)word,
 				clamp(precision, 0, DBF_PRECISION_MAX));
 			tail += DBF_STRING_LENGTH(word);
@@ -96,5 +120,7 @@ size_t dbf_capture(void *buf, size_t size, const struct module *owner, u32 id,
 	/* Every ABI of Linux passes an int as a long, with its value in the low bits. */
 	for (i = 1; i < DBF_DETAIL_SIZE(detail) / sizeof(long); i++)
 		words[i] = va_arg(*args, unsigned long);
-	return dbf_capture_strings(words, size, owner, detail);
+	return dbf_capture_strings(words + 1, DBF_DETAIL_STRINGS(detail),
+				   (char *)(words + i), buf + size - 1, owner) -
+	       (char *)buf;
 }

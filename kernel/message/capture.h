@@ -20,8 +20,8 @@
 __printf(6, 0) size_t
 	dbf_capture(void *buf, size_t size, const struct module *owner, u32 id,
 		    u32 detail, const char *fmt, va_list *args);
-u32 dbf_capture_limited(char *to, size_t room, const char *string,
-			int precision);
+char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
+			  const char *last, const struct module *owner);
 
 /* A slot is aligned to 4 bytes only. */
 static __always_inline void *dbf_capture_word(void *to, unsigned long word)
@@ -59,61 +59,32 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 }
 
 /*
- * Returns the reference to a %s without a precision. A copy goes to *@tail,
- * which moves on, but not beyond @last.
+ * Replaces the pointer of a %s by its reference, in the common cases. A copy goes
+ * to *@tail, which moves on. It has room for DBF_STRING_MAX + 1 bytes.
  */
-static __always_inline u32 dbf_capture_string(char **tail, const char *last,
-					      const struct module *owner,
-					      const char *string)
+static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
+					       const struct module *owner)
 {
+	const char *string = (const char *)*word;
 	const struct dbf_index_value *known;
-	struct dbf_index_value added;
-	ssize_t length = -E2BIG;
-	u32 reference;
+	ssize_t length;
 
 	if (dbf_is_constant(owner, string)) {
-		if (dbf_index_find(&dbf_addresses, (unsigned long)string, NULL,
-				   false, &known) &&
-		    !(known->detail & DBF_DETAIL_NO_STRING))
-			return known->id;
-		added = dbf_dictionary_add_constant(string);
-		if (!(added.detail & DBF_DETAIL_NO_STRING))
-			return added.id;
+		if (unlikely(!dbf_index_find(&dbf_addresses, *word, NULL, false,
+					     &known) ||
+			     (known->detail & DBF_DETAIL_NO_STRING)))
+			return false;
+		*word = known->id;
+		return true;
 	}
-	if (likely(last - *tail >= DBF_STRING_MAX &&
-		   dbf_capture_is_string(string)))
-		length = dbf_capture_scan(*tail, string);
-	if (likely(length >= 0)) {
-		*tail += length;
-		return DBF_STRING_COPY | length;
-	}
-	reference = dbf_capture_limited(*tail, last - *tail, string, INT_MAX);
-	*tail += DBF_STRING_LENGTH(reference);
-	return reference;
-}
-
-/*
- * @buf, a buffer of scratch.h, holds the words of a message whose format has
- * neither DBF_DETAIL_RENDER nor DBF_DETAIL_PLAN. Replaces the pointer of each %s
- * by its reference, and returns the length of the message.
- */
-static __always_inline size_t dbf_capture_strings(unsigned long *buf,
-						  size_t size,
-						  const struct module *owner,
-						  u32 detail)
-{
-	char *tail = (char *)buf + DBF_DETAIL_SIZE(detail);
-	unsigned long *word = buf;
-	unsigned int strings;
-
-	for (strings = DBF_DETAIL_STRINGS(detail); strings; strings >>= 1) {
-		word++;
-		if (strings & 1)
-			*word = dbf_capture_string(&tail,
-						   (char *)buf + size - 1,
-						   owner, (const char *)*word);
-	}
-	return tail - (char *)buf;
+	if (unlikely(!dbf_capture_is_string(string)))
+		return false;
+	length = dbf_capture_scan(*tail, string);
+	if (unlikely(length < 0))
+		return false;
+	*tail += length;
+	*word = DBF_STRING_COPY | length;
+	return true;
 }
 
 #endif /* _DBF_CAPTURE_H */

@@ -17,6 +17,7 @@
 #define DBF_DETAIL_PLAN_ID(detail) ((detail)&0xffffff)
 #define DBF_DETAIL_SIZE(detail) ((detail)&0xfff)
 #define DBF_DETAIL_STRINGS_SHIFT 12
+#define DBF_DETAIL_ALL_STRINGS (0xffffU << DBF_DETAIL_STRINGS_SHIFT)
 #define DBF_DETAIL_STRINGS(detail) ((u16)((detail) >> DBF_DETAIL_STRINGS_SHIFT))
 
 #define DBF_DETAIL_UNKNOWN (DBF_DETAIL_RENDER | DBF_DETAIL_NO_STRING)

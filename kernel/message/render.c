@@ -159,8 +159,8 @@ static void put_number(struct renderer *r, const struct dbf_conversion *c,
 			    value & GENMASK_ULL(top_bit, 0);
 
 	if ((is_signed || c->type == 'u') && value <= U32_MAX && !c->nr_flags &&
-	    !c->width && c->precision <= 0) {
-		put(r, spec, dbf_put_decimal(spec, value, 1) - spec);
+	    !c->width && c->precision <= 0 && r->room >= sizeof("4294967295")) {
+		take_room(r, dbf_put_decimal(r->out, value, 1) - r->out);
 		return;
 	}
 	rest[sizeof(rest) - 2] = c->type;
@@ -206,15 +206,27 @@ static void put_conversion(struct renderer *r, struct dbf_conversion *c)
 	}
 }
 
+/* Returns the next '%' or the end. Most runs are too short to pay for memcpy(). */
+static const char *put_literal(struct renderer *r, const char *format)
+{
+	char *out = r->out;
+	size_t length;
+
+	for (length = 0; format[length] && format[length] != '%'; length++)
+		if (length < r->room)
+			out[length] = format[length];
+	take_room(r, length);
+	return format + length;
+}
+
 static void put_format(struct renderer *r)
 {
 	const char *next = r->format;
 	struct dbf_conversion conversion;
 
 	while (!r->cut) {
-		const char *percent = strchrnul(next, '%');
+		const char *percent = put_literal(r, next);
 
-		put(r, next, percent - next);
 		if (!*percent || r->cut)
 			return;
 		/* It passed when the message was captured. */

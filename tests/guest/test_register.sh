@@ -27,7 +27,7 @@ test_new_log_has_its_controls_and_nothing_else() {
 	new_log a 2 3 20
 	assert_files "$VIEWS" a
 	assert_files "$VIEWS/a" flush level pages
-	assert_files "$EXTRAS/a" mark records stats
+	assert_files "$EXTRAS/a" active keep_first mark per_cpu records stats
 	assert_value "$VIEWS/a/level" 3
 	assert_value "$VIEWS/a/pages" 2
 	expect 'a 3 2 3 20' info a

@@ -39,11 +39,11 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 	u32 page_size = sizeof(struct dbf_page_header) +
 			slots_per_page * DBF_SLOT_SIZE(buf_size);
 	struct dbf_ring *ring = fixture_alloc(test, sizeof(*ring));
-	void **table = fixture_alloc(test, pages * sizeof(*table));
+	struct dbf_ring_page *table = fixture_alloc(test, pages * sizeof(*table));
 	u32 i;
 
 	for (i = 0; i < pages; i++)
-		table[i] = fixture_alloc(test, page_size);
+		dbf_ring_set_page(&table[i], fixture_alloc(test, page_size));
 	dbf_ring_init(ring, fixture_alloc(test, sizeof(struct dbf_area)), table,
 		      pages, page_size, buf_size, false);
 	return ring;

@@ -167,8 +167,7 @@ static void resize(struct model *m, bool keep)
 /* What a stalled writer may leave behind, or two that race. */
 static void spoil_guess(struct model *m)
 {
-	m->ring->likely_lap += (long)below(&m->random, 3) - 1;
-	m->ring->likely_page = below(&m->random, m->ring->nr_pages);
+	m->ring->likely = &m->ring->pages[below(&m->random, m->ring->nr_pages)];
 }
 
 static void step(struct model *m)

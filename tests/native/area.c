@@ -21,10 +21,10 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 	u32 page_size = sizeof(struct dbf_page_header) +
 			slots_per_page * DBF_SLOT_SIZE(buf_size);
 	struct dbf_ring *ring = allocate(sizeof(*ring));
-	void **table = allocate(pages * sizeof(*table));
+	struct dbf_ring_page *table = allocate(pages * sizeof(*table));
 
 	for (u32 i = 0; i < pages; i++)
-		table[i] = allocate(page_size);
+		dbf_ring_set_page(&table[i], allocate(page_size));
 	dbf_ring_init(ring, allocate(sizeof(struct dbf_area)), table, pages,
 		      page_size, buf_size, false);
 	return ring;
@@ -33,7 +33,7 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 void area_destroy(struct dbf_ring *ring)
 {
 	for (u32 i = 0; i < ring->nr_pages; i++)
-		free(ring->pages[i]);
+		free(dbf_ring_page_address(&ring->pages[i]));
 	free(ring->pages);
 	free(ring->area);
 	free(ring);

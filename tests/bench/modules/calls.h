@@ -29,6 +29,23 @@ LOOP(event_padded, debug_event(wide, 1, data, sizeof(data)))
 LOOP(event_any_length, debug_event(raw, 1, data, length))
 LOOP(filtered, debug_sprintf_event(messages, 5, THREE_INTS, i, 2, 3))
 
+#define TIMES_10(x) x x x x x x x x x x
+#define NR_SITES 1000
+
+static noinline void call_many_sites(int i)
+{
+	TIMES_10(TIMES_10(TIMES_10(
+		debug_sprintf_event(messages, 1, THREE_INTS, i, 2, 3);)))
+}
+
+static void many_sites(void)
+{
+	int i;
+
+	for (i = 0; i < CALLS / NR_SITES; i++)
+		call_many_sites(1234);
+}
+
 static void measure(void)
 {
 	MEASURE(sprintf_string);
@@ -41,6 +58,9 @@ static void measure(void)
 	/* These two fill the logs with what their readers are measured on. */
 	MEASURE(sprintf_ints);
 	MEASURE(event);
+	/* Last, since the others show the cost at their first choice of the index. */
+	report("sprintf_many_sites",
+	       DIV_ROUND_CLOSEST_ULL(count_loop(many_sites), CALLS));
 }
 
 static void unregister_logs(void)

@@ -38,16 +38,17 @@ static inline u64 count_loop(void (*loop)(void))
 	return count;
 }
 
-/* Defines a loop round a statement, which may use the counter i. */
-#define LOOP(name, statement)                                   \
-	static noinline __maybe_unused void name(void)          \
-	{                                                       \
-		int i;                                          \
-                                                                \
-		for (i = 0; i < CALLS; i++) {                   \
-			statement;                              \
-			asm volatile("" : : "r"(i) : "memory"); \
-		}                                               \
+/* Defines a loop round a statement, which may use i, a number in a register. */
+#define LOOP(name, statement)                          \
+	static noinline __maybe_unused void name(void) \
+	{                                              \
+		int i = 1234, left = CALLS;            \
+                                                       \
+		OPTIMIZER_HIDE_VAR(i);                 \
+		do {                                   \
+			statement;                     \
+			barrier();                     \
+		} while (--left);                      \
 	}
 
 LOOP(empty_loop, )

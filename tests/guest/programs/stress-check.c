@@ -121,7 +121,7 @@ static void check_entry(struct record *record)
 		check_raw(&entry, record);
 	}
 	if (head->cpu != entry.data.id.cpu || head->level != entry.level ||
-	    head->flags != (entry.exception ? DBF_STREAM_EXCEPTION : 0) ||
+	    (head->flags & ~DBF_STREAM_TAIL) != (entry.exception ? DBF_STREAM_EXCEPTION : 0) ||
 	    head->slots != stress_slots(&entry, buf_size))
 		reject("mislabelled", entry.data.id);
 	check_order(entry.data.id, head->area);

@@ -9,6 +9,7 @@ typedef struct {
 } atomic64_t;
 
 #define atomic64_read(v) __atomic_load_n(&(v)->counter, __ATOMIC_RELAXED)
+#define atomic64_set(v, i) __atomic_store_n(&(v)->counter, i, __ATOMIC_RELAXED)
 #define atomic64_fetch_add_relaxed(i, v) \
 	__atomic_fetch_add(&(v)->counter, i, __ATOMIC_RELAXED)
 
