@@ -9,6 +9,8 @@
  * be saved.
  */
 
+#include <linux/slab.h>
+
 #include "base/clock.h"
 #include "base/scratch.h"
 #include "log/log.h"
@@ -145,9 +147,10 @@ static __always_inline const struct module *owner_of(unsigned long tag)
 }
 
 /* The arguments are words, which vsnprintf() takes for whatever @fmt says. */
-static noinline debug_entry_t *write_words(struct dbf_log *log,
-					   unsigned long tag, unsigned long ip,
-					   const char *fmt, ...)
+static noinline __printf(4, 5) debug_entry_t *write_words(struct dbf_log *log,
+							  unsigned long tag,
+							  unsigned long ip,
+							  const char *fmt, ...)
 {
 	debug_entry_t *entry;
 	va_list args;

@@ -44,7 +44,7 @@ struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 	if (!log)
 		return NULL;
 	if (flags & DBF_LOG_PER_CPU)
-		shape.nr_rings = dbf_storage_rings_for_cpus(&shape);
+		shape.nr_rings = dbf_storage_rings_for_cpus(&shape, nr_cpu_ids);
 	log->storage = dbf_storage_create(id, 0, &shape);
 	if (!log->storage)
 		goto err_log;
@@ -244,7 +244,7 @@ static int set_per_cpu(struct dbf_log *log, bool on)
 		return err;
 	shape = log->storage->shape;
 	if (on && shape.nr_rings == 1 && nr_cpu_ids > 1) {
-		shape.nr_rings = dbf_storage_rings_for_cpus(&shape);
+		shape.nr_rings = dbf_storage_rings_for_cpus(&shape, nr_cpu_ids);
 		return reshape(log, &shape, true, DBF_LOG_PER_CPU);
 	}
 	change_flags(log, DBF_LOG_PER_CPU, on);

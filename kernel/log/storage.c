@@ -29,14 +29,15 @@ bool dbf_storage_is_too_large(const struct dbf_shape *shape)
 }
 
 /* How many rings each area gets if its writers are to have one per CPU. */
-unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape)
+unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape,
+					unsigned int nr_cpus)
 {
 	u64 pages = (u64)max(shape->pages, 1U) * shape->nr_areas;
 	unsigned int rings = MAX_RINGS;
 
-	while (rings > 2 && rings * pages > MAX_PER_CPU_PAGES)
+	while (rings > 2 && min(rings, nr_cpus) * pages > MAX_PER_CPU_PAGES)
 		rings /= 2;
-	return min(rings, nr_cpu_ids);
+	return min(rings, nr_cpus);
 }
 
 void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu)

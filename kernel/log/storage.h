@@ -36,7 +36,8 @@ struct dbf_storage {
 };
 
 bool dbf_storage_is_too_large(const struct dbf_shape *shape);
-unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape);
+unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape,
+					unsigned int nr_cpus);
 struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 				       const struct dbf_shape *shape);
 void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu);

@@ -49,18 +49,14 @@ int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 		       size_t size)
 {
 	char header[DBF_HEADER_SIZE + 2 * sizeof(long) + 2];
-	char *end = dbf_builtin_put_header(header, area, entry);
-	size_t length;
+	char *start = size < sizeof(header) ? header : out;
+	char *end = dbf_builtin_put_header(start, area, entry);
 
-	if (!size)
-		return 0;
 	end = dbf_put_hex(end, (unsigned long)entry->caller, 2 * sizeof(long));
 	*end++ = ' ';
 	*end++ = ' ';
-	length = min_t(size_t, end - header, size - 1);
-	memcpy(out, header, length);
-	out[length] = '\0';
-	return length;
+	*end = '\0';
+	return start == out ? end - out : scnprintf(out, size, "%s", header);
 }
 
 int dbf_builtin_hex_ascii(const debug_info_t *id, char *out, size_t size,

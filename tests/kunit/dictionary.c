@@ -3,6 +3,7 @@
 
 #include <linux/delay.h>
 
+#include "base/anchor.h"
 #include "fixture.h"
 #include "message/dictionary.h"
 #include "stall.h"
@@ -163,6 +164,7 @@ static void full_arena_loses_names_but_no_message(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, first_caller(test, log)->name, 0);
 	fixture_take_message(test, log, message);
 	KUNIT_EXPECT_STREQ(test, message->text, "new format 1");
+	KUNIT_EXPECT_TRUE(test, dbf_anchor->shortages & DBF_SHORT_OF_TEXTS);
 	KUNIT_EXPECT_TRUE(test, message->was_rendered_at_the_call);
 
 	debug_sprintf_event(&log->info, 0, known, "format, new string");
@@ -218,6 +220,7 @@ static void caller_ids_run_out_rather_than_wrap(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, fixture_entries(test, log), "0:kept");
 	KUNIT_EXPECT_EQ(test, first_caller(test, log)->address, 0);
 	KUNIT_EXPECT_EQ(test, log->page->unknown_callers, 1);
+	KUNIT_EXPECT_TRUE(test, dbf_anchor->shortages & DBF_SHORT_OF_CALLERS);
 }
 
 KUNIT_DEFINE_ACTION_WRAPPER(destroy_index, dbf_index_destroy,

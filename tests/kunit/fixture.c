@@ -39,7 +39,8 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 	u32 page_size = sizeof(struct dbf_page_header) +
 			slots_per_page * DBF_SLOT_SIZE(buf_size);
 	struct dbf_ring *ring = fixture_alloc(test, sizeof(*ring));
-	struct dbf_ring_page *table = fixture_alloc(test, pages * sizeof(*table));
+	struct dbf_ring_page *table =
+		fixture_alloc(test, pages * sizeof(*table));
 	u32 i;
 
 	for (i = 0; i < pages; i++)

@@ -32,6 +32,10 @@ void fixture_announce(struct module *coming);
 int fixture_listen(struct notifier_block *block);
 int fixture_unlisten(struct notifier_block *block);
 
+/* The same for the timekeeper's notifier. */
+int fixture_hear_timekeeper(struct notifier_block *block);
+int fixture_unhear_timekeeper(struct notifier_block *block);
+
 /* A log's entries as "AREA:TEXT ...", with a '*' behind an exception. */
 const char *fixture_entries(struct kunit *test, struct dbf_log *log);
 

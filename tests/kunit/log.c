@@ -377,6 +377,54 @@ static void snapshot_is_untouched_by_what_follows(struct kunit *test)
 			   "a");
 }
 
+static void rings_per_cpu_take_bounded_memory(struct kunit *test)
+{
+	const unsigned int mib = SZ_1M / PAGE_SIZE;
+	struct dbf_shape small = { .pages = 1, .nr_areas = 4 };
+	struct dbf_shape large = { .pages = 2 * mib, .nr_areas = 4 };
+
+	KUNIT_EXPECT_EQ(test, dbf_storage_rings_for_cpus(&small, 6), 6);
+	KUNIT_EXPECT_EQ(test, dbf_storage_rings_for_cpus(&small, 256), 64);
+	KUNIT_EXPECT_EQ(test, dbf_storage_rings_for_cpus(&large, 6), 6);
+	KUNIT_EXPECT_EQ(test, dbf_storage_rings_for_cpus(&large, 256), 8);
+}
+
+/* The second call from a place takes another way than the first. */
+static void any_number_of_arguments_prints_right(struct kunit *test)
+{
+	struct taken_message *message = fixture_alloc(test, sizeof(*message));
+	const struct {
+		unsigned int small : 3;
+		u64 wide : 40;
+	} bits = { 5, 1ULL << 36 };
+	char name[] = "name";
+	unsigned int round;
+
+	for (round = 0; round < 4; round++) {
+		struct dbf_log *log =
+			fixture_log(test, 1, 1, round % 2 ? 16 : 64);
+
+#define TRY(expected, ...)                                         \
+	do {                                                       \
+		debug_sprintf_event(&log->info, 0, __VA_ARGS__);   \
+		fixture_take_message(test, log, message);          \
+		KUNIT_EXPECT_STREQ(test, message->text, expected); \
+	} while (0)
+		TRY("none", "none");
+		TRY("-1", "%d", -1);
+		TRY("5 1000000000", "%u %llx", bits.small, (u64)bits.wide);
+		TRY("a name 3", "%c %s %hhu", 'a', name, 3);
+		TRY("1 2 3 4", "%d %d %d %d", 1, 2, 3, 4);
+		TRY("1 na 3 4", "%d %.*s %d %d", 1, 2, name, 3, 4);
+		TRY("1 2 3 4 5 6", "%d %d %d %d %d %d", 1, 2, 3, 4, 5, 6);
+		TRY("1 2 3 4 5 6e 61", "%d %d %d %d %d %2ph", 1, 2, 3, 4, 5,
+		    name);
+		TRY("1 2 3 4 5 6 name", "%d %d %d %d %d %d %s", 1, 2, 3, 4, 5,
+		    6, name);
+#undef TRY
+	}
+}
+
 static void *follow(struct kunit *test, const struct dbf_log *log, u64 link,
 		    enum dbf_page_kind kind, u32 index)
 {
@@ -437,6 +485,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(follower_waits_for_an_entry_that_is_under_way),
 	KUNIT_CASE(follower_passes_the_hole_of_a_dead_writer),
 	KUNIT_CASE(snapshot_is_untouched_by_what_follows),
+	KUNIT_CASE(rings_per_cpu_take_bounded_memory),
+	KUNIT_CASE(any_number_of_arguments_prints_right),
 	KUNIT_CASE(links_lead_to_pages_that_describe_themselves),
 	{},
 };

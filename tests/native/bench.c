@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "area.h"
+#include "base/clock.h"
 
 #define BUF_SIZE 32
 #define PAGES 4
@@ -39,6 +40,7 @@ struct writer {
 	u64 nanoseconds;
 	u8 data[BUF_SIZE];
 	struct plain_slot slot;
+	struct dbf_ring *own_ring;
 } CACHE_ALIGNED;
 
 static struct {
@@ -49,19 +51,14 @@ static struct {
 
 static struct {
 	struct dbf_ring *ring;
+	struct dbf_ring *per_cpu[MAX_THREADS];
 	pthread_barrier_t start;
 	bool is_over;
 } shared CACHE_ALIGNED;
 
 static cpu_set_t cpus;
 
-static u64 now(clockid_t clock)
-{
-	struct timespec time;
-
-	clock_gettime(clock, &time);
-	return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
+struct dbf_clock dbf_clock;
 
 static __always_inline void fill(struct plain_slot *slot,
 				 const struct writer *writer, u64 time)
@@ -71,13 +68,15 @@ static __always_inline void fill(struct plain_slot *slot,
 	memcpy(slot->data, writer->data, BUF_SIZE);
 }
 
-static __always_inline void put_floor(struct writer *writer, u64 time)
+static __always_inline void put_bare(struct writer *writer)
 {
-	fill(&writer->slot, writer, time);
+	fill(&writer->slot, writer, dbf_stamp_now());
 }
 
-static __always_inline void put_locked(struct writer *writer, u64 time)
+static __always_inline void put_locked(struct writer *writer)
 {
+	u64 time = dbf_stamp_now();
+
 	pthread_spin_lock(&locked.lock);
 	fill(&locked.slots[locked.next], writer, time);
 	if (++locked.next == PAGES * SLOTS_PER_PAGE)
@@ -86,9 +85,9 @@ static __always_inline void put_locked(struct writer *writer, u64 time)
 }
 
 /* The steps that the module inlines for an entry of one slot. */
-static __always_inline void put_dbf(struct writer *writer, u64 time)
+static __always_inline void put_in(struct dbf_ring *ring, struct writer *writer,
+				   u64 (*clock)(void))
 {
-	struct dbf_ring *ring = shared.ring;
 	struct dbf_slot *slot = dbf_ring_claim(ring, dbf_ring_reserve(ring, 1));
 
 	if (unlikely(!slot)) {
@@ -96,47 +95,56 @@ static __always_inline void put_dbf(struct writer *writer, u64 time)
 		return;
 	}
 	slot->source = writer->number;
-	dbf_ring_stamp(slot, time);
 	memcpy(slot->data, writer->data, BUF_SIZE);
+	dbf_ring_stamp(slot, clock());
 	dbf_ring_commit(slot, DBF_SLOT_FIRST | DBF_SLOT_LAST);
 }
 
-static __always_inline void *write_round(struct writer *writer,
-					 void (*put)(struct writer *, u64))
+static __always_inline void put_kernel_clock(struct writer *writer)
 {
-	u64 start;
-
-	pthread_barrier_wait(&shared.start);
-	start = now(CLOCK_MONOTONIC);
-	do {
-		for (u32 i = 0; i < BATCH; i++)
-			put(writer, now(CLOCK_REALTIME));
-		writer->entries += BATCH;
-	} while (!READ_ONCE(shared.is_over));
-	writer->nanoseconds = now(CLOCK_MONOTONIC) - start;
-	return NULL;
+	put_in(shared.ring, writer, ktime_get_mono_fast_ns);
 }
 
-static void *write_floor(void *writer)
+static __always_inline void put_shared(struct writer *writer)
 {
-	return write_round(writer, put_floor);
+	put_in(shared.ring, writer, dbf_stamp_now);
 }
 
-static void *write_locked(void *writer)
+static __always_inline void put_per_cpu(struct writer *writer)
 {
-	return write_round(writer, put_locked);
+	put_in(writer->own_ring, writer, dbf_stamp_now);
 }
 
-static void *write_dbf(void *writer)
-{
-	return write_round(writer, put_dbf);
-}
+#define DEFINE_ROUND(name)                                              \
+	static void *write_##name(void *argument)                       \
+	{                                                               \
+		struct writer *writer = argument;                       \
+		u64 start;                                              \
+                                                                        \
+		pthread_barrier_wait(&shared.start);                    \
+		start = ktime_get_mono_fast_ns();                       \
+		do {                                                    \
+			for (u32 i = 0; i < BATCH; i++)                 \
+				put_##name(writer);                     \
+			writer->entries += BATCH;                       \
+		} while (!READ_ONCE(shared.is_over));                   \
+		writer->nanoseconds = ktime_get_mono_fast_ns() - start; \
+		return NULL;                                            \
+	}
+
+DEFINE_ROUND(bare)
+DEFINE_ROUND(locked)
+DEFINE_ROUND(kernel_clock)
+DEFINE_ROUND(shared)
+DEFINE_ROUND(per_cpu)
 
 enum {
-	FLOOR,
+	BARE,
 	LOCKED,
+	KERNEL_CLOCK,
 	DBF,
 	DBF_PAUSED,
+	DBF_PER_CPU,
 	CONTENDERS
 };
 
@@ -144,10 +152,12 @@ static const struct {
 	const char *name;
 	void *(*write)(void *writer);
 } contenders[CONTENDERS] = {
-	[FLOOR] = { "floor (clock and store)", write_floor },
+	[BARE] = { "clock and store alone", write_bare },
 	[LOCKED] = { "ring under a spinlock", write_locked },
-	[DBF] = { "dbf ring", write_dbf },
-	[DBF_PAUSED] = { "dbf ring, paused reader", write_dbf },
+	[KERNEL_CLOCK] = { "dbf, the kernel's clock", write_kernel_clock },
+	[DBF] = { "dbf", write_shared },
+	[DBF_PAUSED] = { "dbf, paused reader", write_shared },
+	[DBF_PER_CPU] = { "dbf, a ring per CPU", write_per_cpu },
 };
 
 struct result {
@@ -202,10 +212,14 @@ static void run_round(int contender, u32 threads, int round,
 	struct writer writers[MAX_THREADS] = {};
 	u64 entries = 0, nanoseconds = 0;
 
+	/* Any scale costs the same. */
+	dbf_clock = (struct dbf_clock){ dbf_read_counter(), 1ULL << 40,
+					1U << 20, 0 };
 	shared.is_over = false;
 	pthread_barrier_init(&shared.start, NULL, threads + 1);
 	for (u32 i = 0; i < threads; i++) {
 		writers[i].number = i;
+		writers[i].own_ring = shared.per_cpu[i];
 		start_on_own_cpu(&writers[i], contenders[contender].write);
 	}
 	pthread_barrier_wait(&shared.start);
@@ -236,49 +250,56 @@ static double median(const struct result *result)
 	return result->nanoseconds[ROUNDS / 2];
 }
 
-static void measure(u32 threads)
+static void print_result(int contender, int threads,
+			 struct result results[][CONTENDERS])
 {
-	struct result results[CONTENDERS] = {};
+	const struct result *result = &results[threads - 1][contender];
 
-	/* In turns, so that a change in the machine's load meets all alike. */
-	for (int round = 0; round < ROUNDS; round++)
-		for (int i = 0; i < CONTENDERS; i++)
-			run_round(i, threads, round, &results[i]);
-	for (int i = 0; i < CONTENDERS; i++)
-		qsort(results[i].nanoseconds, ROUNDS, sizeof(double), compare);
-
-	for (int i = 0; i < CONTENDERS; i++) {
-		const struct result *result = &results[i];
-
-		printf("%7u  %-24s %7.1f %6.0f%% %8.2f %11.2f %14.1f\n",
-		       threads, contenders[i].name, median(result),
-		       100 *
-			       (result->nanoseconds[ROUNDS * 3 / 4] -
-				result->nanoseconds[ROUNDS / 4]) /
-			       median(result),
-		       median(result) / median(&results[FLOOR]),
-		       median(result) / median(&results[LOCKED]),
-		       1e6 * (double)result->dropped / (double)result->entries);
-	}
+	printf("%7d  %-24s %7.1f %6.0f%% %14.2f %10.2f %14.1f\n", threads,
+	       contenders[contender].name, median(result),
+	       100 *
+		       (result->nanoseconds[ROUNDS * 3 / 4] -
+			result->nanoseconds[ROUNDS / 4]) /
+		       median(result),
+	       median(result) / median(&results[threads - 1][KERNEL_CLOCK]),
+	       median(result) / median(&results[0][contender]),
+	       1e6 * (double)result->dropped / (double)result->entries);
 }
 
 int main(void)
 {
+	static struct result results[MAX_THREADS][CONTENDERS];
+	int most;
+
 	if (sched_getaffinity(0, sizeof(cpus), &cpus))
 		err(1, "cannot tell which CPUs there are");
+	most = CPU_COUNT(&cpus) < MAX_THREADS ? CPU_COUNT(&cpus) : MAX_THREADS;
 	pthread_spin_init(&locked.lock, PTHREAD_PROCESS_PRIVATE);
 	shared.ring = area_create(PAGES, SLOTS_PER_PAGE, BUF_SIZE);
+	for (int i = 0; i < MAX_THREADS; i++)
+		shared.per_cpu[i] =
+			area_create(PAGES, SLOTS_PER_PAGE, BUF_SIZE);
+
+	/* In turns, so that a change in the machine's load meets all alike. */
+	for (int round = 0; round < ROUNDS; round++)
+		for (int threads = 1; threads <= most; threads++)
+			for (int i = 0; i < CONTENDERS; i++)
+				run_round(i, threads, round,
+					  &results[threads - 1][i]);
 
 	printf("An entry of %d bytes in a ring of %lu slots, in user space.\n\n",
 	       BUF_SIZE, shared.ring->nr_slots);
-	printf("%7s  %-24s %7s %7s %8s %11s %14s\n", "threads", "", "ns",
-	       "spread", "x floor", "x spinlock", "drops/million");
-	for (int threads = 1; threads <= MAX_THREADS; threads++) {
-		if (threads <= CPU_COUNT(&cpus))
-			measure(threads);
-		else
-			printf("%7d  skipped: too few CPUs\n", threads);
-	}
+	printf("%7s  %-24s %7s %7s %14s %10s %14s\n", "threads", "", "ns",
+	       "spread", "/ kernel clock", "/ 1 thread", "drops/million");
+	for (int threads = 1; threads <= most; threads++)
+		for (int i = 0; i < CONTENDERS; i++)
+			qsort(results[threads - 1][i].nanoseconds, ROUNDS,
+			      sizeof(double), compare);
+	for (int threads = 1; threads <= most; threads++)
+		for (int i = 0; i < CONTENDERS; i++)
+			print_result(i, threads, results);
+	if (most < MAX_THREADS)
+		printf("%7d  skipped: too few CPUs\n", MAX_THREADS);
 	printf("\nns: what a call takes its thread, the median of %d rounds; spread: between\n"
 	       "their quartiles. Drops come from threads that lose their CPU inside a slot,\n"
 	       "which a writer in the kernel does only to an interrupt or a hypervisor.\n",

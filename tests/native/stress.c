@@ -24,7 +24,7 @@
 #define WRITER_THREADS 3
 #define THREADS (WRITER_THREADS + 2) /* with the follower and the viewer */
 #define WRITERS (WRITER_THREADS + THREADS) /* with each thread's interrupt */
-#define BUF_SIZE 22
+#define BUF_SIZE 24
 #define MAX_SLOTS 4
 #define MAX_LENGTH (MAX_SLOTS * BUF_SIZE)
 #define INTERRUPT_NS 100000
@@ -137,6 +137,11 @@ static void write_entry(u32 id)
 	ring = LOAD(active);
 	if (length <= BUF_SIZE && serial % 2)
 		writer->dropped += !write_one_slot(ring, id, serial, data);
+	else if (serial % 3)
+		writer->dropped +=
+			dbf_ring_write_message(ring, id, serial, data,
+					       slots_of(length) * BUF_SIZE) ==
+			DBF_RING_DROPPED;
 	else
 		writer->dropped += dbf_ring_write(ring, id, serial, 0, data,
 						  length) == DBF_RING_DROPPED;
@@ -183,14 +188,13 @@ static timer_t start_interrupts(u32 thread)
 	return timer;
 }
 
-/* Reads the entry that ends at @end, if it is there, and checks that it is whole. */
-static bool read_entry(u64 start, u64 end, struct dbf_entry *entry)
+/* Reads an entry, if it is still there, and checks that it is whole. */
+static bool read_entry(const struct dbf_ring *ring, u64 start, u32 slots,
+		       struct dbf_entry *entry)
 {
-	u32 slots = dbf_ring_entry_before(active, start, end);
 	u8 data[MAX_LENGTH];
 
-	if (!slots ||
-	    !dbf_ring_read(active, end - slots, slots, entry, MAX_LENGTH))
+	if (!slots || !dbf_ring_read(ring, start, slots, entry, MAX_LENGTH))
 		return false;
 	if (entry->source >= WRITERS ||
 	    slots != slots_of(make_data(data, entry->source, entry->stamp)) ||
@@ -221,12 +225,19 @@ static void follow(void)
 
 	if (range.start < follower.cursor)
 		range.start = follower.cursor;
-	for (u64 end = range.start + 1; end <= range.end; end++) {
-		if (!has_quiesced && dbf_ring_pending(active, end - 1)) {
+	for (u64 start = range.start, missing; start < range.end; start++) {
+		u32 slots =
+			dbf_ring_entry_from(active, start, range.end, &missing);
+
+		if (!slots && !has_quiesced &&
+		    dbf_ring_pending(active, missing)) {
 			quiesce();
 			has_quiesced = true;
 		}
-		if (!read_entry(range.start, end, entry))
+		slots = slots ?:
+				dbf_ring_entry_from(active, start, range.end,
+						    &missing);
+		if (!read_entry(active, start, slots, entry))
 			continue;
 		if (entry->sequence < follower.cursor)
 			errx(1, "entries overlap at %" PRIu64, entry->sequence);
@@ -235,7 +246,7 @@ static void follow(void)
 		follower.lost_slots += entry->sequence - follower.cursor;
 		follower.read_slots += entry->slots;
 		follower.entries++;
-		follower.cursor = end;
+		follower.cursor = start + slots;
 	}
 	follower.lost_slots += range.end - follower.cursor;
 	follower.cursor = range.end;
@@ -248,12 +259,23 @@ static void view(u64 most)
 	union entry_buffer buffer;
 	struct dbf_entry *entry = &buffer.entry;
 	u64 later[WRITERS], entries = 0;
+	struct dbf_ring *copy = NULL;
 
 	if (range.end - range.start > most)
 		range.start = range.end - most;
 	memset(later, 0xff, sizeof(later));
+	/* As the module does where it has the memory. */
+	if (range.end % 2) {
+		copy = area_create(active->nr_pages, active->slots_per_page,
+				   BUF_SIZE);
+		dbf_ring_copy(copy, active, &range);
+	}
 	while (range.end > range.start) {
-		if (!read_entry(range.start, range.end--, entry))
+		u32 slots = dbf_ring_entry_before(copy ?: active, range.start,
+						  range.end);
+
+		if (!read_entry(copy ?: active, range.end-- - slots, slots,
+				entry))
 			continue;
 		if (entry->stamp >= later[entry->source])
 			errx(1, "misordered entry at %" PRIu64,
@@ -262,6 +284,8 @@ static void view(u64 most)
 		range.end = entry->sequence;
 		entries++;
 	}
+	if (copy)
+		area_destroy(copy);
 	__atomic_fetch_add(&viewed, entries, __ATOMIC_RELAXED);
 }
 

@@ -28,6 +28,11 @@ dd bs=100 count=1 <&4 >/dev/null 2>&1
 run paused cost_dbf
 exec 3<&- 4<&-
 
+echo 0 >/sys/module/dbf/parameters/fast_clock
+sleep 0.1
+run slow_clock cost_dbf
+echo 1 >/sys/module/dbf/parameters/fast_clock
+
 if [ -e /modules/cost_native.ko ]; then
 	measure native cost_native $debugfs/s390dbf
 fi
