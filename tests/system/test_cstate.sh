@@ -1,6 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Real idle events: through dbf_cstate.ko, ftrace and trace-cmd.
+# kernels: 6.12
+# slow kernels: 6.1
 . "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
@@ -8,22 +10,22 @@ record_script() {
 	cat <<-'EOF'
 		record() { dbf-cstate record --format json --id "$@" >"$1.json" 2>"$1.err"; }
 		naps='i=0; while [ $((i += 1)) -le 80 ]; do usleep 2000; done'
-		cpufreq=/made-up/devices/system/cpu/cpu0/cpufreq
+		cpufreq=/synthetic/devices/system/cpu/cpu0/cpufreq
 		mkdir -p $cpufreq
 		echo schedutil >$cpufreq/scaling_governor
 
 		record unloaded true || true
 		insmod /modules/dbf_cstate.ko
 		record real sleep 0.3
-		record pairs --sysfs /made-up --pairs 2 --governors powersave,performance sleep 0.1
+		record pairs --sysfs /synthetic --pairs 2 --governors powersave,performance sleep 0.1
 		dbf-cstate compare --format json --id pairs runs.csv >compare.json 2>/dev/null
-		record flushed --sysfs /made-up sh -c 'sleep 0.1; dbf flush cstate'
-		record stepped --sysfs /made-up sh -c 'date -s @$(($(date +%s) + 60))'
+		record flushed --sysfs /synthetic sh -c 'sleep 0.1; dbf flush cstate'
+		record stepped --sysfs /synthetic sh -c 'date -s @$(($(date +%s) + 60))'
 		dbf pages cstate 1
-		record overrun --sysfs /made-up sh -c "$naps"
+		record overrun --sysfs /synthetic sh -c "$naps"
 		dbf pages --discard cstate 8
 		until dbf show --format json cstate | grep -q '"lost"'; do sh -c "$naps"; done
-		record after --sysfs /made-up sleep 0.02
+		record after --sysfs /synthetic sleep 0.02
 		rmmod dbf_cstate
 	EOF
 }
@@ -55,14 +57,16 @@ trace_script() {
 setup_file() {
 	need_cstate
 	need_command trace-cmd
-	for kernel in $(stock_kernels); do
-		"$GUEST" -k "$kernel" --modules "$TOP/samples/cstate" \
-			--program "$CSTATE" --program "$(command -v trace-cmd)" \
-			--out "$kernel" -c "set -e; cd /tmp
-				$(record_script)
-				$(trace_script)
-				guest-save ./*"
-	done
+	"$GUEST" -k "${KERNEL:-6.12}" --modules "$TOP/samples/cstate" \
+		--program "$CSTATE" --program "$(command -v trace-cmd)" \
+		--out saved -c "set -e; cd /tmp
+			$(record_script)
+			$(trace_script)
+			guest-save ./*"
+}
+
+setup() {
+	cd "$FILE_SCRATCH/saved" || exit
 }
 
 import() {
@@ -74,55 +78,35 @@ need_libtracecmd() {
 	case $err in *"no libtracecmd"*) skip "built without libtracecmd" ;; esac
 }
 
-check_real_run() {
+test_record_sees_real_idle_events() {
 	assert_json '[.residencies, .idle_events > 0, .metric >= 0.3]' \
 		'[{"C1":100},true,true]' real.json
 	assert_contains "$(cat real.err)" "no cpufreq driver"
 	assert_json .excluded "no governor" real.json
+	note "the guest has no cpufreq driver: governors are tested on a synthetic sysfs"
 }
 
-test_record_sees_real_idle_events() {
-	each_kernel check_real_run
-	note "the guest has no cpufreq driver: governors are tested on a made-up sysfs"
-}
-
-check_pairs() {
+test_recorded_pairs_can_be_compared() {
 	assert_json '[(.groups[] | .name, .n), .excluded, .deep_state.n]' \
 		'["powersave",2,"performance",2,0,4]' compare.json
 }
 
-test_recorded_pairs_can_be_compared() {
-	each_kernel check_pairs
-}
-
-check_flags() {
+test_overrun_flush_and_clock_step_flag_the_run() {
 	assert_json .excluded "lost events" overrun.json
 	assert_contains "$(cat overrun.err)" "dbf pages cstate"
 	assert_json .excluded "lost events" flushed.json
 	assert_json .excluded "clock step" stepped.json
 }
 
-test_overrun_flush_and_clock_step_flag_the_run() {
-	each_kernel check_flags
-}
-
-check_earlier_loss() {
+test_loss_before_the_run_does_not_flag_it() {
 	assert_json '[.excluded, .idle_events > 0]' '[null,true]' after.json
 }
 
-test_loss_before_the_run_does_not_flag_it() {
-	each_kernel check_earlier_loss
-}
-
-check_unloaded() {
+test_record_asks_for_the_module() {
 	assert_contains "$(cat unloaded.err)" "dbf_cstate.ko"
 }
 
-test_record_asks_for_the_module() {
-	each_kernel check_unloaded
-}
-
-check_log_against_ftrace() {
+test_log_misses_no_event_that_ftrace_saw() {
 	import trace.txt
 	assert_json .idle_events "$(grep -c cpu_idle trace.txt)"
 	in_ftrace=$(jq .idle_events "$OUT")
@@ -131,11 +115,7 @@ check_log_against_ftrace() {
 	assert_ge "$(jq .idle_events "$OUT")" "$in_ftrace"
 }
 
-test_log_misses_no_event_that_ftrace_saw() {
-	each_kernel check_log_against_ftrace
-}
-
-check_forms() {
+test_dat_file_and_its_texts_give_one_row() {
 	need_libtracecmd
 	trace-cmd report trace.dat >"$SCRATCH/report.txt"
 	figures='[.governor, .excluded, .residencies, .idle_events, .transitions]'
@@ -149,11 +129,7 @@ check_forms() {
 	done
 }
 
-test_dat_file_and_its_texts_give_one_row() {
-	each_kernel check_forms
-}
-
-check_lost() {
+test_overrun_of_ftraces_buffer_flags_the_run() {
 	need_libtracecmd
 	for trace in lost.txt lost.dat; do
 		import $trace
@@ -161,11 +137,7 @@ check_lost() {
 	done
 }
 
-test_overrun_of_ftraces_buffer_flags_the_run() {
-	each_kernel check_lost
-}
-
-check_cut() {
+test_cut_off_dat_file_is_reported() {
 	need_libtracecmd
 	trace-cmd convert -i trace.dat -o "$SCRATCH/old.dat" --file-version 6 \
 		--compression none
@@ -175,10 +147,6 @@ check_cut() {
 		assert_status 3
 		assert_contains "$err" "cut off"
 	done
-}
-
-test_cut_off_dat_file_is_reported() {
-	each_kernel check_cut
 }
 
 run_tests
