@@ -17,8 +17,8 @@
 #include "base/alloc.h"
 #include "log/snapshot.h"
 
-/* All copies of a large log together take at most this many times its size. */
-#define MAX_COPIES 2
+/* All copies of a log together take at most twice its size, or else this. */
+#define ALWAYS_COPIED (SZ_8M >> PAGE_SHIFT)
 /* How long a follower gives the writers that were under way at its start. */
 #define WRITER_TIMEOUT (HZ / 2)
 
@@ -65,7 +65,7 @@ static struct dbf_copy *alloc_copy(struct dbf_storage *storage,
 		return NULL;
 	copy->nr_pages = nr_pages;
 	if (atomic_long_add_return(nr_pages, &storage->copied) >
-		    MAX_COPIES * storage->nr_pages &&
+		    max_t(long, 2 * storage->nr_pages, ALWAYS_COPIED) &&
 	    !is_small)
 		goto err;
 	if (!dbf_alloc_can_spare(nr_pages))

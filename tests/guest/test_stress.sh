@@ -10,11 +10,20 @@ REPORT=/proc/dbf_test_stress
 BUF_SIZE=24
 QUOTA=100
 CPUS=$(nproc --all)
+# With $PER_CPU, the last CPU has no threads of the stress module, and comes and goes.
+SPARE_CPU=/sys/devices/system/cpu/cpu$((CPUS - 1))/online
+if [ -n "${PER_CPU:-}" ] && echo 0 >"$SPARE_CPU"; then CPUS=$((CPUS - 1)); else SPARE_CPU=; fi
+
+# stress_log LOG PAGES AREAS BUF_SIZE [VIEW...]
+stress_log() {
+	new_log "$@"
+	echo "${PER_CPU:-0}" >"$EXTRAS/$1/per_cpu"
+}
 
 # start_stress PAGES [PARAMETER...]: with a checker that follows the log.
 start_stress() {
 	use_all_cpus
-	new_log stress "$1" 3 "$BUF_SIZE" hex_ascii sprintf
+	stress_log stress "$1" 3 "$BUF_SIZE" hex_ascii sprintf
 	shift
 	exec 3<"$EXTRAS/stress/records"
 	stress-check "$BUF_SIZE" <&3 >checked &
@@ -121,8 +130,8 @@ assert_waits_for() {
 	local context="$1"
 
 	shift
-	new_log stress 1 1 16
-	new_log other 1 1 16
+	stress_log stress 1 1 16
+	stress_log other 1 1 16
 	load_module dbf_test_stress share=stress quota=0
 	echo "$context" >"$STRESS/stall"
 	value=0
@@ -154,6 +163,16 @@ check_views() {
 	until [ -e finished ]; do
 		stress-check -v <"$VIEWS/stress/sprintf" || fail "the view was wrong"
 		sleep 0.3
+	done
+}
+
+plug_and_unplug() {
+	until [ -e finished ]; do
+		for online in 1 0; do
+			echo "$online" >"$SPARE_CPU"
+			sleep 0.5
+		done
+		echo >>plugged
 	done
 }
 
@@ -195,10 +214,16 @@ test_no_entry_is_torn_repeated_misplaced_or_silently_lost() {
 	start_stress 2 churn=1
 	check_views >viewed &
 	viewer=$!
+	[ -z "$SPARE_CPU" ] || { plug_and_unplug & }
+	plugger=$!
 	(cd "$VIEWS/stress" && stress-disturb "$DURATION" "$ROUNDS") >disturbed
 	wait_until 120 all_contexts_have_written
 	: >finished
 	wait "$viewer"
+	if [ -n "$SPARE_CPU" ]; then
+		wait "$plugger"
+		note "a CPU came and went $(wc -l <plugged) times"
+	fi
 	get "$STRESS/churned"
 	note "$(tr '\n' ' ' <disturbed)unregister $value"
 	assert_ge "$value" 1 "the number of unregistered logs and views"

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * print-records [-o] [-s READ_SIZE] < records: prints one pass, a record a line.
+ * print-records [-o | -t] [-s READ_SIZE] < records: prints one pass, a record a line.
  *
  *	raw|message AREA SEQUENCE+SLOTS LEVEL [exception] [cut] DATA
  *	gap AREA SEQUENCE+SLOTS
  *	end [closed]
  *
  * With -o it prints the origin of each entry: LOG TIME CPU CALLER SYMBOL.
+ * With -t it prints the times of each message: MONOTONIC WALL TEXT.
  */
 #include <ctype.h>
 #include <inttypes.h>
@@ -64,6 +65,14 @@ static void print_origin(const struct record *record)
 	       head->symbol_length, record->body + head->length);
 }
 
+static void print_times(const struct record *record)
+{
+	if (record->head.type == DBF_STREAM_MESSAGE)
+		printf("%" PRIu64 " %" PRIu64 " %.*s",
+		       tail_of(record).monotonic, record->head.time,
+		       (int)record->head.length, record->body);
+}
+
 int main(int argc, char **argv)
 {
 	static struct input in = { .read_size = sizeof(in.buffer) };
@@ -71,9 +80,11 @@ int main(int argc, char **argv)
 	void (*print)(const struct record *) = print_record;
 	int option;
 
-	while ((option = getopt(argc, argv, "os:")) != -1) {
+	while ((option = getopt(argc, argv, "ots:")) != -1) {
 		if (option == 'o')
 			print = print_origin;
+		else if (option == 't')
+			print = print_times;
 		else if (option == 's')
 			in.read_size = strtoul(optarg, NULL, 10);
 		else

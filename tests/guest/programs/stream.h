@@ -6,6 +6,7 @@
 #include <err.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 #include <uapi/dbf_stream.h>
 #include <unistd.h>
 
@@ -56,6 +57,19 @@ static inline bool take_record(struct input *in, struct record *record)
 	if (!take_bytes(in, record->body, head->size - sizeof(*head)))
 		errx(1, "a pass ends inside a record");
 	return true;
+}
+
+static inline struct dbf_stream_tail tail_of(const struct record *record)
+{
+	const struct dbf_stream_record *head = &record->head;
+	struct dbf_stream_tail tail;
+
+	if (!(head->flags & DBF_STREAM_TAIL))
+		errx(1, "an entry has no tail");
+	memcpy(&tail,
+	       record->body + ((head->length + head->symbol_length + 7) & ~7U),
+	       sizeof(tail));
+	return tail;
 }
 
 #endif /* DBF_TEST_STREAM_H */

@@ -24,12 +24,13 @@
 
 struct stream {
 	unsigned char *seen; /* a bit for each number */
-	uint32_t next[MAX_AREAS]; /* the least that may follow in an area */
+	uint32_t next[MAX_AREAS]
+		     [MAX_CPUS]; /* the least that may follow in a ring */
 };
 
 static struct stream streams[STRESS_CONTEXTS][MAX_CPUS];
 static uint64_t entries[STRESS_CONTEXTS], slots_read, slots_lost;
-static uint64_t next_sequence[MAX_AREAS];
+static uint64_t next_sequence[MAX_AREAS][MAX_CPUS];
 static unsigned int buf_size;
 
 static _Noreturn void reject(const char *fault, struct stress_id id)
@@ -47,7 +48,8 @@ static void expect_entry(struct stress_entry *entry, struct stress_id id)
 	stress_make_entry(entry, id);
 }
 
-static void check_order(struct stress_id id, unsigned int area)
+static void check_order(struct stress_id id, unsigned int area,
+			unsigned int ring)
 {
 	struct stream *stream = &streams[id.context][id.cpu];
 	unsigned char bit = (unsigned char)(1 << id.number % 8);
@@ -58,10 +60,10 @@ static void check_order(struct stress_id id, unsigned int area)
 		err(1, "calloc");
 	if (stream->seen[id.number / 8] & bit)
 		reject("duplicated", id);
-	if (id.number < stream->next[area])
+	if (id.number < stream->next[area][ring])
 		reject("misordered", id);
 	stream->seen[id.number / 8] |= bit;
-	stream->next[area] = id.number + 1;
+	stream->next[area][ring] = id.number + 1;
 	entries[id.context]++;
 }
 
@@ -107,6 +109,20 @@ static void check_raw(struct stress_entry *entry, const struct record *record)
 			reject("unpadded", id);
 }
 
+static enum dbf_slot_context context_of(struct stress_id id)
+{
+	switch (id.context) {
+	case STRESS_SOFTIRQ:
+		return DBF_IN_SOFTIRQ;
+	case STRESS_HARDIRQ:
+		return DBF_IN_HARDIRQ;
+	case STRESS_NMI:
+		return DBF_IN_NMI;
+	default:
+		return DBF_IN_TASK;
+	}
+}
+
 static void check_entry(struct record *record)
 {
 	const struct dbf_stream_record *head = &record->head;
@@ -121,24 +137,28 @@ static void check_entry(struct record *record)
 		check_raw(&entry, record);
 	}
 	if (head->cpu != entry.data.id.cpu || head->level != entry.level ||
-	    (head->flags & ~DBF_STREAM_TAIL) != (entry.exception ? DBF_STREAM_EXCEPTION : 0) ||
+	    head->context != context_of(entry.data.id) ||
+	    (head->flags & ~DBF_STREAM_TAIL) !=
+		    (entry.exception ? DBF_STREAM_EXCEPTION : 0) ||
 	    head->slots != stress_slots(&entry, buf_size))
 		reject("mislabelled", entry.data.id);
-	check_order(entry.data.id, head->area);
+	check_order(entry.data.id, head->area, head->ring);
 }
 
 static void check_record(struct record *record)
 {
 	const struct dbf_stream_record *head = &record->head;
+	uint64_t *next;
 
-	if (head->area >= MAX_AREAS)
-		errx(1, "a record of area %u", head->area);
-	if (head->sequence != next_sequence[head->area])
+	if (head->area >= MAX_AREAS || head->ring >= MAX_CPUS)
+		errx(1, "a record of area %u, ring %u", head->area, head->ring);
+	next = &next_sequence[head->area][head->ring];
+	if (head->sequence != *next)
 		errx(1,
-		     "unaccounted slots: area %u goes from %" PRIu64
+		     "unaccounted slots: area %u, ring %u goes from %" PRIu64
 		     " to %" PRIu64,
-		     head->area, next_sequence[head->area], head->sequence);
-	next_sequence[head->area] += head->slots;
+		     head->area, head->ring, *next, head->sequence);
+	*next += head->slots;
 
 	if (head->type == DBF_STREAM_GAP) {
 		slots_lost += head->slots;
@@ -190,7 +210,7 @@ static void check_view(void)
 		if (strchr(text, '|') || from_client(text))
 			continue;
 		check_message(&entry, text);
-		check_order(entry.data.id, (unsigned int)area);
+		check_order(entry.data.id, (unsigned int)area, 0);
 		messages++;
 	}
 	if (ferror(stdin))

@@ -1,0 +1,7 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# test_stress.sh on a log with a ring per CPU, while the last CPU comes and goes.
+# guest: --cpus 3
+# kernels: stock
+# timeout: 1800
+PER_CPU=1 exec sh "$(dirname "$0")/test_stress.sh"
