@@ -48,6 +48,11 @@ stop_following() {
 	follower=
 }
 
+clock_is_known() {
+	field "$EXTRAS/.status" alive_time
+	[ "${value%?????????}" -le "$(date +%s)" ]
+}
+
 test_show_merges_logs_with_callers_and_gaps() {
 	new_log one 1 2 32 sprintf hex_ascii
 	new_log two 1 1 "$((PAGE_SIZE > 4096 ? 4000 : 1000))" sprintf
@@ -83,12 +88,60 @@ test_boot_clock_agrees_with_dmesg() {
 }
 
 test_clock_step_is_reported_and_keeps_the_order() {
-	new_log step 1 1 32 sprintf
-	say step 1
+	new_log step 1 4 32 sprintf
+	shout step 1
 	date -s "@$(($(date +%s) - 3600))"
+	# The module learns of it in a worker.
+	wait_until 60 clock_is_known
 	say step 2
 	assert_shown step 'step number 1' 'step number 2' 2>notes
 	assert_match "$(cat notes)" 'step: the clock stepped back by 3[56][0-9]{2}\.'
+	assert_match "$(dbf show step --tail 1)" 'number 2$'
+	assert_match "$(dbf show step --since 0s)" 'number 2$'
+}
+
+test_drivers_view_is_shown_with_gaps_callers_and_contexts() {
+	new_log own 1 1 4 value
+	slots_a_page 4
+	expect $((slots + 2)) burst own int 1 $((slots + 2))
+	for option in --no-pager --view=value; do
+		dbf show own --verbose $option >shown
+		assert_match "$(head -n 1 shown)" ' -- 2 slots lost in area 0 \(overwritten\) --$'
+		assert_eq "$(sed -n 's/.* task .* \[dbf_test\]: value=//p' shown)" "$(seq 3 $((slots + 2)))"
+	done
+}
+
+test_single_log_is_stopped_and_started() {
+	new_log s1 1 1 32 sprintf
+	new_log s2 1 1 32 sprintf
+	dbf stop s1
+	expect 0 event s1 1 sprintf 1
+	say s2 2
+	assert_match "$(dbf list s1)" ' \(stopped\)$'
+	assert_contains "$(dbf start 2>&1)" 's1: it stays stopped'
+	dbf start 's[12]'
+	say s1 3
+	assert_shown 's[12]' 's2 number 2' 's1 number 3'
+}
+
+test_first_exception_is_kept_and_listed() {
+	new_log first 1 2 32 sprintf
+	assert_eq "$(dbf keep-first first on)" 'first on'
+	for number in 1 2 3; do shout first "$number"; done
+	assert_match "$(dbf list first)" ' \(keep-first, area 0 kept\)$'
+	assert_numbers first 0:1 1:2-3
+}
+
+test_log_is_switched_to_rings_per_cpu() {
+	new_log spread 1 1 32 sprintf
+	say spread 1
+	dbf per-cpu spread on
+	use_cpus 2
+	say spread 2
+	use_cpus 1
+	say spread 3
+	assert_match "$(dbf list spread)" ' \(per-cpu: [0-9]+ rings per area\)$'
+	assert_shown spread 'spread number 1' 'spread number 2' 'spread number 3'
 }
 
 test_follower_beside_a_lapping_writer_accounts_for_every_entry() {
@@ -182,6 +235,8 @@ test_stop_and_start_are_read_back() {
 	dbf stop
 	assert_value "$SYSCTL/debug_active" 0
 	assert_match "$(dbf status)" '^stopped by: +sysctl$'
+	assert_eq "$(dbf show | tail -n 1)" '-- logging stopped by sysctl --'
+	assert_contains "$(dbf list 2>&1)" 'logging stopped by sysctl'
 	dbf start
 	assert_value "$SYSCTL/debug_active" 1
 	echo 0 >"$SYSCTL/debug_stoppable"

@@ -46,6 +46,7 @@ test_serial_console_gives_the_last_entries() {
 test_lockdown_is_named_as_the_cause() {
 	assert_contains "$(cat "$FILE_SCRATCH/lockdown.txt")" 'kernel lockdown closes debugfs'
 	assert_contains "$(cat "$FILE_SCRATCH/lockdown.txt")" 'status 1'
+	assert_contains "$(cat "$FILE_SCRATCH/lockdown.txt")" parameters/logs
 }
 
 run_tests
