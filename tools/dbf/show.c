@@ -273,8 +273,6 @@ static int print_records(struct show *show, struct dbf_reader *reader,
 		if (show->output.buf.failed)
 			return dbf_fail_memory(err);
 	}
-	if (show->format->flush)
-		show->format->flush(&show->output);
 	return more < 0 ? -1 : 0;
 }
 

@@ -16,6 +16,12 @@ void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
 		.query = query,
 		.since = query->since,
 		.until = query->until,
+		.takes_all =
+			!query->since.kind && !query->until.kind &&
+			query->level == DBF_UNSET && query->cpu == DBF_UNSET &&
+			query->area == DBF_UNSET && query->pid == DBF_UNSET &&
+			!query->contexts && !query->callers.count &&
+			!query->where && !query->grep,
 	};
 }
 

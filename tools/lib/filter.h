@@ -9,6 +9,7 @@ struct dbf_filter {
 	const struct dbf_query *query;
 	struct dbf_bound since, until;
 	struct dbf_buf searched;
+	bool takes_all; /* there is no need to ask */
 };
 
 void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query);

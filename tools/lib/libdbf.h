@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "libdbf_error.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -35,30 +37,6 @@ struct dbf_reader;
 #define DBF_NO_AREA 0xffffU
 /* The CPU of a kernel message that does not name one. */
 #define DBF_NO_CPU 0xffffU
-
-/**
- * enum dbf_error_code - kinds of failure, equal to the exit status of dbf(1)
- * @DBF_ERR_FAILED: the call could not do its work
- * @DBF_ERR_USAGE: an argument makes no sense
- * @DBF_ERR_DAMAGED: the source is too damaged to be read at all
- */
-enum dbf_error_code {
-	DBF_ERR_FAILED = 1,
-	DBF_ERR_USAGE = 2,
-	DBF_ERR_DAMAGED = 3,
-};
-
-/**
- * struct dbf_error - why a call failed
- * @code: an &enum dbf_error_code
- * @errnum: the errno behind it, or 0
- * @text: one sentence that names the thing, the cause and the way out
- */
-struct dbf_error {
-	int code;
-	int errnum;
-	char text[1016];
-};
 
 /**
  * enum dbf_note_kind - what a note is about

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#define PREFETCH_AHEAD 192
-
 struct dbf_cursor {
 	int64_t time; /* of the record at @next */
 	const char *next, *end;
@@ -81,9 +79,6 @@ bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
 		.owner = cursor.owner,
 	};
 	cursor.next += dbf_entry_space(pick->entry->size);
-	/* Too many runs are read in turn for the processor to see a pattern. */
-	if (cursor.end - cursor.next > PREFETCH_AHEAD)
-		__builtin_prefetch(cursor.next + PREFETCH_AHEAD);
 	if (cursor.next < cursor.end)
 		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
 	else

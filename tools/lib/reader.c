@@ -211,8 +211,11 @@ static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 	record->after_skip = pick.after_skip;
 	if (pick.entry->has_text)
 		dbf_overlay_unpack(record);
-	if (!dbf_decode(&reader->decoder, record) ||
-	    !dbf_render(record, feed->rendering, &reader->rendered))
+	reader->decoder.count = 0;
+	if ((record->kind == DBF_RECORD_DATA &&
+	     !dbf_decode(&reader->decoder, record)) ||
+	    (feed->rendering != DBF_RENDER_FIELDS &&
+	     !dbf_render(record, feed->rendering, &reader->rendered)))
 		return dbf_fail_memory(err);
 	return 0;
 }
@@ -256,6 +259,8 @@ static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
 		int match;
 
 		watch_clock(reader, log, pick->entry);
+		if (reader->filter.takes_all)
+			return unpack(reader, *pick, err) ? -1 : 1;
 		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
 		if (unpack(reader, *pick, err))

@@ -123,7 +123,7 @@ bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
 	return true;
 }
 
-/* Exactly @width digits, 8 at most. printf() would triple the cost. */
+/* Exactly @width digits, 8 at most. printf() would triple the cost of `dbf show`. */
 static inline char *put_digits(char *to, uint64_t value, int width, char after)
 {
 	digits_store(to, digits_to_decimal((uint32_t)value), width);

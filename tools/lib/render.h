@@ -3,6 +3,7 @@
 #ifndef DBF_RENDER_H
 #define DBF_RENDER_H
 
+#include "lib/libdbf.h"
 #include "util/buf.h"
 
 /* The views that need no driver: each changes a record in its own way. */

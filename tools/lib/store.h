@@ -7,6 +7,7 @@
 #ifndef DBF_STORE_H
 #define DBF_STORE_H
 
+#include "lib/libdbf.h"
 #include "util/buf.h"
 #include "util/names.h"
 

@@ -3,7 +3,12 @@
 #ifndef DBF_UTIL_ERROR_H
 #define DBF_UTIL_ERROR_H
 
-#include "lib/libdbf.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "lib/libdbf_error.h"
 
 #define DBF_PRINTF(string, first) __attribute__((format(printf, string, first)))
 

@@ -3,6 +3,7 @@
 #ifndef DBF_OUTPUT_H
 #define DBF_OUTPUT_H
 
+#include "lib/libdbf.h"
 #include "util/buf.h"
 #include "util/names.h"
 #include "util/times.h"
@@ -25,8 +26,6 @@ struct format {
 	const char *name;
 	void (*begin)(struct output *output);
 	void (*record)(struct output *output, const struct dbf_record *record);
-	/* Pass on what @record has held back: no more records are at hand. */
-	void (*flush)(struct output *output);
 	/* A line about the source; without this it goes to standard error. */
 	void (*remark)(struct output *output, const char *text);
 	void (*end)(struct output *output);

@@ -3,22 +3,6 @@
 #include "dbf/output/output.h"
 #include "lib/render.h"
 
-/* A call to stdio costs a good part of what a line does. */
-#define BATCH_SIZE 65536
-
-static void s390dbf_flush(struct output *output)
-{
-	struct dbf_buf *lines = &output->buf;
-
-	if (!lines->size || lines->failed)
-		return;
-	if (output->terminal)
-		output_lines(output, lines->data, lines->size, "");
-	else
-		fwrite(lines->data, 1, lines->size, output->out);
-	lines->size = 0;
-}
-
 static void s390dbf_record(struct output *output,
 			   const struct dbf_record *record)
 {
@@ -26,9 +10,7 @@ static void s390dbf_record(struct output *output,
 	struct dbf_record changed;
 
 	if (record->kind == DBF_RECORD_GAP) {
-		s390dbf_flush(output);
 		output_warn_gap(output, record);
-		lines->size = 0;
 		return;
 	}
 	if (output->boot_clock || record->log->kernel) {
@@ -43,13 +25,17 @@ static void s390dbf_record(struct output *output,
 		changed.caller = 0;
 		changed.symbol = "printk";
 	}
+	lines->size = 0;
 	dbf_add_view_lines(lines, record);
-	if (lines->size >= BATCH_SIZE)
-		s390dbf_flush(output);
+	if (lines->failed)
+		return;
+	if (output->terminal)
+		output_lines(output, lines->data, lines->size, "");
+	else
+		fwrite(lines->data, 1, lines->size, output->out);
 }
 
 const struct format s390dbf_format = {
 	.name = "s390dbf",
 	.record = s390dbf_record,
-	.flush = s390dbf_flush,
 };

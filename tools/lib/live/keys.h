@@ -3,6 +3,7 @@
 #ifndef DBF_LIVE_KEYS_H
 #define DBF_LIVE_KEYS_H
 
+#include "lib/libdbf.h"
 #include "util/buf.h"
 
 /* Read the small file @dir/@name into @keys, with a NUL for each newline. */
