@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What the fuzzers do with a source once it is open. */
 #undef NDEBUG
 #include "exercise.h"
 

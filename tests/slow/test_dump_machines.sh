@@ -53,4 +53,29 @@ test_real_earlier_boot_is_named_and_ignored() {
 	"$DBF" show --from elf --format json | assert_output
 }
 
+# The kernel that boots to resume has loaded dbf.ko later, and is then discarded.
+test_kernel_that_resumed_from_hibernation_is_the_one_shown() {
+	truncate -s 600M disk
+	# shellcheck disable=SC2016  # for the guest's shell
+	"$GUEST" --modules "$TOP/tests/guest/modules" --stock virtio_blk --disk disk \
+		--boots 2 --panic --dump elf:elf -c '
+		insmod /modules/dbf_test.ko
+		echo "register log=boot$GUEST_BOOT 1 1 16 sprintf" >/proc/dbf_test
+		echo "event log 1 sprintf $GUEST_BOOT" >/proc/dbf_test
+		[ $GUEST_BOOT = 2 ] || { mkswap /dev/vda && swapon /dev/vda; } >/dev/null
+		cat /sys/block/vda/dev >/sys/power/resume
+		echo reboot >/sys/power/disk
+		echo disk >/sys/power/state
+		echo "event log 1 sprintf 3" >/proc/dbf_test
+		echo panic >/proc/dbf_test'
+	run "$DBF" show --from elf --format json
+	assert_status 0
+	assert_eq "$(jq -r '"\(.log): \(.text)"' "$OUT" | paste -sd,)" \
+		'boot1: number 1,boot1: number 3'
+	other=$(sed -n 's/.*--instance \([0-9a-f]*\) .*/\1/p' "$ERR")
+	[ -n "$other" ] || skip 'the anchor page of the discarded kernel did not survive'
+	run "$DBF" status --from elf --instance "$other"
+	assert_contains "$out" booted
+}
+
 run_tests

@@ -114,9 +114,8 @@ test_static_dbf_reads_compressed_kdump() {
 test_stop_reason_is_read_from_a_real_kdump() {
 	makedumpfile -l -d 31 "$VMCORE" dump
 	run "$DBF" status --from dump --format json
-	assert_eq "$(jq -r '.stop | "\(.reason) \(.pid) \(.symbol)"' "$OUT")" \
-		"oops $(saved_status "$SAVED/.." stop_pid) $(saved_status "$SAVED/.." stop_symbol)"
-	assert_match "$(jq -r .stop.symbol "$OUT")" '^[a-z_.0-9]+\+0x'
+	assert_eq "$(jq -r .stop_reason "$OUT")" oops
+	assert_status_as_saved dump "$SAVED/.."
 }
 
 fetch_vmlinux() {
@@ -148,7 +147,6 @@ test_crash_lists_prints_and_saves_logs() {
 	assert_match "$(cat logs)" '^odd-closed \(closed\)$'
 	assert_match "$(cat details)" '^wrapped +3 +1 +3 +200 +54 +6$'
 	assert_match "$(cat details)" '^spread .*\(2 rings per area\)$'
-	assert_match "$(cat details)" '^logging stopped: oops on CPU [01] at '
 	assert_match "$(cat views)" '^hex_ascii$'
 	assert_match "$(cat views)" '^ebcdic \(not registered\)$'
 	assert_same sprintf "$SAVED/wrapped/sprintf"

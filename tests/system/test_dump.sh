@@ -2,12 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # One guest fills logs, saves their views and panics; QEMU dumps it.
+#
+# kernels: latest
+# slow kernels: 5.10 6.1 latest-rt
 
 # shellcheck source=../harness/dump/helpers.sh
 . "$(dirname "$0")/../harness/dump/helpers.sh"
 
 setup_file() {
-	crash_guest --panic --console console --dump elf:elf --dump flat:flat \
+	crash_guest -k "${KERNEL:-latest}" --panic --console console --dump elf:elf --dump flat:flat \
 		--dump raw:raw
 }
 
@@ -50,6 +53,10 @@ test_both_renderers_equal_snprintf() {
 
 test_status_tells_why_and_when_logging_stopped() {
 	assert_status_as_saved "$MADE/elf" "$MADE/saved"
+}
+
+test_entries_equal_those_of_the_running_module() {
+	assert_entries_as_saved "$MADE/elf" "$MADE/saved"
 }
 
 test_half_written_entry_is_reported() {

@@ -6,7 +6,7 @@
 # shellcheck source=../harness/dump/helpers.sh
 . "$(dirname "$0")/../harness/dump/helpers.sh"
 
-MACHINES='x86_64 i386 s390x'
+MACHINES='v1-x86_64 v1-i386 v1-s390x v2-x86_64 v2-i386 v2-s390x'
 
 setup() {
 	use_fixture v1-x86_64
@@ -14,8 +14,8 @@ setup() {
 
 # on_every_machine STEP...
 on_every_machine() {
-	for machine in $MACHINES; do
-		use_fixture "v1-$machine"
+	for machine in v1-x86_64 v2-i386 v2-s390x; do
+		use_fixture "$machine"
 		edit "$@"
 		assert_whole dump
 	done
@@ -31,7 +31,7 @@ assert_refused() {
 }
 
 test_every_fixture_gives_what_its_debugfs_showed() {
-	assert_ge "$(find "$FIXTURES" -name vmcore.gz | wc -l)" 3 'the number of fixtures'
+	assert_ge "$(find "$FIXTURES" -name vmcore.gz | wc -l)" 6 'the number of fixtures'
 	for fixture in "$FIXTURES"/*/; do
 		use_fixture "$(basename "$fixture")"
 		assert_whole "$FIXTURE"
@@ -42,13 +42,13 @@ test_every_fixture_gives_what_its_debugfs_showed() {
 
 test_messages_equal_snprintf_for_every_word_size_and_byte_order() {
 	for machine in $MACHINES; do
-		assert_renderers_agree "$FIXTURES/v1-$machine/vmcore.gz" "$FIXTURES/v1-$machine"
+		assert_renderers_agree "$FIXTURES/$machine/vmcore.gz" "$FIXTURES/$machine"
 	done
 }
 
 test_status_gives_kernel_machine_format_and_stop() {
 	for machine in $MACHINES; do
-		assert_status_as_saved "$FIXTURES/v1-$machine/vmcore.gz" "$FIXTURES/v1-$machine"
+		assert_status_as_saved "$FIXTURES/$machine/vmcore.gz" "$FIXTURES/$machine"
 	done
 }
 

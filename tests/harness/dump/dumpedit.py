@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""usage: dumpedit.py IN OUT [STEP...]
+"""Damage or repackage the pages of dbf.ko from a dump.
+
+usage: dumpedit.py IN OUT [STEP...]
 
 Take the pages of dbf.ko out of the ELF dump IN, which may be gzipped, and write
 them to OUT. Each STEP is one argument, and names a method of Dump below with its
@@ -30,9 +32,9 @@ FIELDS = {
     "index": (24, "I"), "layout": (28, "I"),
     "load_time": (32, "Q"), "first_log": (40, "Q"), "texts": (48, "Q"),
     "callers": (56, "Q"), "loads": (84, "I"), "alive_time": (304, "Q"),
-    "nr_steps": (336, "I"), "nr_fields": (620, "I"), "first_field": (624, "I"),
+    "shortages": (328, "I"), "nr_steps": (336, "I"), "nr_fields": (620, "I"), "first_field": (624, "I"),
     "next": (32, "Q"), "table": (40, "Q"), "next_table": (48, "Q"),
-    "nr_areas": (88, "I"), "buf_size": (92, "I"),
+    "flags": (84, "I"), "nr_areas": (88, "I"), "buf_size": (92, "I"),
     "pages_per_area": (40, "I"), "table_areas": (44, "I"), "nr_rings": (48, "I"),
     "head": (64, "Q"), "origin": (72, "Q"), "floor": (80, "Q"), "base": (88, "Q"),
 }
@@ -157,6 +159,11 @@ class Dump:
         for page in self.choose(pattern):
             del self.pages[page.get("self")]
 
+    def drop_ring(self, log, area, ring):
+        for page in self.choose(log + "/entries"):
+            if page.get("layout") >> 12 & 0x7ffff == int(ring) << 10 | int(area):
+                del self.pages[page.get("self")]
+
     def only(self, *names):
         """Unregister all other logs, and free the dictionary's spare pages."""
         kept = {self.owners[name] for name in (*OWNERS, *names)}
@@ -200,6 +207,38 @@ class Dump:
         chosen = self.choose(pattern)
         pages = sorted(in_order(self.pages.values()), key=lambda page: page in chosen)
         self.pages = self.moved(pages, range(2 * MIB, 1 << 62, self.page_size))
+
+    # Synthetic content, as dbf_format.h describes it
+
+    def fields(self, log):
+        """Describe a record as low (16 bits, hex) and kind (the third byte, an enum)."""
+        records = [struct.pack("<4B2HI", 3, 0, 0, 16, 0, 2, 0) + b"low\0",
+                   struct.pack("<4B2HI", 5, 0, 0, 8, 2, 1, 0) + b"kind\0\x7f\0\0\0top\0"]
+        texts, page = self.choose("texts/texts/0")[0], self.choose(log + "/log")[0]
+        page.put("nr_fields", len(records))
+        for i, record in enumerate(records):
+            at = self.page_size - 64 * (i + 1)
+            texts.put((at, "I"), len(record))
+            texts[at + 4:at + 5 + len(record)] = record + b"\0"
+            page.put((FIELDS["first_field"][0] + 4 * i, "I"), at)
+
+    def pids(self, log):
+        """Take 4 bytes from the data of each slot for a pid: 1000 and the slot's number."""
+        page, = self.choose(log + "/log")
+        page.put("buf_size", page.get("buf_size") - 4)
+        page.put("flags", page.get("flags") | 0x10)
+        for page in self.choose(log + "/entries"):
+            page.put("layout", page.get("layout") - 4 | 1 << 31)
+            for i, at in enumerate(page.slots()):
+                page.put((at + page.slots().step - 4, "I"), 1000 + i)
+
+    def incidents(self):
+        """An oops on CPU 1 in an interrupt, and then a panic on CPU 0."""
+        anchor, = self.choose("anchor")
+        for at, reason, cpu, words in ((368, 3, 1, b"bad page"), (880, 4, 0, b"the end")):
+            struct.pack_into(Page.order + "3Q4I16s200s256s", anchor, at,
+                             anchor.get("alive_time"), 1, 0x1234, reason, cpu, 77, 2,
+                             b"worker", b"poll+0x1a [net]", words)
 
     # Logs that are not the current ones
 

@@ -113,6 +113,18 @@ assert_status_as_saved() {
 	assert_contains "$out" "$(date -u -d "@$((stop_time / 1000000000))" +%T)"
 }
 
+# Only a dump tells why an entry was not finished, and it has no text of a driver's view.
+comparable() {
+	jq -c 'select(.log | test("^(odd-|dying)") | not)'
+}
+
+# assert_entries_as_saved DUMP DIRECTORY: as "dbf show" printed them in the guest.
+assert_entries_as_saved() {
+	comparable <"$2/entries" >expected
+	assert_ge "$(wc -l <expected)" 100 'the number of saved entries'
+	"$DBF" show --from "$1" --format json 2>/dev/null | comparable | assert_same - expected
+}
+
 # bytes_read COMMAND...: a shell's count includes that of its finished children.
 bytes_read() {
 	sh -c '"$@" >"$0" && sed -n "s/^rchar: //p" /proc/$$/io' "$OUT" "$@"

@@ -89,10 +89,10 @@ use_switches() {
 		drive exception first 1 sprintf $number
 	done
 
-	# These come from a timer's interrupt.
+	# This logs from an interrupt, and stops all logging.
 	drive register halted 1 1 16 sprintf
-	drive writer halted sprintf 1 2 1
-	drive writer_wait
+	drive trouble halted
+	echo 1 >"/proc/sys/$(status_of root)/debug_active"
 	echo 0 >$DEBUGFS/dbf/halted/active
 }
 
@@ -147,6 +147,11 @@ save() {
 	cat $DEBUGFS/dbf_formats >snprintf
 	cat $DEBUGFS/dbf/.status >status
 	guest-save views snprintf status
+	# A guest of another machine may have no dbf.
+	if command -v dbf >/dev/null; then
+		dbf show --format json >entries 2>/dev/null
+		guest-save entries
+	fi
 }
 
 load_twice

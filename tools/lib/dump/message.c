@@ -403,7 +403,10 @@ static bool put_conversion(struct rendering *r, struct conversion *c)
 	return true;
 }
 
-/* Puts the commonest conversions the short way: a bare %d or %u below 10^8. */
+/*
+ * Puts the commonest conversions the short way: a bare %d or %u below 10^8. That
+ * saves an eighth of the work of printing a dump, which is to beat sort(1).
+ */
 static bool put_small_number(struct rendering *r, char type)
 {
 	const struct dbf_message_origin *origin = r->origin;

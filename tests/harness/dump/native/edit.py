@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""usage: edit.py IN OUT [STEP...]
+"""Damage or repackage a fixture of the built-in s390dbf.
+
+usage: edit.py IN OUT [STEP...]
 
 Change the fixture IN, and write it to OUT. Each STEP names a method of Dump below,
 with its arguments. Logs are found only where virtual addresses are physical ones.

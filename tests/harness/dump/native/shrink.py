@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""usage: shrink.py DBF RAW KALLSYMS OUT
+"""Make a small fixture from the memory of an s390x guest.
+
+usage: shrink.py DBF RAW KALLSYMS OUT
 
 Make the ELF dump OUT from the raw memory of an s390x guest, with only the pages
 and symbols without which DBF would print something else.
