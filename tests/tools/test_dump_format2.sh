@@ -158,6 +158,16 @@ test_instance_that_ran_last_beats_one_that_was_loaded_later() {
 	assert_contains "$err" '--instance 00ea51e5'
 }
 
+test_instance_without_an_anchor_is_said_to_be_undated() {
+	edit 'move 0x200000' 'earlier_boot 0x400000' 'zero anchor' 'ram 0+6'
+	truncate -s -1 dump
+	run "$DBF" list --from dump
+	assert_status 3
+	assert_contains "$err" 'may be older or newer'
+	run "$DBF" list --from dump --instance "$(sed -n 's/.*--instance \(.*\) reads.*/\1/p' "$ERR")"
+	assert_match "$out" '^wrapped '
+}
+
 test_another_instance_can_be_chosen() {
 	for version in 1 2; do
 		use_fixture "v$version-x86_64"

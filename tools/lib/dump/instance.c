@@ -144,24 +144,26 @@ static int choose_and_walk(struct dump_memory *memory, struct dump_pages *pages,
 static void name_instance(struct dbf_source *source,
 			  const struct dump_instance *instance)
 {
-	char time[DBF_TIME_SIZE] = "an unknown time";
+	char time[DBF_TIME_SIZE], what[256];
 	size_t count = instance->pages.count;
 
-	if (instance->alive)
-		dbf_format_time(time, (int64_t)instance->alive);
+	dbf_format_time(time, (int64_t)instance->alive);
 	if (instance->anchor)
-		dbf_note(
-			source,
-			"ignoring another instance of dbf.ko, which ran at %s on kernel %s (--instance %08" PRIx32
-			" reads it)",
-			time, dbf_dump_anchor_release(instance->anchor),
-			id_of(instance));
+		snprintf(
+			what, sizeof(what),
+			"another instance of dbf.ko, which ran at %s on kernel %s",
+			time, dbf_dump_anchor_release(instance->anchor));
 	else
-		dbf_note(
-			source,
-			"ignoring %zu page%s of another instance of dbf.ko, which ran at %s (--instance %08" PRIx32
-			" reads it)",
-			count, count == 1 ? "" : "s", time, id_of(instance));
+		snprintf(
+			what, sizeof(what),
+			"%zu page%s of another instance of dbf.ko, which %s%s",
+			count, count == 1 ? "" : "s",
+			instance->alive ?
+				"ran at " :
+				"has lost its anchor page and may be older or newer",
+			instance->alive ? time : "");
+	dbf_note(source, "ignoring %s (--instance %08" PRIx32 " reads it)",
+		 what, id_of(instance));
 }
 
 static void name_others(struct dbf_source *source,
