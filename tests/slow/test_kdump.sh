@@ -93,7 +93,7 @@ test_filtered_dump_that_is_cut_off_gives_what_survives() {
 }
 
 test_parts_that_makedumpfile_splits_off_are_joined() {
-	makedumpfile -l -d 31 --split "$VMCORE" one two three
+	makedumpfile -l -d 31 --split --splitblock-size 1024 "$VMCORE" one two three
 	"$DBF" show --from "$VMCORE" >whole
 	"$DBF" show --from three --from one --from two | assert_same - whole
 	for part in one two three; do
