@@ -101,6 +101,12 @@ static void grow_dictionary(int count)
 	}
 }
 
+#ifdef NR_PCP_LISTS /* since Linux 5.14 */
+#define pages_on_this_cpu(zone) (raw_cpu_ptr((zone)->per_cpu_pageset)->count)
+#else
+#define pages_on_this_cpu(zone) (raw_cpu_ptr((zone)->pageset)->pcp.count)
+#endif
+
 /* Pages on the per-CPU lists are as free as any. */
 static long free_kib(void)
 {
@@ -110,7 +116,7 @@ static long free_kib(void)
 
 	for (i = 0; i < MAX_NR_ZONES; i++)
 		if (populated_zone(&zone[i]))
-			pages += raw_cpu_ptr(zone[i].per_cpu_pageset)->count;
+			pages += pages_on_this_cpu(&zone[i]);
 	return pages << (PAGE_SHIFT - 10);
 }
 
