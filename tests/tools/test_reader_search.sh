@@ -63,10 +63,10 @@ test_local_time_follows_daylight_saving() {
 test_no_cell_is_a_formula_however_the_csv_is_split() {
 	printf 'a;=1+1;b\na\t@x\na; "-1\n' | while read -r text; do entry 1 "$text"; done >log
 	echo '+2;c' >>log
-	"$DBF" show --from log --format csv >csv
-	assert_contains "$(cat csv)" "a;'=1+1;b"
-	assert_contains "$(cat csv)" "'+2;c"
-	assert_no_match "$(tr ',;\t' '[\n*]' <csv)" '^[ "]*[-+=@]'
+	"$DBF" show --from log --format csv >table
+	assert_contains "$(cat table)" "a;'=1+1;b"
+	assert_contains "$(cat table)" "'+2;c"
+	assert_no_match "$(tr ',;\t' '[\n*]' <table)" '^[ "]*[-+=@]'
 }
 
 run_tests
