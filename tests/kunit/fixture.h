@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Rings, logs and random numbers for the cases. */
 #ifndef _DBF_KUNIT_FIXTURE_H
 #define _DBF_KUNIT_FIXTURE_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Writers that stop in the middle of an entry. */
 #ifndef _DBF_KUNIT_STALL_H
 #define _DBF_KUNIT_STALL_H
 

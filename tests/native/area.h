@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A ring in a program's own memory. */
 #ifndef _DBF_NATIVE_AREA_H
 #define _DBF_NATIVE_AREA_H
 

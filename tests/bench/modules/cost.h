@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _DBF_COST_H
-#define _DBF_COST_H
-
 /*
  * Counting instructions in a guest on whose clock each takes a nanosecond.
  * Writing to a module's parameter "run" measures; reading it gives lines of a
  * name and a count.
  */
+#ifndef _DBF_COST_H
+#define _DBF_COST_H
 
 #include <linux/irqflags.h>
 #include <linux/ktime.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The calls of calls.h, made to dbf. */
 #include <linux/dbf.h>
 
 #include "calls.h"

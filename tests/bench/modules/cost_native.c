@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The calls of calls.h, made to an s390 kernel's own s390dbf. */
 #include <linux/module.h>
 #include <asm/debug.h>
 

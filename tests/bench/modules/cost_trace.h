@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The tracepoints that dbf is compared with. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM cost
 

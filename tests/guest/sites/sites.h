@@ -7,10 +7,11 @@
 	x(n##0) x(n##1) x(n##2) x(n##3) x(n##4) x(n##5) x(n##6) x(n##7) \
 		x(n##8) x(n##9)
 /* The same again, since a macro cannot expand within itself. */
-#define CALLS_10(n)                                                       \
-	CALL(n##0)                                                        \
-	CALL(n##1) CALL(n##2) CALL(n##3) CALL(n##4) CALL(n##5) CALL(n##6) \
-		CALL(n##7) CALL(n##8) CALL(n##9)
+/* clang-format off */
+#define CALLS_10(n) \
+	CALL(n##0) CALL(n##1) CALL(n##2) CALL(n##3) CALL(n##4) \
+	CALL(n##5) CALL(n##6) CALL(n##7) CALL(n##8) CALL(n##9)
+/* clang-format on */
 
 #define CALL(n) \
 	debug_sprintf_event(log, 1, "this is call site number " #n "\n");

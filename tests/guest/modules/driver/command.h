@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Parsing the commands that tests send to the driver. */
 #ifndef DBF_TEST_COMMAND_H
 #define DBF_TEST_COMMAND_H
 

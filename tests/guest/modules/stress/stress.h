@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the parts of the stress module share. */
 #ifndef DBF_TEST_STRESS_H
 #define DBF_TEST_STRESS_H
 
