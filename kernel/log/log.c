@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/chore.h"
 #include "base/quiesce.h"
+#include "base/region.h"
 #include "log/log.h"
 
 static_assert(DBF_NAME_LEN == DEBUG_MAX_NAME_LEN);
@@ -28,6 +29,13 @@ static void change_flags(struct dbf_log *log, u32 flags, bool on)
 					   -1 :
 					   log->info.buf_size);
 	mutex_unlock(&log->lock);
+}
+
+static void note_persistence(struct dbf_log *log)
+{
+	change_flags(log, DBF_LOG_PERSISTENT,
+		     dbf_region_contains(log->page) &&
+			     dbf_storage_is_persistent(log->storage));
 }
 
 static void switch_storage(struct work_struct *work);
@@ -68,6 +76,7 @@ struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 	log->page->buf_size = buf_size;
 	log->page->kept_area = NO_AREA;
 	change_flags(log, flags, true);
+	note_persistence(log);
 	dbf_log_set_level(log, DEBUG_DEFAULT_LEVEL);
 	dbf_page_link(&log->page->table, log->storage->table.first);
 	return log;
@@ -190,6 +199,7 @@ static void switch_storage(struct work_struct *work)
 	smp_store_release(&log->storage, new);
 	WRITE_ONCE(log->info.pages_per_area, new->shape.pages);
 	mutex_unlock(&log->lock);
+	note_persistence(log);
 	dbf_quiesce();
 	/* Still as the mover, so that a dump never holds three generations. */
 	dbf_storage_retire(old);

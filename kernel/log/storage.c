@@ -5,6 +5,7 @@
 #include <linux/sched/signal.h>
 
 #include "base/alloc.h"
+#include "base/region.h"
 #include "log/storage.h"
 
 /* How often a large allocation looks at what memory is left, in pages. */
@@ -47,6 +48,12 @@ void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu)
 
 	for (i = 0; i < storage->shape.nr_areas; i++)
 		WRITE_ONCE(storage->areas[i].cpu_mask, per_cpu ? mask : 0);
+}
+
+/* A table lies in the reserved region only along with all that it links to. */
+bool dbf_storage_is_persistent(const struct dbf_storage *storage)
+{
+	return dbf_region_contains(storage->table.first);
 }
 
 static void for_each_page(struct dbf_storage *storage, void (*call)(void *page))
