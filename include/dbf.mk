@@ -8,6 +8,7 @@
 # "make -I DIR" says. Set before that line, or on the command line:
 #
 #	DBF_COMPAT=1      <asm/debug.h> is dbf's, for a driver written for s390dbf
+#	DBF_DEV_DBG=1     pr_debug(), dev_dbg() and netdev_dbg() go to a log
 #	DBF_DISABLE=1     compile the calls out
 #	DBF_SYMVERS=FILE  dbf's Module.symvers, if it is in none of the usual places
 
@@ -45,4 +46,6 @@ endif
 override KBUILD_EXTRA_SYMBOLS += $(DBF_SYMVERS)
 endif
 
+else ifdef DBF_DEV_DBG
+NOSTDINC_FLAGS += -I$(dbf-include)/dev_dbg
 endif

@@ -12,6 +12,7 @@
 #include "base/scratch.h"
 #include "console.h"
 #include "debugfs/debugfs.h"
+#include "dev_dbg.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
 #include "register.h"
@@ -32,6 +33,7 @@ static const struct {
 	{ dbf_view_init, dbf_view_exit },
 	{ dbf_stats_init, dbf_stats_exit },
 	{ dbf_register_init, dbf_register_exit },
+	{ dbf_dev_dbg_init, dbf_dev_dbg_exit },
 	{ dbf_console_init, dbf_console_exit },
 };
 

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* With DBF_DEV_DBG, pr_debug() and its kin write to the module's log. */
+#ifndef _DBF_DEV_DBG_PRINTK_H
+#define _DBF_DEV_DBG_PRINTK_H
+
+#include_next <linux/printk.h>
+
+#include "../dbf_dev_dbg.h"
+
+#undef pr_debug
+#define pr_debug(fmt, ...) dbf_dbg(pr_fmt(fmt), ##__VA_ARGS__)
+
+#undef pr_debug_ratelimited
+#define pr_debug_ratelimited(...) pr_debug(__VA_ARGS__)
+
+#undef pr_debug_once
+#define pr_debug_once(...)                     \
+	do {                                   \
+		static bool __dbf_done;        \
+                                               \
+		if (!__dbf_done) {             \
+			__dbf_done = true;     \
+			pr_debug(__VA_ARGS__); \
+		}                              \
+	} while (0)
+
+#undef print_hex_dump_debug
+#define print_hex_dump_debug(prefix, ...)                                 \
+	do {                                                              \
+		if (dbf_dbg_enabled()) {                                  \
+			const char *__dbf_prefix = (prefix);              \
+			struct dbf_hex_dump __dbf_dump = { __VA_ARGS__ }; \
+                                                                          \
+			while (dbf_hex_dump_next(&__dbf_dump))            \
+				dbf_dbg("%s%s\n", __dbf_prefix,           \
+					__dbf_dump.line);                 \
+		}                                                         \
+	} while (0)
+
+#endif /* _DBF_DEV_DBG_PRINTK_H */
