@@ -70,12 +70,12 @@ static void publish(void)
 	WRITE_ONCE(dbf_clock.cycles, 0);
 	if (!has_passed)
 		return;
-	/* Pairs with the barrier in dbf_clock_read(). */
+	/* clock:A, pairs with clock:D. The 0 comes before the new values. */
 	smp_wmb();
 	dbf_clock.window = latest.window;
 	dbf_clock.scale = latest.scale;
 	dbf_clock.time = latest.time;
-	/* The rest comes before the cycles that make it valid. */
+	/* clock:B, pairs with clock:C. They come before their cycles. */
 	smp_store_release(&dbf_clock.cycles, latest.cycles);
 #endif
 }

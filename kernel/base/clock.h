@@ -27,7 +27,7 @@ static __always_inline bool dbf_clock_read(const struct dbf_clock *clock,
 #if DBF_HAVE_COUNTER
 	u64 cycles, elapsed;
 
-	/* Pairs with the release in publish(). */
+	/* clock:C, pairs with clock:B. The rest is no older than the cycles. */
 	cycles = smp_load_acquire(&clock->cycles);
 	if (unlikely(!cycles))
 		return false;
@@ -35,7 +35,7 @@ static __always_inline bool dbf_clock_read(const struct dbf_clock *clock,
 	if (unlikely(elapsed >= clock->window))
 		return false;
 	*time = clock->time + (elapsed * clock->scale >> 32);
-	/* Pairs with the barrier in publish(): an update shows in the cycles. */
+	/* clock:D, pairs with clock:A. An update shows in the cycles. */
 	smp_rmb();
 	return likely(data_race(clock->cycles) == cycles);
 #else

@@ -45,7 +45,7 @@ static void pass(void)
 	unsigned long wait = atomic_long_read(&last_wait);
 
 	/*
-	 * Pairs with both barriers in wait_for_writers(). This CPU's earlier
+	 * quiesce:B, pairs with quiesce:A and quiesce:C. This CPU's earlier
 	 * writers come before the mark, and its later ones after the look.
 	 */
 	smp_mb();
@@ -94,7 +94,7 @@ static bool has_passed(int cpu, unsigned long wait)
 
 static int wait_for_writers(bool killable)
 {
-	/* Fully ordered: later writers see what the caller has stored. */
+	/* quiesce:A, fully ordered. Later writers see the caller's stores. */
 	unsigned long wait = atomic_long_inc_return(&last_wait);
 	unsigned int pause = FIRST_PAUSE_US;
 	int cpu, first = -1, err = 0;
@@ -112,7 +112,7 @@ static int wait_for_writers(bool killable)
 			err = -EINTR;
 	}
 	cpus_read_unlock();
-	/* Pairs with pass(): the caller sees what earlier writers stored. */
+	/* quiesce:C. The caller sees what earlier writers stored. */
 	smp_mb();
 	return err;
 }

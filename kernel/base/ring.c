@@ -36,6 +36,8 @@
  * To be fooled, a writer or reader must be held up between two instructions
  * for an exact multiple of 2^24 laps, or a writer for one of 2^32 slots. The
  * latter would put a whole entry in the wrong place.
+ *
+ * Each barrier has a label like ``ring:A``, by which ``tests/litmus`` knows it.
  */
 
 /* The bits that a valid slot has in common with its position. */
@@ -121,7 +123,7 @@ static bool claim(const struct dbf_ring *ring, u64 position, struct place place)
 		state = smp_load_acquire(&place.slot->state);
 		if ((state & DBF_SLOT_BUSY) || lapped(ring, position))
 			return false;
-		/* As ring:A. */
+		/* ring:A, as in dbf_ring_take(). */
 	} while (!try_cmpxchg(&place.slot->state, &state, busy));
 	return true;
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154  # fetch-kernel and apt.sh set the variables
-# Run programs of another Debian release than the host's: compilers, and QEMU.
+# Run programs of another Debian release than the host's: compilers, QEMU and herd7.
 
 triplet_of() {
 	case $1 in
@@ -76,4 +76,19 @@ fetch_qemu_for_s390x() {
 		exec $dir/root/usr/bin/qemu-system-s390x -L $dir/root/usr/share/qemu "\$@"
 	EOF
 	chmod +x "$dir/qemu-system-s390x"
+}
+
+fetch_herd7() {
+	local library
+	say "fetching herd7 into $dir"
+	use_suite sid
+	add_programs "$dir/root" herdtools7
+	# The package's other programs take over 200 MB.
+	find "$dir/root/usr/bin" ! -type d ! -name 'herd7*' -delete
+	library=$(find "$dir/root" -name stdlib.cat -print -quit)
+	cat >"$dir/herd7" <<-EOF
+		#!/bin/sh
+		exec $dir/root/usr/bin/herd7 -set-libdir ${library%/*} "\$@"
+	EOF
+	chmod +x "$dir/herd7"
 }
