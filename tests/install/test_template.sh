@@ -9,9 +9,9 @@
 setup_file() {
 	need_command modinfo
 	make -sC "$TOP" install DESTDIR="$PWD" prefix=/usr WITHOUT=man
-	built=$("$TOP/scripts/build-modules" -k 6.1)
+	built=$("$TOP/scripts/build-modules" -k 6.12)
 	install -D "${built%/*}/Module.symvers" \
-		"lib/modules/$(cat "$(kernel_file 6.1 release)")/updates/dbf.symvers"
+		"lib/modules/$(cat "$(kernel_file 6.12 release)")/updates/dbf.symvers"
 }
 
 setup() {
@@ -19,7 +19,7 @@ setup() {
 }
 
 build() {
-	run make -s KDIR="$(kernel_file 6.1 headers)" KCFLAGS=-Werror "$@"
+	run make -s KDIR="$(kernel_file 6.12 headers)" KCFLAGS=-Werror "$@"
 }
 
 build_against_installed() {
@@ -54,14 +54,14 @@ test_fragments_in_the_readme_and_the_api_page_compile() {
 		}
 	EOF
 	assert grep -q debug_register mydriver.c
-	make -sC "$(kernel_file 6.1 headers)" -I "$FILE_SCRATCH/usr/include" M="$PWD" \
+	make -sC "$(kernel_file 6.12 headers)" -I "$FILE_SCRATCH/usr/include" M="$PWD" \
 		KCFLAGS=-Werror mydriver.o
 }
 
 test_kernel_without_dbf_gets_the_way_out() {
 	build -I "$FILE_SCRATCH/usr/include" INSTALL_MOD_PATH="$PWD"
 	[ "$status" -ne 0 ] || skip "this machine's DKMS has built dbf for that kernel"
-	assert_match "$err" 'is not built for Linux 6\.1.*dkms install dbf/'
+	assert_match "$err" 'is not built for Linux 6\.12.*dkms install dbf/'
 }
 
 test_disabled_driver_needs_nothing_of_dbf() {

@@ -1,6 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Real completions from Soft-RoCE, over a dummy interface inside the guest.
+# kernels: 6.12
+# slow kernels: 6.1
 . "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 
@@ -32,15 +34,16 @@ guest_script() {
 setup_file() {
 	PATH=$PATH:/usr/sbin:/sbin
 	need_command jq rdma
-	for kernel in $(stock_kernels); do
-		"$GUEST" -k "$kernel" --modules "$TOP/samples/cqe" \
-			--stock crc32_generic --stock dummy --stock rdma_rxe \
-			--program "$CQE" --program "$(command -v rdma)" \
-			--out "$kernel" --panic --dump vmcore -c "$(guest_script)"
-		"$CQE" --format json --from vmcore >"$kernel/dump.json" ||
-			echo $? >"$kernel/dump.status"
-		rm vmcore
-	done
+	"$GUEST" -k "${KERNEL:-6.12}" --modules "$TOP/samples/cqe" \
+		--stock crc32_generic --stock dummy --stock rdma_rxe \
+		--program "$CQE" --program "$(command -v rdma)" \
+		--out . --panic --dump vmcore -c "$(guest_script)"
+	"$CQE" --format json --from vmcore >dump.json || echo $? >dump.status
+	rm vmcore
+}
+
+setup() {
+	cd "$FILE_SCRATCH" || exit
 }
 
 # of SCENARIO: a jq filter for its queue pair.
@@ -48,7 +51,7 @@ of() {
 	echo "select(.qp == $(sed -n "s/.*: $1: qp //p" dmesg))"
 }
 
-check_verdicts() {
+test_verdicts_are_right_live() {
 	verdict='| [.verdict, .status]'
 	assert_json "$(of healthy) $verdict" '["ok",0]' live.json
 	assert_json "$(of marked-good-send) $verdict" '["error-not-raised",0]' live.json
@@ -59,55 +62,31 @@ check_verdicts() {
 	assert_eq "$(cat live.status)" 1
 }
 
-test_verdicts_are_right_live() {
-	each_kernel check_verdicts
-}
-
-check_dump() {
+test_dump_gives_the_same_verdicts() {
 	assert_same dump.json live.json
 	assert_same dump.status live.status
 }
 
-test_dump_gives_the_same_verdicts() {
-	each_kernel check_dump
-}
-
-check_flood() {
+test_cause_and_its_request_survive_a_flood_that_wraps_the_area() {
 	assert_json "$(of bad-rkey) | [.lost > 0, .flushes > 0, .flushes < 200, (.before | length)]" \
 		'[true,true,true,3]' live.json
 	assert_match "$(jq -r "$(of bad-rkey) | .entry.text" live.json)" \
 		'opcode=RDMA_WRITE wc_status=10 .* lkey=0x[0-9a-f]+ rkey=0xbad0bad addr=0x[0-9a-f]+ remote_addr=0x1000 length=64$'
 }
 
-test_cause_and_its_request_survive_a_flood_that_wraps_the_area() {
-	each_kernel check_flood
-}
-
-check_exceptions() {
+test_only_first_unexpected_errors_are_exceptions() {
 	assert_json 'select(.exception) | .text | [scan("(?:status|error)=(\\d+)")[]]' \
 		'["13","0"]
 ["10","0"]' entries.json
 }
 
-test_only_first_unexpected_errors_are_exceptions() {
-	each_kernel check_exceptions
-}
-
-check_cause_missing() {
+test_flushes_alone_say_that_the_log_lost_entries() {
 	assert_json '[.verdict, .lost > 0]' '["cause-missing",true]' flushes.json
 	assert_contains "$(cat flushes.txt)" "The log lost entries"
 }
 
-test_flushes_alone_say_that_the_log_lost_entries() {
-	each_kernel check_cause_missing
-}
-
-check_no_device() {
-	assert test -e no-device
-}
-
 test_sample_does_not_load_without_a_device() {
-	each_kernel check_no_device
+	assert test -e no-device
 }
 
 run_tests

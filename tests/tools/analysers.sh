@@ -22,16 +22,3 @@ assert_near() {
 	jq -en "$near | numbers | . - ($2) | fabs <= $3" >/dev/null ||
 		fail "$1 is $near, expected $2 within $3"
 }
-
-# The kernels for a test that boots guests of its own.
-stock_kernels() {
-	echo 6.12 ${SLOW:+6.1}
-}
-
-# each_kernel FUNCTION: run it in $FILE_SCRATCH/KERNEL, for each of them.
-each_kernel() {
-	for kernel in $(stock_kernels); do
-		cd "$FILE_SCRATCH/$kernel" || exit
-		"$1"
-	done
-}
