@@ -286,6 +286,7 @@ test_unusable_files_are_named() {
 	refused 1 'it: saved is empty' ref=ref it=saved
 	printf '\027\010Dtracing6' >saved
 	refused 1 'trace-cmd report' ref=ref it=saved
+	echo prose | refused 1 'it: -: not a dump' ref=ref it=-
 }
 
 run_tests

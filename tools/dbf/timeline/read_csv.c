@@ -2,10 +2,9 @@
 /*
  * A logic analyzer's table.
  *
- * The header is the last row above the data that
- * names a column of time; without one, time is the first column. A tag stands
- * in any cell. Where none does, it is the bare number in a column that has the
- * tag's name.
+ * The header is the last row above the data that names a column of time;
+ * without one, time is the first column. A tag stands in any cell. Where none
+ * does, it is the bare number in a column that has the tag's name.
  */
 #include "util/csv.h"
 #include "dbf/timeline/input.h"

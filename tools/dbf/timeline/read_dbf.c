@@ -2,16 +2,17 @@
 /*
  * Whatever libdbf reads, as a source of a timeline.
  *
- * libdbf reports a gap next to the entry that follows it in
- * the same area, but overwritten entries may be much older than that: they
- * could have been written whenever the log was away from the areas that kept
- * theirs. Those moments are the log's "seams".
+ * libdbf reports a gap next to the entry that follows it in the same area, but
+ * overwritten entries may be much older than that: they could have been written
+ * whenever the log was away from the areas that kept theirs. Those moments are
+ * the log's "seams".
  */
 #include "dbf/cli.h"
 #include "dbf/timeline/input.h"
 #include "util/times.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct log_state {
 	const struct dbf_log *log;
@@ -145,6 +146,17 @@ static int read_records(struct source *source, struct dbf_reader *reader)
 	return more < 0 ? source_fail(source, "%s", err.text) : result;
 }
 
+/* libdbf names the @path that it opened, which may be our copy of a pipe. */
+static int fail_to_open(struct source *source, const char *path,
+			const char *text)
+{
+	size_t length = strlen(path);
+
+	if (strncmp(text, path, length) != 0)
+		return source_fail(source, "%s", text);
+	return source_fail(source, "%s%s", source->path, text + length);
+}
+
 int read_dbf(struct source *source, const char *path)
 {
 	struct dbf_error err;
@@ -157,7 +169,7 @@ int read_dbf(struct source *source, const char *path)
 	    (!source->only || !dbf_query_set(query, "log", source->only, &err)))
 		reader = dbf_read(logs, query, &err);
 	result = reader ? read_records(source, reader) :
-			  source_fail(source, "%s", err.text);
+			  fail_to_open(source, path, err.text);
 	dbf_reader_free(reader);
 	dbf_query_free(query);
 	source->damaged |= cli_close(logs, 0) == EXIT_DAMAGED;
