@@ -30,7 +30,16 @@
 #include <linux/stdarg.h>
 #endif
 
-/* Linux 5.11 brought these two. */
+/* Linux 5.11 brought these, the first to all architectures but x86. */
+#ifndef try_cmpxchg
+#define try_cmpxchg(pointer, expected, new)           \
+	({                                            \
+		typeof(pointer) __at = (expected);    \
+		typeof(*__at) __old = *__at;          \
+		*__at = cmpxchg(pointer, __old, new); \
+		*__at == __old;                       \
+	})
+#endif
 #ifndef IRQ_WORK_INIT
 #define IRQ_WORK_INIT(function) ((struct irq_work){ .func = (function) })
 #endif
@@ -78,17 +87,19 @@
 #define dbf_zone_cma_pages(zone) 0
 #endif
 
-/* Whether another CPU is known to run user code or a guest, as with nohz_full. */
+/* Whether another CPU is known to run user code or a guest, and no NMI on top. */
 static inline bool dbf_cpu_is_in_user_mode(int cpu)
 {
-#if !defined(CONFIG_NO_HZ_FULL)
-	return false;
-#elif defined(CT_STATE_MASK)
-	/* Kernel and idle are 0 and 1, under names that Linux 6.12 changed. */
-	return (atomic_read(&per_cpu(context_tracking.state, cpu)) &
-		CT_STATE_MASK) > 1;
+#if defined(CONFIG_NO_HZ_FULL) && defined(CT_STATE_MASK)
+	int state = atomic_read(&per_cpu(context_tracking.state, cpu));
+
+	/*
+	 * Kernel and idle are 0 and 1. The next bit says that RCU is watching, and
+	 * changes fully ordered, also in an NMI. Linux 6.12 renamed all three.
+	 */
+	return (state & CT_STATE_MASK) > 1 && !(state & (CT_STATE_MASK + 1));
 #else
-	return READ_ONCE(per_cpu(context_tracking.state, cpu)) > CONTEXT_KERNEL;
+	return false;
 #endif
 }
 
@@ -110,6 +121,16 @@ static inline bool dbf_cpu_is_in_user_mode(int cpu)
 #else
 #define DBF_HAVE_COUNTER 0
 #define dbf_is_counter(source) false
+#endif
+
+/*
+ * Whether a module can listen at printk's tracepoint. Before Linux 6.3, a message
+ * from an NMI would then make the kernel warn, and 6.4 brought the export.
+ */
+#if defined(CONFIG_TRACEPOINTS) && LINUX_VERSION_CODE >= KERNEL_VERSION(6, 4, 0)
+#define DBF_HAVE_PRINTK_PROBE 1
+#else
+#define DBF_HAVE_PRINTK_PROBE 0
 #endif
 
 /* What a sysctl handler is given: const since Linux 6.11. */

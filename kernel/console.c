@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * dump_on_oops: the last entries of each log on the console, in the form that
- * dbf_stream.h specifies. This runs like a writer: it takes no lock and
- * allocates nothing.
+ * dump_on_oops: the newest entries on the console, in the form that dbf_stream.h
+ * specifies. They get a budget, since printk's ring, pstore and the reader of a
+ * screen have room for the kernel's own report and little more. So the entries
+ * are first chosen, newest first, and then printed in order.
+ *
+ * This runs like a writer: it takes no lock and allocates nothing.
  */
 
 #include <linux/kdebug.h>
@@ -14,6 +17,7 @@
 #include "log/list.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
+#include "message/fields.h"
 #include "message/render.h"
 #include "view/builtin.h"
 #include "view/printer.h"
@@ -23,239 +27,388 @@
 #define MAX_CALLER_NAME 256
 /* More than any message's data. Raw data and text beyond it are cut. */
 #define ENTRY_SIZE SZ_8K
+/* What each line costs besides its text, as in "<2>[12345.678901] dbf: \n". */
+#define LINE_OVERHEAD 24
+/* The first and the last line. */
+#define FRAME_COST (2 * (LINE_OVERHEAD + 48))
 
 static unsigned int dump_on_oops;
 module_param(dump_on_oops, uint, 0644);
 MODULE_PARM_DESC(dump_on_oops,
-		 "Print the last N entries of each log at an oops or panic");
+		 "Print up to N entries of each log at an oops or panic");
 
-/* Whoever sets this owns what follows. */
-static atomic_t busy;
+static unsigned int dump_kb = 2;
+module_param(dump_kb, uint, 0644);
+MODULE_PARM_DESC(dump_kb, "KiB that dump_on_oops may print in all");
 
-static struct {
-	u64 printed_stop_time;
-	const char *log_name;
-	struct dbf_range ranges[DBF_MAX_AREAS];
+struct dump {
+	atomic_t busy; /* whoever sets this owns the rest */
+	unsigned int wanted; /* entries of each log */
+	size_t budget;
+	size_t spent;
+	bool is_rehearsal; /* lines are only counted */
+
+	const struct dbf_log *log;
 	u8 entry[sizeof(struct dbf_entry) + ENTRY_SIZE] __aligned(8);
 	char text[ENTRY_SIZE];
-	char prefix[DBF_HEADER_SIZE + MAX_CALLER_NAME + 16];
+	char prefix[DBF_HEADER_SIZE + MAX_CALLER_NAME + 48];
 	char line[LINE_SIZE + 16];
 	size_t length;
-} state;
+};
 
-static void end_line(const char *next_prefix)
+/* A panic does not wait for an oops, whose CPU it has probably stopped. */
+static struct dump oops_dump, panic_dump;
+/* The time of the stop that was last printed to the end. */
+static u64 printed_stop;
+
+/* An entry that could be chosen next. */
+struct candidate {
+	struct dbf_log *log;
+	struct dbf_ring *ring;
+	unsigned int area;
+	u64 sequence, time;
+	u32 slots;
+};
+
+#define for_each_dumped_log(log, id)                                         \
+	for (id = READ_ONCE(debug_area_first); id; id = READ_ONCE(id->next)) \
+		if (log = dbf_log_of(id),                                    \
+		    !dbf_log_has_flag(log, DBF_LOG_KERNEL))
+
+static void end_line(struct dump *dump, const char *next_prefix)
 {
-	char *last = state.line + state.length - 1;
+	char *last = dump->line + dump->length - 1;
+	const char *name = dump->log->info.name;
 
-	if (state.length && *last == ' ')
-		state.length += scnprintf(last, 5, "\\x20") - 1;
-	pr_crit("%s: %s%.*s\n", state.log_name, state.prefix, (int)state.length,
-		state.line);
-	strscpy(state.prefix, next_prefix, sizeof(state.prefix));
-	state.length = 0;
+	if (dump->length && *last == ' ')
+		dump->length += scnprintf(last, 5, "\\x20") - 1;
+	dump->spent += LINE_OVERHEAD + strlen(name) + strlen(": ") +
+		       strlen(dump->prefix) + dump->length;
+	if (!dump->is_rehearsal)
+		pr_crit("%s: %s%.*s\n", name, dump->prefix, (int)dump->length,
+			dump->line);
+	strscpy(dump->prefix, next_prefix, sizeof(dump->prefix));
+	dump->length = 0;
 	touch_nmi_watchdog();
 }
 
-static void put_byte(u8 byte, bool as_text)
+static void put_byte(struct dump *dump, u8 byte, bool as_text)
 {
 	char *out;
 
 	if (as_text && byte == '\n') {
-		end_line("line ");
+		end_line(dump, "line ");
 		return;
 	}
-	if (state.length >= LINE_SIZE)
-		end_line("more ");
+	if (dump->length >= LINE_SIZE)
+		end_line(dump, "more ");
 
-	out = state.line + state.length;
+	out = dump->line + dump->length;
 	if (!as_text)
 		out = hex_byte_pack(out, byte);
 	else if (byte < ' ' || byte > '~' || byte == '\\')
 		out += scnprintf(out, 5, "\\x%02x", byte);
 	else
 		*out++ = byte;
-	state.length = out - state.line;
+	dump->length = out - dump->line;
 }
 
-static void print_entry(const struct dbf_entry *entry, int area,
-			size_t buf_size)
+static void start_entry(struct dump *dump, const struct dbf_entry *entry,
+			int area, bool as_text)
 {
+	static const char *const contexts[] = { "", ",softirq", ",hardirq",
+						",nmi" };
 	u32 name =
 		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source))->name;
-	bool is_message = entry->flags & DBF_SLOT_MESSAGE;
-	const u8 *bytes = entry->data;
-	size_t length = entry->size, i;
-	char header[DBF_HEADER_SIZE];
+	char header[DBF_HEADER_SIZE], pid[16] = "";
 	debug_entry_t decoded;
 
 	dbf_printer_decode(&decoded, entry);
 	*dbf_builtin_put_header(header, area, &decoded) = '\0';
-	scnprintf(state.prefix, sizeof(state.prefix), "%s %s<%.*s>  ",
-		  is_message ? "text" : "data", header, MAX_CALLER_NAME,
+	if (entry->pid)
+		snprintf(pid, sizeof(pid), ",pid=%u", entry->pid);
+	scnprintf(dump->prefix, sizeof(dump->prefix), "%s%s%s %s<%.*s>  ",
+		  as_text ? "text" : "data",
+		  contexts[DBF_STAMP_CONTEXT(entry->stamp)], pid, header,
+		  MAX_CALLER_NAME,
 		  name ? dbf_dictionary_text(name)->bytes : "?");
+}
 
-	if (is_message) {
-		length = dbf_render(state.text, sizeof(state.text), entry->data,
+static void print_entry(struct dump *dump, const struct candidate *which)
+{
+	struct dbf_entry *entry = (struct dbf_entry *)dump->entry;
+	/* No one entry may take all. */
+	size_t limit = dump->spent + dump->budget / 3, length, i;
+	bool as_text, is_cut;
+	const u8 *bytes;
+
+	if (!dbf_ring_read(which->ring, which->sequence, which->slots, entry,
+			   ENTRY_SIZE))
+		return;
+	if (entry->flags & DBF_SLOT_MESSAGE)
+		length = dbf_render(dump->text, sizeof(dump->text), entry->data,
 				    entry->size, true);
-		if (length && state.text[length - 1] == '\n')
-			length--;
-		bytes = state.text;
-	}
-	for (i = 0; i < length; i++)
-		put_byte(bytes[i], is_message);
-	if (!is_message &&
-	    ((entry->flags & DBF_SLOT_CUT) || length / buf_size < entry->slots))
-		state.length += scnprintf(state.line + state.length,
+	else
+		length = dbf_fields_render(dump->text, sizeof(dump->text),
+					   which->log->page, entry);
+	as_text = length || (entry->flags & DBF_SLOT_MESSAGE);
+	if (length && dump->text[length - 1] == '\n')
+		length--;
+	bytes = as_text ? (const u8 *)dump->text : entry->data;
+	length = as_text ? length : entry->size;
+	is_cut = !as_text && ((entry->flags & DBF_SLOT_CUT) ||
+			      length / which->ring->buf_size < entry->slots);
+
+	start_entry(dump, entry, which->area, as_text);
+	for (i = 0; i < length && dump->spent + dump->length < limit; i++)
+		put_byte(dump, bytes[i], as_text);
+	if (is_cut || i < length)
+		dump->length += scnprintf(dump->line + dump->length,
 					  sizeof(DBF_CUT_MARK), DBF_CUT_MARK);
-	end_line("");
+	end_line(dump, "");
 }
 
-/*
- * Reads the last entry of a range into state.entry, with up to @room bytes of
- * data, and shortens the range by what lies behind that entry.
- */
-static const struct dbf_entry *read_last(const struct dbf_ring *ring,
-					 struct dbf_range *range, size_t room)
-{
-	struct dbf_entry *entry = (struct dbf_entry *)state.entry;
-
-	for (; range->end > range->start; range->end--) {
-		u32 slots =
-			dbf_ring_entry_before(ring, range->start, range->end);
-
-		if (slots &&
-		    dbf_ring_read(ring, range->end - slots, slots, entry, room))
-			return entry;
-	}
-	return NULL;
-}
-
-/*
- * Takes the newest entry of all areas off the end of its range. Returns its
- * slots, or 0 if there is none.
- */
-static u32 take_newest(const struct dbf_storage *storage, int nr_areas)
-{
-	struct dbf_range *newest = NULL;
-	u64 time = 0;
-	u32 slots = 0;
-	int area;
-
-	for (area = 0; area < nr_areas; area++) {
-		const struct dbf_entry *entry = read_last(
-			&storage->areas[area].rings[0], &state.ranges[area], 0);
-
-		if (entry && DBF_STAMP_TIME(entry->stamp) >= time) {
-			newest = &state.ranges[area];
-			time = DBF_STAMP_TIME(entry->stamp);
-			slots = entry->slots;
-		}
-	}
-	if (newest)
-		newest->end -= slots;
-	return slots;
-}
-
-/* Prints up to @count entries from @start on, and returns how many. */
-static unsigned int print_area(const struct dbf_ring *ring, int area, u64 start,
-			       unsigned int count)
-{
-	struct dbf_entry *entry = (struct dbf_entry *)state.entry;
-	u64 last = dbf_ring_end(ring), end;
-	unsigned int printed = 0;
-
-	for (end = start + 1; end <= last && printed < count; end++) {
-		u32 slots = dbf_ring_entry_before(ring, start, end);
-
-		if (slots && dbf_ring_read(ring, end - slots, slots, entry,
-					   ENTRY_SIZE)) {
-			print_entry(entry, area, ring->buf_size);
-			printed++;
-		}
-	}
-	return printed;
-}
-
-/* The slots that writers have taken in the storage that a resize is filling. */
-static u64 count_newer(const struct dbf_log *log,
-		       const struct dbf_storage *storage)
-{
-	const struct dbf_storage_area *area = READ_ONCE(log->active);
-	u64 slots = 0;
-	int i;
-
-	if (!area || area == &storage->areas[area->number])
-		return 0;
-	for (i = 0; i < log->info.nr_areas; i++, area = area->next)
-		slots += atomic64_read(dbf_ring_head(area->rings)) -
-			 area->rings->nr_slots;
-	return slots;
-}
-
-static void print_log(const struct dbf_log *log, unsigned int wanted)
+/* The slots since the last flush, with those in pages that a resize is filling. */
+static u64 count_slots(const struct dbf_log *log)
 {
 	const struct dbf_storage *storage = READ_ONCE(log->storage);
-	const debug_info_t *id = &log->info;
-	unsigned int count;
-	u64 omitted = count_newer(log, storage);
-	int area;
+	const struct dbf_storage_area *area = READ_ONCE(log->active);
+	struct dbf_log_totals totals = dbf_log_totals(log);
+	u64 slots = totals.written - totals.flushed;
+	unsigned int i;
 
-	for (area = 0; area < id->nr_areas; area++) {
-		const struct dbf_ring *ring = &storage->areas[area].rings[0];
-
-		state.ranges[area] = dbf_ring_window(ring);
-		omitted += state.ranges[area].end - ring->area->floor;
-	}
-	for (count = 0; count < wanted; count++) {
-		u32 slots = take_newest(storage, id->nr_areas);
-
-		if (!slots)
-			break;
-		omitted -= slots;
-	}
-
-	state.log_name = id->name;
-	pr_crit("%s: log level=%d pages=%d areas=%d buf_size=%d omitted=%llu\n",
-		id->name, READ_ONCE(id->level), READ_ONCE(id->pages_per_area),
-		id->nr_areas, id->buf_size, omitted);
-	for (area = 0; area < id->nr_areas; area++)
-		count -= print_area(&storage->areas[area].rings[0], area,
-				    state.ranges[area].end, count);
+	if (!area || area == &storage->areas[area->number])
+		return slots;
+	storage =
+		container_of(area - area->number, struct dbf_storage, areas[0]);
+	for (i = 0; i < dbf_count_rings(&storage->shape); i++)
+		slots += atomic64_read(dbf_ring_head(&storage->rings[i])) -
+			 storage->rings[i].nr_slots;
+	return slots;
 }
 
-static void print_logs(void)
+static void describe_log(struct dump *dump, const struct dbf_log *log)
 {
-	unsigned int wanted = READ_ONCE(dump_on_oops);
-	u64 stop_time = READ_ONCE(dbf_anchor->stop_time);
+	const debug_info_t *id = &log->info;
+	u64 slots = count_slots(log);
+
+	scnprintf(dump->prefix, sizeof(dump->prefix),
+		  "log level=%d pages=%d areas=%d buf_size=%d omitted=%llu",
+		  READ_ONCE(id->level), READ_ONCE(id->pages_per_area),
+		  id->nr_areas, id->buf_size,
+		  slots - min(slots, log->dumped.slots));
+	end_line(dump, "");
+}
+
+/*
+ * Choosing. What is chosen of a ring is its dumped range, which grows backwards.
+ */
+
+static void choose_nothing(struct dbf_log *log)
+{
+	struct dbf_storage *storage = READ_ONCE(log->storage);
+	unsigned int i;
+
+	log->dumped.entries = 0;
+	log->dumped.slots = 0;
+	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
+		struct dbf_ring *ring = &storage->rings[i];
+
+		ring->dumped.end = dbf_ring_end(ring);
+		ring->dumped.start = ring->dumped.end;
+	}
+}
+
+/* Makes the newest entry of a log that is not yet chosen @best, if it is newer. */
+static void find_newest(struct dbf_log *log, int cpu, struct candidate *best)
+{
+	struct dbf_storage *storage = READ_ONCE(log->storage);
+	struct dbf_entry head;
+	unsigned int i;
+
+	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
+		struct dbf_ring *ring = &storage->rings[i];
+		u64 first = dbf_ring_window(ring).start;
+		u64 end = ring->dumped.start;
+		u32 slots = 0;
+
+		for (; end > first; end--) {
+			slots = dbf_ring_entry_before(ring, first, end);
+			if (slots &&
+			    dbf_ring_read(ring, end - slots, slots, &head, 0))
+				break;
+		}
+		ring->dumped.start = end;
+		if (end <= first || DBF_STAMP_TIME(head.stamp) < best->time ||
+		    (cpu >= 0 && DBF_SOURCE_CPU(head.source) != cpu))
+			continue;
+		*best = (struct candidate){
+			.log = log,
+			.ring = ring,
+			.area = i / storage->shape.nr_rings,
+			.sequence = end - slots,
+			.time = DBF_STAMP_TIME(head.stamp),
+			.slots = slots,
+		};
+	}
+}
+
+/* Chooses from one log, or else from all, until @limit bytes would be exceeded. */
+static void choose(struct dump *dump, const struct dbf_log *only, size_t limit)
+{
+	for (;;) {
+		size_t spent = dump->spent;
+		struct candidate best = {};
+		struct dbf_log *log;
+		debug_info_t *id;
+
+		for_each_dumped_log(log, id)
+			if ((!only || log == only) &&
+			    log->dumped.entries < dump->wanted)
+				find_newest(log, -1, &best);
+		if (!best.log)
+			return;
+		dump->log = best.log;
+		if (!best.log->dumped.entries)
+			describe_log(dump, best.log);
+		print_entry(dump, &best);
+		if (dump->spent > limit) {
+			dump->spent = spent;
+			return;
+		}
+		best.ring->dumped.start = best.sequence;
+		best.log->dumped.entries++;
+		best.log->dumped.slots += best.slots;
+	}
+}
+
+static void choose_entries(struct dump *dump)
+{
+	struct candidate last_words = {};
+	struct dbf_log *log;
 	debug_info_t *id;
 
-	if (!wanted || atomic_xchg(&busy, 1))
-		return;
-	/* The panic that follows an oops has nothing to add. */
-	if (!stop_time || stop_time != state.printed_stop_time) {
-		state.printed_stop_time = stop_time;
-		preempt_disable();
-		pr_crit("begin of dump\n");
-		for (id = READ_ONCE(debug_area_first); id;
-		     id = READ_ONCE(id->next))
-			print_log(dbf_log_of(id), wanted);
-		pr_crit("end of dump\n");
-		preempt_enable();
+	for_each_dumped_log(log, id) {
+		choose_nothing(log);
+		find_newest(log, smp_processor_id(), &last_words);
 	}
-	atomic_set_release(&busy, 0);
+	/*
+	 * Other CPUs may have gone on logging while the report was printed. So the
+	 * log that this one wrote to last has the first claim to half.
+	 */
+	if (last_words.log)
+		choose(dump, last_words.log, dump->budget / 2);
+	choose(dump, NULL, dump->budget);
+}
+
+/*
+ * Printing, which uses the dumped ranges up.
+ */
+
+static bool find_oldest(struct dbf_storage *storage, struct candidate *best)
+{
+	struct dbf_ring *ring = storage->areas[best->area].rings;
+	struct dbf_ring *end = ring + storage->shape.nr_rings;
+	struct dbf_entry head;
+	u64 missing;
+
+	for (best->ring = NULL; ring != end; ring++) {
+		struct dbf_range range = ring->dumped;
+		u32 slots = 0;
+
+		for (; range.start < range.end; range.start++) {
+			slots = dbf_ring_entry_from(ring, range.start,
+						    range.end, &missing);
+			if (slots &&
+			    dbf_ring_read(ring, range.start, slots, &head, 0))
+				break;
+		}
+		ring->dumped.start = range.start;
+		if (range.start >= range.end ||
+		    (best->ring && DBF_STAMP_TIME(head.stamp) >= best->time))
+			continue;
+		best->ring = ring;
+		best->sequence = range.start;
+		best->time = DBF_STAMP_TIME(head.stamp);
+		best->slots = slots;
+	}
+	return best->ring;
+}
+
+static void print_log(struct dump *dump, struct dbf_log *log)
+{
+	struct dbf_storage *storage = READ_ONCE(log->storage);
+	struct candidate next = { .log = log };
+
+	dump->log = log;
+	describe_log(dump, log);
+	for (; next.area < storage->shape.nr_areas; next.area++) {
+		while (find_oldest(storage, &next)) {
+			print_entry(dump, &next);
+			next.ring->dumped.start = next.sequence + next.slots;
+		}
+	}
+}
+
+static void print_logs(struct dump *dump)
+{
+	unsigned int other_logs = 0;
+	struct dbf_log *log;
+	debug_info_t *id;
+	u64 omitted = 0;
+
+	pr_crit(DBF_CONSOLE_BEGIN " boot_offset=%lld\n",
+		READ_ONCE(dbf_anchor->boot_offset));
+	for_each_dumped_log(log, id) {
+		u64 slots = count_slots(log);
+
+		if (log->dumped.entries) {
+			print_log(dump, log);
+		} else if (slots) {
+			other_logs++;
+			omitted += slots;
+		}
+	}
+	pr_crit(DBF_CONSOLE_END " other_logs=%u omitted=%llu\n", other_logs,
+		omitted);
+}
+
+static void dump_logs(struct dump *dump)
+{
+	u64 stop_time = READ_ONCE(dbf_anchor->stop_time);
+
+	dump->wanted = READ_ONCE(dump_on_oops);
+	/* The panic that follows an oops has nothing to add. */
+	if (!dump->wanted || (stop_time && stop_time == printed_stop))
+		return;
+	dump->budget = (size_t)clamp_val(READ_ONCE(dump_kb), 1, SZ_1M) * SZ_1K;
+	dump->spent = FRAME_COST;
+
+	preempt_disable();
+	dump->is_rehearsal = true;
+	choose_entries(dump);
+	dump->is_rehearsal = false;
+	print_logs(dump);
+	preempt_enable();
+	printed_stop = stop_time;
 }
 
 static int died(struct notifier_block *block, unsigned long event, void *args)
 {
-	if (event == DIE_OOPS)
-		print_logs();
+	if (event != DIE_OOPS || atomic_read(&panic_dump.busy) ||
+	    atomic_xchg(&oops_dump.busy, 1))
+		return NOTIFY_DONE;
+	dump_logs(&oops_dump);
+	atomic_set_release(&oops_dump.busy, 0);
 	return NOTIFY_DONE;
 }
 
 static int panicked(struct notifier_block *block, unsigned long event,
 		    void *message)
 {
-	print_logs();
+	/* Only once, in case it is this that panics again. */
+	if (!atomic_xchg(&panic_dump.busy, 1))
+		dump_logs(&panic_dump);
 	return NOTIFY_DONE;
 }
 

@@ -3,6 +3,9 @@
 #ifndef _DBF_CONSOLE_H
 #define _DBF_CONSOLE_H
 
+#define DBF_CONSOLE_BEGIN "begin of dump"
+#define DBF_CONSOLE_END "end of dump"
+
 int dbf_console_init(void);
 void dbf_console_exit(void);
 

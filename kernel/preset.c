@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The parameter logs=GLOB:[LEVEL|-][:PAGES][,...]. */
+/* The parameter logs=, for the logs that exist and those to come. */
 
 #include <linux/moduleparam.h>
 
 #include "debugfs/debugfs.h"
+#include "log/list.h"
 #include "preset.h"
 
+#define GRAMMAR "GLOB:[LEVEL|-][:[PAGES]][+per_cpu][+keep_first][,...]"
 #define MAX_RULES_LENGTH 1023
 
 /* Protects rules, and the copy that parsing cuts up. */
@@ -13,30 +15,69 @@ static DEFINE_MUTEX(rules_lock);
 static char rules[MAX_RULES_LENGTH + 1];
 static char copy[MAX_RULES_LENGTH + 1];
 
-/* Adds a rule to @preset if it matches @name. Returns its fault, or NULL. */
+/* Takes the options off the end of a rule. Returns their fault, or NULL. */
+static const char *take_options(char *last_field, struct dbf_preset *preset)
+{
+	const char *option;
+
+	strsep(&last_field, "+");
+	while ((option = strsep(&last_field, "+"))) {
+		if (!strcmp(option, "per_cpu"))
+			preset->flags |= DBF_LOG_PER_CPU;
+		else if (!strcmp(option, "keep_first"))
+			preset->flags |= DBF_LOG_KEEP_FIRST;
+		else
+			return "an option is unknown";
+	}
+	return NULL;
+}
+
+static bool looks_like_level(const char *text)
+{
+	text += *text == '-';
+	return !text[strspn(text, "0123456789")];
+}
+
+/*
+ * Adds a rule to @preset if it matches @name. Returns its fault, or NULL. The
+ * pattern may hold colons, so the rule is taken apart from its end.
+ */
 static const char *apply_rule(char *rule, const char *name,
 			      struct dbf_preset *preset)
 {
-	const char *glob = strsep(&rule, ":");
-	const char *level = strsep(&rule, ":") ?: "";
+	char *level = strrchr(rule, ':'), *before;
 	struct dbf_preset result = *preset;
+	const char *pages = "", *fault;
 
-	if (!*glob)
+	if (!level)
+		return "a rule has no colon";
+	*level++ = '\0';
+	before = strrchr(rule, ':');
+	if (!*level && !before)
+		return "a rule sets nothing";
+	fault = take_options(level, &result);
+	if (fault)
+		return fault;
+	if (before && looks_like_level(before + 1)) {
+		pages = level;
+		*before = '\0';
+		level = before + 1;
+	}
+
+	if (!*rule)
 		return "a rule has no pattern";
-	if (!*level && !rule)
-		return "a rule sets neither level nor pages";
 	if (*level) {
 		result.has_level = true;
 		if (dbf_controls_parse_level(level, &result.level))
-			return "a level is not 0 to 6 or - (match a colon in a name with ?)";
+			return "a level is not 0 to 6 or -";
 	}
-	if (rule) {
+	if (*pages) {
 		result.has_pages = true;
-		result.pages = dbf_controls_parse_number(rule, INT_MAX);
+		result.pages = dbf_controls_parse_number(pages, INT_MAX);
 		if (result.pages < 0)
 			return "pages is not a number";
 	}
-	if (dbf_glob_match(glob, name))
+	if (dbf_glob_match(rule, name))
 		*preset = result;
 	return NULL;
 }
@@ -68,10 +109,42 @@ struct dbf_preset dbf_preset_find(const char *name)
 	return preset;
 }
 
+void dbf_preset_hold_level(struct dbf_log *log, const struct dbf_preset *preset)
+{
+	if (!preset->has_level)
+		return;
+	WRITE_ONCE(log->level_is_preset, true);
+	dbf_log_set_level(log, preset->level);
+}
+
+static void apply_to_log(struct dbf_log *log, void *first_error)
+{
+	struct dbf_preset preset = dbf_preset_find(log->info.name);
+	int err = 0, *result = first_error;
+
+	if (dbf_log_has_flag(log, DBF_LOG_CLOSED | DBF_LOG_KERNEL))
+		return;
+	dbf_preset_hold_level(log, &preset);
+	if ((preset.flags & DBF_LOG_KEEP_FIRST) && log->info.nr_areas > 1)
+		dbf_log_set_flag(log, DBF_LOG_KEEP_FIRST, true);
+	if (preset.has_pages &&
+	    preset.pages != READ_ONCE(log->info.pages_per_area))
+		err = dbf_log_resize(log, preset.pages, true);
+	if (!err && (preset.flags & DBF_LOG_PER_CPU))
+		err = dbf_log_set_flag(log, DBF_LOG_PER_CPU, true);
+	if (err == -ENOMEM)
+		pr_err("%s: no memory for what logs= asks of it\n",
+		       log->info.name);
+	/* It is no fault that a log was unregistered meanwhile. */
+	if (!*result && err != -EIO)
+		*result = err;
+}
+
 static int set_rules(const char *text, const struct kernel_param *param)
 {
 	struct dbf_preset unused = {};
 	const char *fault;
+	int err = 0;
 
 	mutex_lock(&rules_lock);
 	fault = apply_rules(text, "", &unused);
@@ -80,10 +153,12 @@ static int set_rules(const char *text, const struct kernel_param *param)
 		strscpy(rules, strim(copy), sizeof(rules));
 	}
 	mutex_unlock(&rules_lock);
-	if (fault)
-		pr_err("logs= takes GLOB:[LEVEL|-][:PAGES][,...], but %s\n",
-		       fault);
-	return fault ? -EINVAL : 0;
+	if (fault) {
+		pr_err("logs= takes " GRAMMAR ", but %s\n", fault);
+		return -EINVAL;
+	}
+	dbf_list_for_each(apply_to_log, &err);
+	return err;
 }
 
 static int get_rules(char *buffer, const struct kernel_param *param)
@@ -102,5 +177,4 @@ static const struct kernel_param_ops rules_ops = {
 };
 
 module_param_cb(logs, &rules_ops, NULL, 0644);
-MODULE_PARM_DESC(logs,
-		 "Presets for logs yet to come: GLOB:[LEVEL|-][:PAGES][,...]");
+MODULE_PARM_DESC(logs, "Levels and sizes of logs: " GRAMMAR);

@@ -1,35 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A log's life: registered, unregistered, perhaps lingering, gone. */
+/* The registration of logs, by the calls of s390dbf and by dbf_create(). */
 
-#include <linux/moduleparam.h>
 #include <uapi/dbf_stream.h>
 
 #include "base/root.h"
 #include "debugfs/debugfs.h"
+#include "linger.h"
 #include "log/list.h"
+#include "message/fields.h"
 #include "preset.h"
 #include "register.h"
+#include "view/abi.h"
 
 #define MARK_LOG_PAGES 16
 #define MARK_LOG_BUF_SIZE 48
 
-/* Protects the closed logs that are kept for readers, oldest first. */
-static DEFINE_MUTEX(linger_lock);
-static LIST_HEAD(lingering);
-static unsigned int nr_lingering;
-static unsigned int linger;
+#define DEFAULT_PAGES 4
+#define DEFAULT_AREAS 4
+#define DEFAULT_BUF_SIZE (4 * sizeof(long))
 
-static int create_streams_dir(struct dbf_log *log, const char *name)
-{
-	int err;
-
-	log->streams_dir = debugfs_create_dir(name, dbf_root_streams);
-	err = dbf_root_error(log->streams_dir);
-	if (!err)
-		err = dbf_root_error(
-			dbf_records_create(log, "records", log->streams_dir));
-	return err ?: dbf_stats_create(log);
-}
+#define ALL_FLAGS (DBF_KEEP_FIRST | DBF_PER_CPU | DBF_PID)
+static_assert(DBF_KEEP_FIRST == DBF_LOG_KEEP_FIRST &&
+	      DBF_PER_CPU == DBF_LOG_PER_CPU && DBF_PID == DBF_LOG_PID);
 
 static int create_files(struct dbf_log *log)
 {
@@ -38,7 +30,7 @@ static int create_files(struct dbf_log *log)
 	log->views_dir = debugfs_create_dir(log->info.name, dbf_root_views);
 	err = dbf_root_error(log->views_dir);
 	if (!err)
-		err = create_streams_dir(log, log->info.name);
+		err = dbf_stats_create_dir(log, log->info.name);
 	if (!err)
 		err = dbf_controls_create(log);
 	return err ?: dbf_mark_create(log);
@@ -53,136 +45,95 @@ static void remove_files(struct dbf_log *log)
 	dbf_list_free_name(log);
 }
 
-static void discard(struct dbf_log *log)
-{
-	dbf_list_remove(log);
-	dbf_log_close(log);
-	dbf_log_put(log);
-}
-
-static void trim_lingering(unsigned int most)
-{
-	lockdep_assert_held(&linger_lock);
-	for (; nr_lingering > most; nr_lingering--) {
-		struct dbf_log *log = list_first_entry(
-			&lingering, struct dbf_log, in_lingering);
-
-		list_del(&log->in_lingering);
-		debugfs_remove(log->streams_dir);
-		discard(log);
-	}
-}
-
-static void let_linger(struct dbf_log *log)
-{
-	char name[DBF_NAME_LEN + sizeof("~closed4294967295")];
-
-	dbf_log_close(log);
-	snprintf(name, sizeof(name), "%s~closed%u", log->info.name,
-		 dbf_log_id(log));
-	if (create_streams_dir(log, name))
-		pr_warn("%s: cannot create its files; it is in a dump only\n",
-			name);
-
-	mutex_lock(&linger_lock);
-	list_add_tail(&log->in_lingering, &lingering);
-	nr_lingering++;
-	trim_lingering(linger);
-	mutex_unlock(&linger_lock);
-}
-
-static int set_linger(const char *text, const struct kernel_param *param)
-{
-	int err;
-
-	mutex_lock(&linger_lock);
-	err = param_set_uint(text, param);
-	trim_lingering(linger);
-	mutex_unlock(&linger_lock);
-	return err;
-}
-
-static const struct kernel_param_ops linger_ops = {
-	.set = set_linger,
-	.get = param_get_uint,
-};
-
-module_param_cb(linger, &linger_ops, &linger, 0644);
-MODULE_PARM_DESC(linger, "Keep the last N unregistered logs for readers");
-
 /* Returns what is wrong with a driver's request, or NULL. */
-static const char *check_request(const char *name, int pages, int nr_areas,
-				 int buf_size)
+static const char *check_request(const char *name,
+				 const struct dbf_config *config)
 {
 	if (!*name)
 		return "the name is empty";
-	if (pages < 0)
+	if (config->pages < 0)
 		return "pages is negative";
-	if (nr_areas < 1 || nr_areas > DBF_MAX_AREAS)
+	if (config->nr_areas < 1 || config->nr_areas > DBF_MAX_AREAS)
 		return "nr_areas is not 1 to " __stringify(DBF_MAX_AREAS);
-	if (buf_size < 1 || buf_size > DBF_MAX_BUF_SIZE)
+	if (config->buf_size < 1 || config->buf_size > DBF_MAX_BUF_SIZE)
 		return "buf_size is not 1 to " __stringify(DBF_MAX_BUF_SIZE);
-	if (dbf_storage_is_too_large(&(struct dbf_shape){ pages, nr_areas, 1 }))
+	if (dbf_storage_is_too_large(
+		    &(struct dbf_shape){ config->pages, config->nr_areas, 1 }))
 		return "too many pages: a log takes at most a quarter of RAM";
+	if (config->flags & ~ALL_FLAGS)
+		return "a flag is unknown";
+	if ((config->flags & DBF_KEEP_FIRST) && config->nr_areas < 2)
+		return "DBF_KEEP_FIRST needs two areas or more";
 	return NULL;
 }
 
-static struct dbf_log *create_with_preset(const char *name, int pages,
-					  int nr_areas, int buf_size)
+static struct dbf_log *create_with_preset(const char *name,
+					  const struct dbf_config *config)
 {
 	struct dbf_preset preset = dbf_preset_find(name);
-	struct dbf_log *log = NULL;
+	int pages = preset.has_pages ? preset.pages : config->pages;
+	struct dbf_log *log;
 
-	if (preset.has_pages) {
-		log = dbf_log_create(preset.pages, nr_areas, buf_size, 0);
-		if (!log)
-			pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
-				name, preset.pages, pages);
+	if (config->nr_areas < 2)
+		preset.flags &= ~DBF_LOG_KEEP_FIRST;
+	log = dbf_log_create(pages, config->nr_areas, config->buf_size,
+			     config->flags | preset.flags);
+	if (!log && (preset.has_pages || preset.flags)) {
+		pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
+			name, pages, config->pages);
+		log = dbf_log_create(config->pages, config->nr_areas,
+				     config->buf_size, config->flags);
 	}
-	if (!log)
-		log = dbf_log_create(pages, nr_areas, buf_size, 0);
-	if (log && preset.has_level) {
-		log->level_is_preset = true;
-		dbf_log_set_level(log, preset.level);
-	}
+	if (log)
+		dbf_preset_hold_level(log, &preset);
 	return log;
 }
 
-static struct dbf_log *create(const char *name, int pages, int nr_areas,
-			      int buf_size, umode_t mode)
+/* Returns NULL after a message. @config has no defaults left to fill in. */
+static struct dbf_log *create(const char *wanted_name,
+			      const struct dbf_config *config, umode_t mode)
 {
-	struct dbf_log *log =
-		create_with_preset(name, pages, nr_areas, buf_size);
+	const struct dbf_field *field = NULL;
+	struct dbf_log *log = NULL;
+	char name[DBF_NAME_LEN];
+	const char *fault;
 
-	if (!log)
-		return NULL;
-	log->mode = mode;
-	dbf_list_take_name(log, name);
-	if (create_files(log)) {
+	dbf_list_clean_name(name, wanted_name ?: "");
+	fault = check_request(name, config);
+	if (!fault)
+		log = create_with_preset(name, config);
+	if (log && config->fields)
+		fault = dbf_fields_describe(log->page, config->fields, &field);
+	if (log && !fault) {
+		log->mode = mode;
+		dbf_list_take_name(log, name);
+		if (!create_files(log)) {
+			dbf_list_add(log);
+			return log;
+		}
 		remove_files(log);
-		dbf_log_put(log);
-		return NULL;
 	}
-	dbf_list_add(log);
-	return log;
+
+	if (log)
+		dbf_log_put(log);
+	if (fault && field)
+		pr_err("cannot register '%s': field '%s' %s\n", name,
+		       field->name ?: "", fault);
+	else
+		pr_err("cannot register '%s' (%d, %d, %d): %s\n", name,
+		       config->pages, config->nr_areas, config->buf_size,
+		       fault ?: "out of memory");
+	return NULL;
 }
 
 debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 			   int buf_size, umode_t mode, uid_t uid, gid_t gid)
 {
-	char clean_name[DBF_NAME_LEN];
-	struct dbf_log *log = NULL;
-	const char *fault;
+	struct dbf_log *log = create(
+		name, &(struct dbf_config){ pages, nr_areas, buf_size }, mode);
 
-	dbf_list_clean_name(clean_name, name ?: "");
-	fault = check_request(clean_name, pages, nr_areas, buf_size);
-	if (!fault)
-		log = create(clean_name, pages, nr_areas, buf_size, mode);
-	if (!log) {
-		pr_err("cannot register '%s' (%d, %d, %d): %s\n", clean_name,
-		       pages, nr_areas, buf_size, fault ?: "out of memory");
+	if (!log)
 		return NULL;
-	}
 	if (uid || gid)
 		pr_warn("%s: ignoring uid %u and gid %u; root owns all files\n",
 			log->info.name, uid, gid);
@@ -190,18 +141,55 @@ debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 }
 EXPORT_SYMBOL(dbf_register);
 
-void dbf_unregister(debug_info_t *id)
+static void fill_in_defaults(struct dbf_config *config, bool sized)
 {
+	const struct dbf_field *field;
+	int record_size = 0;
+
+	for (field = config->fields; field && field->kind; field++)
+		record_size = max_t(int, record_size, field->record_size);
+	config->pages = config->pages ?: DEFAULT_PAGES;
+	config->nr_areas = config->nr_areas ?: DEFAULT_AREAS;
+	config->buf_size = config->buf_size ?: record_size ?: DEFAULT_BUF_SIZE;
+	if (!config->view)
+		config->view = record_size ? dbf_abi(sized)->fields_view :
+					     dbf_abi(sized)->sprintf_view;
+}
+
+debug_info_t *dbf_make(const char *name, const struct dbf_config *wanted,
+		       bool sized)
+{
+	struct dbf_config config = wanted ? *wanted : (struct dbf_config){};
 	struct dbf_log *log;
 
+	fill_in_defaults(&config, sized);
+	log = create(name, &config, 0600);
+	if (!log)
+		return NULL;
+	log->keeps_evidence = true;
+	if (!dbf_register_view(&log->info, config.view, sized))
+		return &log->info;
+	dbf_register_end(log, false);
+	return NULL;
+}
+EXPORT_SYMBOL(dbf_make);
+
+void dbf_register_end(struct dbf_log *log, bool probe_failed)
+{
+	WRITE_ONCE(log->device, NULL);
+	remove_files(log);
+	dbf_linger_offer(log, probe_failed);
+}
+
+void dbf_unregister(debug_info_t *id)
+{
 	if (!id)
 		return;
-	log = dbf_log_of(id);
-	remove_files(log);
-	if (READ_ONCE(linger))
-		let_linger(log);
+	if (dbf_log_of(id)->device)
+		pr_warn("%s: it goes with its device, and cannot be unregistered\n",
+			id->name);
 	else
-		discard(log);
+		dbf_register_end(dbf_log_of(id), false);
 }
 EXPORT_SYMBOL(dbf_unregister);
 
@@ -251,17 +239,13 @@ void dbf_register_exit(void)
 	dbf_mark_exit();
 	debug_unregister(mark_log);
 
-	mutex_lock(&linger_lock);
-	linger = 0;
-	trim_lingering(0);
-	mutex_unlock(&linger_lock);
+	dbf_linger_exit();
 
 	while (debug_area_first) {
 		struct dbf_log *log = dbf_log_of(debug_area_first);
 
 		pr_warn("%s: its driver never unregistered it\n",
 			log->info.name);
-		remove_files(log);
-		discard(log);
+		dbf_register_end(log, false);
 	}
 }

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A log's life, from registration on. */
+/* The registration of logs. */
 #ifndef _DBF_REGISTER_H
 #define _DBF_REGISTER_H
+
+#include "log/log.h"
+
+void dbf_register_end(struct dbf_log *log, bool probe_failed);
 
 int dbf_register_init(void);
 void dbf_register_exit(void);

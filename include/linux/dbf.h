@@ -128,6 +128,7 @@ struct debug_view {
 
 #define debug_hex_ascii_view DBF_VIEW_FORM(dbf_hex_ascii_view)
 #define debug_sprintf_view DBF_VIEW_FORM(dbf_sprintf_view)
+#define dbf_fields_view DBF_VIEW_FORM(dbf_fields_view)
 #define debug_dflt_header_fn DBF_VIEW_FORM(dbf_dflt_header_fn)
 /* Its in_buf must be the pointer that the view's format_proc was given. */
 #define debug_sprintf_format_fn DBF_VIEW_FORM(dbf_sprintf_format_fn)
@@ -137,6 +138,7 @@ struct debug_view {
 #define DBF_ENABLED 1
 #define DBF_CALL(declaration, ...) extern declaration
 extern struct debug_view debug_hex_ascii_view, debug_sprintf_view;
+extern struct debug_view dbf_fields_view;
 
 #else
 
@@ -150,6 +152,7 @@ extern struct debug_view debug_hex_ascii_view, debug_sprintf_view;
 	struct debug_view
 static struct debug_view debug_hex_ascii_view __maybe_unused;
 static struct debug_view debug_sprintf_view __maybe_unused;
+static struct debug_view dbf_fields_view __maybe_unused;
 
 /* Many drivers give up if they get no log, so they get this one. */
 static debug_info_t dbf_no_log __maybe_unused = {
@@ -310,7 +313,7 @@ static inline debug_info_t *debug_register(const char *name, int pages,
  * @id: the log
  *
  * Waits for the views' callbacks, and for logging calls whose caller has had
- * preemption off since it loaded @id, as an interrupt handler has. Any other
+ * preemption off since it loaded @id, as in hard interrupt context. Any other
  * call on the log must have returned.
  *
  * Context: May sleep. Takes the CPU hotplug lock, so not in a hotplug callback.
@@ -621,5 +624,340 @@ struct dbf_no_arg;
 
 #define debug_sprintf_exception(id, level, ...) \
 	DBF_SPRINTF(dbf_sprintf_exception, id, level, __VA_ARGS__)
+
+/*
+ * What follows is dbf's own: s390dbf has none of it.
+ */
+
+struct device;
+
+enum dbf_field_kind {
+	DBF_AS_UNSIGNED = 1,
+	DBF_AS_SIGNED,
+	DBF_AS_HEX,
+	DBF_AS_BOOL,
+	DBF_AS_ENUM,
+	DBF_AS_FLAGS,
+	DBF_AS_TEXT,
+	DBF_AS_BYTES,
+	DBF_AS_CASE,
+	DBF_AS_END,
+};
+
+/* One field of a record. Only DBF_FIELD() and its kin fill it in. */
+struct dbf_field {
+	const char *name;
+	const char *const *names;
+	u32 nr_names;
+	u32 value;
+	u32 options;
+	u16 record_size, offset, size;
+	u8 kind;
+};
+
+#ifdef __CHECKER__
+#define DBF_DEMAND(condition, text) 0
+#else
+#define DBF_DEMAND(condition, text)               \
+	(0 * sizeof(struct {                      \
+		 _Static_assert(condition, text); \
+		 int unused;                      \
+	 }))
+#endif
+
+/* The options of a field */
+#define DBF_BIG_ENDIAN 0x1
+#define DBF_LITTLE_ENDIAN 0x2
+#define DBF_BITS(high, low)                                       \
+	(((high) + 1 - (low)) << 16 | (low) << 8 |                \
+	 DBF_DEMAND((low) >= 0 && (high) >= (low) && (high) < 64, \
+		    "dbf: DBF_BITS() takes the high bit first, from 63 to 0"))
+#define DBF_BITS_SHIFT(options) ((options) >> 8 & 0xff)
+#define DBF_BITS_COUNT(options, size) \
+	((options) >> 16 ? (options) >> 16 : 8 * (size))
+
+#define DBF_MEMBER(type, member) (((type *)NULL)->member)
+
+/* clang-format off */
+#define DBF_NUMBER_KIND(x) _Generic((x),				\
+	bool: DBF_AS_BOOL,						\
+	char: (char)-1 < 1 ? DBF_AS_SIGNED : DBF_AS_UNSIGNED,		\
+	s8: DBF_AS_SIGNED, s16: DBF_AS_SIGNED, s32: DBF_AS_SIGNED,	\
+	long: DBF_AS_SIGNED, long long: DBF_AS_SIGNED,			\
+	u8: DBF_AS_UNSIGNED, u16: DBF_AS_UNSIGNED, u32: DBF_AS_UNSIGNED, \
+	unsigned long: DBF_AS_UNSIGNED,					\
+	unsigned long long: DBF_AS_UNSIGNED,				\
+	default: 0)
+/* clang-format on */
+
+#define DBF_IS_ARRAY_OF(x, element) \
+	__builtin_types_compatible_p(typeof(x), element[sizeof(x)])
+#define DBF_KIND(x)                                \
+	(DBF_IS_ARRAY_OF(x, char) ? DBF_AS_TEXT :  \
+	 DBF_IS_ARRAY_OF(x, u8)	  ? DBF_AS_BYTES : \
+				    DBF_NUMBER_KIND(x))
+
+#define DBF_CHECK_FIELD(type, x, is_array, options)                                      \
+	(DBF_DEMAND(sizeof(type) <= 4000,                                                \
+		    "dbf: a record has at most 4000 bytes") +                            \
+	 DBF_DEMAND(                                                                     \
+		 (is_array) || DBF_NUMBER_KIND(x),                                       \
+		 "dbf: a field is an integer; DBF_FIELD() also takes char[] and u8[]") + \
+	 DBF_DEMAND(!(is_array) || !(options),                                           \
+		    "dbf: an array takes no options") +                                  \
+	 DBF_DEMAND(!((options)&DBF_BIG_ENDIAN) ||                                       \
+			    !((options)&DBF_LITTLE_ENDIAN),                              \
+		    "dbf: a field has one byte order") +                                 \
+	 DBF_DEMAND(DBF_BITS_SHIFT(options) + ((options) >> 16) <=                       \
+			    8 * sizeof(x),                                               \
+		    "dbf: the bits lie outside their member"))
+
+/* A field's last two arguments are 0 if its driver has left them out. */
+#define DBF_DESCRIBE(type, member, as, takes_array, list, count, match, flags, \
+		     label, ...)                                               \
+	{                                                                      \
+		.name = __builtin_choose_expr(__same_type(label, 0), #member,  \
+					      label),                          \
+		.names = list, .nr_names = count, .value = match,              \
+		.options = flags, .record_size = sizeof(type),                 \
+		.offset = offsetof(type, member),                              \
+		.size = sizeof(DBF_MEMBER(type, member)) +                     \
+			DBF_CHECK_FIELD(type, DBF_MEMBER(type, member),        \
+					takes_array, flags),                   \
+		.kind = as,                                                    \
+	}
+
+/**
+ * DBF_FIELD() - describe a member of a record: an integer, bool, char[] or u8[]
+ * @type: of the record
+ * @member: of that type, like ``queue`` or ``header.length``
+ * @...: optional: first ``DBF_BIG_ENDIAN`` or ``DBF_LITTLE_ENDIAN``, and
+ *       ``DBF_BITS(high, low)``, joined by ``|``; then a name for the field
+ *
+ * A number is in the machine's own byte order unless an option says otherwise,
+ * even if it is a ``__le32``. char[] prints as text, and u8[] as hex.
+ * DBF_FIELD_HEX() prints an integer in hex.
+ */
+#define DBF_FIELD(type, member, ...)                                          \
+	DBF_DESCRIBE(type, member,                                            \
+		     DBF_KIND(DBF_MEMBER(type, member)) ?: DBF_AS_UNSIGNED,   \
+		     DBF_KIND(DBF_MEMBER(type, member)) >= DBF_AS_TEXT, NULL, \
+		     0, 0, ##__VA_ARGS__, 0, 0)
+
+#define DBF_FIELD_HEX(type, member, ...)                                     \
+	DBF_DESCRIBE(type, member, DBF_AS_HEX, 0, NULL, 0, 0, ##__VA_ARGS__, \
+		     0, 0)
+
+/**
+ * DBF_FIELD_ENUM() - describe an integer whose values have names
+ * @type: as for DBF_FIELD()
+ * @member: as for DBF_FIELD()
+ * @names: an array of strings, by value; a value that has none prints as a number
+ * @...: as for DBF_FIELD()
+ *
+ * DBF_FIELD_FLAGS() is the same for an array by bit, and prints ``ready|dirty``.
+ */
+#define DBF_FIELD_ENUM(type, member, names, ...)                             \
+	DBF_DESCRIBE(type, member, DBF_AS_ENUM, 0, names, ARRAY_SIZE(names), \
+		     0, ##__VA_ARGS__, 0, 0)
+
+#define DBF_FIELD_FLAGS(type, member, names, ...)                          \
+	DBF_DESCRIBE(                                                      \
+		type, member, DBF_AS_FLAGS, 0, names,                      \
+		ARRAY_SIZE(names) +                                        \
+			DBF_DEMAND(ARRAY_SIZE(names) <=                    \
+					   8 * sizeof_field(type, member), \
+				   "dbf: more flags than bits"),           \
+		0, ##__VA_ARGS__, 0, 0)
+
+/**
+ * DBF_CASE() - let the fields that follow apply only to some records
+ * @type: as for DBF_FIELD()
+ * @member: an integer that tells the layouts apart
+ * @value: that it has in those records, 0 to U32_MAX
+ * @...: options, as for DBF_FIELD()
+ *
+ * This holds up to the next case, or to %DBF_END_CASES. Several cases in a row
+ * share their fields. A case itself prints nothing.
+ */
+#define DBF_CASE(type, member, value, ...)                                \
+	DBF_DESCRIBE(type, member, DBF_AS_CASE, 0, NULL, 0,               \
+		     (value) + DBF_DEMAND((u64)(value) <= U32_MAX,        \
+					  "dbf: a case is 0 to U32_MAX"), \
+		     ##__VA_ARGS__, 0, 0)
+
+#define DBF_END_CASES                          \
+	{                                      \
+		.name = "", .kind = DBF_AS_END \
+	}
+
+/* dbf_config.flags */
+#define DBF_KEEP_FIRST 0x4
+#define DBF_PER_CPU 0x8
+#define DBF_PID 0x10
+
+/**
+ * struct dbf_config - the options of a log; zero means the default
+ * @pages: for each area; 4
+ * @nr_areas: 4
+ * @buf_size: the size of the record that @fields describe, else four longs
+ * @view: ``&dbf_fields_view`` if there are @fields, else ``&debug_sprintf_view``
+ * @fields: an array of DBF_FIELD() and its kin that ends with ``{ }``; dbf keeps
+ *          a copy. At most 256, and 4000 bytes of names for each.
+ * @flags: %DBF_KEEP_FIRST keeps the area that the first exception leaves, until
+ *         it is flushed. %DBF_PER_CPU gives each CPU a ring of its own. %DBF_PID
+ *         adds the running task's pid to each entry.
+ */
+struct dbf_config {
+	int pages, nr_areas, buf_size;
+	struct debug_view *view;
+	const struct dbf_field *fields;
+	unsigned int flags;
+};
+
+struct dbf_ratelimit {
+	unsigned long start;
+	atomic_t calls;
+};
+
+/* What dbf_ratelimit() returns, if not how many calls it has suppressed. */
+#define DBF_RATELIMIT_REACHED (-1)
+#define DBF_RATELIMIT_SUPPRESSED (-2)
+
+#define DBF_ERROR_LEVEL 1
+
+DBF_CALL(debug_info_t *dbf_make(const char *name,
+				const struct dbf_config *config, bool sized),
+	 return &dbf_no_log);
+DBF_CALL(debug_info_t *dbf_make_managed(struct device *dev, const char *name,
+					const struct dbf_config *config,
+					bool sized),
+	 return &dbf_no_log);
+DBF_CALL(ssize_t dbf_measure(debug_info_t *id, struct debug_view *view,
+			     bool sized),
+	 return 1);
+DBF_CALL(int dbf_ratelimit(struct dbf_ratelimit *limit),
+	 return DBF_RATELIMIT_SUPPRESSED);
+DBF_CALL(__printf(4, 5) void dbf_error(const struct device *dev,
+				       debug_info_t *id, struct module *owner,
+				       const char *fmt, ...));
+DBF_CALL(int dbf_attach_coredump(struct device *dev), return -EOPNOTSUPP);
+
+/**
+ * dbf_create() - create a log with its view
+ * @name: as for debug_register()
+ * @config: the options, or NULL for the defaults; need not outlive the call
+ *
+ * End it with debug_unregister(). If it then holds an exception, it lingers for
+ * readers.
+ *
+ * Context: May sleep.
+ * Return: As debug_register().
+ */
+static inline debug_info_t *dbf_create(const char *name,
+				       const struct dbf_config *config)
+{
+	return dbf_make(name, config, DBF_VIEWS_ARE_SIZED);
+}
+
+/**
+ * devm_dbf_create() - create a log that lives as long as a device is bound
+ * @dev: the device
+ * @name: its purpose; the log is called ``DRIVER-DEVICE-NAME``
+ * @config: as for dbf_create()
+ *
+ * The log also lingers if the probe fails. Create it before the interrupts and
+ * other resources that log to it, so that it is released after them.
+ *
+ * Context: May sleep.
+ * Return: As debug_register().
+ */
+static inline debug_info_t *devm_dbf_create(struct device *dev,
+					    const char *name,
+					    const struct dbf_config *config)
+{
+	return dbf_make_managed(dev, name, config, DBF_VIEWS_ARE_SIZED);
+}
+
+/**
+ * dbf_coredump() - offer a device's logs as its devcoredump
+ * @dev: whose logs were made by devm_dbf_create()
+ *
+ * ``dbf show --from /sys/class/devcoredump/devcd1/data`` reads them. While an
+ * earlier devcoredump of the device is waiting, the kernel drops this one.
+ *
+ * Context: May sleep.
+ * Return: 0, %-ENOENT if the device has no log, %-ENOMEM, or %-EOPNOTSUPP in a
+ * kernel without ``CONFIG_DEV_COREDUMP``.
+ */
+static inline int dbf_coredump(struct device *dev)
+{
+	return dbf_attach_coredump(dev);
+}
+
+/**
+ * dbf_dump_size() - tell how large a buffer debug_dump() needs now
+ * @id: the log
+ * @view: as for debug_dump(); its callbacks are run
+ *
+ * Context: May sleep.
+ * Return: The size, with the NUL, or a negative error code.
+ */
+static inline ssize_t dbf_dump_size(debug_info_t *id, struct debug_view *view)
+{
+	return dbf_measure(id, view, DBF_VIEWS_ARE_SIZED);
+}
+
+/**
+ * dbf_sprintf_ratelimited() - log a message, at most 10 times in 5 seconds
+ * @id: the log
+ * @level: 0 to 6
+ * @...: as for debug_sprintf_event(); not evaluated if the call is suppressed
+ *
+ * The log says when the limit is reached, and the next message that passes says
+ * how many were suppressed. As with dev_err_ratelimited(), the limit belongs to
+ * the call site, whatever its log.
+ */
+#define dbf_sprintf_ratelimited(id, level, ...)                                \
+	do {                                                                   \
+		static struct dbf_ratelimit __dbf_limit;                       \
+		debug_info_t *__dbf_log = (id);                                \
+		int __dbf_at = (level), __dbf_missed;                          \
+                                                                               \
+		if (!debug_level_enabled(__dbf_log, __dbf_at))                 \
+			break;                                                 \
+		__dbf_missed = dbf_ratelimit(&__dbf_limit);                    \
+		if (__dbf_missed == DBF_RATELIMIT_REACHED)                     \
+			debug_sprintf_event(__dbf_log, __dbf_at,               \
+					    "[suppressing messages]\n");       \
+		if (__dbf_missed > 0)                                          \
+			debug_sprintf_event(__dbf_log, __dbf_at,               \
+					    "[%d messages suppressed]\n",      \
+					    __dbf_missed);                     \
+		if (__dbf_missed >= 0)                                         \
+			debug_sprintf_event(__dbf_log, __dbf_at, __VA_ARGS__); \
+	} while (0)
+
+/**
+ * dbf_dev_err() - dev_err(), and the same message as an exception of level 1
+ * @id: the log
+ * @dev: the device
+ * @fmt: a format, as for dev_err()
+ * @...: its arguments, which are evaluated once
+ *
+ * Under ``DBF_DISABLE``, or with a NULL log, it is just dev_err().
+ *
+ * Context: Wherever dev_err() may be called.
+ */
+#define dbf_dev_err(id, dev, fmt, ...)                                \
+	do {                                                          \
+		if (DBF_ENABLED) {                                    \
+			dbf_error(dev, id, THIS_MODULE, dev_fmt(fmt), \
+				  ##__VA_ARGS__);                     \
+			dbf_return(NULL);                             \
+		} else {                                              \
+			dev_err(dev, fmt, ##__VA_ARGS__);             \
+		}                                                     \
+	} while (0)
 
 #endif /* _LINUX_DBF_H */

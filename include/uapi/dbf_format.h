@@ -316,7 +316,7 @@ struct dbf_log_page {
  * The log with %DBF_LOG_KERNEL goes on after logging has stopped. Its entries
  * are messages with finished text, each what one call of printk() said. Their
  * level and caller mean nothing. One that does not end in a newline goes on in
- * the next entry, if that is of the same CPU and context.
+ * the next entry, if that is of the same CPU and context and comes within a second.
  */
 
 /**

@@ -146,25 +146,29 @@ _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
 /**
  * DOC: console
  *
- * With ``dump_on_oops=N``, an oops or panic prints the last N entries of each
- * log, area by area. Every line names its log, since others may come between::
+  * With ``dump_on_oops=N``, an oops or panic prints the newest entries, log by log
+ * and area by area. Every line names its log, since others may come between::
  *
- *   dbf: begin of dump
+ *   dbf: begin of dump boot_offset=1700924105002847113
  *   dbf: net: log level=3 pages=1 areas=4 buf_size=32 omitted=170
  *   dbf: net: text 00 01700924211:084017 3 - 0001 <poll+0x1a [net]>  first line
  *   dbf: net: line second line of that message
  *   dbf: net: more , which was too long for one
- *   dbf: net: data 01 01700924211:084020 1 * 0001 <irq+0x70 [net]>  45434b44
+ *   dbf: net: data,hardirq 01 01700924211:084020 1 * 0001 <irq+0x70 [net]>  45434b44
  *   dbf: net: more 00000000
- *   dbf: end of dump
+ *   dbf: end of dump other_logs=2 omitted=340
  *
- * ``omitted`` counts the slots since the last flush that are not shown. An
- * entry starts with ``text`` or ``data`` and the header of the views, but with
+ * ``boot_offset`` is as in &struct dbf_anchor_page. ``omitted`` counts the slots
+ * since the last flush that are not shown: of one log or, at the end, of the
+ * ``other_logs`` of which nothing is. Marks may follow an entry's first word: its
+ * context unless that is a task, and ``pid=N``. A record is printed by its fields,
+ * as text. An
+* entry starts with ``text`` or ``data`` and the header of the views, but with
  * the caller's name in angle brackets (``<?>`` if there is none). ``line``
  * goes on with the entry after a newline, and ``more`` without one. In text, a
  * backslash, a byte outside 0x20 to 0x7e and a blank that would end a line are
  * written as ``\xHH``; a final newline is left out, and ``%p`` is hashed.
- * Data that is not whole ends in %DBF_CUT_MARK.
+ * An entry that is not whole ends in %DBF_CUT_MARK.
  */
 
 #endif /* _UAPI_DBF_STREAM_H */

@@ -19,6 +19,12 @@ struct dbf_ring_page {
 	atomic64_t guess;
 };
 
+/* The sequence numbers of the first slot in question, and behind the last. */
+struct dbf_range {
+	u64 start;
+	u64 end;
+};
+
 /* The protocol is described in ring.c. */
 struct dbf_ring {
 	struct dbf_area *area;
@@ -33,14 +39,9 @@ struct dbf_ring {
 	/* The longest message that can be written inline. */
 	u32 inline_size;
 	bool has_pid;
+	struct dbf_range dumped; /* belongs to dump_on_oops */
 	/* So that the rings of two CPUs share no cache line. */
-	unsigned long padding[7];
-};
-
-/* The sequence numbers of the first slot in question, and behind the last. */
-struct dbf_range {
-	u64 start;
-	u64 end;
+	unsigned long padding[7 - sizeof(struct dbf_range) / sizeof(long)];
 };
 
 /* A reader's copy of an entry. */

@@ -17,7 +17,7 @@ void dbf_view_remove_all(struct dbf_log *log);
 struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
 				  struct dentry *dir);
 
-int dbf_stats_create(struct dbf_log *log);
+int dbf_stats_create_dir(struct dbf_log *log, const char *name);
 int dbf_stats_init(void);
 void dbf_stats_exit(void);
 

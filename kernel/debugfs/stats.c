@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files stats and .status, which dbf_stream.h specifies. */
 
+#include <linux/capability.h>
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
 
@@ -64,10 +65,17 @@ static int stats_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(stats);
 
-int dbf_stats_create(struct dbf_log *log)
+/* A log's directory under dbf/, with the files that a closed log has too. */
+int dbf_stats_create_dir(struct dbf_log *log, const char *name)
 {
-	return dbf_root_error(debugfs_create_file(
-		"stats", log->mode & 0444, log->streams_dir, log, &stats_fops));
+	struct dentry *dir = debugfs_create_dir(name, dbf_root_streams);
+
+	log->streams_dir = dir;
+	return dbf_root_error(dir) ?:
+		       dbf_root_error(dbf_records_create(log, "records", dir)) ?:
+		       dbf_root_error(debugfs_create_file("stats",
+							  log->mode & 0444, dir,
+							  log, &stats_fops));
 }
 
 static void show_text(struct seq_file *file, const char *key, const char *text)
@@ -76,6 +84,23 @@ static void show_text(struct seq_file *file, const char *key, const char *text)
 	for (; *text; text++)
 		seq_putc(file, isascii(*text) && iscntrl(*text) ? ' ' : *text);
 	seq_putc(file, '\n');
+}
+
+static void show_stop(struct seq_file *file, const struct dbf_incident *stop)
+{
+	/* Pairs with the release in dbf_incident_record(). */
+	if (smp_load_acquire(&stop->reason) == DBF_STOP_NONE)
+		return;
+	seq_printf(file, "stop_monotonic %llu\n", stop->monotonic);
+	seq_printf(file, "stop_cpu %u\n", stop->cpu);
+	seq_printf(file, "stop_pid %u\n", stop->pid);
+	seq_printf(file, "stop_context %u\n", stop->context);
+	show_text(file, "stop_task", stop->task);
+	show_text(file, "stop_symbol", stop->symbol);
+	if (!ns_capable_noaudit(&init_user_ns, CAP_SYSLOG))
+		return;
+	seq_printf(file, "stop_ip %llu\n", stop->ip);
+	show_text(file, "stop_words", stop->words);
 }
 
 static int status_show(struct seq_file *file, void *unused)
@@ -99,6 +124,7 @@ static int status_show(struct seq_file *file, void *unused)
 	seq_printf(file, "stoppable %d\n", READ_ONCE(dbf_stoppable));
 	seq_printf(file, "stop_reason %u\n", dbf_anchor->stop_reason);
 	seq_printf(file, "stop_time %llu\n", dbf_anchor->stop_time);
+	show_stop(file, &dbf_anchor->stop);
 	seq_printf(file, "dictionary_bytes %zu\n", dbf_dictionary_size());
 	return 0;
 }

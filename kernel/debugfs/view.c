@@ -131,6 +131,8 @@ static enum dbf_view_kind kind_of(const struct dbf_view *place)
 		return DBF_VIEW_HEX_ASCII;
 	if (place->view == dbf_abi(place->sized)->sprintf_view)
 		return DBF_VIEW_SPRINTF;
+	if (place->view == dbf_abi(place->sized)->fields_view)
+		return DBF_VIEW_FIELDS;
 	return DBF_VIEW_CUSTOM;
 }
 

@@ -9,6 +9,7 @@
  * be saved.
  */
 
+#include <linux/device.h>
 #include <linux/slab.h>
 
 #include "base/clock.h"
@@ -97,8 +98,8 @@ static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
 }
 
 /* With preemption off. */
-bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
-			   const void *data, size_t length)
+bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
+			   u32 flags, const void *data, size_t length)
 {
 	struct dbf_storage_area *area = open_area(log);
 	enum dbf_ring_result result;
@@ -106,8 +107,7 @@ bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
 	if (!area)
 		return false;
 	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
-				dbf_stamp_now(), flags | DBF_SLOT_MESSAGE, data,
-				length);
+				stamp, flags | DBF_SLOT_MESSAGE, data, length);
 	if (flags & DBF_SLOT_EXCEPTION)
 		dbf_log_leave_area(log, area);
 	return count(log, result);
@@ -133,7 +133,8 @@ static __printf(6, 0) debug_entry_t *write_va(struct dbf_log *log, int level,
 		size = dbf_capture(buf, size, owner, call.id, call.detail, fmt,
 				   args);
 		is_written = dbf_log_write_message(
-			log, source_of(call.source, level), flags, buf, size);
+			log, source_of(call.source, level), dbf_stamp_now(),
+			flags, buf, size);
 	} else {
 		is_written = count(log, DBF_RING_DROPPED);
 	}
@@ -194,6 +195,27 @@ EXPORT_SYMBOL(dbf_exception);
 
 DEFINE_VARIADIC(dbf_sprintf_event, 0);
 DEFINE_VARIADIC(dbf_sprintf_exception, DBF_SLOT_EXCEPTION);
+
+void dbf_error(const struct device *dev, debug_info_t *id, struct module *owner,
+	       const char *fmt, ...)
+{
+	struct va_format message = { .fmt = fmt };
+	va_list args;
+
+	/* The log first, since printk can take long, or never return. */
+	if (debug_level_enabled(id, DBF_ERROR_LEVEL) && PEEK(dbf_active)) {
+		preempt_disable_notrace();
+		va_start(args, fmt);
+		write_va(dbf_log_of(id), DBF_ERROR_LEVEL, DBF_SLOT_EXCEPTION,
+			 owner, _RET_IP_, fmt, &args);
+		va_end(args);
+	}
+	va_start(args, fmt);
+	message.va = &args;
+	dev_err(dev, "%pV", &message);
+	va_end(args);
+}
+EXPORT_SYMBOL(dbf_error);
 
 /*
  * An entry of one slot, the fast way

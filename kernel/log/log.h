@@ -61,8 +61,16 @@ struct dbf_log {
 	struct list_head in_order;
 	u64 ordinal;
 	struct hlist_node by_name;
-	/* In the list of closed logs that linger. */
+	/* These belong to register.c and linger.c. */
+	struct device *device; /* only while it is registered */
+	bool keeps_evidence; /* it was made by dbf_create() */
+	bool has_exception; /* when it was closed */
 	struct list_head in_lingering;
+	/* What dump_on_oops has chosen. */
+	struct {
+		unsigned int entries;
+		u64 slots;
+	} dumped;
 };
 
 /* In slots, over all rings. */
@@ -85,8 +93,8 @@ void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area);
 struct dbf_log_totals dbf_log_totals(const struct dbf_log *log);
 
 /* In event.c. For a writer of dbf's own, which no stop of all logs affects. */
-bool dbf_log_write_message(struct dbf_log *log, u32 source, u32 flags,
-			   const void *data, size_t length);
+bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
+			   u32 flags, const void *data, size_t length);
 
 static __always_inline struct dbf_log *dbf_log_of(debug_info_t *id)
 {

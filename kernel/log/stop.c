@@ -2,12 +2,13 @@
 /* The switch for all logs: its sysctls, and what an oops does to it. */
 
 #include <linux/kdebug.h>
-#include <linux/ktime.h>
+#include <linux/reboot.h>
 
 #include "base/anchor.h"
 #include "base/chore.h"
 #include "base/root.h"
 #include "base/scratch.h"
+#include "log/incident.h"
 #include "log/list.h"
 #include "log/stop.h"
 
@@ -18,30 +19,91 @@ int dbf_stoppable __read_mostly = 1;
 static DEFINE_MUTEX(start_lock);
 static atomic_t oopses_to_recover_from;
 
-static void record_stop(enum dbf_stop_reason reason, u64 time)
+/* The line that led up to an oops, which its notifier is not told. */
+static struct {
+	const struct task_struct *task;
+	char text[sizeof_field(struct dbf_incident, words)];
+} headline;
+
+static void announce(struct work_struct *work)
 {
-	WRITE_ONCE(dbf_anchor->stop_time, time);
-	WRITE_ONCE(dbf_anchor->stop_reason, reason);
+	static const char *const causes[] = {
+		[DBF_STOP_SYSCTL] = "on request",
+		[DBF_STOP_DRIVER] = "by a driver",
+		[DBF_STOP_OOPS] = "by an oops",
+	};
+	u32 reason = READ_ONCE(dbf_anchor->stop_reason);
+
+	if (reason != DBF_STOP_NONE && reason != DBF_STOP_PANIC)
+		pr_notice(
+			"logging stopped %s; sysctl %s.debug_active=1 starts it again\n",
+			causes[reason], dbf_root_name);
+}
+
+static DEFINE_DBF_CHORE(announcement, announce);
+
+static void forget_stop(void)
+{
+	WRITE_ONCE(dbf_anchor->stop_reason, DBF_STOP_NONE);
+	WRITE_ONCE(dbf_anchor->stop_time, 0);
+	WRITE_ONCE(dbf_anchor->stop.reason, DBF_STOP_NONE);
 }
 
 /* Any context. The first reason stands. */
-static void stop(enum dbf_stop_reason reason)
+static void stop(enum dbf_stop_reason reason, unsigned long ip,
+		 const char *words)
 {
 	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
 		return;
-	record_stop(reason, dbf_wall_time(ktime_get_mono_fast_ns()));
+	/* First, in case the machine does not get through the details. */
+	WRITE_ONCE(dbf_anchor->stop_reason, reason);
+	dbf_incident_record(&dbf_anchor->stop, reason, ip, words);
+	WRITE_ONCE(dbf_anchor->stop_time, dbf_anchor->stop.time);
 	/* Pairs with the exchange in start(), which may have overtaken this. */
 	smp_mb();
 	if (READ_ONCE(dbf_active))
-		record_stop(DBF_STOP_NONE, 0);
-	dbf_anchor_refresh();
+		forget_stop();
+	if (reason != DBF_STOP_PANIC)
+		dbf_chore_request(&announcement);
+}
+
+static void crash(enum dbf_stop_reason reason, unsigned long ip,
+		  const char *words)
+{
+	stop(reason, ip, words);
+	dbf_incident_record(&dbf_anchor->end, reason, ip, words);
 }
 
 void dbf_stop_all(void)
 {
-	stop(DBF_STOP_DRIVER);
+	stop(DBF_STOP_DRIVER, _RET_IP_, "");
 }
 EXPORT_SYMBOL(dbf_stop_all);
+
+static bool is_headline(const char *text)
+{
+	return str_has_prefix(text, "BUG: kernel NULL pointer") ||
+	       str_has_prefix(text, "BUG: unable to handle") ||
+	       str_has_prefix(text, "Unable to handle kernel") ||
+	       str_has_prefix(text, "kernel BUG at");
+}
+
+void dbf_stop_overhear(const char *text)
+{
+	size_t prefix;
+
+	if (is_headline(text)) {
+		WRITE_ONCE(headline.task, current);
+		strscpy(headline.text, text, sizeof(headline.text));
+	}
+	/* With kdump loaded, no notifier hears of a panic. */
+	prefix = oops_in_progress ?
+			 str_has_prefix(text, "Kernel panic - not syncing: ") :
+			 0;
+	if (prefix)
+		crash(DBF_STOP_PANIC, dbf_incident_panic_caller(),
+		      text + prefix);
+}
 
 static void reclaim(struct dbf_log *log, void *unused)
 {
@@ -75,7 +137,7 @@ static void start(void)
 	mutex_lock(&start_lock);
 	if (!READ_ONCE(dbf_active)) {
 		recover();
-		record_stop(DBF_STOP_NONE, 0);
+		forget_stop();
 		/* Fully ordered, for stop() and died(). */
 		xchg(&dbf_active, 1);
 		/* An oops that came in between has left it to us. */
@@ -84,12 +146,18 @@ static void start(void)
 	mutex_unlock(&start_lock);
 }
 
-static int died(struct notifier_block *block, unsigned long event, void *args)
+static int died(struct notifier_block *block, unsigned long event, void *data)
 {
+	const struct die_args *args = data;
+
 	/* Warnings and the faults of user programs come as other events. */
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
-	stop(DBF_STOP_OOPS);
+	crash(DBF_STOP_OOPS, args->regs ? instruction_pointer(args->regs) : 0,
+	      cmpxchg(&headline.task, current, NULL) == current ?
+		      headline.text :
+	      args->str ?:
+			  "");
 	dbf_scratch_reset();
 	atomic_inc(&oopses_to_recover_from);
 	/* Either start() sees the count, or this sees that it has started. */
@@ -102,9 +170,21 @@ static int died(struct notifier_block *block, unsigned long event, void *args)
 static int panicked(struct notifier_block *block, unsigned long event,
 		    void *message)
 {
-	stop(DBF_STOP_PANIC);
+	crash(DBF_STOP_PANIC, dbf_incident_panic_caller(), message);
 	return NOTIFY_DONE;
 }
+
+static int rebooting(struct notifier_block *block, unsigned long event,
+		     void *command)
+{
+	dbf_incident_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block reboot_notifier = {
+	.notifier_call = rebooting,
+	.priority = DBF_STOP_PRIORITY,
+};
 
 static struct notifier_block die_notifier = {
 	.notifier_call = died,
@@ -137,7 +217,7 @@ static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
 	else if (*value == '1')
 		start();
 	else
-		stop(DBF_STOP_SYSCTL);
+		stop(DBF_STOP_SYSCTL, 0, "");
 	*position += *length;
 	return 0;
 }
@@ -164,6 +244,7 @@ int __init dbf_stop_init(void)
 		       dbf_root_name);
 		return -ENOMEM;
 	}
+	register_reboot_notifier(&reboot_notifier);
 	register_die_notifier(&die_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
 	return 0;
@@ -173,6 +254,8 @@ void dbf_stop_exit(void)
 {
 	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
 	unregister_die_notifier(&die_notifier);
+	unregister_reboot_notifier(&reboot_notifier);
 	unregister_sysctl_table(sysctl_header);
+	dbf_chore_cancel(&announcement);
 	dbf_chore_cancel(&recovery);
 }

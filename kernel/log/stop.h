@@ -13,4 +13,7 @@ extern int dbf_stoppable;
 int dbf_stop_init(void);
 void dbf_stop_exit(void);
 
+/* Any context. Is told each of the kernel's messages, if they are mirrored. */
+void dbf_stop_overhear(const char *text);
+
 #endif /* _DBF_STOP_H */

@@ -13,7 +13,8 @@
  */
 struct dbf_abi {
 	const struct debug_view *hex_ascii_view;
-	const struct debug_view *sprintf_view;
+	struct debug_view *sprintf_view;
+	struct debug_view *fields_view;
 
 	/* These call a view's callback with a buffer of DBF_VIEW_BUFFER_SIZE. */
 	int (*prolog)(debug_info_t *id, struct debug_view *view, char *out);

@@ -52,6 +52,14 @@ struct debug_view debug_sprintf_view = {
 };
 EXPORT_EXPANDED(debug_sprintf_view);
 
+/* The printer gives it a record as text. */
+struct debug_view dbf_fields_view = {
+	.name = "fields",
+	.header_proc = debug_dflt_header_fn,
+	.format_proc = debug_sprintf_format_fn,
+};
+EXPORT_EXPANDED(dbf_fields_view);
+
 static int call_prolog(debug_info_t *id, struct debug_view *view, char *out)
 {
 	return view->prolog_proc ? CALL(view->prolog_proc, id, view, out) : 0;
@@ -76,6 +84,7 @@ static int call_format(debug_info_t *id, struct debug_view *view, char *out,
 const struct dbf_abi DBF_VIEW_FORM(dbf_abi) = {
 	.hex_ascii_view = &debug_hex_ascii_view,
 	.sprintf_view = &debug_sprintf_view,
+	.fields_view = &dbf_fields_view,
 	.prolog = call_prolog,
 	.header = call_header,
 	.format = call_format,

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/anchor.h"
 #include "message/dictionary.h"
+#include "message/fields.h"
 #include "message/render.h"
 #include "view/builtin.h"
 #include "view/printer.h"
@@ -85,7 +86,7 @@ void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
 int dbf_printer_start(struct dbf_printer *printer)
 {
 	const struct dbf_entry *entry = dbf_snapshot_next(printer->snapshot);
-	size_t length;
+	size_t length = 0;
 
 	if (IS_ERR_OR_NULL(entry))
 		return PTR_ERR_OR_ZERO(entry);
@@ -95,11 +96,16 @@ int dbf_printer_start(struct dbf_printer *printer)
 	printer->is_whole_text = false;
 	printer->has_more_lines = true;
 	printer->header_is_done = false;
-	if (!(entry->flags & DBF_SLOT_MESSAGE))
+	if (entry->flags & DBF_SLOT_MESSAGE)
+		length = dbf_render(printer->text, DBF_RENDER_SIZE, entry->data,
+				    entry->size, true);
+	else if (printer->view == printer->abi->fields_view)
+		length = dbf_fields_render(printer->text, DBF_TEXT_MAX,
+					   dbf_log_of(printer->id)->page,
+					   entry);
+	if (!length && !(entry->flags & DBF_SLOT_MESSAGE))
 		return 1;
 
-	length = dbf_render(printer->text, DBF_RENDER_SIZE, entry->data,
-			    entry->size, true);
 	printer->is_whole_text = printer->text == DEBUG_DATA(printer->line);
 	if (!printer->is_whole_text && length &&
 	    printer->text[length - 1] == '\n')
@@ -155,13 +161,14 @@ size_t dbf_printer_next(struct dbf_printer *printer)
 	return piece_length(printer, returned);
 }
 
-/* Appends the last piece at *@length, if it leaves room for a NUL. */
+/* Appends the last piece to @buf, if there is one, and room for a NUL is left. */
 static bool append(const struct dbf_printer *printer, size_t piece, char *buf,
 		   size_t size, size_t *length)
 {
 	if (piece >= size - *length)
 		return false;
-	memcpy(buf + *length, printer->out, piece);
+	if (buf)
+		memcpy(buf + *length, printer->out, piece);
 	*length += piece;
 	return true;
 }
@@ -185,24 +192,41 @@ static ssize_t print_whole_entries(struct dbf_printer *printer, char *buf,
 	return status ?: (ssize_t)whole;
 }
 
-ssize_t dbf_dump(debug_info_t *id, struct debug_view *view, bool sized,
-		 char *buf, size_t size, bool reverse)
+static ssize_t print_log(debug_info_t *id, struct debug_view *view, bool sized,
+			 char *buf, size_t size, enum dbf_snapshot_kind order)
 {
 	struct dbf_printer printer;
 	ssize_t length;
 
-	if (!size)
-		return 0;
-	*buf = '\0';
 	if (!id || !view)
 		return 0;
-
 	length = dbf_printer_init(&printer, dbf_log_of(id), view, sized, true,
-				  reverse ? DBF_SNAPSHOT_NEWEST_FIRST :
-					    DBF_SNAPSHOT_IN_ORDER);
+				  order);
 	if (!length)
 		length = print_whole_entries(&printer, buf, size);
 	dbf_printer_destroy(&printer);
+	return length;
+}
+
+ssize_t dbf_measure(debug_info_t *id, struct debug_view *view, bool sized)
+{
+	ssize_t length = print_log(id, view, sized, NULL, LONG_MAX,
+				   DBF_SNAPSHOT_IN_ORDER);
+
+	return length < 0 ? length : length + 1;
+}
+EXPORT_SYMBOL(dbf_measure);
+
+ssize_t dbf_dump(debug_info_t *id, struct debug_view *view, bool sized,
+		 char *buf, size_t size, bool reverse)
+{
+	ssize_t length;
+
+	if (!size)
+		return 0;
+	length = print_log(id, view, sized, buf, size,
+			   reverse ? DBF_SNAPSHOT_NEWEST_FIRST :
+				     DBF_SNAPSHOT_IN_ORDER);
 	buf[max_t(ssize_t, length, 0)] = '\0';
 	return length;
 }

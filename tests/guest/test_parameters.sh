@@ -38,7 +38,7 @@ test_root_renames_both_directories() {
 	new_log a 1 1 16
 	assert_files "$DEBUGFS/elsewhere" a
 	assert_files /proc/sys/elsewhere debug_active debug_stoppable
-	assert_files "$EXTRAS" a .mark .status
+	assert_files "$EXTRAS" a .kmsg .mark .status
 	assert_not [ -e "$old_views" ]
 	assert_not [ -e "$old_sysctl" ]
 }
@@ -81,20 +81,46 @@ test_preset_that_is_too_large_does_not_cost_a_driver_its_log() {
 
 test_malformed_logs_is_refused() {
 	unload dbf_test dbf
-	for preset in a a:7 a:x a:1:x a:1:-1 a:1:2:3 :1 a:1,b a:1:99999999999; do
+	for preset in a a:7 a:x a:1:x a:1:-1 a: a:7:1 a:1+x :1 a:1,b a:1:99999999999; do
 		assert_load_fails "logs=$preset"
 	done
 }
 
-test_logs_can_be_changed_for_logs_yet_to_come() {
+test_logs_takes_the_grammar_of_s390dbf_and_names_with_colons() {
+	reload_dbf 'logs=cio*:6:,all::,pci-0000:00:04.0:5,pci-0000:00:05.?:-:2,x:1:4:'
+	for name in cio_msg all pci-0000:00:04.0 pci-0000:00:05.0 x:1; do
+		new_log "$name" 1 1 16
+	done
+	expect 'cio_msg 6 1 1 16' info cio_msg
+	expect 'all 3 1 1 16' info all
+	expect 'pci-0000:00:04.0 5 1 1 16' info pci-0000:00:04.0
+	expect 'pci-0000:00:05.0 -1 2 1 16' info pci-0000:00:05.0
+	expect 'x:1 4 1 1 16' info x:1
+}
+
+test_logs_sets_switches() {
+	reload_dbf
+	new_log old 1 2 16
+	echo '*:+per_cpu+keep_first' >"$PARAMETERS/logs"
+	new_log new 1 2 16
+	new_log single 1 1 16
+	for name in old new single; do assert_value "$EXTRAS/$name/per_cpu" 1; done
+	for name in old new; do assert_value "$EXTRAS/$name/keep_first" 1; done
+	assert_value "$EXTRAS/single/keep_first" 0
+}
+
+test_write_to_logs_reaches_logs_that_exist_and_keeps_their_entries() {
 	reload_dbf logs=a:1
-	new_log a 1 1 16
+	new_log a 1 1 16 sprintf
+	say a 1 2
 	echo '*:5:2,b:6' >"$PARAMETERS/logs"
 	assert_refused "$PARAMETERS/logs" b:7
 	assert_value "$PARAMETERS/logs" '*:5:2,b:6'
 	new_log b 1 1 16
-	expect 'a 1 1 1 16' info a
+	expect 'a 5 2 1 16' info a
+	assert_numbers a 0:1-2
 	expect 'b 6 2 1 16' info b
+	assert_refused "$PARAMETERS/logs" a::100000000 memory
 	echo >"$PARAMETERS/logs"
 	new_log c 1 1 16
 	expect 'c 3 1 1 16' info c

@@ -176,10 +176,12 @@ test_oops_prints_the_last_entries_on_request() {
 	drive oops null
 	kernel_log
 	assert_lines "$(echo "$messages" | sed -En '/^begin/,/^end/ {
-		s/ [0-9]{11}:[0-9]{6} (. .) [0-9]{4} <(\w+)[^>]*> / \1 \2/; p }')" \
+		s/ [0-9]{11}:[0-9]{6} (. .) [0-9]{4} <(\w+)[^>]*> / \1 \2/
+		s/ boot_offset=[0-9]+$//; p }')" \
 		'begin of dump' 'a: log level=3 pages=1 areas=2 buf_size=16 omitted=2' \
 		'a: text 00 1 * log_sprintf number 3' \
-		'a: data 01 2 - log_text 41420000000000000000000000000000' 'end of dump'
+		'a: data 01 2 - log_text 41420000000000000000000000000000' \
+		'end of dump other_logs=0 omitted=0'
 }
 
 # Last, since arm64 kills the task inside a debug exception, which RCU then never

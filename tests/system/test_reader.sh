@@ -24,7 +24,7 @@ setup_file() {
 		dbf level a 6 2>/lockdown.txt || echo "status $?" >>/lockdown.txt
 		guest-save /lockdown.txt
 	END
-	"$GUEST" --modules "$TOP/tests/guest/modules" --dbf-params dump_on_oops=8 \
+	"$GUEST" --modules "$TOP/tests/guest/modules" --dbf-params 'dump_on_oops=8 dump_kb=32' \
 		--file "$BUILD/static/dbf:/static" --allow oops --console console.log \
 		--out . script
 }

@@ -581,13 +581,17 @@ static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
 			   dbf_log_state(log)->source->info.name, log->name);
 }
 
-/* Each pr_cont() is an entry of its own in the kernel's log. */
+/*
+ * Each pr_cont() is an entry of its own in the kernel's log. A message that merely
+ * lacks its newline looks the same, but need not be followed at once.
+ */
 static bool continues_message(const struct dbf_entry *last,
 			      const struct dbf_entry *entry)
 {
 	return last && last->kind == DBF_RECORD_TEXT && !last->newline &&
 	       !last->cut && entry->kind == DBF_RECORD_TEXT &&
-	       entry->cpu == last->cpu && entry->context == last->context;
+	       entry->cpu == last->cpu && entry->context == last->context &&
+	       (uint64_t)entry->time - (uint64_t)last->time < DBF_SECOND;
 }
 
 int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,

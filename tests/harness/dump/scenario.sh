@@ -23,7 +23,7 @@ load_twice() {
 	drive event ghost 1 string haunts
 	rmmod dbf_test dbf
 	# shellcheck disable=SC2086  # one word a parameter
-	insmod /modules/dbf.ko $DBF_PARAMS linger=1 dump_on_oops=5
+	insmod /modules/dbf.ko $DBF_PARAMS linger=1 dump_on_oops=5 dump_kb=256
 	insmod /modules/dbf_test.ko
 }
 

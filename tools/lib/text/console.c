@@ -3,6 +3,7 @@
 #include "lib/text/console.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include <uapi/dbf_format.h>
@@ -38,10 +39,11 @@ struct console_line {
 	size_t name_size;
 	enum word word;
 	char *rest;
+	const char *marks; /* what follows the word, up to a blank */
 	bool from_kmsg; /* /dev/kmsg escapes each backslash once more */
 };
 
-/* "NAME: WORD REST", where the name may hold anything. */
+/* "NAME: WORD[,MARK]... REST", where the name may hold anything. */
 static bool split_line(char *text, struct console_line *line)
 {
 	static const char *const words[] = { "log level=", "text", "data",
@@ -54,12 +56,14 @@ static bool split_line(char *text, struct console_line *line)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
 			if (strncmp(word, words[i], strlen(words[i])) != 0 ||
-			    (i != WORD_LOG && word[4] && word[4] != ' '))
+			    (i != WORD_LOG && !strchr(" ,", word[4])))
 				continue;
 			line->name = text;
 			line->name_size = at;
 			line->word = (enum word)i;
-			line->rest = word + (i == WORD_LOG ? 3 : 4 + !!word[4]);
+			line->marks = word + strcspn(word, " ,");
+			line->rest = word + strcspn(word, " ");
+			line->rest += i != WORD_LOG && *line->rest;
 			return true;
 		}
 	}
@@ -181,6 +185,25 @@ static int is_repeat(const struct dbf_console *console, struct console_log *log,
 	return log->printed.items[index].count != console->begins;
 }
 
+static void take_marks(const struct dbf_console *console, const char *marks,
+		       struct dbf_record *record)
+{
+	/* The module that prints marks also prints the offset of its clock. */
+	record->context = console->printk.offset ? DBF_CONTEXT_TASK :
+						   DBF_CONTEXT_UNKNOWN;
+	for (; *marks == ','; marks += strcspn(marks + 1, " ,") + 1) {
+		for (int i = DBF_CONTEXT_SOFTIRQ; i <= DBF_CONTEXT_NMI; i++) {
+			const char *name = dbf_context_name(i);
+
+			if (!strncmp(marks + 1, name, strlen(name)))
+				record->context = i;
+		}
+		if (!strncmp(marks, ",pid=", strlen(",pid=")))
+			record->pid = (unsigned int)strtoul(
+				marks + strlen(",pid="), NULL, 10);
+	}
+}
+
 static int start_entry(struct dbf_console *console, struct dbf_parser *parser,
 		       struct console_log *log, const struct console_line *line,
 		       struct dbf_error *err)
@@ -213,6 +236,7 @@ static int start_entry(struct dbf_console *console, struct dbf_parser *parser,
 		.exception = header->entry.exception,
 		.newline = text,
 	};
+	take_marks(console, line->marks, &record);
 	log->state = text ? IN_TEXT : IN_DATA;
 	if (dbf_log_add_view(log->log, text ? DBF_SPRINTF : DBF_HEX_ASCII,
 			     err) ||
@@ -310,6 +334,21 @@ static void begin_dump(struct dbf_console *console, const char *text)
 		console->printk.offset = offset;
 }
 
+static void end_dump(struct dbf_console *console, struct dbf_source *source,
+		     const char *text)
+{
+	int64_t logs = field(text, " other_logs=", 1, INT32_MAX);
+	int64_t slots = field(text, " omitted=", 1, INT64_MAX - 1);
+
+	console->ends++;
+	if (logs > 0 && slots > 0)
+		dbf_note(source,
+			 "the dump on the console left out %" PRId64
+			 " more log%s, with %" PRId64
+			 " slots (raise the module's parameter dump_kb)",
+			 logs, logs == 1 ? "" : "s", slots);
+}
+
 int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
 		     const char *limit, struct dbf_error *err)
 {
@@ -341,7 +380,8 @@ int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
 		return -1;
 	if (begins)
 		begin_dump(console, text);
-	console->ends += ends;
+	if (ends)
+		end_dump(console, parser->source, text);
 	if (!line.name)
 		return 1;
 	line.from_kmsg = marker > start && marker[-1] == ';';
