@@ -13,6 +13,8 @@
 /* The format, a device's name and three numbers fill one slot. */
 #define LOG_BUF_SIZE 64
 
+static_assert(DBF_DBG_LEVEL == DEBUG_DEFAULT_LEVEL);
+
 static int refuse(const char *text, const struct kernel_param *param)
 {
 	return -EPERM;
