@@ -23,11 +23,15 @@ EXIT_FAILURE = 125
 HUNG = "hung"
 
 
-def relay(machine: Machine, seconds: int, done: dict[str, int]) -> str:
+def relay(machine: Machine, options: Namespace, done: dict[str, int]) -> str:
     """Pass the script's output on until init gives a verdict, or cannot."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + options.timeout
+    resets = machine.console().count(splats.RESET)
     while True:
         verdict = machine.poll()
+        if options.boots > 1 and machine.console().count(splats.RESET) > resets:
+            machine.execute("stop")
+            verdict = STOPPED
         for name, stream in (("stdout", sys.stdout), ("stderr", sys.stderr)):
             with open(machine.directory / name, "rb") as file:
                 file.seek(done[name])
@@ -43,7 +47,7 @@ def run_script(machine: Machine, payload: Payload, options: Namespace) -> str:
         if boot > 1:
             machine.reboot(BOOT_SECONDS)
         machine.send(payload.for_boot(boot))
-        verdict = relay(machine, options.timeout, done)
+        verdict = relay(machine, options, done)
         if verdict != STOPPED:
             break
     if verdict not in (STOPPED, HUNG):

@@ -100,8 +100,9 @@ def add_machine(parser: argparse.ArgumentParser) -> None:
         help="one CPU, on which a nanosecond is an instruction")
     add("--vmcoreinfo", action="store_true", help="put VMCOREINFO into dumps")
     add("--boots", type=positive, default=1, metavar="N",
-        help="when the guest stops, reset it with its memory intact and run the "
-        "script again, N times in all; $GUEST_BOOT counts")
+        help="when the guest stops, or its kernel prints 'guest-runner: reset', reset "
+        "it with its memory intact and run the script again, N times in all; "
+        "$GUEST_BOOT counts")
     add("--cold", action="store_true", help="boot, rather than restore a snapshot")
 
 

@@ -18,6 +18,7 @@ HEADLINE = re.compile(
 STAMP = re.compile(r"\[ *\d+\.\d+\] ?")
 MARKER = "guest-runner: "
 END = f"{MARKER}end"
+RESET = f"{MARKER}reset"
 CONTEXT_LINES = 35
 
 
