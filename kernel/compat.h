@@ -13,11 +13,16 @@
 #include <linux/hardirq.h>
 #include <linux/irq_work.h>
 #include <linux/kernel.h>
+#include <linux/libnvdimm.h>
 #include <linux/mm.h> /* kvfree(), before Linux 5.16 */
 #include <linux/module.h>
 #include <linux/parser.h>
 #include <linux/sysctl.h>
 #include <linux/timex.h>
+
+#ifdef CONFIG_X86_32
+#include <asm/cacheflush.h>
+#endif
 
 /* Parts of <linux/kernel.h> that have become headers of their own. */
 #if __has_include(<linux/hex.h>)
@@ -155,6 +160,35 @@ static inline bool dbf_glob_match(const char *pattern, const char *name)
 	if (IS_BUILTIN(CONFIG_GLOB))
 		return glob_match(pattern, name);
 	return match_wildcard(pattern, name);
+}
+
+/* Linux 6.11 brought reserve_mem=, and this declaration. */
+int reserve_mem_find_by_name(const char *name, phys_addr_t *start,
+			     phys_addr_t *size);
+
+static inline bool dbf_find_reserve_mem(const char *name, phys_addr_t *start,
+					phys_addr_t *size)
+{
+	typeof(&reserve_mem_find_by_name) find =
+		symbol_get(reserve_mem_find_by_name);
+	bool found = find && find(name, start, size);
+
+	if (find)
+		symbol_put(reserve_mem_find_by_name);
+	return found;
+}
+
+/* From the caches to memory, where the kernel gives modules a way. */
+static inline void dbf_write_back(void *start, size_t size)
+{
+#ifdef CONFIG_X86_32
+	if (boot_cpu_has(X86_FEATURE_CLFLUSH))
+		clflush_cache_range(start, size);
+#else
+	arch_wb_cache_pmem(start, size);
+	/* On x86, that only starts the writes. */
+	wmb();
+#endif
 }
 
 #endif /* _DBF_COMPAT_H */

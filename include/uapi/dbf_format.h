@@ -209,8 +209,8 @@ enum dbf_clock_kind {
  * @steps: step N, from 0, is in ``steps[N % DBF_MAX_CLOCK_STEPS]``. The place of
  *	the next may be half written, so one fewer than fit are kept.
  *
- * Of several anchors that all have @loads, the highest count is the current
- * instance. Otherwise it is the one that was alive last.
+ * A region's count starts at random. An anchor is not the current one if another
+ * has @loads higher by one. Of the rest, it is the one that was alive last.
  */
 struct dbf_anchor_page {
 	struct dbf_page_header header;

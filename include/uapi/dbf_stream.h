@@ -40,6 +40,9 @@
  *   ``arch``, ``host``, ``taint``, ``load_time``, ``boot_offset``,
  *   ``alive_time``, ``alive_monotonic``, ``shortages``, ``clock``,
  *   ``stop_reason`` and ``stop_time``.
+ * - ``region_bytes``, the size of this boot's half of the reserved region or 0,
+ *   and ``region_room``, how many of them more logs can have. If ``persist=`` was
+ *   refused, ``region_problem`` says why.
  * - While logging is stopped, as in &struct dbf_incident: ``stop_monotonic``,
  *   ``stop_cpu``, ``stop_pid``, ``stop_context``, ``stop_task`` and
  *   ``stop_symbol``; for a reader with ``CAP_SYSLOG`` also ``stop_ip`` and
@@ -53,6 +56,17 @@
 
 #define DBF_MARK_MAX 255
 #define DBF_MARK_LOG "dbf_mark"
+
+/**
+ * DOC: previous
+ *
+ * ``dbf/.previous`` exists if an earlier boot has left its half of the reserved
+ * region, and needs ``CAP_SYSLOG``. It is a 64-bit ELF core file with that half as
+ * its only segment, which has %DBF_PF_PREVIOUS among its flags. The kernel has
+ * not checked the content. Pages that were not in use were all zeros.
+ */
+
+#define DBF_PF_PREVIOUS 0x00100000
 
 /**
  * DOC: records

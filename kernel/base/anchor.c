@@ -7,6 +7,8 @@
 
 #include "base/anchor.h"
 #include "base/chore.h"
+#include "base/region.h"
+#include "base/writeback.h"
 
 /* NTP slews the monotonic clock against printk's by at most 5 ms in this time. */
 #define REFRESH_INTERVAL (10 * HZ)
@@ -124,23 +126,29 @@ static DECLARE_DEFERRABLE_WORK(refresh_work, refresh);
 
 int __init dbf_anchor_init(void)
 {
+	dbf_region_init();
 	dbf_page_init();
 	dbf_anchor = dbf_page_alloc_aligned(
 		&(struct dbf_page_header){ .kind = DBF_PAGE_ANCHOR });
+	/* A region always has this page, so there is nothing to undo. */
 	if (!dbf_anchor)
 		return -ENOMEM;
+	dbf_anchor->loads = dbf_region.loads;
 	dbf_anchor->load_time = ktime_get_real_ns();
 	strscpy(dbf_anchor->release, init_utsname()->release, DBF_UTS_LEN);
 	strscpy(dbf_anchor->arch, init_utsname()->machine, DBF_UTS_LEN);
 	dbf_anchor->steps[0].wall = ktime_mono_to_real(0);
 	dbf_anchor->nr_steps = 1;
 	refresh(&refresh_work.work);
+	dbf_writeback_init();
 	return 0;
 }
 
 void dbf_anchor_exit(void)
 {
+	dbf_writeback_exit();
 	cancel_delayed_work_sync(&refresh_work);
 	dbf_chore_cancel(&announcement);
 	dbf_page_free(dbf_anchor);
+	dbf_region_exit();
 }

@@ -5,20 +5,38 @@
 #include <linux/random.h>
 
 #include "base/alloc.h"
+#include "base/anchor.h"
 #include "base/page.h"
+#include "base/region.h"
 
 static u32 load_id;
 
-static void *stamp(struct page *page, const struct dbf_page_header *identity)
+/* The reserved region may be mapped outside the linear map. */
+phys_addr_t dbf_page_address(void *page)
 {
-	struct dbf_page_header *header = page_address(page);
+	if (dbf_region_contains(page))
+		return dbf_region.own.address + (page - dbf_region.own.start);
+	return virt_to_phys(page);
+}
+
+static void *page_at(phys_addr_t address)
+{
+	if (address - dbf_region.own.address < dbf_region.own.size)
+		return dbf_region.own.start +
+		       (address - dbf_region.own.address);
+	return phys_to_virt(address);
+}
+
+static void *stamp(void *page, const struct dbf_page_header *identity)
+{
+	struct dbf_page_header *header = page;
 
 	clear_page(header);
 	*header = *identity;
 	header->version = DBF_FORMAT_VERSION;
 	header->machine = PAGE_SHIFT |
 			  (IS_ENABLED(CONFIG_64BIT) ? DBF_MACHINE_64BIT : 0);
-	header->self = virt_to_phys(header);
+	header->self = dbf_page_address(header);
 	header->load = load_id;
 	/* A dump must not see the magic above what the page held before. */
 	smp_wmb();
@@ -26,14 +44,9 @@ static void *stamp(struct page *page, const struct dbf_page_header *identity)
 	return header;
 }
 
-/*
- * A zeroed page with a header. @identity gives its kind, generation, owner,
- * index and layout.
- */
-void *dbf_page_alloc(const struct dbf_page_header *identity)
+static void *alloc_ordinary(bool is_small)
 {
-	struct page *page =
-		dbf_alloc_page(DBF_GFP, dbf_alloc_is_small(identity->index));
+	struct page *page = dbf_alloc_page(DBF_GFP, is_small);
 
 	/* No link can point to address 0. */
 	if (page && !page_to_pfn(page)) {
@@ -42,16 +55,43 @@ void *dbf_page_alloc(const struct dbf_page_header *identity)
 		page = dbf_alloc_page(DBF_GFP, true);
 		__free_page(first);
 	}
+	return page ? page_address(page) : NULL;
+}
+
+static void *alloc_in(enum dbf_place place,
+		      const struct dbf_page_header *identity)
+{
+	void *page = NULL;
+
+	if (dbf_region.own.start && place != DBF_OUTSIDE_REGION)
+		page = dbf_region_alloc(place == DBF_ANYWHERE);
+	if (!page && place != DBF_IN_REGION) {
+		page = alloc_ordinary(dbf_alloc_is_small(identity->index));
+		if (page && dbf_region.own.start)
+			dbf_anchor_report_shortage(DBF_SHORT_OF_REGION);
+	}
 	return page ? stamp(page, identity) : NULL;
+}
+
+/*
+ * A zeroed page with a header. @identity gives its kind, generation, owner,
+ * index and layout.
+ */
+void *dbf_page_alloc(const struct dbf_page_header *identity)
+{
+	return alloc_in(DBF_ANYWHERE, identity);
 }
 
 /* The same, on a multiple of DBF_ANCHOR_ALIGN if such a page can be had. */
 void *__init dbf_page_alloc_aligned(const struct dbf_page_header *identity)
 {
 	unsigned int order = get_order(DBF_ANCHOR_ALIGN);
-	struct page *page = alloc_pages(DBF_GFP, order);
+	struct page *page;
 	unsigned int i;
 
+	if (dbf_region.own.start)
+		return dbf_page_alloc(identity);
+	page = alloc_pages(DBF_GFP, order);
 	if (!page) {
 		pr_info("no aligned page; finding logs in a dump will take a scan\n");
 		return dbf_page_alloc(identity);
@@ -59,7 +99,7 @@ void *__init dbf_page_alloc_aligned(const struct dbf_page_header *identity)
 	split_page(page, order);
 	for (i = 1; i < 1U << order; i++)
 		__free_page(page + i);
-	return stamp(page, identity);
+	return stamp(page_address(page), identity);
 }
 
 /* From now on, a dump's reader takes the page for none of dbf's. */
@@ -74,7 +114,10 @@ void dbf_page_free(void *page)
 		return;
 	dbf_page_hide(page);
 	clear_page(page);
-	free_page((unsigned long)page);
+	if (dbf_region_contains(page))
+		dbf_region_free(page);
+	else
+		free_page((unsigned long)page);
 }
 
 #define CELLS_PER_PAGE \
@@ -85,12 +128,13 @@ static_assert(CELLS_PER_PAGE * sizeof(u64) % DBF_AREA_STRIDE == 0,
 
 static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 {
-	struct dbf_table_page *page = dbf_page_alloc(&(struct dbf_page_header){
+	const struct dbf_page_header identity = {
 		.kind = DBF_PAGE_TABLE,
 		.generation = like->header.generation,
 		.owner = like->header.owner,
 		.index = table->last ? table->last->header.index + 1 : 0,
-	});
+	};
+	struct dbf_table_page *page = alloc_in(table->place, &identity);
 
 	if (!page)
 		return -ENOMEM;
@@ -107,9 +151,10 @@ static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 }
 
 /* @like gives the owner, the generation and, for a log, the three sizes. */
-int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like)
+int dbf_table_init_in(struct dbf_table *table,
+		      const struct dbf_table_page *like, enum dbf_place place)
 {
-	*table = (struct dbf_table){};
+	*table = (struct dbf_table){ .place = place };
 	return extend(table, like);
 }
 
@@ -119,7 +164,7 @@ void dbf_table_for_each(struct dbf_table *table, void (*call)(void *page))
 	struct dbf_table_page *page, *next;
 
 	for (page = table->first; page; page = next) {
-		next = page->next ? phys_to_virt(page->next) : NULL;
+		next = page->next ? page_at(page->next) : NULL;
 		call(page);
 	}
 }
@@ -140,13 +185,14 @@ void *dbf_table_append(struct dbf_table *table, size_t size)
 void *dbf_table_append_page(struct dbf_table *table, enum dbf_page_kind kind,
 			    u32 index, u32 layout)
 {
-	void *page = dbf_page_alloc(&(struct dbf_page_header){
+	const struct dbf_page_header identity = {
 		.kind = kind,
 		.generation = table->first->header.generation,
 		.owner = table->first->header.owner,
 		.index = index,
 		.layout = layout,
-	});
+	};
+	void *page = alloc_in(table->place, &identity);
 	u64 *link;
 
 	if (!page)

@@ -6,18 +6,26 @@
 #include <linux/io.h>
 #include <uapi/dbf_format.h>
 
+/* Where pages come from. */
+enum dbf_place {
+	DBF_ANYWHERE, /* the reserved region while it lasts */
+	DBF_IN_REGION,
+	DBF_OUTSIDE_REGION,
+};
+
 void dbf_page_init(void);
 void *dbf_page_alloc(const struct dbf_page_header *identity);
 void *dbf_page_alloc_aligned(const struct dbf_page_header *identity);
 void dbf_page_hide(void *page);
 void dbf_page_free(void *page);
+phys_addr_t dbf_page_address(void *page);
 
 /* Makes a link point to a page, or to none, once the page is ready for it. */
 static inline void dbf_page_link(u64 *link, void *page)
 {
 	/* A dump is a reader that can come between any two stores. */
 	smp_wmb();
-	WRITE_ONCE(*link, page ? virt_to_phys(page) : 0);
+	WRITE_ONCE(*link, page ? dbf_page_address(page) : 0);
 }
 
 /* A chain of pages that holds a growing row of 64-bit cells. */
@@ -25,12 +33,20 @@ struct dbf_table {
 	struct dbf_table_page *first;
 	struct dbf_table_page *last;
 	unsigned int used; /* cells of the last page */
+	enum dbf_place place; /* of its pages, and those that it links to */
 };
 
-int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like);
+int dbf_table_init_in(struct dbf_table *table,
+		      const struct dbf_table_page *like, enum dbf_place place);
 void dbf_table_for_each(struct dbf_table *table, void (*call)(void *page));
 void *dbf_table_append(struct dbf_table *table, size_t size);
 void *dbf_table_append_page(struct dbf_table *table, enum dbf_page_kind kind,
 			    u32 index, u32 layout);
+
+static inline int dbf_table_init(struct dbf_table *table,
+				 const struct dbf_table_page *like)
+{
+	return dbf_table_init_in(table, like, DBF_ANYWHERE);
+}
 
 #endif /* _DBF_PAGE_H */

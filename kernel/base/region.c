@@ -1,12 +1,213 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reserved memory, in which dbf's pages outlast a reset. */
+/*
+ * Reserved memory, in which dbf's pages outlast a reset.
+ *
+ * Boots take turns with its two halves. A label in the last page counts them,
+ * and is all that the kernel believes of what it finds there.
+ */
 
+#include <linux/bitmap.h>
+#include <linux/random.h>
+#include <uapi/dbf_format.h>
+
+#include "base/alloc.h"
 #include "base/region.h"
+#include "base/reserved.h"
 
-static void *own;
-static size_t half_size;
+#define LABEL_MAGIC 0xdbf1abe1dbf1abe1ULL
+#define LABEL_COPIES 3
+/* Logs leave this share of a half to the dictionary and to the logs' own pages. */
+#define ESSENTIAL_SHARE 8
 
-bool dbf_region_contains(const void *page)
+struct label {
+	u64 magic;
+	u64 address;
+	u64 size;
+	/* The count that it started from, and that of the half used last. */
+	u64 base;
+	u64 loads;
+};
+
+static char *persist;
+module_param(persist, charp, 0444);
+MODULE_PARM_DESC(
+	persist,
+	"Keep logs across a reset in this reserved memory: its name, or SIZE@ADDRESS");
+
+struct dbf_region dbf_region;
+
+static struct dbf_reserved memory;
+static struct label label;
+
+/* Protects the map and the count of free pages. */
+static DEFINE_SPINLOCK(lock);
+static unsigned long *used;
+static unsigned long nr_pages;
+
+static u64 *label_copy(unsigned int number)
 {
-	return (unsigned long)page - (unsigned long)own < half_size;
+	return memory.start + memory.size - PAGE_SIZE + number * SZ_1K;
+}
+
+/* By vote, since a wrong count would have the last boot's half wiped. */
+static bool __init read_label(void)
+{
+	const u64 *a = label_copy(0), *b = label_copy(1), *c = label_copy(2);
+	u64 words[sizeof(label) / sizeof(u64)];
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(words); i++)
+		words[i] = (a[i] & b[i]) | (a[i] & c[i]) | (b[i] & c[i]);
+	memcpy(&label, words, sizeof(label));
+	return label.magic == LABEL_MAGIC && label.address == memory.address &&
+	       label.size == memory.size && label.base <= label.loads &&
+	       label.loads < U32_MAX;
+}
+
+static void write_label(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < LABEL_COPIES; i++) {
+		memcpy(label_copy(i), &label, sizeof(label));
+		dbf_write_back(label_copy(i), sizeof(label));
+	}
+}
+
+/* Each ends a page early, so that both hold as much as the one with the label. */
+static struct dbf_half __init half_of(u64 loads)
+{
+	size_t stride = round_down(memory.size / 2, PAGE_SIZE);
+	size_t offset = loads & 1 ? stride : 0;
+
+	return (struct dbf_half){ memory.start + offset,
+				  memory.address + offset, stride - PAGE_SIZE };
+}
+
+static void __init wipe(struct dbf_half half)
+{
+	size_t offset;
+
+	for (offset = 0; offset < half.size; offset += PAGE_SIZE) {
+		memset(half.start + offset, 0, PAGE_SIZE);
+		dbf_write_back(half.start + offset, PAGE_SIZE);
+		cond_resched();
+	}
+}
+
+static void __init take_half(void)
+{
+	struct dbf_half own, other;
+
+	if (!read_label()) {
+		/* A dump may hold what is left of a region that has moved. */
+		u32 base = get_random_u32() >> 1;
+
+		label = (struct label){ LABEL_MAGIC, memory.address,
+					memory.size, base, base };
+		wipe(half_of(base));
+	}
+	other = half_of(label.loads);
+	if (label.loads != label.base)
+		dbf_region.previous = other;
+	own = half_of(++label.loads);
+	wipe(own);
+	write_label();
+
+	nr_pages = own.size >> PAGE_SHIFT;
+	dbf_region.free_pages = nr_pages;
+	/*
+	 * The anchor gets the first page. A reader that probes for anchors must
+	 * find both or neither, or it could take the last boot for this one.
+	 */
+	if (IS_ALIGNED(own.address, DBF_ANCHOR_ALIGN) &&
+	    !IS_ALIGNED(other.address, DBF_ANCHOR_ALIGN)) {
+		__set_bit(0, used);
+		dbf_region.free_pages--;
+	}
+	dbf_region.loads = label.loads;
+	dbf_region.own = own;
+}
+
+/* A region that cannot be used is no reason not to log. */
+void __init dbf_region_init(void)
+{
+	if (!persist || !*persist)
+		return;
+	dbf_region.problem = dbf_reserved_map(&memory, persist);
+	if (!dbf_region.problem) {
+		used = bitmap_zalloc(memory.size >> PAGE_SHIFT, DBF_GFP);
+		if (!used) {
+			dbf_reserved_unmap(&memory);
+			dbf_region.problem = "out of memory";
+		}
+	}
+	if (dbf_region.problem) {
+		pr_err("persist=%s: %s; logs will not survive a reset\n",
+		       persist, dbf_region.problem);
+		return;
+	}
+	take_half();
+	pr_info("persist=%s: %zu KiB at %pa, %s logs of the last boot\n",
+		persist, memory.size >> 10, &memory.address,
+		dbf_region.previous.start ? "with" : "without");
+	if (!memory.is_ram)
+		pr_warn("persist=%s: this is not System RAM, so a kdump will hold no logs and hibernation is refused\n",
+			persist);
+}
+
+/* The half is blank again, so the next load takes it and keeps the other. */
+void dbf_region_exit(void)
+{
+	if (!dbf_region.own.start)
+		return;
+	label.loads--;
+	write_label();
+	bitmap_free(used);
+	dbf_reserved_unmap(&memory);
+}
+
+/* In pages, for what is not essential. */
+unsigned long dbf_region_room(void)
+{
+	unsigned long free = READ_ONCE(dbf_region.free_pages);
+
+	return free - min(free, nr_pages / ESSENTIAL_SHARE);
+}
+
+/* Returns the lowest free page, or NULL. */
+void *dbf_region_alloc(bool is_essential)
+{
+	void *page = NULL;
+
+	spin_lock(&lock);
+	if (is_essential ? dbf_region.free_pages : dbf_region_room()) {
+		unsigned long number = find_first_zero_bit(used, nr_pages);
+
+		set_bit(number, used);
+		WRITE_ONCE(dbf_region.free_pages, dbf_region.free_pages - 1);
+		page = dbf_region.own.start + (number << PAGE_SHIFT);
+	}
+	spin_unlock(&lock);
+	return page;
+}
+
+/* @page has been wiped, and must not come back from memory after a reset. */
+void dbf_region_free(void *page)
+{
+	dbf_write_back(page, PAGE_SIZE);
+	spin_lock(&lock);
+	clear_bit((page - dbf_region.own.start) >> PAGE_SHIFT, used);
+	WRITE_ONCE(dbf_region.free_pages, dbf_region.free_pages + 1);
+	spin_unlock(&lock);
+}
+
+/* Takes no lock: a page that comes meanwhile waits for the next time. */
+void dbf_region_write_back(void)
+{
+	unsigned long number;
+
+	for_each_set_bit(number, used, nr_pages)
+		dbf_write_back(dbf_region.own.start + (number << PAGE_SHIFT),
+			       PAGE_SIZE);
 }

@@ -21,6 +21,9 @@ int dbf_stats_create_dir(struct dbf_log *log, const char *name);
 int dbf_stats_init(void);
 void dbf_stats_exit(void);
 
+int dbf_previous_init(void);
+void dbf_previous_exit(void);
+
 int dbf_mark_init(debug_info_t *(*get_default_log)(void));
 void dbf_mark_exit(void);
 int dbf_mark_create(struct dbf_log *log);

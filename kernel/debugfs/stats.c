@@ -6,6 +6,7 @@
 #include <linux/seq_file.h>
 
 #include "base/anchor.h"
+#include "base/region.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 #include "log/stop.h"
@@ -103,6 +104,14 @@ static void show_stop(struct seq_file *file, const struct dbf_incident *stop)
 	show_text(file, "stop_words", stop->words);
 }
 
+static void show_region(struct seq_file *file)
+{
+	seq_printf(file, "region_bytes %zu\n", dbf_region.own.size);
+	seq_printf(file, "region_room %lu\n", dbf_region_room() << PAGE_SHIFT);
+	if (dbf_region.problem)
+		seq_printf(file, "region_problem %s\n", dbf_region.problem);
+}
+
 static int status_show(struct seq_file *file, void *unused)
 {
 	dbf_anchor_refresh();
@@ -126,6 +135,7 @@ static int status_show(struct seq_file *file, void *unused)
 	seq_printf(file, "stop_time %llu\n", dbf_anchor->stop_time);
 	show_stop(file, &dbf_anchor->stop);
 	seq_printf(file, "dictionary_bytes %zu\n", dbf_dictionary_size());
+	show_region(file);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(status);
@@ -134,12 +144,20 @@ static struct dentry *status_file;
 
 int __init dbf_stats_init(void)
 {
+	int err = dbf_previous_init();
+
+	if (err)
+		return err;
 	status_file = debugfs_create_file(".status", 0444, dbf_root_streams,
 					  NULL, &status_fops);
-	return dbf_root_error(status_file);
+	err = dbf_root_error(status_file);
+	if (err)
+		dbf_previous_exit();
+	return err;
 }
 
 void dbf_stats_exit(void)
 {
 	debugfs_remove(status_file);
+	dbf_previous_exit();
 }

@@ -50,10 +50,9 @@ void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu)
 		WRITE_ONCE(storage->areas[i].cpu_mask, per_cpu ? mask : 0);
 }
 
-/* A table lies in the reserved region only along with all that it links to. */
 bool dbf_storage_is_persistent(const struct dbf_storage *storage)
 {
-	return dbf_region_contains(storage->table.first);
+	return storage->table.place == DBF_IN_REGION;
 }
 
 static void for_each_page(struct dbf_storage *storage, void (*call)(void *page))
@@ -145,9 +144,9 @@ static int add_entry_pages(struct dbf_storage *storage)
 	return 0;
 }
 
-/* Returns NULL if memory, or a log's share of it, is not enough. */
-struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
-				       const struct dbf_shape *shape)
+static struct dbf_storage *create_in(enum dbf_place place, u32 owner,
+				     u8 generation,
+				     const struct dbf_shape *shape)
 {
 	const struct dbf_table_page table = {
 		.header.owner = owner,
@@ -158,8 +157,6 @@ struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 	};
 	struct dbf_storage *storage;
 
-	if (dbf_storage_is_too_large(shape))
-		return NULL;
 	storage = dbf_alloc(struct_size(storage, areas, shape->nr_areas),
 			    DBF_GFP);
 	if (!storage)
@@ -173,10 +170,27 @@ struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 						      sizeof(struct dbf_ring)),
 				   DBF_GFP);
 	if (!storage->pages || !storage->rings ||
-	    dbf_table_init(&storage->table, &table) || add_rings(storage) ||
-	    add_entry_pages(storage)) {
+	    dbf_table_init_in(&storage->table, &table, place) ||
+	    add_rings(storage) || add_entry_pages(storage)) {
 		dbf_storage_put(storage);
 		return NULL;
 	}
 	return storage;
+}
+
+/*
+ * Returns NULL if memory, or a log's share of it, is not enough. All of it lies
+ * in the reserved region, or none: a large log leaves the room to smaller ones.
+ */
+struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
+				       const struct dbf_shape *shape)
+{
+	struct dbf_storage *storage = NULL;
+
+	if (dbf_storage_is_too_large(shape))
+		return NULL;
+	if (count_pages(shape) < dbf_region_room())
+		storage = create_in(DBF_IN_REGION, owner, generation, shape);
+	return storage ?:
+			 create_in(DBF_OUTSIDE_REGION, owner, generation, shape);
 }
