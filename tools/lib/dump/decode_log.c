@@ -314,6 +314,16 @@ int dbf_dump_log_add(struct dbf_source *source, struct dump_log *log,
 	added->has_pid |= log->generations[0].has_pid;
 	if (!log->generations[0].guessed)
 		added->pages = (int)log->generations[0].pages_per_ring;
+	if (source->info.previous && remains.log &&
+	    !dump_log_is_persistent(remains.log) && !remains.tables.count &&
+	    !remains.entries.count) {
+		dbf_note(
+			source,
+			"log %s: it did not fit the reserved region, so its entries are lost",
+			added->name);
+		*dbf_log_private(added) = NULL;
+		return 0;
+	}
 	report_pages(source, log, added->name);
 	return 0;
 }

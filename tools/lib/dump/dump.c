@@ -17,6 +17,7 @@
 
 #include "lib/dump/container.h"
 #include "lib/dump/decode_log.h"
+#include "lib/dump/half.h"
 #include "lib/dump/instance.h"
 #include "lib/dump/s390/native.h"
 
@@ -69,13 +70,15 @@ static int read_instance(struct dump_memory *memory,
 	struct dbf_source *source = memory->source;
 	struct dump *dump = source->private;
 
-	source->info.previous = source->options.previous;
+	if (memory->half.size)
+		dbf_dump_half_check(memory, instance->pages.items[0]);
 	source->info.format_version = instance->pages.items[0]->header.version;
 	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
 						     &dump->decoder.clock, err))
 		return -1;
 	dbf_dump_dictionary_init(&dump->dictionary, instance->pages);
 	dump->decoder.dictionary = &dump->dictionary;
+	dump->decoder.doubts_times = source->info.previous;
 	return add_logs(source, instance, err);
 }
 
@@ -103,6 +106,11 @@ static int fail_without_logs(const struct dump_memory *memory,
 	if (options->instance)
 		return dbf_fail(err, "%s: no instance %s in this dump", name,
 				options->instance);
+	if (memory->half.size && !dbf_dump_memory_is_truncated(memory))
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: nothing is left of the last boot's logs (the memory has decayed, or the firmware has used it)",
+			name);
 	if (options->previous)
 		return dbf_fail(
 			err,
@@ -167,6 +175,7 @@ static int read_both(struct dump_memory *memory, struct s390_native *native,
 	bool has_native = native && native->first_log;
 
 	source->info.kind = memory->kind;
+	source->info.previous = source->options.previous || memory->half.size;
 	if (*memory->release)
 		source->info.release =
 			dbf_keep(source, memory->release, DBF_UTS_LEN);
@@ -227,7 +236,7 @@ static int dump_load(struct dbf_source *source, struct dbf_log *log,
 {
 	struct dump *dump = source->private;
 
-	/* The logs of s390dbf were read at once. */
+	/* The logs of s390dbf were read at once, and a reset leaves some empty. */
 	if (!*dbf_log_private(log))
 		return 0;
 	dump->decoder.log = log;

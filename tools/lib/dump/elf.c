@@ -4,6 +4,7 @@
  * refuse a cut-off file, and cannot read a pipe.
  */
 #include <elf.h>
+#include <uapi/dbf_stream.h>
 
 #include "lib/dump/segments.h"
 
@@ -57,6 +58,12 @@ static int add_segment(struct elf *elf, const unsigned char *entry,
 	    (offset | address | size) >= DUMP_NUMBER_MAX)
 		return 0;
 	elf->start = dump_min(elf->start, offset);
+	if (type == PT_LOAD &&
+	    ELF_GET(elf, entry, Phdr, p_flags) == (PF_R | DBF_PF_PREVIOUS)) {
+		elf->segments->memory.kind = "reserved region";
+		elf->segments->memory.half.address = address;
+		elf->segments->memory.half.size = size;
+	}
 	if (type == PT_LOAD)
 		return dbf_dump_segments_add(elf->segments, address, size,
 					     offset, err);

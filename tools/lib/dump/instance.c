@@ -61,29 +61,26 @@ static bool next_instance(struct dump_span *rest, struct dump_instance *next)
 	return true;
 }
 
-static uint32_t most_loads(const struct dump_pages *pages)
+/* Finds the instance that has this count in a reserved region. */
+static bool find_by_loads(const struct dump_pages *pages, uint32_t loads,
+			  struct dump_instance *found)
 {
 	struct dump_span rest = { pages->items, pages->count };
-	struct dump_instance instance;
-	uint64_t most = 0;
 
-	while (next_instance(&rest, &instance))
-		most = dump_max(most, instance.loads);
-	return (uint32_t)most;
+	while (loads && next_instance(&rest, found))
+		if (found->loads == loads)
+			return true;
+	*found = (struct dump_instance){ 0 };
+	return false;
 }
 
 static bool is_candidate(const struct dump_memory *memory,
-			 const struct dump_instance *instance, uint32_t loads)
+			 const struct dump_instance *instance)
 {
 	const char *wanted = memory->source->options.instance;
 
 	if (wanted)
 		return strtoul(wanted, NULL, 16) == id_of(instance);
-	/* The count in a reserved region is surer than a clock. */
-	if (memory->source->options.previous)
-		return instance->loads && instance->loads < loads;
-	if (instance->loads && instance->loads < loads)
-		return false;
 	return !instance->anchor || !*memory->release ||
 	       !strcmp(memory->release,
 		       dbf_dump_anchor_release(instance->anchor));
@@ -108,17 +105,24 @@ static bool is_better(const struct dump_instance *instance,
 static void choose(const struct dump_memory *memory, struct dump_pages *pages,
 		   struct dump_instance *best)
 {
+	const struct dbf_options *options = &memory->source->options;
 	struct dump_span rest = { pages->items, pages->count };
 	struct dump_instance instance;
-	uint32_t loads;
 
 	dbf_dump_pages_sort(pages);
-	loads = most_loads(pages);
 	*best = (struct dump_instance){ 0 };
 	while (next_instance(&rest, &instance))
-		if (is_candidate(memory, &instance, loads) &&
+		if (is_candidate(memory, &instance) &&
 		    is_better(&instance, best))
 			*best = instance;
+	if (options->instance || memory->half.size)
+		return;
+	/* Within a reserved region, the count is surer than a clock. */
+	if (best->loads && find_by_loads(pages, best->loads + 1, &instance) &&
+	    is_candidate(memory, &instance))
+		*best = instance;
+	if (options->previous)
+		find_by_loads(pages, best->loads ? best->loads - 1 : 0, best);
 }
 
 static int choose_and_walk(struct dump_memory *memory, struct dump_pages *pages,

@@ -42,6 +42,10 @@ struct dump_memory {
 	/* It is that of the running kernel. */
 	bool running;
 	bool scanned;
+	/* With a size, it is only the last boot's half of a reserved region. */
+	struct {
+		uint64_t address, size;
+	} half;
 	/* Why pages that are there cannot be decoded, and the way out. */
 	const char *undecodable;
 	/* The same for pages that are in a file that was not given. */

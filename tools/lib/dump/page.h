@@ -101,6 +101,12 @@ const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
 /* Whether the page's fields could be those that the kernel wrote. */
 bool dbf_dump_log_is_sound(const struct dump_page *page);
 
+/* Of a log's page. A reset may be expected to take the entries of any other. */
+static inline bool dump_log_is_persistent(const struct dump_page *page)
+{
+	return LOG_FIELD(page, flags) & DBF_LOG_PERSISTENT;
+}
+
 /* Copies @page and its data, unless a page of that address is there. */
 int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 		       struct dbf_error *err);

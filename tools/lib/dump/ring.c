@@ -7,6 +7,8 @@
  */
 #include "lib/dump/ring.h"
 
+#include "util/times.h"
+
 #define LAPS (UINT32_C(1) << (32 - DBF_SLOT_LAP_SHIFT))
 #define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
 #define FLAG_UNUSED 0x80
@@ -19,6 +21,8 @@
  * is one that was wiped. A longer run of them is taken for the latter.
  */
 #define BLANK_RUN_MAX 4
+/* A writer that is held up between its claim and the clock is late by less. */
+#define DISORDER_MAX (10 * DBF_SECOND)
 
 struct slot {
 	uint32_t state, source;
@@ -391,6 +395,44 @@ static int take_valid(struct ring *ring, const struct slot *slot)
 	return 0;
 }
 
+/* The time of the slot at @position, or -1 if that is not valid. */
+static int64_t time_at(const struct ring *ring, uint64_t position)
+{
+	uint64_t place = position % ring->nr_slots;
+	struct dump_span found = dbf_dump_span_where(
+		ring->shape->pages, DUMP_BY_INDEX, place / ring->per_page);
+	struct slot slot;
+
+	if (position < ring->start || position >= ring->end || !found.count ||
+	    place % ring->per_page >= slots_in(ring, found.items[0]))
+		return -1;
+	slot = slot_at(ring, found.items[0], place % ring->per_page);
+	if (!is_committed(ring, &slot) ||
+	    laps_behind(&slot, position / ring->nr_slots))
+		return -1;
+	return (int64_t)DBF_STAMP_TIME(slot.stamp);
+}
+
+/* Whether the next slot's time lies far outside those of its two neighbours. */
+static bool is_out_of_order(const struct ring *ring, const struct slot *slot)
+{
+	int64_t time = (int64_t)DBF_STAMP_TIME(slot->stamp);
+	int64_t before = time_at(ring, ring->next - 1);
+	int64_t after = time_at(ring, ring->next + 1);
+
+	return before >= 0 && before <= after &&
+	       (time < before - DISORDER_MAX || time > after + DISORDER_MAX);
+}
+
+static int take_slot(struct ring *ring, const struct slot *slot, uint64_t lap)
+{
+	if (!is_committed(ring, slot) || laps_behind(slot, lap))
+		return lose_invalid(ring, slot, lap);
+	if (ring->decoder->doubts_times && is_out_of_order(ring, slot))
+		return lose(ring, 1, DBF_LOSS_DAMAGED);
+	return take_valid(ring, slot);
+}
+
 static int read_page(struct ring *ring, const struct dump_page *page,
 		     uint64_t lap)
 {
@@ -407,9 +449,7 @@ static int read_page(struct ring *ring, const struct dump_page *page,
 	for (ring->next = start; ring->next < end; ring->next++) {
 		struct slot slot = slot_at(ring, page, ring->next - first);
 
-		if (is_committed(ring, &slot) && !laps_behind(&slot, lap) ?
-			    take_valid(ring, &slot) :
-			    lose_invalid(ring, &slot, lap))
+		if (take_slot(ring, &slot, lap))
 			return -1;
 	}
 	return 0;

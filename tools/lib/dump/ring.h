@@ -40,6 +40,8 @@ struct dump_caller {
 struct dump_decoder {
 	const struct dump_dictionary *dictionary;
 	struct dump_clock clock;
+	/* The memory has been through a reset. */
+	bool doubts_times;
 	struct dump_caller callers[DUMP_RECENT];
 	struct dbf_log *log;
 	/* If set, it takes the records in place of @log, to be merged later. */

@@ -155,10 +155,13 @@ static void walk_logs(struct walker *w, uint64_t link)
 		}
 		table = LOG_FIELD(log, table);
 		next_table = LOG_FIELD(log, next_table);
+		link = LOG_FIELD(log, next);
+		if (w->memory->source->info.previous &&
+		    !dump_log_is_persistent(log) && !page_at(w, table))
+			continue;
 		walk_table(w, log, table);
 		if (next_table && next_table != table)
 			walk_table(w, log, next_table);
-		link = LOG_FIELD(log, next);
 	}
 }
 

@@ -486,10 +486,19 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 
 static int fail_no_previous(struct dbf_source *now, struct dbf_error *err)
 {
-	return dbf_fail(
-		err,
-		"%s: no logs of the last boot (both boots need dbf.ko with the same persist=, and memory that a reset does not clear; a power cut does)",
-		now->info.name);
+	struct live *live = now->private;
+	const char *why =
+		"dbf.ko was loaded without persist=, and both boots need it";
+	const char *problem = NULL;
+
+	if (dbf_keys_read(&live->keys, live->module_dir, ".status", NULL))
+		why = "dbf.ko is not loaded";
+	else if ((problem = dbf_keys_find(&live->keys, "region_problem", NULL)))
+		why = "persist= was refused: ";
+	else if (dbf_keys_number(&live->keys, "region_bytes", 1, INT64_MAX) > 0)
+		why = "the region was new to dbf.ko (the last boot had no such persist=, the power was off, the firmware cleared memory, or the region has moved)";
+	return dbf_fail(err, "%s: no logs of the last boot: %s%s",
+			now->info.name, why, problem ? problem : "");
 }
 
 /* The module offers the last boot's half of its region as a dump. */
