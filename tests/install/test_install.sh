@@ -111,13 +111,14 @@ test_everything_is_readable_whatever_the_umask() {
 	assert_eq "$(find "$usr" ! -perm -444)" ""
 }
 
-test_systemd_accepts_the_unit() {
+test_systemd_accepts_the_units() {
 	need_command systemd-analyze
-	sed "s|=/usr/bin/|=$usr/bin/|" "$usr/lib/systemd/system/dbf-follow.service" \
-		>dbf-follow.service
-	run systemd-analyze verify --man=no ./dbf-follow.service
-	assert_status 0
-	assert_not_contains "$out$err" dbf-follow
+	for unit in dbf-follow.service dbf-previous.service; do
+		sed "s|=/usr/bin/|=$usr/bin/|" "$usr/lib/systemd/system/$unit" >$unit
+		run systemd-analyze verify --man=no ./$unit
+		assert_status 0
+		assert_not_contains "$out$err" $unit
+	done
 }
 
 test_uninstall_removes_our_files_and_no_others() {

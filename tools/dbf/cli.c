@@ -49,14 +49,8 @@ bool cli_report_options(int argc, char **argv, const char *help,
 	return json;
 }
 
-const char *cli_source_and_target(int argc, char **argv, const char *help,
-				  struct cli_source *from)
+const char *cli_target(int argc, char **argv, struct cli_source *from)
 {
-	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
-	int letter;
-
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
-		cli_source_option(from, argv[0], letter);
 	if (!from->count && argc - optind == 2)
 		from->paths[from->count++] = argv[optind++];
 	if (argc - optind != 1)
@@ -65,6 +59,17 @@ const char *cli_source_and_target(int argc, char **argv, const char *help,
 			"%s needs at most one source, and one place to write to",
 			argv[0]));
 	return argv[optind];
+}
+
+const char *cli_source_and_target(int argc, char **argv, const char *help,
+				  struct cli_source *from)
+{
+	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
+	int letter;
+
+	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
+		cli_source_option(from, argv[0], letter);
+	return cli_target(argc, argv, from);
 }
 
 struct dbf_query *cli_globs(char **globs, int count, struct dbf_error *err)

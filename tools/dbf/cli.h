@@ -56,7 +56,10 @@ bool cli_source_option(struct cli_source *from, const char *command,
 bool cli_report_options(int argc, char **argv, const char *help,
 			struct cli_source *from);
 
-/* Those options and "[SOURCE] TARGET"; returns the latter. Exits likewise. */
+/* "[SOURCE] TARGET" behind the options; returns the latter. Exits likewise. */
+const char *cli_target(int argc, char **argv, struct cli_source *from);
+
+/* The same, behind no options but those. */
 const char *cli_source_and_target(int argc, char **argv, const char *help,
 				  struct cli_source *from);
 
