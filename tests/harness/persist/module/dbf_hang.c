@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loading it hangs every CPU with interrupts off, after one last entry. */
+#include <linux/dbf.h>
+#include <linux/module.h>
+#include <linux/smp.h>
+
+static bool reset;
+module_param(reset, bool, 0);
+MODULE_PARM_DESC(reset, "Have scripts/guest press the reset button");
+
+struct command {
+	u16 queue;
+	u8 opcode;
+};
+
+static const struct dbf_field fields[] = { DBF_FIELD(struct command, queue),
+					   DBF_FIELD_HEX(struct command,
+							 opcode),
+					   {} };
+
+static void spin(void *unused)
+{
+	for (;;)
+		cpu_relax();
+}
+
+static int __init hang_init(void)
+{
+	const struct command last = { .queue = 7, .opcode = 0x2a };
+	const struct dbf_config config = { .buf_size = sizeof(last),
+					   .fields = fields };
+	debug_info_t *log = dbf_create("hang", &config);
+
+	if (!log)
+		return -ENOMEM;
+	preempt_disable();
+	smp_call_function(spin, NULL, false);
+	local_irq_disable();
+	debug_event(log, 0, &last, sizeof(last));
+	pr_info("dbf_hang: last words\n");
+	if (reset)
+		pr_emerg("guest-runner: reset\n");
+	spin(NULL);
+	return 0;
+}
+module_init(hang_init);
+
+MODULE_DESCRIPTION("A hang that runs no notifier");
+MODULE_LICENSE("GPL");
