@@ -67,31 +67,31 @@ static const char *cqe_opcode_name(enum ib_wc_opcode opcode)
  * dbf_cqe_register() - register a log for completions
  * @name: the log's name; use one log a device, as queue pair numbers repeat
  * @pages: pages in each area
- * @nr_areas: one more than the number of causes to keep
+ * @nr_areas: one more than the number of causes to keep: the first, and the latest
  *
  * Return: the log, to be freed with debug_unregister(), or NULL.
  */
 debug_info_t *dbf_cqe_register(const char *name, int pages, int nr_areas)
 {
-	debug_info_t *log = debug_register(name, pages, nr_areas, CQE_BUF_SIZE);
+	struct dbf_config config = {
+		.pages = pages,
+		.nr_areas = nr_areas,
+		.buf_size = CQE_BUF_SIZE,
+		.flags = nr_areas == 1 ? 0 : DBF_KEEP_FIRST,
+	};
 
-	if (log && debug_register_view(log, &debug_sprintf_view)) {
-		debug_unregister(log);
-		return NULL;
-	}
-	return log;
+	return dbf_create(name, &config);
 }
 EXPORT_SYMBOL_GPL(dbf_cqe_register);
 
 /*
- * A flush is never the cause, even if it is polled first, as it can be from
- * another completion queue. It must not use up the exception.
+  * A flush is never the cause, even if it is polled first, as it can be from
+ * another completion queue.
  */
-static bool cqe_claim_cause(struct dbf_cqe_qp *qp, const struct ib_wc *wc,
-			    const struct dbf_cqe_request *request)
+static bool cqe_is_cause(const struct ib_wc *wc,
+			 const struct dbf_cqe_request *request)
 {
-	return wc->status != IB_WC_WR_FLUSH_ERR && !request->expected_error &&
-	       !atomic_xchg(&qp->failed, 1);
+	return wc->status != IB_WC_WR_FLUSH_ERR && !request->expected_error;
 }
 
 /**
@@ -100,7 +100,7 @@ static bool cqe_claim_cause(struct dbf_cqe_qp *qp, const struct ib_wc *wc,
  * @wc: the completion
  * @request: what was asked for
  *
- * The queue pair's first unexpected error is logged as an exception, so the
+ * An unexpected error is logged as an exception, so the
  * flushes that follow go to the next area and cannot overwrite it.
  *
  * Context: Any.
@@ -109,9 +109,6 @@ void dbf_cqe_log(struct dbf_cqe_qp *qp, const struct ib_wc *wc,
 		 const struct dbf_cqe_request *request)
 {
 	if (wc->status == IB_WC_SUCCESS) {
-		/* Read first, to keep the cache line shared on the fast path. */
-		if (atomic_read(&qp->failed))
-			atomic_set(&qp->failed, 0);
 		/* An error that was not raised matters as much as one that was. */
 		debug_sprintf_event(qp->log,
 				    request->expected_error ? CQE_LEVEL_ERROR :
@@ -120,7 +117,7 @@ void dbf_cqe_log(struct dbf_cqe_qp *qp, const struct ib_wc *wc,
 				    cqe_opcode_name(wc->opcode), wc->status,
 				    wc->byte_len, wc->vendor_err,
 				    request->expected_error);
-	} else if (cqe_claim_cause(qp, wc, request)) {
+	} else if (cqe_is_cause(wc, request)) {
 		debug_sprintf_exception(qp->log, CQE_LEVEL_ERROR,
 					CQE_FAILURE_FORMAT,
 					CQE_FAILURE_ARGS(wc, request));

@@ -3,20 +3,15 @@
 #ifndef _DBF_CQE_H
 #define _DBF_CQE_H
 
-#include <linux/atomic.h>
 #include <linux/dbf.h>
 #include <rdma/ib_verbs.h>
 
 /**
  * struct dbf_cqe_qp - what is kept for each queue pair
  * @log: from dbf_cqe_register(); may be NULL
- * @failed: an unexpected error was logged, and nothing has succeeded since
- *
- * Set @log and zero the rest.
- */
+  */
 struct dbf_cqe_qp {
 	debug_info_t *log;
-	atomic_t failed;
 };
 
 /**

@@ -1,49 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A driver to start from: /dev/mydriver takes commands of up to 16 bytes, and
- * logs what becomes of them.
+ * logs what becomes of them. It makes up a device for itself.
  */
 
 #include <linux/dbf.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/platform_device.h>
 #include <linux/uaccess.h>
 
-#define COMMAND_SIZE 16
+struct mydriver {
+	struct miscdevice misc;
+	debug_info_t *events, *data;
+};
 
-static debug_info_t *my_log, *my_data_log;
+struct command {
+	u32 size;
+	char text[16];
+};
 
-static void mydriver_create_logs(void)
+static const struct dbf_field command_fields[] = {
+	DBF_FIELD(struct command, size),
+	DBF_FIELD(struct command, text),
+	{},
+};
+
+static void mydriver_create_logs(struct device *dev, struct mydriver *my)
 {
-	/* 4 areas of 2 pages; an entry holds a format and three arguments. */
-	my_log = debug_register("mydriver", 2, 4, 4 * sizeof(long));
-	debug_register_view(my_log, &debug_sprintf_view);
+	struct dbf_config events = { .flags = DBF_KEEP_FIRST };
+	struct dbf_config data = { .nr_areas = 1, .fields = command_fields };
 
-	my_data_log = debug_register("mydriver_data", 1, 1, COMMAND_SIZE);
-	debug_register_view(my_data_log, &debug_hex_ascii_view);
-}
-
-static void mydriver_remove_logs(void)
-{
-	debug_unregister(my_data_log);
-	debug_unregister(my_log);
+	my->events = devm_dbf_create(dev, "events", &events);
+	my->data = devm_dbf_create(dev, "data", &data);
 }
 
 static ssize_t mydriver_write(struct file *file, const char __user *buffer,
 			      size_t size, loff_t *offset)
 {
-	char command[COMMAND_SIZE];
+	struct mydriver *my =
+		container_of(file->private_data, struct mydriver, misc);
+	struct command command = { .size = size };
 
-	if (size > sizeof(command)) {
-		debug_sprintf_exception(my_log, 1, "%zu bytes is too long\n",
-					size);
+	if (size > sizeof(command.text)) {
+		debug_sprintf_exception(my->events, 1,
+					"%zu bytes is too long\n", size);
 		return -EMSGSIZE;
 	}
-	if (copy_from_user(command, buffer, size))
+	if (copy_from_user(command.text, buffer, size))
 		return -EFAULT;
 
-	debug_sprintf_event(my_log, 3, "command of %zu bytes\n", size);
-	debug_event(my_data_log, 5, command, size);
+	debug_sprintf_event(my->events, 3, "command of %zu bytes\n", size);
+	debug_event(my->data, 5, &command, sizeof(command));
 	return size;
 }
 
@@ -52,28 +60,66 @@ static const struct file_operations mydriver_fops = {
 	.write = mydriver_write,
 };
 
-static struct miscdevice mydriver_device = {
-	.minor = MISC_DYNAMIC_MINOR,
-	.name = "mydriver",
-	.fops = &mydriver_fops,
+static void mydriver_deregister(void *misc)
+{
+	misc_deregister(misc);
+}
+
+static int mydriver_probe(struct platform_device *pdev)
+{
+	struct device *dev = &pdev->dev;
+	struct mydriver *my = devm_kzalloc(dev, sizeof(*my), GFP_KERNEL);
+	int err;
+
+	if (!my)
+		return -ENOMEM;
+	mydriver_create_logs(dev, my);
+
+	my->misc.minor = MISC_DYNAMIC_MINOR;
+	my->misc.name = "mydriver";
+	my->misc.fops = &mydriver_fops;
+	my->misc.parent = dev;
+	err = misc_register(&my->misc);
+	if (err) {
+		dbf_dev_err(my->events, dev, "cannot register: %d\n", err);
+		return err;
+	}
+	debug_sprintf_event(my->events, 2, "registered\n");
+	return devm_add_action_or_reset(dev, mydriver_deregister, &my->misc);
+}
+
+static const struct platform_device_id mydriver_ids[] = {
+	{ .name = "mydevice" },
+	{},
 };
+
+static struct platform_driver mydriver_driver = {
+	.probe = mydriver_probe,
+	.id_table = mydriver_ids,
+	.driver.name = "mydriver",
+	/* An open file holds on to the module, but not to the binding. */
+	.driver.suppress_bind_attrs = true,
+};
+
+static struct platform_device *mydevice;
 
 static int __init mydriver_init(void)
 {
-	int err;
+	int err = platform_driver_register(&mydriver_driver);
 
-	mydriver_create_logs();
-	err = misc_register(&mydriver_device);
-	debug_sprintf_event(my_log, err ? 0 : 2, "registered, rc=%d\n", err);
 	if (err)
-		mydriver_remove_logs();
-	return err;
+		return err;
+	mydevice = platform_device_register_simple(
+		"mydevice", PLATFORM_DEVID_NONE, NULL, 0);
+	if (IS_ERR(mydevice))
+		platform_driver_unregister(&mydriver_driver);
+	return PTR_ERR_OR_ZERO(mydevice);
 }
 
 static void __exit mydriver_exit(void)
 {
-	misc_deregister(&mydriver_device);
-	mydriver_remove_logs();
+	platform_device_unregister(mydevice);
+	platform_driver_unregister(&mydriver_driver);
 }
 
 module_init(mydriver_init);

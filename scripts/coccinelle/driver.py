@@ -40,6 +40,15 @@ def log_key(expression: str, file: str) -> str:
     return f"{file}:{name}" if len(names) == 1 and (file, name) in statics else name
 
 
+def buf_size_in(config: str) -> str:
+    """What the initialiser of a struct dbf_config makes of buf_size."""
+    given = re.search(r"\.\s*buf_size\s*=([^,}]*)", config)
+    if given:
+        return given[1]
+    by_position = re.match(r"\s*{\s*[^\s.}]", config)
+    return "?" if by_position or re.search(r"\.\s*fields\b", config) else str(4 * LONG)
+
+
 def constant(expression: str, file: str, depth: int = 0) -> Optional[int]:
     """The value on a 64-bit kernel, if the source alone settles it."""
     def size(match: re.Match[str]) -> str:

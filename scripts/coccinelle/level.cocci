@@ -14,7 +14,7 @@ identifier call = {debug_event, debug_exception,
 	debug_int_event, debug_int_exception,
 	debug_long_event, debug_long_exception,
 	debug_sprintf_event, debug_sprintf_exception,
-	debug_set_level, debug_level_enabled};
+	dbf_sprintf_ratelimited, debug_set_level, debug_level_enabled};
 expression log, level;
 position p;
 @@

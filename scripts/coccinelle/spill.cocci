@@ -8,7 +8,7 @@
 @initialize:python@
 @@
 import driver
-sizes, calls = {}, []
+sizes, calls, configs, created = {}, [], {}, []
 
 @creation@
 identifier call = {debug_register, debug_register_mode};
@@ -24,8 +24,37 @@ p << creation.p;
 @@
 sizes.setdefault(driver.log_key(log, p[0].file), []).append((size, p[0].file))
 
+@config@
+identifier word;
+initializer value;
+position p;
+@@
+struct dbf_config word@p = value;
+
+@script:python@
+word << config.word;
+value << config.value;
+p << config.p;
+@@
+configs.setdefault((p[0].file, word), []).append(driver.buf_size_in(value))
+
+@new_call@
+identifier call = {dbf_create, devm_dbf_create};
+expression log, options;
+position p;
+@@
+log = call@p(..., options)
+
+@script:python@
+log << new_call.log;
+options << new_call.options;
+p << new_call.p;
+@@
+created.append((log, driver.tidy(options).lstrip("&"), p[0].file))
+
 @use@
-identifier call = {debug_sprintf_event, debug_sprintf_exception};
+identifier call = {debug_sprintf_event, debug_sprintf_exception,
+	dbf_sprintf_ratelimited};
 expression log, level, text;
 expression list[count] arguments;
 position p;
@@ -41,6 +70,10 @@ calls.append((p[0], driver.log_key(log, p[0].file), int(count)))
 
 @finalize:python@
 @@
+for log, options, file in created:
+    known = configs.get((file, options), ["?"])
+    for size in [driver.buf_size_in("")] if options == "NULL" else known:
+        sizes.setdefault(driver.log_key(log, file), []).append((size, file))
 for position, key, count in calls:
     known = [driver.constant(*size) for size in sizes.get(key, [])]
     need = (count + 1) * driver.LONG

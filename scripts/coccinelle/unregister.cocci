@@ -4,6 +4,7 @@
 ///
 /// The call may be in another file, and the handle may be copied on the way.
 /// A handle that is returned or given to devm_add_action() is another's to free.
+/// One from devm_dbf_create() must not be unregistered at all.
 
 #include "facts.inc"
 
@@ -11,9 +12,10 @@
 @@
 import driver
 registered, released, copies = [], set(), []
+managed, unregistered = set(), []
 
 @creation@
-identifier call = {debug_register, debug_register_mode};
+identifier call = {debug_register, debug_register_mode, dbf_create};
 expression log;
 position p;
 @@
@@ -26,7 +28,7 @@ p << creation.p;
 registered.append((p[0], log, driver.log_key(log, p[0].file)))
 
 @discard@
-identifier call = {debug_register, debug_register_mode};
+identifier call = {debug_register, debug_register_mode, dbf_create};
 position p;
 @@
 call@p(...);
@@ -52,6 +54,30 @@ log << release.log;
 p << release.p;
 @@
 released.add(driver.log_key(log, p[0].file))
+
+@managed@
+expression log;
+position p;
+@@
+log = devm_dbf_create@p(...)
+
+@script:python@
+log << managed.log;
+p << managed.p;
+@@
+managed.add(driver.log_key(log, p[0].file))
+
+@by_hand@
+expression log;
+position p;
+@@
+debug_unregister@p(log)
+
+@script:python@
+log << by_hand.log;
+p << by_hand.p;
+@@
+unregistered.append((p[0], log, driver.log_key(log, p[0].file)))
 
 @hand_over@
 expression creation.log;
@@ -87,6 +113,10 @@ if "(" not in typed + other and "NULL" not in (typed, other):
 
 @finalize:python@
 @@
+for position, log, key in unregistered:
+    if key in managed - {key for _, _, key in registered}:
+        driver.report(position, "log %s goes with its device, and must not be "
+                      "unregistered" % driver.tidy(log))
 for _ in copies:
     released.update(*[pair for pair in copies if pair & released])
 for position, log, key in registered:

@@ -31,7 +31,7 @@ test_one_line_gives_headers_and_symbol_versions() {
 	build_against_installed
 	assert_status 0
 	assert_eq "$(modinfo -F depends ./mydriver.ko)" dbf
-	assert_match "$(modprobe --dump-modversions ./mydriver.ko)" '^0x.*dbf_register$'
+	assert_match "$(modprobe --dump-modversions ./mydriver.ko)" '^0x.*dbf_make_managed$'
 }
 
 test_s390_driver_builds_with_its_own_include() {
@@ -48,14 +48,39 @@ test_fragments_in_the_readme_and_the_api_page_compile() {
 		#include <linux/dbf.h>
 		$(sed -n '/^   int prolog(/,/^$/p' "$TOP/Documentation/api.rst")
 		struct debug_view view = { "view", prolog, header, format, input };
-		static __used void readme(debug_info_t *log, int rc)
+		static __used void readme(struct device *dev, debug_info_t *log, int rc)
 		{
 		$snippet
 		}
 	EOF
-	assert grep -q debug_register mydriver.c
+	assert grep -q devm_dbf_create mydriver.c
 	make -sC "$(kernel_file 6.12 headers)" -I "$FILE_SCRATCH/usr/include" M="$PWD" \
 		KCFLAGS=-Werror mydriver.o
+}
+
+# One compilation, in which each line from the fifth on has to be refused.
+test_description_that_does_not_fit_its_record_fails_the_build() {
+	cat >mydriver.c <<-EOF
+		#include <linux/dbf.h>
+		struct r { u8 byte; void *pointer; u16 pair[2]; char text[2]; };
+		struct huge { u8 first, rest[4000]; }; static const char *const nine[9];
+		const struct dbf_field fields[] = {
+		DBF_FIELD(struct r, pointer),
+		DBF_FIELD(struct r, pair),
+		DBF_FIELD_HEX(struct r, text),
+		DBF_FIELD(struct r, text, DBF_BIG_ENDIAN),
+		DBF_FIELD(struct r, byte, DBF_BITS(8, 1)),
+		DBF_FIELD(struct r, byte, DBF_BITS(1, 2)),
+		DBF_FIELD(struct r, byte, DBF_BIG_ENDIAN | DBF_LITTLE_ENDIAN),
+		DBF_FIELD_FLAGS(struct r, byte, nine),
+		DBF_CASE(struct r, byte, -1),
+		DBF_FIELD(struct huge, first),
+		{} };
+	EOF
+	build DBF_DISABLE=1 KCFLAGS=-ftrack-macro-expansion=0
+	assert_status 2
+	assert_eq "$(sed -n 's/.*mydriver.c:\([0-9]*\):.*assertion failed: "dbf: .*/\1/p' \
+		"$ERR" | uniq | xargs)" "$(seq 5 14 | xargs)" 'the lines refused'
 }
 
 test_kernel_without_dbf_gets_the_way_out() {

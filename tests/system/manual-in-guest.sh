@@ -4,7 +4,8 @@
 
 set -eu
 cd /examples
-ln -s /modules/mydriver.ko /sys/kernel/debug/s390dbf/mydriver .
+ln -s /modules/mydriver.ko .
+ln -s /sys/kernel/debug/s390dbf/mydriver-mydevice-events mydriver
 
 run_examples() {
 	for name; do sh -e "$name" >"$name.out"; done
@@ -33,7 +34,7 @@ send_command() {
 # follow NAME: run the service's command until it has seen a command and an error.
 follow() {
 	# shellcheck disable=SC2046  # one word an argument
-	only-syslog $(cat service) mydriver >"$1.out" &
+	only-syslog $(cat service) mydriver-mydevice-events >"$1.out" &
 	until_printed "$1.out" 'of 4 bytes' send_command
 	cause_an_error
 	until_printed "$1.out" 'too long' true
@@ -48,8 +49,8 @@ under_lockdown() {
 	echo "$1" >/sys/kernel/security/lockdown
 	for command in 'dbf list' 'dbf show' 'dbf status' "dbf save $1.dbf" \
 		"dbf extract $1" 'cat mydriver/sprintf' 'dbf stop' 'dbf start' \
-		'sh -e level-under-lockdown' 'dbf level mydriver 1' \
-		'dbf pages mydriver 1' 'dbf flush mydriver' 'dbf mark --no-ftrace' \
+		'sh -e level-under-lockdown' 'dbf level mydriver-mydevice-events 1' \
+		'dbf pages mydriver-mydevice-events 1' 'dbf flush mydriver-mydevice-events' 'dbf mark --no-ftrace' \
 		'cat mydriver/level' 'cat mydriver/pages' 'insmod mydriver.ko'; do
 		# shellcheck disable=SC2086  # one word an argument
 		try $command

@@ -34,7 +34,7 @@ test_first_session_prints_what_the_page_shows() {
 }
 
 test_overview_lists_and_shows() {
-	assert_match "$(printed read-overview)" '^mydriver_data +5 +1 +1 +16 '
+	assert_match "$(printed read-overview)" '^mydriver-mydevice-data +5 +1 +4 +20 '
 	assert_eq "$(printed read-overview | grep -c 'is too long')" 2
 }
 
@@ -43,7 +43,7 @@ test_each_filter_finds_the_error() {
 }
 
 test_level_and_pages_are_raised() {
-	assert_match "$(printed after-detail)" '^mydriver +6 +4 +64 '
+	assert_match "$(printed after-detail)" '^mydriver-mydevice-events +6 +4 +64 '
 }
 
 test_saved_file_and_view_hold_the_entries() {
@@ -52,7 +52,7 @@ test_saved_file_and_view_hold_the_entries() {
 }
 
 test_log_of_an_unloaded_driver_lingers_at_the_preset_level() {
-	assert_contains "$(printed after-probe)" "| probe"
+	assert_contains "$(printed after-probe)" 'text="probe'
 }
 
 test_service_ships_new_entries_with_only_its_capability() {
@@ -87,9 +87,9 @@ test_lockdown_allows_and_refuses_what_the_page_says() {
 			works: dbf stop
 			works: dbf start
 			works: sh -e level-under-lockdown
-			refused: dbf level mydriver 1
-			refused: dbf pages mydriver 1
-			refused: dbf flush mydriver
+			refused: dbf level mydriver-mydevice-events 1
+			refused: dbf pages mydriver-mydevice-events 1
+			refused: dbf flush mydriver-mydevice-events
 			refused: dbf mark --no-ftrace
 			refused: cat mydriver/level
 			refused: cat mydriver/pages

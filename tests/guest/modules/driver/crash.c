@@ -80,6 +80,15 @@ int do_warn(struct command *cmd)
 	return 0;
 }
 
+int do_printk(struct command *cmd)
+{
+	pr_err("dbf_test: one");
+	pr_cont(" in three");
+	pr_cont(" \\ parts\n");
+	pr_err("dbf_test: two\nlines\n");
+	return 0;
+}
+
 int do_panic(struct command *cmd)
 {
 	panic("dbf_test: panic on request");

@@ -28,7 +28,7 @@ debug_info_t *dbf_test_find_log(const char *name)
 	list_for_each_entry(handle, &handles, list)
 		if (!strcmp(handle->name, name))
 			return handle->log;
-	return NULL;
+	return find_device_log(name);
 }
 EXPORT_SYMBOL_GPL(dbf_test_find_log);
 
@@ -112,6 +112,25 @@ int do_register_mode(struct command *cmd)
 		return -EINVAL;
 	remember(reg.handle, debug_register_mode(reg.name, reg.pages, reg.areas,
 						 reg.buf_size, mode, uid, gid));
+	return 0;
+}
+
+int do_create(struct command *cmd)
+{
+	struct dbf_config config = {};
+	struct registration reg;
+
+	take_registration(cmd, &reg);
+	config.pages = reg.pages;
+	config.nr_areas = reg.areas;
+	config.buf_size = reg.buf_size;
+	config.flags = take_number(cmd);
+	config.fields = take_fields(cmd);
+	if (has_more(cmd))
+		config.view = take_view(cmd);
+	if (!well_formed(cmd))
+		return -EINVAL;
+	remember(reg.handle, dbf_create(reg.name, &config));
 	return 0;
 }
 

@@ -93,6 +93,7 @@ static int do_constants(struct command *cmd)
 static int do_reset(struct command *cmd)
 {
 	stop_writer();
+	do_unplug(cmd);
 	unregister_all_logs();
 	return do_disperse(cmd);
 }
@@ -105,6 +106,21 @@ static const struct {
 	{ "register", do_register },
 	/* LOG[=NAME] PAGES AREAS BUF_SIZE MODE UID GID: the same */
 	{ "register_mode", do_register_mode },
+	/* LOG[=NAME] PAGES AREAS BUF_SIZE FLAGS FIELDS [VIEW]: see fields.c */
+	{ "create", do_create },
+	/* LOG: one sample record of each kind */
+	{ "records", do_records },
+	/* ID ok|fail|defer: adds a device, whose logs are @io and @msg */
+	{ "plug", do_plug },
+	{ "unplug", do_unplug },
+	/* The call's result */
+	{ "coredump", do_coredump },
+	/* LOG: dbf_dev_err(); how often it evaluated its argument */
+	{ "error", do_error },
+	/* LOG COUNT: rate-limited messages */
+	{ "chatter", do_chatter },
+	/* LOG VIEW: the call's result */
+	{ "dump_size", do_dump_size },
 	/* LOG */
 	{ "unregister", do_unregister },
 	/* LOG: forgets the handle, as a careless driver does */
@@ -145,6 +161,8 @@ static const struct {
 	/* null, bug, or "writing LOG": in a thread, which dies */
 	{ "oops", do_oops },
 	{ "warn", do_warn },
+	/* Kernel messages: one in three parts, and one of two lines */
+	{ "printk", do_printk },
 	{ "panic", do_panic },
 };
 

@@ -144,6 +144,17 @@ int do_unview(struct command *cmd)
 	return change_view(cmd, false);
 }
 
+int do_dump_size(struct command *cmd)
+{
+	debug_info_t *log = take_log(cmd);
+	struct debug_view *view = take_view(cmd);
+
+	if (!well_formed(cmd))
+		return -EINVAL;
+	reply("%zd\n", dbf_dump_size(log, view));
+	return 0;
+}
+
 int do_dump(struct command *cmd)
 {
 	static const char *const orders[] = { "forward", "reverse", NULL };
