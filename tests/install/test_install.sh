@@ -60,8 +60,9 @@ test_man_pages_are_installed_and_name_every_command() {
 	for page in dbf.1 dbf-timeline.1 libdbf.3 dbf.4 dbf-crash.7 dbf.9; do
 		assert grep -q "^\\.TH .*\"$version\"" "$usr/share/man/man${page#*.}/$page"
 	done
+	sed 's/\\-/-/g' "$usr/share/man/man1/dbf.1" >page
 	for command in $("$DBF" --help | sed -n '/^Commands/,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
-		assert grep -qw "$command" "$usr/share/man/man1/dbf.1"
+		assert grep -qw "$command" page
 	done
 	assert grep -q debug_sprintf_event "$usr/share/man/man9/dbf.9"
 	assert grep -q dbf_open "$usr/share/man/man3/libdbf.3"
