@@ -19,6 +19,8 @@ prepare = scripts/setup build guest docs check-driver test $1 && \
 	$(MAKE) -s -j$(JOBS) tools && $(MAKE) -s -j$(JOBS) static
 
 MAKEFLAGS += --no-print-directory
+# The targets share files in build/. What each of them starts is still parallel.
+.NOTPARALLEL:
 
 .PHONY: all tools static modules demo test test-all lint check-driver coverage
 .PHONY: bench clean help

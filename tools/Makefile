@@ -63,6 +63,15 @@ TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 TOOL_CFLAGS = -Wall -Wextra -Wmissing-prototypes $(WERROR) -fPIC \
 	-fno-semantic-interposition $(CFLAGS)
 
+SETTINGS := $(subst ',,$(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS))
+
+# The static build takes the objects of the other, if it would make the same.
+ifdef SHARE
+ifeq ($(SETTINGS),$(shell cat $(SHARE)/settings 2>/dev/null))
+override OBJ := $(SHARE)
+endif
+endif
+
 # $(call objects,SOURCES)
 objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
@@ -89,9 +98,9 @@ endef
 
 all: $(O)/dbf $(LIBDBF) $(O)/libdbf.so
 
-static:
+static: | $(filter all,$(MAKECMDGOALS))
 	$(Q)$(MAKE) --no-print-directory -f tools/Makefile O=$(O)/static \
-		OBJ=$(O)/static/obj STATIC=-static $(O)/static/dbf
+		OBJ=$(O)/static/obj SHARE=$(OBJ) STATIC=-static $(O)/static/dbf
 
 print-cppflags:
 	@echo $(TOOL_CPPFLAGS)
@@ -118,7 +127,6 @@ $(O)/libdbf.so: $(O)/$(SONAME)
 	$(Q)ln -sf $(SONAME) $@
 
 # Touched only when the compiler, its flags or the libraries found change.
-SETTINGS := $(subst ',,$(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS))
 $(OBJ)/settings: FORCE
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
