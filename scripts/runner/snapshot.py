@@ -85,9 +85,9 @@ def forget_old_snapshots() -> None:
 
 def snapshot_of(command: list[str], kernel: Kernel, initramfs: bytes,
                 directory: Path) -> Path:
-    ages = [os.path.getmtime(f) for f in (kernel.qemu, kernel.directory / "image")]
-    key = hashlib.sha256(repr((command[1:], ages)).encode() + initramfs).hexdigest()[:16]
-    path = SNAPSHOTS / f"{kernel.name}-{key}.vm"
+    ages = [os.path.getmtime(kernel.qemu), os.path.getmtime(kernel.directory / "image")]
+    key = hashlib.sha256(repr((command[1:], ages)).encode() + initramfs).hexdigest()
+    path = SNAPSHOTS / f"{kernel.name}-{key[:16]}.vm"
     with locked(path):
         if not path.exists():
             if sys.stderr.isatty():

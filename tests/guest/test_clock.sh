@@ -91,8 +91,8 @@ times_of() {
 }
 
 test_keeps_time_across_a_suspend() {
-	grep -q deep /sys/power/mem_sleep && [ -e /sys/class/rtc/rtc0/wakealarm ] ||
-		skip "the machine cannot suspend to RAM"
+	grep -q deep /sys/power/mem_sleep || skip "the machine cannot suspend to RAM"
+	[ -e /sys/class/rtc/rtc0/wakealarm ] || skip "the machine has no alarm to wake it"
 	new_log a 1 1 16
 	say a 1
 	times_of a

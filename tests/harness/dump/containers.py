@@ -159,7 +159,7 @@ def kdump(out, memory, order, bits, release=None, method=ZLIB, part=None,
         cuts = [0, *(sorted(frames)[len(frames) * i // part[1]]
                      for i in range(1, part[1])), end]
         first, last = cuts[part[0] - 1:part[0] + 1]
-        frames = {frame: data for frame, data in frames.items() if first <= frame < last}
+        frames = {n: data for n, data in frames.items() if first <= n < last}
     layout = ("12xI16xQQ32x3Q" if bits == 64 else
               "8xI12xQI36x3Q" if padded else "8xI8xQI24x3Q")
     second = struct.pack(order + layout, bool(part), BLOCK + 128, len(text), first,

@@ -32,7 +32,8 @@ FIELDS = {
     "index": (24, "I"), "layout": (28, "I"),
     "load_time": (32, "Q"), "first_log": (40, "Q"), "texts": (48, "Q"),
     "callers": (56, "Q"), "loads": (84, "I"), "alive_time": (304, "Q"),
-    "shortages": (328, "I"), "nr_steps": (336, "I"), "nr_fields": (620, "I"), "first_field": (624, "I"),
+    "shortages": (328, "I"), "nr_steps": (336, "I"),
+    "nr_fields": (620, "I"), "first_field": (624, "I"),
     "next": (32, "Q"), "table": (40, "Q"), "next_table": (48, "Q"),
     "flags": (84, "I"), "nr_areas": (88, "I"), "buf_size": (92, "I"),
     "pages_per_area": (40, "I"), "table_areas": (44, "I"), "nr_rings": (48, "I"),
@@ -211,9 +212,10 @@ class Dump:
     # Synthetic content, as dbf_format.h describes it
 
     def fields(self, log):
-        """Describe a record as low (16 bits, hex) and kind (the third byte, an enum)."""
+        """Give records the fields low (16 bits, hex) and kind (byte 2, an enum)."""
         records = [struct.pack("<4B2HI", 3, 0, 0, 16, 0, 2, 0) + b"low\0",
-                   struct.pack("<4B2HI", 5, 0, 0, 8, 2, 1, 0) + b"kind\0\x7f\0\0\0top\0"]
+                   struct.pack("<4B2HI", 5, 0, 0, 8, 2, 1, 0)
+                   + b"kind\0\x7f\0\0\0top\0"]
         texts, page = self.choose("texts/texts/0")[0], self.choose(log + "/log")[0]
         page.put("nr_fields", len(records))
         for i, record in enumerate(records):
@@ -223,7 +225,7 @@ class Dump:
             page.put((FIELDS["first_field"][0] + 4 * i, "I"), at)
 
     def pids(self, log):
-        """Take 4 bytes from the data of each slot for a pid: 1000 and the slot's number."""
+        """Make 4 bytes of each slot's data a pid: 1000 plus the slot's number."""
         page, = self.choose(log + "/log")
         page.put("buf_size", page.get("buf_size") - 4)
         page.put("flags", page.get("flags") | 0x10)
@@ -235,7 +237,8 @@ class Dump:
     def incidents(self):
         """An oops on CPU 1 in an interrupt, and then a panic on CPU 0."""
         anchor, = self.choose("anchor")
-        for at, reason, cpu, words in ((368, 3, 1, b"bad page"), (880, 4, 0, b"the end")):
+        for at, reason, cpu, words in ((368, 3, 1, b"bad page"),
+                                       (880, 4, 0, b"the end")):
             struct.pack_into(Page.order + "3Q4I16s200s256s", anchor, at,
                              anchor.get("alive_time"), 1, 0x1234, reason, cpu, 77, 2,
                              b"worker", b"poll+0x1a [net]", words)

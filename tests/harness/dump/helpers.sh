@@ -3,7 +3,7 @@
 #
 # What the tests of dumps share.
 
-# shellcheck source=../lib.sh
+# shellcheck source=tests/harness/lib.sh
 . "${TOP:-$(dirname "$0")/../..}/tests/harness/lib.sh"
 
 FIXTURES=$TOP/tests/harness/dump/fixtures

@@ -3,7 +3,7 @@
 #
 # What the tests of the built-in s390dbf share.
 
-# shellcheck source=../helpers.sh
+# shellcheck source=tests/harness/dump/helpers.sh
 . "${TOP:-$(dirname "$0")/../..}/tests/harness/dump/helpers.sh"
 
 NATIVE=$TOP/tests/harness/dump/native

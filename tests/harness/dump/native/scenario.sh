@@ -29,7 +29,7 @@ for file in */level */pages */hex_ascii */sprintf; do
 done
 cd /tmp/saved
 uname -r >release
-dmesg >dmesg
+dmesg >./dmesg
 cat /proc/kallsyms >kallsyms
 guest-save views release dmesg kallsyms
 echo c >/proc/sysrq-trigger

@@ -53,7 +53,8 @@ def keep_symbols(memory, listed, wanted):
             offset = struct.unpack_from(">i", memory, offsets + 4 * i)[0]
             kept_offsets.append(offset + relative * 4 * (i - len(kept_offsets)))
             kept_names += memory[at:at + size]
-            open_address = address if name in wanted or address == open_address else None
+            keep = name in wanted or address == open_address
+            open_address = address if keep else None
         at += size
     memory[names:at] = kept_names.ljust(at - names, b"\0")
     memory[offsets:offsets + 4 * i] = struct.pack(
@@ -63,8 +64,9 @@ def keep_symbols(memory, listed, wanted):
 
 def write_headers(file, ranges):
     file.seek(0)
-    file.write(struct.pack(">4s3B9x2HI3QI6H", b"\x7fELF", 2, 2, 1, 4, containers.EM_S390,
-                           1, 0, 64, 0, 0, 64, 56, len(ranges) + 1, 0, 0, 0))
+    file.write(struct.pack(">4s3B9x2HI3QI6H", b"\x7fELF", 2, 2, 1, 4,
+                           containers.EM_S390, 1, 0, 64, 0, 0, 64, 56,
+                           len(ranges) + 1, 0, 0, 0))
     for start, size in ranges:
         file.write(struct.pack(">2I6Q", 1, 0, HEADERS + start, 0, start, size, size, 0))
     # This marks /proc/kcore, so that a try that fails does not end in a scan.
