@@ -25,13 +25,13 @@
 #endif
 
 /* Parts of <linux/kernel.h> that have become headers of their own. */
-#if __has_include(<linux/hex.h>)
+#if __has_include("linux/hex.h")
 #include <linux/hex.h>
 #endif
-#if __has_include(<linux/panic_notifier.h>)
+#if __has_include("linux/panic_notifier.h")
 #include <linux/panic_notifier.h>
 #endif
-#if __has_include(<linux/stdarg.h>)
+#if __has_include("linux/stdarg.h")
 #include <linux/stdarg.h>
 #endif
 

@@ -136,7 +136,7 @@ struct debug_view {
 #ifndef DBF_DISABLE
 
 #define DBF_ENABLED 1
-#define DBF_CALL(declaration, ...) extern declaration
+#define DBF_CALL(declaration, ...) declaration
 extern struct debug_view debug_hex_ascii_view, debug_sprintf_view;
 extern struct debug_view dbf_fields_view;
 
@@ -207,13 +207,16 @@ DBF_CALL(__printf(4, 5)
 	 return NULL);
 
 /* dbf_event_4() and so on are dbf_event() for a length known when compiling. */
-#define DBF_FOR_EACH_FIXED_LENGTH(x) x(4) x(8) x(16) x(24) x(32) x(64)
-
 #define DBF_DECLARE_FIXED(length)                                        \
 	DBF_CALL(debug_entry_t *dbf_event_##length(                      \
 			 debug_info_t *id, int level, const void *data), \
-		 return NULL);
-DBF_FOR_EACH_FIXED_LENGTH(DBF_DECLARE_FIXED)
+		 return NULL)
+DBF_DECLARE_FIXED(4);
+DBF_DECLARE_FIXED(8);
+DBF_DECLARE_FIXED(16);
+DBF_DECLARE_FIXED(24);
+DBF_DECLARE_FIXED(32);
+DBF_DECLARE_FIXED(64);
 #undef DBF_DECLARE_FIXED
 
 /*
@@ -435,12 +438,20 @@ static __always_inline debug_entry_t *debug_event(debug_info_t *id, int level,
 		return NULL;
 	level = dbf_clamp_level(level);
 
-#define DBF_TRY_FIXED(fixed)                                 \
-	if (__builtin_constant_p(length) && length == fixed) \
-		return dbf_return(dbf_event_##fixed(id, level, data));
-	DBF_FOR_EACH_FIXED_LENGTH(DBF_TRY_FIXED)
-#undef DBF_TRY_FIXED
-
+	switch (__builtin_constant_p(length) ? length : 0) {
+	case 4:
+		return dbf_return(dbf_event_4(id, level, data));
+	case 8:
+		return dbf_return(dbf_event_8(id, level, data));
+	case 16:
+		return dbf_return(dbf_event_16(id, level, data));
+	case 24:
+		return dbf_return(dbf_event_24(id, level, data));
+	case 32:
+		return dbf_return(dbf_event_32(id, level, data));
+	case 64:
+		return dbf_return(dbf_event_64(id, level, data));
+	}
 	return dbf_return(dbf_event(id, level, data, length));
 }
 
@@ -591,7 +602,6 @@ struct dbf_no_arg;
 		debug_info_t *__dbf_id = (id);                               \
 		int __dbf_level = dbf_clamp_level(level);                    \
 		debug_entry_t *__dbf_entry = NULL;                           \
-                                                                             \
 		if (debug_level_enabled(__dbf_id, __dbf_level)) {            \
 			barrier();                                           \
 			__dbf_entry = dbf_return(                            \
@@ -680,14 +690,13 @@ struct dbf_field {
 
 /* clang-format off */
 #define DBF_NUMBER_KIND(x) _Generic((x),				\
-	bool: DBF_AS_BOOL,						\
-	char: (char)-1 < 1 ? DBF_AS_SIGNED : DBF_AS_UNSIGNED,		\
-	s8: DBF_AS_SIGNED, s16: DBF_AS_SIGNED, s32: DBF_AS_SIGNED,	\
-	long: DBF_AS_SIGNED, long long: DBF_AS_SIGNED,			\
-	u8: DBF_AS_UNSIGNED, u16: DBF_AS_UNSIGNED, u32: DBF_AS_UNSIGNED, \
-	unsigned long: DBF_AS_UNSIGNED,					\
-	unsigned long long: DBF_AS_UNSIGNED,				\
-	default: 0)
+	bool : DBF_AS_BOOL,						\
+	char : (char)-1 < 1 ? DBF_AS_SIGNED : DBF_AS_UNSIGNED,		\
+	s8 : DBF_AS_SIGNED, s16 : DBF_AS_SIGNED, s32 : DBF_AS_SIGNED,	\
+	long : DBF_AS_SIGNED, long long : DBF_AS_SIGNED,		\
+	u8 : DBF_AS_UNSIGNED, u16 : DBF_AS_UNSIGNED,			\
+	u32 : DBF_AS_UNSIGNED, unsigned long : DBF_AS_UNSIGNED,		\
+	unsigned long long : DBF_AS_UNSIGNED, default : 0)
 /* clang-format on */
 
 #define DBF_IS_ARRAY_OF(x, element) \
@@ -923,7 +932,6 @@ static inline ssize_t dbf_dump_size(debug_info_t *id, struct debug_view *view)
 		static struct dbf_ratelimit __dbf_limit;                       \
 		debug_info_t *__dbf_log = (id);                                \
 		int __dbf_at = (level), __dbf_missed;                          \
-                                                                               \
 		if (!debug_level_enabled(__dbf_log, __dbf_at))                 \
 			break;                                                 \
 		__dbf_missed = dbf_ratelimit(&__dbf_limit);                    \

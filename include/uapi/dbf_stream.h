@@ -6,7 +6,7 @@
 #ifndef _UAPI_DBF_STREAM_H
 #define _UAPI_DBF_STREAM_H
 
-#include <uapi/dbf_format.h>
+#include "dbf_format.h"
 
 /**
  * DOC: files
@@ -160,7 +160,7 @@ _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
 /**
  * DOC: console
  *
-  * With ``dump_on_oops=N``, an oops or panic prints the newest entries, log by log
+ * With ``dump_on_oops=N``, an oops or panic prints the newest entries, log by log
  * and area by area. Every line names its log, since others may come between::
  *
  *   dbf: begin of dump boot_offset=1700924105002847113

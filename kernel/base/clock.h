@@ -37,6 +37,7 @@ static __always_inline bool dbf_clock_read(const struct dbf_clock *clock,
 	*time = clock->time + (elapsed * clock->scale >> 32);
 	/* clock:D, pairs with clock:A. An update shows in the cycles. */
 	smp_rmb();
+	/* An update may be under way: that is what this finds out. */
 	return likely(data_race(clock->cycles) == cycles);
 #else
 	return false;

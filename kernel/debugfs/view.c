@@ -145,8 +145,9 @@ static void publish(const struct dbf_view *place, const char *name)
 	mutex_lock(&log->lock);
 	/* A dump may come between any two stores, and goes by the kind. */
 	WRITE_ONCE(log->page->view_kinds[i], DBF_VIEW_NONE);
-	smp_wmb();
+	smp_wmb(); /* no kind while the name is half written */
 	strscpy_pad(log->page->views[i], name, DBF_NAME_LEN);
+	/* The whole name before its kind. */
 	smp_store_release(&log->page->view_kinds[i], kind_of(place));
 	mutex_unlock(&log->lock);
 }

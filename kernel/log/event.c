@@ -181,7 +181,6 @@ EXPORT_SYMBOL(dbf_exception);
 	{                                                                  \
 		debug_entry_t *entry;                                      \
 		va_list args;                                              \
-                                                                           \
 		if (unlikely(!PEEK(dbf_active)))                           \
 			return NULL;                                       \
 		preempt_disable_notrace();                                 \
@@ -331,8 +330,14 @@ EXPORT_SYMBOL(dbf_event);
 	{                                                                      \
 		return event(id, level, data, length, _RET_IP_);               \
 	}                                                                      \
-	EXPORT_SYMBOL(dbf_event_##length);
-DBF_FOR_EACH_FIXED_LENGTH(DEFINE_FIXED)
+	EXPORT_SYMBOL(dbf_event_##length)
+
+DEFINE_FIXED(4);
+DEFINE_FIXED(8);
+DEFINE_FIXED(16);
+DEFINE_FIXED(24);
+DEFINE_FIXED(32);
+DEFINE_FIXED(64);
 
 /* Like write_reserved(), for a format's id and @nr_words more words. */
 static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,

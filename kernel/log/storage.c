@@ -55,7 +55,7 @@ bool dbf_storage_is_persistent(const struct dbf_storage *storage)
 	return storage->table.place == DBF_IN_REGION;
 }
 
-static void for_each_page(struct dbf_storage *storage, void (*call)(void *page))
+static void visit_pages(struct dbf_storage *storage, void (*call)(void *page))
 {
 	unsigned long i;
 
@@ -71,7 +71,7 @@ static void release(struct kref *refs)
 	struct dbf_storage *storage =
 		container_of(refs, struct dbf_storage, refs);
 
-	for_each_page(storage, dbf_page_free);
+	visit_pages(storage, dbf_page_free);
 	kvfree(storage->rings);
 	kvfree(storage->pages);
 	kvfree(storage);
@@ -86,7 +86,7 @@ void dbf_storage_put(struct dbf_storage *storage)
 void dbf_storage_retire(struct dbf_storage *storage)
 {
 	if (kref_read(&storage->refs) > 1)
-		for_each_page(storage, dbf_page_hide);
+		visit_pages(storage, dbf_page_hide);
 	dbf_storage_put(storage);
 }
 

@@ -63,6 +63,8 @@ int dbf_arena_make_room(struct dbf_arena *arena)
 int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 		   u32 headroom, u32 max_size)
 {
+	struct dbf_table_page table = { .header.owner = owner };
+
 	*arena = (struct dbf_arena){
 		.kind = kind,
 		.headroom = headroom,
@@ -72,8 +74,7 @@ int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 		dbf_alloc((max_size >> PAGE_SHIFT) * sizeof(void *), DBF_GFP);
 	if (!arena->pages)
 		return -ENOMEM;
-	if (dbf_table_init(&arena->table,
-			   &(struct dbf_table_page){ .header.owner = owner }))
+	if (dbf_table_init(&arena->table, &table))
 		return -ENOMEM;
 	return dbf_arena_make_room(arena);
 }

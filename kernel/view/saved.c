@@ -71,7 +71,6 @@ static void put_number(struct writer *writer, s64 number)
 	do {                                                      \
 		const s64 __numbers[] = { __VA_ARGS__ };          \
 		size_t __i;                                       \
-                                                                  \
 		for (__i = 0; __i < ARRAY_SIZE(__numbers); __i++) \
 			put_number(writer, __numbers[__i]);       \
 	} while (0)
@@ -95,9 +94,11 @@ static void put_text(struct writer *writer, const char *text)
 
 static void begin_chunk(struct writer *writer, char type)
 {
+	char head[DBF_CHUNK_HEAD] = { type };
+
 	writer->start = writer->size;
 	memset(&writer->chunk, 0, sizeof(writer->chunk));
-	put(writer, (char[DBF_CHUNK_HEAD]){ type }, DBF_CHUNK_HEAD);
+	put(writer, head, sizeof(head));
 }
 
 /* Each chunk about a log starts with that log's number. */

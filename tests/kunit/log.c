@@ -80,8 +80,13 @@ static void lengths_known_when_compiling_pad_and_split(struct kunit *test)
 		dbf_log_flush(log, DEBUG_FLUSH_ALL);
 #define TRY(length)                               \
 	debug_event(&log->info, 0, data, length); \
-	expect_padded(test, log, data, length);
-		DBF_FOR_EACH_FIXED_LENGTH(TRY)
+	expect_padded(test, log, data, length)
+		TRY(4);
+		TRY(8);
+		TRY(16);
+		TRY(24);
+		TRY(32);
+		TRY(64);
 #undef TRY
 	}
 }

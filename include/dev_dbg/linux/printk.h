@@ -17,7 +17,6 @@
 #define pr_debug_once(...)                     \
 	do {                                   \
 		static bool __dbf_done;        \
-                                               \
 		if (!__dbf_done) {             \
 			__dbf_done = true;     \
 			pr_debug(__VA_ARGS__); \
@@ -30,7 +29,6 @@
 		if (dbf_dbg_enabled()) {                                  \
 			const char *__dbf_prefix = (prefix);              \
 			struct dbf_hex_dump __dbf_dump = { __VA_ARGS__ }; \
-                                                                          \
 			while (dbf_hex_dump_next(&__dbf_dump))            \
 				dbf_dbg("%s%s\n", __dbf_prefix,           \
 					__dbf_dump.line);                 \

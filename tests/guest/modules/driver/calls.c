@@ -67,8 +67,13 @@ static noinline int log_fixed(const struct call *call, struct command *cmd)
 	fill_with_letters(data, sizeof(data));
 #define TRY(fixed)           \
 	if (length == fixed) \
-		return LOG(call, debug, data, fixed);
-	DBF_FOR_EACH_FIXED_LENGTH(TRY)
+	return LOG(call, debug, data, fixed)
+	TRY(4);
+	TRY(8);
+	TRY(16);
+	TRY(24);
+	TRY(32);
+	TRY(64);
 #undef TRY
 	return -EINVAL;
 }
