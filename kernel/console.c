@@ -134,7 +134,8 @@ static void start_entry(struct dump *dump, const struct dbf_entry *entry,
 		  name ? dbf_dictionary_text(name)->bytes : "?");
 }
 
-static void print_entry(struct dump *dump, const struct candidate *which)
+/* Returns false if writers have overwritten it. */
+static bool print_entry(struct dump *dump, const struct candidate *which)
 {
 	struct dbf_entry *entry = (struct dbf_entry *)dump->entry;
 	/* No one entry may take all. */
@@ -144,7 +145,7 @@ static void print_entry(struct dump *dump, const struct candidate *which)
 
 	if (!dbf_ring_read(which->ring, which->sequence, which->slots, entry,
 			   ENTRY_SIZE))
-		return;
+		return false;
 	if (entry->flags & DBF_SLOT_MESSAGE)
 		length = dbf_render(dump->text, sizeof(dump->text), entry->data,
 				    entry->size, true);
@@ -166,6 +167,7 @@ static void print_entry(struct dump *dump, const struct candidate *which)
 		dump->length += scnprintf(dump->line + dump->length,
 					  sizeof(DBF_CUT_MARK), DBF_CUT_MARK);
 	end_line(dump, "");
+	return true;
 }
 
 /* The slots since the last flush, with those in pages that a resize is filling. */
@@ -335,19 +337,23 @@ static bool find_oldest(struct dbf_storage *storage, struct candidate *best)
 	return best->ring;
 }
 
-static void print_log(struct dump *dump, struct dbf_log *log)
+/* Returns how many chosen slots were gone, by a resize or by writers that go on. */
+static u64 print_log(struct dump *dump, struct dbf_log *log)
 {
 	struct dbf_storage *storage = READ_ONCE(log->storage);
 	struct candidate next = { .log = log };
+	u64 missing = log->dumped.slots;
 
 	dump->log = log;
 	describe_log(dump, log);
 	for (; next.area < storage->shape.nr_areas; next.area++) {
 		while (find_oldest(storage, &next)) {
-			print_entry(dump, &next);
+			if (print_entry(dump, &next))
+				missing -= min_t(u64, missing, next.slots);
 			next.ring->dumped.start = next.sequence + next.slots;
 		}
 	}
+	return missing;
 }
 
 static void print_logs(struct dump *dump)
@@ -363,7 +369,7 @@ static void print_logs(struct dump *dump)
 		u64 slots = count_slots(log);
 
 		if (log->dumped.entries) {
-			print_log(dump, log);
+			omitted += print_log(dump, log);
 		} else if (slots) {
 			other_logs++;
 			omitted += slots;

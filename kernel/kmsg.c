@@ -64,22 +64,24 @@ static char *begin_message(size_t *room)
 static void end_message(char *text, size_t length, u32 flags, bool ends_line,
 			u64 stamp)
 {
-	if (text) {
-		text[length] = '\0';
-		dbf_stop_overhear(text);
-	} else {
-		atomic64_inc(dbf_log_counter(&mirror->page->dropped));
-	}
-	if (text && !is_of_dump(text)) {
-		unsigned long *words = (unsigned long *)text - 1;
+	unsigned long *words;
 
-		if (ends_line)
-			text[length++] = '\n';
-		*words = DBF_STRING_COPY | flags | length;
+	if (!text) {
+		atomic64_inc(dbf_log_counter(&mirror->page->dropped));
+		goto out;
+	}
+	text[length] = '\n';
+	words = (unsigned long *)text - 1;
+	*words = DBF_STRING_COPY | flags | (length + ends_line);
+	if (!is_of_dump(text))
 		dbf_log_write_message(mirror,
 				      DBF_SOURCE(0, 0, raw_smp_processor_id()),
-				      stamp, 0, words, sizeof(long) + length);
-	}
+				      stamp, 0, words,
+				      sizeof(long) + length + ends_line);
+	/* Last, since in a crash it has much to do that could fail. */
+	text[length] = '\0';
+	dbf_stop_overhear(text);
+out:
 	dbf_scratch_put();
 	preempt_enable_notrace();
 }

@@ -96,13 +96,30 @@ void dbf_stop_overhear(const char *text)
 		WRITE_ONCE(headline.task, current);
 		strscpy(headline.text, text, sizeof(headline.text));
 	}
+	if (!oops_in_progress)
+		return;
 	/* With kdump loaded, no notifier hears of a panic. */
-	prefix = oops_in_progress ?
-			 str_has_prefix(text, "Kernel panic - not syncing: ") :
-			 0;
+	prefix = str_has_prefix(text, "Kernel panic - not syncing: ");
 	if (prefix)
 		crash(DBF_STOP_PANIC, dbf_incident_panic_caller(),
 		      text + prefix);
+	/*
+	 * x86 notifies only after its report, during which the other CPUs could
+	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
+	 */
+	else if (is_headline(text) || strstr(text, " [#"))
+		stop(DBF_STOP_OOPS, 0, text);
+}
+
+/* A stop at an oops that was only overheard lacks its place. */
+static void complete_stop(const struct dbf_incident *oops)
+{
+	struct dbf_incident *stop = &dbf_anchor->stop;
+
+	if (READ_ONCE(stop->reason) != DBF_STOP_OOPS || stop->ip)
+		return;
+	dbf_incident_record(stop, DBF_STOP_OOPS, oops->ip, oops->words);
+	WRITE_ONCE(dbf_anchor->stop_time, stop->time);
 }
 
 static void reclaim(struct dbf_log *log, void *unused)
@@ -158,6 +175,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 		      headline.text :
 	      args->str ?:
 			  "");
+	complete_stop(&dbf_anchor->end);
 	dbf_scratch_reset();
 	atomic_inc(&oopses_to_recover_from);
 	/* Either start() sees the count, or this sees that it has started. */

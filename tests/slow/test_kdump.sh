@@ -118,6 +118,13 @@ test_stop_reason_is_read_from_a_real_kdump() {
 	assert_status_as_saved dump "$SAVED/.."
 }
 
+test_panic_that_starts_kdump_is_told_though_no_notifier_runs() {
+	run "$DBF" status --from "$VMCORE" --format json
+	assert_match "$(jq -r '.end | "\(.reason) \(.symbol) \(.words)"' "$OUT")" \
+		'^panic do_panic\+0x[0-9a-f]+ \[dbf_test\] dbf_test: panic on request$'
+	assert_contains "$("$DBF" show --from "$VMCORE" --dmesg 2>&1)" 'Kernel panic - not'
+}
+
 fetch_vmlinux() {
 	release=$(saved_status "$SAVED/.." release)
 	vmlinux=$("$TOP/tests/harness/dump/fetch" "linux-image-$release-dbg" \

@@ -55,6 +55,14 @@ test_status_tells_why_and_when_logging_stopped() {
 	assert_status_as_saved "$MADE/elf" "$MADE/saved"
 }
 
+test_oops_and_panic_are_in_every_kind_of_dump() {
+	for dump in elf flat raw; do
+		run "$DBF" show --from "$MADE/$dump" --dmesg --grep 'BUG: |Kernel panic'
+		assert_match "$(echo "$out" | tr '\n' ' ')" \
+			'BUG: kernel NULL.*Kernel panic.*-- logging stopped by oops in '
+	done
+}
+
 test_entries_equal_those_of_the_running_module() {
 	assert_entries_as_saved "$MADE/elf" "$MADE/saved"
 }

@@ -337,16 +337,16 @@ static void begin_dump(struct dbf_console *console, const char *text)
 static void end_dump(struct dbf_console *console, struct dbf_source *source,
 		     const char *text)
 {
-	int64_t logs = field(text, " other_logs=", 1, INT32_MAX);
+	int64_t logs = field(text, " other_logs=", 0, INT32_MAX);
 	int64_t slots = field(text, " omitted=", 1, INT64_MAX - 1);
 
 	console->ends++;
-	if (logs > 0 && slots > 0)
+	if (logs >= 0 && slots > 0)
 		dbf_note(source,
 			 "the dump on the console left out %" PRId64
-			 " more log%s, with %" PRId64
-			 " slots (raise the module's parameter dump_kb)",
-			 logs, logs == 1 ? "" : "s", slots);
+			 " more logs and %" PRId64
+			 " more slots (raise the module's parameter dump_kb)",
+			 logs, slots);
 }
 
 int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,

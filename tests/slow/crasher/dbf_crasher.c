@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Fills 21 logs, says its last words, and crashes x86 as it is loaded: by an oops,
+ * by a panic in an NMI, or by an oops during whose dump the other CPU panics.
+ */
+#include <asm/apic.h>
+#include <asm/nmi.h>
+#include <linux/console.h>
+#include <linux/dbf.h>
+#include <linux/delay.h>
+#include <linux/kthread.h>
+#include <linux/module.h>
+
+#define NR_LOGS 21
+
+static char *how = "oops";
+module_param(how, charp, 0);
+
+static debug_info_t *logs[NR_LOGS];
+static bool is_running, is_dumping;
+
+static int crash_in_nmi(unsigned int type, struct pt_regs *regs)
+{
+	debug_sprintf_event(logs[0], 0, "last words\n");
+	panic("on request");
+}
+
+/* A console that is slow enough for the other CPU to get in. */
+static void write_slowly(struct console *con, const char *text,
+			 unsigned int size)
+{
+	if (oops_in_progress && !is_dumping &&
+	    strnstr(text, ": log level=", size)) {
+		WRITE_ONCE(is_dumping, true);
+		mdelay(3000);
+	}
+}
+
+static struct console slow_console = {
+	.name = "slow",
+	.write = write_slowly,
+	.flags = CON_ENABLED,
+};
+
+/* Until the stop, this makes the last words ever older. */
+static int other_cpu(void *unused)
+{
+	while (!READ_ONCE(is_dumping)) {
+		debug_sprintf_event(logs[1], 3, "chatter\n");
+		WRITE_ONCE(is_running, true);
+		cond_resched();
+	}
+	panic("on the other CPU");
+}
+
+static long crash_now(void *unused)
+{
+	int *nowhere = NULL;
+
+	if (!strcmp(how, "nmi")) {
+		register_nmi_handler(NMI_LOCAL, crash_in_nmi, 0, "crasher");
+		apic->send_IPI_mask(cpumask_of(1), NMI_VECTOR);
+		ssleep(60);
+	}
+	debug_sprintf_event(logs[0], 0, "last words\n");
+	OPTIMIZER_HIDE_VAR(nowhere);
+	WRITE_ONCE(*nowhere, 1);
+	return 0;
+}
+
+static int __init crasher_init(void)
+{
+	struct task_struct *task;
+	char name[16];
+	int i, j;
+
+	for (i = 0; i < NR_LOGS; i++) {
+		snprintf(name, sizeof(name), "log%d", i);
+		logs[i] = dbf_create(name, NULL);
+		for (j = 0; j < 500; j++)
+			debug_sprintf_event(logs[i], 3, "filler %d\n", j);
+	}
+	if (!strcmp(how, "race"))
+		register_console(&slow_console);
+	task = kthread_create(other_cpu, NULL, "other");
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	kthread_bind(task, 1);
+	wake_up_process(task);
+	while (!READ_ONCE(is_running))
+		msleep(20);
+	return work_on_cpu(0, crash_now, NULL);
+}
+module_init(crasher_init);
+
+MODULE_DESCRIPTION("Crashes beside many full logs");
+MODULE_LICENSE("GPL");
