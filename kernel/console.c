@@ -70,10 +70,16 @@ struct candidate {
 	u32 slots;
 };
 
-#define for_each_dumped_log(log, id)                                         \
-	for (id = READ_ONCE(debug_area_first); id; id = READ_ONCE(id->next)) \
-		if (log = dbf_log_of(id),                                    \
-		    !dbf_log_has_flag(log, DBF_LOG_KERNEL))
+/* The log after @log, or the first. The kernel's own messages are left out. */
+static struct dbf_log *next_log(const struct dbf_log *log)
+{
+	debug_info_t *id = log ? READ_ONCE(log->info.next) :
+				 READ_ONCE(debug_area_first);
+
+	while (id && dbf_log_has_flag(dbf_log_of(id), DBF_LOG_KERNEL))
+		id = READ_ONCE(id->next);
+	return id ? dbf_log_of(id) : NULL;
+}
 
 static void end_line(struct dump *dump, const char *next_prefix)
 {
@@ -262,9 +268,8 @@ static void choose(struct dump *dump, const struct dbf_log *only, size_t limit)
 		size_t spent = dump->spent;
 		struct candidate best = {};
 		struct dbf_log *log;
-		debug_info_t *id;
 
-		for_each_dumped_log(log, id)
+		for (log = next_log(NULL); log; log = next_log(log))
 			if ((!only || log == only) &&
 			    log->dumped.entries < dump->wanted)
 				find_newest(log, -1, &best);
@@ -288,9 +293,8 @@ static void choose_entries(struct dump *dump)
 {
 	struct candidate last_words = {};
 	struct dbf_log *log;
-	debug_info_t *id;
 
-	for_each_dumped_log(log, id) {
+	for (log = next_log(NULL); log; log = next_log(log)) {
 		choose_nothing(log);
 		find_newest(log, smp_processor_id(), &last_words);
 	}
@@ -360,12 +364,11 @@ static void print_logs(struct dump *dump)
 {
 	unsigned int other_logs = 0;
 	struct dbf_log *log;
-	debug_info_t *id;
 	u64 omitted = 0;
 
 	pr_crit(DBF_CONSOLE_BEGIN " boot_offset=%lld\n",
 		READ_ONCE(dbf_anchor->boot_offset));
-	for_each_dumped_log(log, id) {
+	for (log = next_log(NULL); log; log = next_log(log)) {
 		u64 slots = count_slots(log);
 
 		if (log->dumped.entries) {

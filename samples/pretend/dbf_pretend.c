@@ -11,6 +11,7 @@
 
 #include <linux/dbf.h>
 #include <linux/irq_work.h>
+#include <linux/mod_devicetable.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 #include <linux/slab.h>

@@ -187,7 +187,7 @@ test_oops_prints_the_last_entries_on_request() {
 test_dump_spends_its_budget_on_the_newest_and_counts_the_rest() {
 	allow_splat oops
 	reload_dbf dump_on_oops=100
-	for name in old spread; do new_log "$name" 1 1 16; done
+	for name in old spread; do new_log "$name" 4 1 16; done
 	drive burst old sprintf 1 50
 	echo 1 >"$EXTRAS/spread/per_cpu"
 	for number in $(seq 30); do

@@ -45,7 +45,7 @@ test_panic_on_another_cpu_during_the_dump() {
 test_pstore_record_of_8_kib() {
 	crash 'rmmod ramoops
 		insmod /guest/stock/ramoops.ko mem_address=0x10000000 mem_size=0x20000 \
-			record_size=8192
+			record_size=8192 console_size=0 ftrace_size=0 pmsg_size=0
 		if [ "$GUEST_BOOT" = 1 ]; then
 			echo 1 >/proc/sys/kernel/panic_on_oops
 			insmod /modules/dbf_crasher.ko

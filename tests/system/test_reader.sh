@@ -34,9 +34,9 @@ test_static_build_needs_no_other_file() {
 		'number 1,number 2'
 }
 
-# The console has neither nanoseconds, nor addresses, nor contexts.
+# The console has neither nanoseconds nor addresses.
 test_serial_console_gives_the_last_entries() {
-	fields='select(.time) | .time |= .[:26] | del(.caller, .context)'
+	fields='select(.time) | .time |= .[:26] | del(.caller)'
 	run "$DBF" show --format json --from "$FILE_SCRATCH/console.log" a
 	assert_status 0
 	assert_eq "$(head -n 1 "$OUT")" '{"log":"a","area":null,"lost":3}'

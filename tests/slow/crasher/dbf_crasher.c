@@ -5,11 +5,11 @@
  */
 #include <asm/apic.h>
 #include <asm/nmi.h>
-#include <linux/console.h>
 #include <linux/dbf.h>
 #include <linux/delay.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
+#include <linux/tracepoint.h>
 
 #define NR_LOGS 21
 
@@ -25,22 +25,20 @@ static int crash_in_nmi(unsigned int type, struct pt_regs *regs)
 	panic("on request");
 }
 
-/* A console that is slow enough for the other CPU to get in. */
-static void write_slowly(struct console *con, const char *text,
-			 unsigned int size)
+/* Holds the dump up at its first log, until the other CPU has stopped this one. */
+static void overhear(void *unused, const char *text, size_t size)
 {
-	if (oops_in_progress && !is_dumping &&
-	    strnstr(text, ": log level=", size)) {
+	if (!is_dumping && strnstr(text, ": log level=", size)) {
 		WRITE_ONCE(is_dumping, true);
 		mdelay(3000);
 	}
 }
 
-static struct console slow_console = {
-	.name = "slow",
-	.write = write_slowly,
-	.flags = CON_ENABLED,
-};
+static void listen_to_printk(struct tracepoint *tracepoint, void *unused)
+{
+	if (!strcmp(tracepoint->name, "console"))
+		tracepoint_probe_register(tracepoint, overhear, NULL);
+}
 
 /* Until the stop, this makes the last words ever older. */
 static int other_cpu(void *unused)
@@ -81,7 +79,7 @@ static int __init crasher_init(void)
 			debug_sprintf_event(logs[i], 3, "filler %d\n", j);
 	}
 	if (!strcmp(how, "race"))
-		register_console(&slow_console);
+		for_each_kernel_tracepoint(listen_to_printk, NULL);
 	task = kthread_create(other_cpu, NULL, "other");
 	if (IS_ERR(task))
 		return PTR_ERR(task);
