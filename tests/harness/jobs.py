@@ -31,10 +31,16 @@ def suites():
     return sorted({path.parent.name for path in TESTS.glob("*/test_*.sh")})
 
 
+def is_slow(path):
+    return path.parent.name == SLOW_SUITE or "\n# slow: " in path.read_text()
+
+
 def find_files(names, slow):
     """The test files that names of suites or files stand for."""
+    if not names:
+        return [f for f in find_files(suites(), slow) if slow or not is_slow(f)]
     files = []
-    for name in names or [s for s in suites() if slow or s != SLOW_SUITE]:
+    for name in names:
         path = TESTS / name if name in suites() else Path(name).resolve()
         found = [path] if path.is_file() else sorted(path.glob("test_*.sh"))
         if not found:

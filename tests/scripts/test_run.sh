@@ -80,6 +80,17 @@ test_slow_run_keeps_to_the_kernels_that_a_file_names() {
 		grep -o '\[.\]' | xargs)" '[a] [b]'
 }
 
+test_slow_file_runs_only_if_it_is_named_or_all_are_wanted() {
+	mkdir -p tests/harness tests/suite
+	cp "$TOP/tests/run" tests
+	cp "$TOP"/tests/harness/*.py tests/harness
+	echo 'echo 1..1; echo ok 1' >tests/suite/test_quick.sh
+	printf '%s\n' '#!/bin/sh' '# slow: why' 'echo 1..1; echo ok 1' >tests/suite/test_long.sh
+	assert_eq "$(tests/run | tail -n 1)" '1 passed, 0 failed'
+	assert_eq "$(tests/run --slow | tail -n 1)" '2 passed, 0 failed'
+	assert_eq "$(tests/run suite | tail -n 1)" '2 passed, 0 failed'
+}
+
 test_kunit_cases_are_counted_one_by_one() {
 	cat >results <<-EOF
 		KTAP version 1
