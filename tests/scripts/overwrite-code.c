@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Run a function, overwrite it with one MVC instruction, and run it again. */
+#define _DEFAULT_SOURCE /* NOLINT: for MAP_ANONYMOUS */
 #include <stdio.h>
 #include <sys/mman.h>
 

@@ -20,7 +20,7 @@
 
 #include <uapi/dbf_stream.h>
 
-ssize_t read(int fd, void *to, size_t size)
+ssize_t read(int fd, void *buf, size_t nbytes)
 {
 	static int pieces;
 	char link[64], path[4096] = "";
@@ -30,12 +30,12 @@ ssize_t read(int fd, void *to, size_t size)
 	if (access("fail", F_OK) ||
 	    readlink(link, path, sizeof(path) - 1) < 0 ||
 	    !strstr(path, "/records"))
-		return syscall(SYS_read, fd, to, size);
+		return syscall(SYS_read, fd, buf, nbytes);
 	if (pieces) {
 		errno = ENOMEM;
 		return -1;
 	}
-	got = syscall(SYS_read, fd, to, 100);
+	got = syscall(SYS_read, fd, buf, 100);
 	pieces += got > 0;
 	return got;
 }
@@ -67,13 +67,13 @@ static void add_log(int log)
 	fclose(file);
 }
 
-int poll(struct pollfd *fds, nfds_t count, int timeout)
+int poll(struct pollfd *fds, nfds_t nfds, int timeout)
 {
 	const char *churn = getenv("CHURN");
 	static int log;
 
 	if (!churn)
-		return ppoll(fds, count,
+		return ppoll(fds, nfds,
 			     &(struct timespec){ 0, timeout * 1000000L }, NULL);
 	unlink(path_of(log - 2, "records"));
 	unlink(path_of(log - 2, "stats"));

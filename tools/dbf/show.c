@@ -382,8 +382,9 @@ int cmd_show(int argc, char **argv)
 
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	show.query = dbf_query_new(&err);
-	status = show.query ? parse_arguments(&show, argc, argv) :
-			      cli_error(&err);
+	if (!show.query)
+		return cli_error(&err);
+	status = parse_arguments(&show, argc, argv);
 	if (!status) {
 		source = cli_open_source(&show.from, &err);
 		if (!source || show_source(&show, source, &err))

@@ -69,7 +69,7 @@ void story_of_end(struct dbf_buf *buf, const struct dbf_info *info)
 	if (stopped)
 		dbf_buf_printf(buf, reason ? "logging stopped by " :
 					     "logging stopped");
-	if (info->stop)
+	if (reason && info->stop)
 		story_add_incident(buf, info->stop);
 	else if (reason)
 		dbf_buf_printf(buf, "%s", reason);

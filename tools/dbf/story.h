@@ -12,8 +12,8 @@ void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop);
 /* Put into @buf how the logs end; leave it empty if logging just goes on. */
 void story_of_end(struct dbf_buf *buf, const struct dbf_info *info);
 
-/* Say on standard error what each of the bits in @shortages means. */
-void story_warn_shortages(unsigned int shortages);
+/* Say on standard error what each of the shortages in @bits means. */
+void story_warn_shortages(unsigned int bits);
 
 /* Say both of each part of a merged source that has no story as a whole. */
 void story_warn_parts(const struct dbf_source *source);

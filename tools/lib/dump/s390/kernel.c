@@ -154,6 +154,7 @@ uint64_t dbf_s390_number(struct s390_kernel *kernel, uint64_t address,
 bool dbf_s390_string(struct s390_kernel *kernel, uint64_t address, char *to,
 		     size_t room)
 {
+	*to = '\0';
 	for (size_t done = 0, step; done < room - 1; done += step) {
 		step = dump_min(room - 1 - done,
 				S390_PAGE_SIZE -

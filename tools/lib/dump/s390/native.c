@@ -44,7 +44,7 @@ int dbf_s390_native_open(struct s390_native **native,
 		return 0;
 	}
 	if (!*memory->release)
-		strcpy(memory->release, new->kernel.release);
+		memcpy(memory->release, new->kernel.release, DBF_UTS_LEN);
 	if (dbf_s390_symbols_read(&new->symbols, &new->kernel, err))
 		return -1;
 	new->boot_time = find_boot_time(new);
