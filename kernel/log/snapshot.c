@@ -97,7 +97,8 @@ err:
 
 /*
  * Allocating took time, in which a busy ring may have gone round. So move on to
- * its newest slots, unless that would make a follower skip some.
+ * its newest slots. Where the copy has no room for all, that skips some, which
+ * is right only in a ring that is losing them anyway, and never for a follower.
  */
 static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
 		     const struct dbf_ring *ring)
@@ -106,7 +107,8 @@ static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
 	u64 start =
 		max(part->range.start, end - min_t(u64, end, ring->nr_slots));
 
-	if (end - start > room && snapshot->kind == DBF_SNAPSHOT_FOLLOWER)
+	if (end - start > room &&
+	    (start == part->first || snapshot->kind == DBF_SNAPSHOT_FOLLOWER))
 		return;
 	part->range.start = max(start, end - min(end, room));
 	part->range.end = end;
@@ -234,20 +236,24 @@ static const struct dbf_ring *live_ring(const struct dbf_snapshot *snapshot,
 static u32 await_entry(struct dbf_snapshot *snapshot,
 		       const struct dbf_ring *ring, struct dbf_range range)
 {
+	/* A slot that was no longer pending before the last look. */
+	u64 missing, settled = range.end;
+
 	for (;;) {
-		u64 missing;
+		bool is_last_look = time_after(jiffies, snapshot->deadline) ||
+				    fatal_signal_pending(current);
 		u32 slots = dbf_ring_entry_from(ring, range.start, range.end,
 						&missing);
 
-		if (slots)
+		if (slots || missing == settled)
 			return slots;
-		/* It may have been committed just now. */
-		if (!dbf_ring_pending(ring, missing) ||
-		    time_after(jiffies, snapshot->deadline) ||
-		    fatal_signal_pending(current))
-			return dbf_ring_entry_from(ring, range.start, range.end,
-						   &missing);
-		schedule_timeout_killable(1);
+		/* It may have been committed just now, and the next not yet. */
+		if (!dbf_ring_pending(ring, missing))
+			settled = missing;
+		else if (is_last_look)
+			return 0;
+		else
+			schedule_timeout_killable(1);
 	}
 }
 
