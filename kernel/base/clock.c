@@ -64,11 +64,15 @@ static bool can_copy(const struct tk_read_base *base)
 	       !has_failed && dbf_is_counter(base->clock) && base->shift <= 32;
 }
 
-static void publish(void)
+/*
+ * Writers know an update by its cycles. adjtimex() can change the rest and leave
+ * those; then they use the kernel's clock until the next tick.
+ */
+static void publish(u64 cycles_before)
 {
 #if DBF_HAVE_COUNTER
 	WRITE_ONCE(dbf_clock.cycles, 0);
-	if (!has_passed)
+	if (!has_passed || latest.cycles == cycles_before)
 		return;
 	/* clock:A, pairs with clock:D. The 0 comes before the new values. */
 	smp_wmb();
@@ -87,6 +91,7 @@ static int timekeeper_updated(struct notifier_block *block,
 	const struct timekeeper *keeper = timekeeper;
 	const struct tk_read_base *base = &keeper->tkr_mono;
 	u64 time = base->base + (base->xtime_nsec >> base->shift);
+	u64 cycles_before = latest.cycles;
 
 	dbf_anchor_note_offset(time, keeper->offs_real);
 
@@ -104,7 +109,7 @@ static int timekeeper_updated(struct notifier_block *block,
 		latest.window = 1ULL << (62 - fls64(latest.scale));
 		latest.time = time;
 	}
-	publish();
+	publish(cycles_before);
 	WRITE_ONCE(dbf_anchor->clock, has_failed ? DBF_CLOCK_DISTRUSTED :
 				      has_passed ? DBF_CLOCK_COUNTER :
 						   DBF_CLOCK_KERNEL);

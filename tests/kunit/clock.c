@@ -11,6 +11,8 @@
 
 static struct notifier_block *listener;
 static ktime_t error;
+static bool repeats_update;
+static u64 cycles_after_repeat;
 
 static int pass_on(struct notifier_block *block, unsigned long was_set,
 		   void *timekeeper)
@@ -19,7 +21,14 @@ static int pass_on(struct notifier_block *block, unsigned long was_set,
 
 	copy = *(struct timekeeper *)timekeeper;
 	copy.tkr_mono.base += READ_ONCE(error);
-	return listener->notifier_call(listener, was_set, &copy);
+	listener->notifier_call(listener, was_set, &copy);
+	if (READ_ONCE(repeats_update) && dbf_clock.cycles) {
+		listener->notifier_call(listener, was_set, &copy);
+		cycles_after_repeat = dbf_clock.cycles;
+		/* The result comes before the sign that it is there. */
+		smp_store_release(&repeats_update, false);
+	}
+	return NOTIFY_OK;
 }
 
 static struct notifier_block go_between = { .notifier_call = pass_on };
@@ -44,6 +53,21 @@ static bool clock_becomes(enum dbf_clock_kind kind)
 	return tries;
 }
 
+/* As adjtimex() makes one. A writer could not tell its values from the last. */
+static void update_with_the_same_cycles_is_withheld(struct kunit *test)
+{
+	unsigned int tries = 500;
+
+	if (!clock_becomes(DBF_CLOCK_COUNTER))
+		kunit_skip(test, "the clocksource is not the CPU's counter");
+	WRITE_ONCE(repeats_update, true);
+	/* Pairs with the release in pass_on(). */
+	while (smp_load_acquire(&repeats_update) && --tries)
+		msleep(10);
+	KUNIT_EXPECT_NE(test, tries, 0);
+	KUNIT_EXPECT_EQ(test, cycles_after_repeat, 0);
+}
+
 /* It lasts, so this suite comes last. */
 static void clock_that_disagrees_is_given_up_for_good(struct kunit *test)
 {
@@ -66,6 +90,7 @@ static void clock_that_disagrees_is_given_up_for_good(struct kunit *test)
 }
 
 static struct kunit_case cases[] = {
+	KUNIT_CASE(update_with_the_same_cycles_is_withheld),
 	KUNIT_CASE(clock_that_disagrees_is_given_up_for_good),
 	{},
 };
