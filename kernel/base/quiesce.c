@@ -28,6 +28,8 @@
 
 struct witness {
 	call_single_data_t question;
+	/* Set by whoever sends the question, until its answer is complete. */
+	atomic_t is_asked;
 	struct work_struct visit;
 	/* The last wait since whose start this CPU was seen outside a writer. */
 	unsigned long passed;
@@ -36,8 +38,6 @@ struct witness {
 static DEFINE_PER_CPU(struct witness, witnesses);
 static struct workqueue_struct *visits;
 static atomic_long_t last_wait;
-/* A question may be sent by one task at a time. */
-static DEFINE_SPINLOCK(question_lock);
 
 /* With preemption off, in no writer. */
 static void pass(void)
@@ -70,11 +70,13 @@ static bool interrupted_preemptible_code(void)
 
 static void answer(void *unused)
 {
+	struct witness *witness = this_cpu_ptr(&witnesses);
+
 	if (interrupted_preemptible_code())
 		pass();
 	else
-		queue_work_on(smp_processor_id(), visits,
-			      &this_cpu_ptr(&witnesses)->visit);
+		queue_work_on(smp_processor_id(), visits, &witness->visit);
+	atomic_set_release(&witness->is_asked, false);
 }
 
 /* Asks the CPU again unless it has passed. */
@@ -85,10 +87,11 @@ static bool has_passed(int cpu, unsigned long wait)
 	if (cpu == raw_smp_processor_id() || dbf_cpu_is_in_user_mode(cpu) ||
 	    (long)(READ_ONCE(witness->passed) - wait) >= 0)
 		return true;
-	spin_lock(&question_lock);
-	/* Fails, harmlessly, while the last question is still on its way. */
-	smp_call_function_single_async(cpu, &witness->question);
-	spin_unlock(&question_lock);
+	/* A sender that was preempted here would hold up all other waits. */
+	preempt_disable();
+	if (!atomic_xchg(&witness->is_asked, true))
+		smp_call_function_single_async(cpu, &witness->question);
+	preempt_enable();
 	return false;
 }
 
@@ -149,9 +152,16 @@ void dbf_quiesce_exit(void)
 {
 	int cpu;
 
-	/* A repeated question, and its visit, may have outlasted their wait. */
-	kick_all_cpus_sync();
-	for_each_possible_cpu(cpu)
-		cancel_work_sync(&per_cpu_ptr(&witnesses, cpu)->visit);
+	/*
+	 * A repeated question, and its visit, may have outlasted their wait. A
+	 * synchronous call would not flush it: those overtake the others.
+	 */
+	for_each_possible_cpu(cpu) {
+		struct witness *witness = per_cpu_ptr(&witnesses, cpu);
+
+		while (atomic_read_acquire(&witness->is_asked))
+			usleep_range(FIRST_PAUSE_US, LONGEST_PAUSE_US);
+		cancel_work_sync(&witness->visit);
+	}
 	destroy_workqueue(visits);
 }
