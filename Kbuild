@@ -7,4 +7,4 @@ obj-m := dbf.o
 dbf-y := $(dbf-parts:%=kernel/%.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kernel -include $(src)/kernel/compat.h \
-	'-Dpr_fmt(fmt)="dbf: " fmt'
+	-DDBF_OUT_OF_TREE '-Dpr_fmt(fmt)="dbf: " fmt'

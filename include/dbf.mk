@@ -16,7 +16,7 @@ dbf-here := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 # Installed, the headers have a directory of their own; in a checkout, not.
 dbf-include := $(firstword $(wildcard $(dbf-here)/dbf) $(dbf-here))
 
-subdir-ccflags-y += -I$(dbf-include)
+subdir-ccflags-y += -I$(dbf-include) -DDBF_OUT_OF_TREE
 ifdef DBF_COMPAT
 NOSTDINC_FLAGS += -I$(dbf-include)/compat
 endif

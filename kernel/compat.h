@@ -62,8 +62,24 @@
 /* Where modules are position-independent, this spares a load from the GOT. */
 #define DBF_LOCAL __attribute__((visibility("hidden")))
 
+/* Without modules, what listens for them is never called, but has to compile. */
+#ifndef CONFIG_MODULES
+enum module_state {
+	MODULE_STATE_LIVE,
+	MODULE_STATE_COMING,
+	MODULE_STATE_GOING,
+};
+
+struct module {
+	char name[MODULE_NAME_LEN];
+} __aligned(8);
+#endif
+
 /* Where a module's read-only data lies. Linux 6.4 brought module->mem[]. */
-#ifdef for_each_mod_mem_type
+#if !defined(CONFIG_MODULES)
+#define dbf_rodata_start(mod) 0UL
+#define dbf_rodata_size(mod) 0UL
+#elif defined(for_each_mod_mem_type)
 #define dbf_rodata_start(mod) ((unsigned long)(mod)->mem[MOD_RODATA].base)
 #define dbf_rodata_size(mod) ((mod)->mem[MOD_RODATA].size)
 #else

@@ -65,7 +65,12 @@ static void __exit dbf_exit(void)
 	end_parts(ARRAY_SIZE(parts));
 }
 
+#ifdef MODULE
 module_init(dbf_init);
+#else
+/* Right after debugfs, a core_initcall, and before any bus or driver. */
+core_initcall_sync(dbf_init);
+#endif
 module_exit(dbf_exit);
 
 MODULE_DESCRIPTION("Flight recorder for drivers, with the interface of s390dbf");

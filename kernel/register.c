@@ -6,6 +6,7 @@
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 #include "linger.h"
+#include "log/early.h"
 #include "log/list.h"
 #include "message/fields.h"
 #include "preset.h"
@@ -22,6 +23,9 @@
 #define ALL_FLAGS (DBF_KEEP_FIRST | DBF_PER_CPU | DBF_PID)
 static_assert(DBF_KEEP_FIRST == DBF_LOG_KEEP_FIRST &&
 	      DBF_PER_CPU == DBF_LOG_PER_CPU && DBF_PID == DBF_LOG_PID);
+
+/* Built in, dbf can be called before it starts, or after it has failed to. */
+static bool is_running;
 
 static int create_files(struct dbf_log *log)
 {
@@ -49,6 +53,8 @@ static void remove_files(struct dbf_log *log)
 static const char *check_request(const char *name,
 				 const struct dbf_config *config)
 {
+	if (!READ_ONCE(is_running))
+		return "dbf is not running";
 	if (!*name)
 		return "the name is empty";
 	if (config->pages < 0)
@@ -67,7 +73,20 @@ static const char *check_request(const char *name,
 	return NULL;
 }
 
-static struct dbf_log *create_with_preset(const char *name,
+static struct dbf_log *make(struct dbf_log *place,
+			    const struct dbf_config *config, int pages,
+			    u32 flags)
+{
+	int nr_areas = config->nr_areas, buf_size = config->buf_size;
+
+	if (!place)
+		return dbf_log_create(pages, nr_areas, buf_size, flags);
+	return dbf_log_init(place, pages, nr_areas, buf_size, flags) ? NULL :
+								       place;
+}
+
+static struct dbf_log *create_with_preset(struct dbf_log *place,
+					  const char *name,
 					  const struct dbf_config *config)
 {
 	struct dbf_preset preset = dbf_preset_find(name);
@@ -76,21 +95,22 @@ static struct dbf_log *create_with_preset(const char *name,
 
 	if (config->nr_areas < 2)
 		preset.flags &= ~DBF_LOG_KEEP_FIRST;
-	log = dbf_log_create(pages, config->nr_areas, config->buf_size,
-			     config->flags | preset.flags);
+	log = make(place, config, pages, config->flags | preset.flags);
 	if (!log && (preset.has_pages || preset.flags)) {
 		pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
 			name, pages, config->pages);
-		log = dbf_log_create(config->pages, config->nr_areas,
-				     config->buf_size, config->flags);
+		log = make(place, config, config->pages, config->flags);
 	}
 	if (log)
 		dbf_preset_hold_level(log, &preset);
 	return log;
 }
 
-/* Returns NULL after a message. @config has no defaults left to fill in. */
-static struct dbf_log *create(const char *wanted_name,
+/*
+ * Returns NULL after a message. @place is a static log, or NULL for a new one.
+ * @config has no defaults left to fill in.
+ */
+static struct dbf_log *create(struct dbf_log *place, const char *wanted_name,
 			      const struct dbf_config *config, umode_t mode)
 {
 	const struct dbf_field *field = NULL;
@@ -101,7 +121,7 @@ static struct dbf_log *create(const char *wanted_name,
 	dbf_list_clean_name(name, wanted_name ?: "");
 	fault = check_request(name, config);
 	if (!fault)
-		log = create_with_preset(name, config);
+		log = create_with_preset(place, name, config);
 	if (log && config->fields)
 		fault = dbf_fields_describe(log->page, config->fields, &field);
 	if (log && !fault) {
@@ -129,8 +149,9 @@ static struct dbf_log *create(const char *wanted_name,
 debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 			   int buf_size, umode_t mode, uid_t uid, gid_t gid)
 {
-	struct dbf_log *log = create(
-		name, &(struct dbf_config){ pages, nr_areas, buf_size }, mode);
+	struct dbf_log *log =
+		create(NULL, name,
+		       &(struct dbf_config){ pages, nr_areas, buf_size }, mode);
 
 	if (!log)
 		return NULL;
@@ -140,6 +161,35 @@ debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 	return &log->info;
 }
 EXPORT_SYMBOL(dbf_register);
+
+#ifndef MODULE
+
+int __init dbf_register_static(debug_info_t *id, int pages, int nr_areas)
+{
+	if (!id || !dbf_log_is_early(dbf_log_of(id)))
+		return 0;
+	if (!create(dbf_log_of(id), id->name,
+		    &(struct dbf_config){ pages, nr_areas, id->buf_size },
+		    0600))
+		return -EINVAL;
+	dbf_early_hand_over(dbf_log_of(id));
+	return 0;
+}
+
+/* The initcall of each static log, and its last chance. */
+int __init dbf_start_static(debug_info_t *id, int pages, int nr_areas,
+			    struct debug_view *view, bool sized)
+{
+	int err = dbf_register_static(id, pages, nr_areas);
+
+	if (err)
+		dbf_early_give_up(dbf_log_of(id));
+	else
+		dbf_register_view(id, view, sized);
+	return err;
+}
+
+#endif
 
 static void fill_in_defaults(struct dbf_config *config, bool sized)
 {
@@ -163,7 +213,7 @@ debug_info_t *dbf_make(const char *name, const struct dbf_config *wanted,
 	struct dbf_log *log;
 
 	fill_in_defaults(&config, sized);
-	log = create(name, &config, 0600);
+	log = create(NULL, name, &config, 0600);
 	if (!log)
 		return NULL;
 	log->keeps_evidence = true;
@@ -185,7 +235,9 @@ void dbf_unregister(debug_info_t *id)
 {
 	if (!id)
 		return;
-	if (dbf_log_of(id)->device)
+	if (dbf_log_of(id)->is_static)
+		pr_warn("%s: a static log cannot be unregistered\n", id->name);
+	else if (dbf_log_of(id)->device)
 		pr_warn("%s: it goes with its device, and cannot be unregistered\n",
 			id->name);
 	else
@@ -230,13 +282,17 @@ static debug_info_t *get_mark_log(void)
 
 int __init dbf_register_init(void)
 {
-	return dbf_mark_init(get_mark_log);
+	int err = dbf_mark_init(get_mark_log);
+
+	WRITE_ONCE(is_running, !err);
+	return err;
 }
 
 /* No driver is left, but one may have forgotten its log. */
 void dbf_register_exit(void)
 {
 	dbf_mark_exit();
+	WRITE_ONCE(is_running, false);
 	debug_unregister(mark_log);
 
 	dbf_linger_exit();

@@ -24,6 +24,12 @@
 #include <linux/time.h>
 #include <linux/types.h>
 
+/* In a kernel that has dbf, whoever cannot reach it does without. */
+#if defined(CONFIG_DBF_IN_TREE) && !IS_REACHABLE(CONFIG_DBF) && \
+	!defined(DBF_OUT_OF_TREE) && !defined(DBF_DISABLE)
+#define DBF_DISABLE
+#endif
+
 #define DEBUG_MAX_LEVEL 6
 #define DEBUG_DEFAULT_LEVEL 3
 #define DEBUG_OFF_LEVEL (-1)
@@ -634,6 +640,111 @@ struct dbf_no_arg;
 
 #define debug_sprintf_exception(id, level, ...) \
 	DBF_SPRINTF(dbf_sprintf_exception, id, level, __VA_ARGS__)
+
+/**
+ * DEFINE_STATIC_DEBUG_INFO() - define a log that works from the start of boot
+ * @var: the name of its ``debug_info_t``, which belongs to this file
+ * @log_name: as for debug_register(), as a string literal
+ * @pages: as for debug_register()
+ * @areas: as for debug_register()
+ * @size: the ``buf_size`` of debug_register()
+ * @view: as for debug_register_view()
+ *
+ * For built-in code; in a module, this does not compile. The log is registered
+ * by an ``arch_initcall``, and stays for good. Until then it holds its first
+ * 32 KiB of entries and counts the others as dropped; it takes no view, and no
+ * reader sees it.
+ */
+#define DEFINE_STATIC_DEBUG_INFO(var, log_name, pages, areas, size, view) \
+	DBF_STATIC_LOG(var, log_name, pages, areas, size, view)
+
+#if !DBF_ENABLED
+
+#define DBF_STATIC_LOG(var, log_name, pages, areas, size, view)               \
+	static struct debug_view *const dbf_view_##var __maybe_unused = view; \
+	static debug_info_t var __maybe_unused = {                            \
+		.level = DEBUG_OFF_LEVEL,                                     \
+		.buf_size = size,                                             \
+		.nr_areas = 1,                                                \
+	}
+
+#elif defined(MODULE)
+
+#define DBF_STATIC_LOG(var, ...) \
+	extern debug_info_t var; \
+	static_assert(0, "a module has no static logs: use debug_register()")
+
+#else
+
+#define DBF_EARLY_BYTES 32768
+
+/* All of this is private. Up to @buffer, it is the room for dbf's own log. */
+struct dbf_static_log {
+	void *active;
+	int fast_size;
+	bool is_static;
+	bool is_early;
+	debug_info_t info;
+	u8 rest[1536 + 8 * sizeof(struct mutex)];
+	void *buffer;
+	u32 used;
+	atomic_t dropped;
+} __aligned(8);
+
+#define DBF_STATIC_INFO_OFFSET (__SIZEOF_LONG__ + 8)
+
+int dbf_start_static(debug_info_t *id, int pages, int nr_areas,
+		     struct debug_view *view, bool sized);
+
+/* C cannot give a member the name of a variable, but the assembler can. */
+#define DBF_STATIC_LOG(var, log_name, pages, areas, size, view)            \
+	static u64 dbf_buffer_##var[DBF_EARLY_BYTES / 8] __initdata;       \
+	static struct dbf_static_log dbf_static_##var __refdata __used = { \
+		.fast_size = -1,                                           \
+		.is_static = true,                                         \
+		.is_early = true,                                          \
+		.info.level = DEBUG_DEFAULT_LEVEL,                         \
+		.info.buf_size = size,                                     \
+		.info.nr_areas = 1,                                        \
+		.info.name = log_name,                                     \
+		.buffer = dbf_buffer_##var,                                \
+	};                                                                 \
+	asm(".set " #var ", dbf_static_" #var                              \
+	    " + " __stringify(DBF_STATIC_INFO_OFFSET));                    \
+	extern debug_info_t var;                                           \
+	static int __init dbf_start_##var(void)                            \
+	{                                                                  \
+		return dbf_start_static(&var, pages, areas, view,          \
+					DBF_VIEWS_ARE_SIZED);              \
+	}                                                                  \
+	arch_initcall(dbf_start_##var)
+
+#endif
+
+#if !DBF_ENABLED || !defined(MODULE)
+
+DBF_CALL(int dbf_register_static(debug_info_t *id, int pages, int nr_areas),
+	 return 0);
+
+/**
+ * debug_register_static() - register a static log ahead of its own initcall
+ * @id: a log of DEFINE_STATIC_DEBUG_INFO()
+ * @pages: as for debug_register()
+ * @nr_areas: as for debug_register()
+ *
+ * The entries that it holds move into its areas. Does nothing to a log that is
+ * registered.
+ *
+ * Context: An initcall of built-in code, from ``postcore_initcall`` on.
+ * Return: 0, or a negative error code after a kernel message.
+ */
+static __always_inline int debug_register_static(debug_info_t *id, int pages,
+						 int nr_areas)
+{
+	return dbf_register_static(id, pages, nr_areas);
+}
+
+#endif
 
 /*
  * What follows is dbf's own: s390dbf has none of it.

@@ -219,7 +219,7 @@ int dbf_register_view(debug_info_t *id, struct debug_view *view, bool sized)
 
 	if (!id)
 		return 0;
-	if (!view)
+	if (!view || dbf_log_is_early(dbf_log_of(id)))
 		return -1;
 	log = dbf_log_of(id);
 	strscpy(name, view->name, sizeof(name));
@@ -248,6 +248,8 @@ int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
 	if (!id)
 		return 0;
 	log = dbf_log_of(id);
+	if (dbf_log_is_early(log))
+		return -1;
 
 	mutex_lock(&log->views_lock);
 	place = view ? find_place(log, view) : NULL;

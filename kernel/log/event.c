@@ -14,6 +14,7 @@
 
 #include "base/clock.h"
 #include "base/scratch.h"
+#include "log/early.h"
 #include "log/log.h"
 #include "log/stop.h"
 #include "message/capture.h"
@@ -83,10 +84,18 @@ static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
 					 const void *data, int length,
 					 u32 flags, unsigned long ip)
 {
-	struct dbf_storage_area *area = open_area(log);
+	struct dbf_storage_area *area;
 	enum dbf_ring_result result;
 	u32 source;
 
+	if (dbf_log_is_early(log)) {
+		enum dbf_early_result early = dbf_early_write(
+			log, source_of(0, level), flags, ip, data, length);
+
+		if (early != DBF_EARLY_OVER)
+			return leave(early == DBF_EARLY_WRITTEN);
+	}
+	area = open_area(log);
 	if (!area || length < 0)
 		return leave(false);
 	source = source_of(look_up(log, ip, NULL).source, level);
@@ -113,6 +122,27 @@ bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
 	return count(log, result);
 }
 
+#ifndef MODULE
+/* Writes an entry that was held back, as its call would have written it. */
+void __init dbf_log_write_late(struct dbf_log *log,
+			       const struct dbf_early_entry *entry)
+{
+	struct dbf_storage_area *area = log->active;
+	u32 source;
+
+	if (!area)
+		return;
+	preempt_disable();
+	source = entry->source | look_up(log, entry->ip, NULL).source;
+	count(log, dbf_ring_write(ring_for(area, DBF_SOURCE_CPU(source)),
+				  source, entry->stamp, entry->flags,
+				  entry->data, entry->length));
+	if (entry->flags & DBF_SLOT_EXCEPTION)
+		dbf_log_leave_area(log, area);
+	preempt_enable();
+}
+#endif
+
 /* A message is put together in scratch space, since its strings decide its length. */
 static __printf(6, 0) debug_entry_t *write_va(struct dbf_log *log, int level,
 					      u32 flags,
@@ -125,6 +155,13 @@ static __printf(6, 0) debug_entry_t *write_va(struct dbf_log *log, int level,
 	size_t size;
 	void *buf;
 
+	if (dbf_log_is_early(log)) {
+		enum dbf_early_result early = dbf_early_write_message(
+			log, source_of(0, level), flags, ip, fmt, args);
+
+		if (early != DBF_EARLY_OVER)
+			return leave(early == DBF_EARLY_WRITTEN);
+	}
 	if (!open_area(log))
 		return leave(false);
 	call = look_up(log, ip, dbf_is_constant(owner, fmt) ? fmt : NULL);

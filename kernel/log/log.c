@@ -22,13 +22,27 @@ static struct dbf_storage_area *writable(struct dbf_storage *storage,
 
 static void change_flags(struct dbf_log *log, u32 flags, bool on)
 {
+	bool is_slow;
+
 	mutex_lock(&log->lock);
 	flags = on ? log->page->flags | flags : log->page->flags & ~flags;
+	is_slow = (flags & (DBF_LOG_STOPPED | DBF_LOG_PID)) || log->is_early;
 	WRITE_ONCE(log->page->flags, flags);
-	WRITE_ONCE(log->fast_size, flags & (DBF_LOG_STOPPED | DBF_LOG_PID) ?
-					   -1 :
-					   log->info.buf_size);
+	WRITE_ONCE(log->fast_size, is_slow ? -1 : log->info.buf_size);
 	mutex_unlock(&log->lock);
+}
+
+static void copy_level_to_page(struct dbf_log *log)
+{
+	int level;
+
+	/* Of callers that race, the last to leave has copied the last level. */
+	do {
+		level = READ_ONCE(log->info.level);
+		WRITE_ONCE(log->page->level, level);
+		/* Pairs with itself: the copy comes before the second look. */
+		smp_mb();
+	} while (level != READ_ONCE(log->info.level));
 }
 
 static void note_persistence(struct dbf_log *log)
@@ -40,26 +54,25 @@ static void note_persistence(struct dbf_log *log)
 
 static void switch_storage(struct work_struct *work);
 
-/* Returns a log without a name, or NULL if memory is short. */
-struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
-			       unsigned int buf_size, u32 flags)
+/* Makes a log without a name, and keeps its level. Fails if memory is short. */
+int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
+		 unsigned int buf_size, u32 flags)
 {
 	struct dbf_shape shape = { pages, nr_areas, 1, buf_size,
 				   flags & DBF_LOG_PID };
-	struct dbf_log *log = kzalloc(sizeof(*log), DBF_GFP);
 	u32 id = atomic_inc_return(&last_id);
 
-	if (!log)
-		return NULL;
 	if (flags & DBF_LOG_PER_CPU)
 		shape.nr_rings = dbf_storage_rings_for_cpus(&shape, nr_cpu_ids);
 	log->storage = dbf_storage_create(id, 0, &shape);
 	if (!log->storage)
-		goto err_log;
+		return -ENOMEM;
 	log->page = dbf_page_alloc(
 		&(struct dbf_page_header){ .kind = DBF_PAGE_LOG, .owner = id });
-	if (!log->page)
-		goto err_storage;
+	if (!log->page) {
+		dbf_storage_put(log->storage);
+		return -ENOMEM;
+	}
 
 	kref_init(&log->refs);
 	sema_init(&log->mover, 1);
@@ -77,15 +90,34 @@ struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 	log->page->kept_area = NO_AREA;
 	change_flags(log, flags, true);
 	note_persistence(log);
-	dbf_log_set_level(log, DEBUG_DEFAULT_LEVEL);
+	copy_level_to_page(log);
 	dbf_page_link(&log->page->table, log->storage->table.first);
-	return log;
+	return 0;
+}
 
-err_storage:
-	dbf_storage_put(log->storage);
-err_log:
+/* Returns a log without a name, or NULL if memory is short. */
+struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
+			       unsigned int buf_size, u32 flags)
+{
+	struct dbf_log *log = kzalloc(sizeof(*log), DBF_GFP);
+
+	if (!log)
+		return NULL;
+	log->info.level = DEBUG_DEFAULT_LEVEL;
+	if (!dbf_log_init(log, pages, nr_areas, buf_size, flags))
+		return log;
 	kfree(log);
 	return NULL;
+}
+
+/* Makes a static log like any other, and waits out those who found it early. */
+void dbf_log_end_early(struct dbf_log *log)
+{
+	/* Who sees this sees the log as it was made. */
+	smp_store_release(&log->is_early, false);
+	dbf_quiesce();
+	copy_level_to_page(log);
+	change_flags(log, 0, true);
 }
 
 static void release(struct kref *refs)
@@ -94,7 +126,9 @@ static void release(struct kref *refs)
 
 	dbf_page_free(log->page);
 	dbf_storage_retire(log->storage);
-	kfree(log);
+	/* A static log gets here if its registration fails, and stays early. */
+	if (!log->is_static)
+		kfree(log);
 }
 
 void dbf_log_put(struct dbf_log *log)
@@ -126,13 +160,8 @@ static int become_mover(struct dbf_log *log)
 void dbf_log_set_level(struct dbf_log *log, int level)
 {
 	WRITE_ONCE(log->info.level, level);
-	/* Of callers that race, the last to leave has copied the last level. */
-	do {
-		level = READ_ONCE(log->info.level);
-		WRITE_ONCE(log->page->level, level);
-		/* Pairs with itself: the copy comes before the second look. */
-		smp_mb();
-	} while (level != READ_ONCE(log->info.level));
+	if (!dbf_log_is_early(log))
+		copy_level_to_page(log);
 }
 
 static struct dbf_storage_area *area_after(const struct dbf_log *log,

@@ -8,6 +8,7 @@
 #include <linux/semaphore.h>
 #include <linux/workqueue.h>
 
+#include "base/builtin.h"
 #include "log/storage.h"
 
 /* A registered view. Its place is free while view is NULL. */
@@ -25,6 +26,10 @@ struct dbf_log {
 	struct dbf_storage_area *active;
 	/* buf_size, or -1 if every entry has to take the slow path. */
 	int fast_size;
+	/* In a struct dbf_static_log, which begins like this structure. */
+	bool is_static;
+	/* Not registered: entries go to early.c, and only info may be used. */
+	bool is_early;
 	debug_info_t info;
 	struct dbf_log_page *page;
 	struct kref refs;
@@ -80,6 +85,9 @@ struct dbf_log_totals {
 	u64 overwritten;
 };
 
+int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
+		 unsigned int buf_size, u32 flags);
+void dbf_log_end_early(struct dbf_log *log);
 struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 			       unsigned int buf_size, u32 flags);
 void dbf_log_put(struct dbf_log *log);
@@ -99,6 +107,12 @@ bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
 static __always_inline struct dbf_log *dbf_log_of(debug_info_t *id)
 {
 	return container_of(id, struct dbf_log, info);
+}
+
+static __always_inline bool dbf_log_is_early(const struct dbf_log *log)
+{
+	/* Pairs with the release in dbf_log_end_early(). */
+	return DBF_BUILT_IN && unlikely(smp_load_acquire(&log->is_early));
 }
 
 static inline void dbf_log_get(struct dbf_log *log)

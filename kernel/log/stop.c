@@ -13,7 +13,8 @@
 #include "log/stop.h"
 
 int dbf_active __read_mostly = 1;
-int dbf_stoppable __read_mostly = 1;
+/* Not before dbf starts: built-in code may ask for a stop that early. */
+int dbf_stoppable __read_mostly;
 
 /* Serialises starts, and the recovery before them. */
 static DEFINE_MUTEX(start_lock);
@@ -262,6 +263,7 @@ int __init dbf_stop_init(void)
 		       dbf_root_name);
 		return -ENOMEM;
 	}
+	WRITE_ONCE(dbf_stoppable, 1);
 	register_reboot_notifier(&reboot_notifier);
 	register_die_notifier(&die_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
@@ -274,6 +276,7 @@ void dbf_stop_exit(void)
 	unregister_die_notifier(&die_notifier);
 	unregister_reboot_notifier(&reboot_notifier);
 	unregister_sysctl_table(sysctl_header);
+	WRITE_ONCE(dbf_stoppable, 0);
 	dbf_chore_cancel(&announcement);
 	dbf_chore_cancel(&recovery);
 }

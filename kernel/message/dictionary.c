@@ -44,7 +44,7 @@ struct chained_text {
 	char bytes[];
 };
 
-/* A module that logs, and the room that it has been promised. */
+/* A module that logs, or the kernel, and the room that it has been promised. */
 struct client {
 	struct list_head list;
 	u32 sites;
@@ -306,12 +306,12 @@ size_t dbf_dictionary_size(void)
  * Each logging call leaves a mark in its module's read-only data. That has gaps
  * between its variables, which KASAN would not let be read.
  */
-static __no_sanitize_address noinline u32 count_sites(const struct module *mod)
+static __no_sanitize_address noinline u32 count_sites(const u32 *words,
+						      size_t size)
 {
-	const u32 *words = (const u32 *)dbf_rodata_start(mod);
 	size_t i, sites = 0;
 
-	for (i = 0; i < dbf_rodata_size(mod) / sizeof(*words); i++)
+	for (i = 0; i < size / sizeof(*words); i++)
 		sites += words[i] == DBF_SITE_MARK;
 	return min_t(size_t, sites, MAX_CALLERS);
 }
@@ -343,10 +343,10 @@ static void promise_more(struct dbf_arena *arena, u32 *before, u32 now,
 }
 
 /* So that all of a driver's sites can log at once, before any work item runs. */
-static void promise_room(const struct module *mod)
+static void promise_room(const char *name, unsigned long rodata, size_t size)
 {
-	u32 sites = count_sites(mod);
-	struct client *client = sites ? find_client(mod->name) : NULL;
+	u32 sites = count_sites((const u32 *)rodata, size);
+	struct client *client = sites ? find_client(name) : NULL;
 
 	if (!client)
 		return;
@@ -356,7 +356,7 @@ static void promise_room(const struct module *mod)
 	promise_more(&dbf_texts, &client->text_bytes,
 		     sites * NAME_BYTES_PER_SITE +
 			     min_t(size_t, sites * CONSTANT_BYTES_PER_SITE,
-				   dbf_rodata_size(mod)),
+				   size),
 		     1);
 }
 
@@ -383,16 +383,21 @@ static bool is_within_init(unsigned long address, void *mod)
  * Addresses go when their code does, and again when another module takes their
  * place, of which nothing has run yet. Waiting for writers is left to the chore,
  * so that no other CPU can hold up the loading of a module.
+ *
+ * Those of the kernel's own init code stay: only a module could log from there.
  */
 static int module_changed(struct notifier_block *block, unsigned long state,
-			  void *mod)
+			  void *arg)
 {
+	struct module *mod = arg;
+
 	mutex_lock(&upkeep_lock);
 	dbf_index_drop(&dbf_addresses,
 		       state == MODULE_STATE_LIVE ? is_within_init : is_within,
 		       mod);
 	if (state == MODULE_STATE_COMING)
-		promise_room(mod);
+		promise_room(mod->name, dbf_rodata_start(mod),
+			     dbf_rodata_size(mod));
 	mutex_unlock(&upkeep_lock);
 	make_room();
 	if (!llist_empty(&dbf_addresses.retired))
@@ -426,6 +431,9 @@ int __init dbf_dictionary_init(void)
 		err = dbf_arena_init(&callers, DBF_PAGE_CALLERS,
 				     DBF_OWNER_CALLERS, CALLER_HEADROOM,
 				     MAX_CALLERS * sizeof(struct dbf_caller));
+	if (!err && DBF_BUILT_IN)
+		promise_room("", dbf_kernel_rodata_start(),
+			     dbf_kernel_rodata_size());
 	if (!err)
 		err = make_room();
 	if (!err)

@@ -3,6 +3,7 @@
 #ifndef _DBF_DICTIONARY_H
 #define _DBF_DICTIONARY_H
 
+#include "base/builtin.h"
 #include "message/arena.h"
 #include "message/index.h"
 
@@ -53,10 +54,13 @@ static inline const struct dbf_plan *dbf_dictionary_plan(u32 detail)
 		->bytes;
 }
 
-/* Whether @text cannot change for as long as @owner is loaded. */
+/* Whether @text cannot change for as long as @owner is loaded. NULL is the kernel. */
 static __always_inline bool dbf_is_constant(const struct module *owner,
 					    const char *text)
 {
+	if (DBF_BUILT_IN && !owner)
+		return (unsigned long)text - dbf_kernel_rodata_start() <
+		       dbf_kernel_rodata_size();
 	return likely(owner) && (unsigned long)text - dbf_rodata_start(owner) <
 					dbf_rodata_size(owner);
 }

@@ -198,7 +198,7 @@ static ssize_t print_log(debug_info_t *id, struct debug_view *view, bool sized,
 	struct dbf_printer printer;
 	ssize_t length;
 
-	if (!id || !view)
+	if (!id || !view || dbf_log_is_early(dbf_log_of(id)))
 		return 0;
 	length = dbf_printer_init(&printer, dbf_log_of(id), view, sized, true,
 				  order);
