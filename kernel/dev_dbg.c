@@ -9,10 +9,6 @@
 
 #include "dev_dbg.h"
 
-#define LOG_PAGES 32
-/* The format, a device's name and three numbers fill one slot. */
-#define LOG_BUF_SIZE 64
-
 static_assert(DBF_DBG_LEVEL == DEBUG_DEFAULT_LEVEL);
 
 static int refuse(const char *text, const struct kernel_param *param)
@@ -82,9 +78,15 @@ static struct dbf_dev_dbg *state_of(const struct module *mod)
 /* Without a log, the module loads all the same. */
 static void open_log(struct dbf_dev_dbg *state, struct module *mod)
 {
+	static const struct dbf_config config = {
+		.pages = 32,
+		.nr_areas = 1,
+		/* A format, a device's name and four numbers fit one slot. */
+		.buf_size = 64,
+	};
+
 	state->owner = mod;
-	state->log = debug_register(mod->name, LOG_PAGES, 1, LOG_BUF_SIZE);
-	debug_register_view(state->log, &debug_sprintf_view);
+	state->log = dbf_create(mod->name, &config);
 	state->level = state->log ? &state->log->level : &level_off;
 }
 

@@ -115,6 +115,17 @@ test_lingering_log_has_the_words_of_exit() {
 	assert_match "$("$DBF" show)" 'gadget0: exit$'
 }
 
+test_log_of_a_module_that_failed_to_load_stays() {
+	unload $DRIVER
+	assert_not load_module $DRIVER fail=1
+	assert_files "$VIEWS"
+	run "$DBF" show
+	assert_match "$out" 'main: init$'
+	assert_match "$out" 'the module failed to load$'
+	load_module $DRIVER
+	assert_messages $DRIVER 'main: init'
+}
+
 test_parameter_logs_sets_level_and_size_before_init() {
 	unload $DRIVER
 	echo "$DRIVER:2:4" >$PARAMETERS/logs
