@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The writers' clock keeps to the kernel's, and order does not go by the wall.
-# guest: --modules tests/guest/awkward --append tsc=reliable
+# guest: --modules tests/guest/awkward --append "tsc=reliable no_console_suspend"
 # kernels: stock
 . "$(dirname "$0")/helpers.sh"
 

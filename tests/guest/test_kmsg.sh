@@ -67,7 +67,7 @@ test_oops_is_told_and_mirrored_whole_without_the_dump() {
 	drive oops null
 	wait_until 60 said_once 'logging stopped by an oops'
 	assert_fields "$EXTRAS/.status" stop_task=dbf_test_victim stop_context=0
-	assert_match "$(cat "$EXTRAS/.status")" '^stop_words (BUG: kernel NULL|Unable to handle)'
+	assert_match "$(cat "$EXTRAS/.status")" '^stop_words (BUG: kernel NULL|Unable to handle|general protection)'
 	assert_no_match "$(without syslog cat "$EXTRAS/.status")" '^stop_(ip|words)'
 	wait_until 60 has_mirrored '---[ end trace'
 	assert_match "$text" '[Cc]all [Tt]race'

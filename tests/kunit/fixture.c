@@ -13,6 +13,7 @@
 #include "fixture.h"
 #include "message/dictionary.h"
 #include "message/render.h"
+#include "register.h"
 
 static unsigned long seed = 1;
 module_param(seed, ulong, 0644);
@@ -196,8 +197,12 @@ static int __init dbf_kunit_init(void)
 		goto err_anchor;
 	dbf_root_views = debugfs_create_dir("dbf_kunit", NULL);
 	dbf_root_streams = debugfs_create_dir("dbf_kunit_streams", NULL);
-	return 0;
+	err = dbf_register_init();
+	if (!err)
+		return 0;
 
+	dbf_root_exit();
+	dbf_clock_exit();
 err_anchor:
 	dbf_anchor_exit();
 err_scratch:
@@ -211,6 +216,7 @@ err_chore:
 
 static void __exit dbf_kunit_exit(void)
 {
+	dbf_register_exit();
 	dbf_root_exit();
 	dbf_clock_exit();
 	dbf_anchor_exit();

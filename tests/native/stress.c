@@ -229,14 +229,12 @@ static void follow(void)
 		u32 slots =
 			dbf_ring_entry_from(active, start, range.end, &missing);
 
-		if (!slots && !has_quiesced &&
-		    dbf_ring_pending(active, missing)) {
+		if (!slots && !has_quiesced) {
 			quiesce();
 			has_quiesced = true;
-		}
-		slots = slots ?:
-				dbf_ring_entry_from(active, start, range.end,
+			slots = dbf_ring_entry_from(active, start, range.end,
 						    &missing);
+		}
 		if (!read_entry(active, start, slots, entry))
 			continue;
 		if (entry->sequence < follower.cursor)

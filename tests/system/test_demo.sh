@@ -18,7 +18,7 @@ test_dump_shows_the_last_entry_that_was_read_live() {
 	assert_contains "$(section 5)" 'Kernel panic'
 	assert_contains "$(sed -n '/^== 6/,$p' "$OUT" | tr -s ' ')" "$last_live"
 	assert_match "$(sed -n '/--dmesg/,$p' "$OUT" | tr '\n' ' ')" \
-		'step=complete tag=7 status=gone.*BUG: kernel NULL pointer.*Kernel panic'
+		'step=complete tag=7 status=gone.*BUG: kernel NULL pointer.*RIP: .*pretend_interrupt'
 	assert_match "$out$err" \
 		'^-- logging stopped by oops in pretend_interrupt\+0x[0-9a-f]+ \[dbf_pretend\], cpu[01], hardirq --$'
 }
