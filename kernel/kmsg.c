@@ -133,11 +133,12 @@ static void write_record(struct console *console, const char *record,
 {
 	const char *start = memchr(record, ';', size), *end;
 	size_t length, room;
-	u64 microseconds;
-	u32 flags = 0;
+	u64 sequence, microseconds;
+	u32 level, flags = 0;
 	char *text;
 
-	if (!start || sscanf(record, "%*u,%*u,%llu", &microseconds) != 1)
+	if (!start || sscanf(record, "%u,%llu,%llu", &level, &sequence,
+			     &microseconds) != 3)
 		return;
 	end = memchr(start, '\n', record + size - start) ?: record + size;
 	length = end - ++start;
