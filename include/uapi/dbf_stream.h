@@ -174,10 +174,11 @@ _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
  *
  * ``boot_offset`` is as in &struct dbf_anchor_page. ``omitted`` counts the slots
  * since the last flush that are not shown: of one log or, at the end, of the
- * ``other_logs`` of which nothing is, and of entries that were overwritten meanwhile. Marks may follow an entry's first word: its
- * context unless that is a task, and ``pid=N``. A record is printed by its fields,
- * as text. An
-* entry starts with ``text`` or ``data`` and the header of the views, but with
+ * ``other_logs`` of which nothing is, and of entries that were overwritten
+ * meanwhile. Marks may follow an entry's first word: its context unless that is
+ * a task, and ``pid=N``. A record is printed by its fields, as text.
+ *
+ * An entry starts with ``text`` or ``data`` and the header of the views, but with
  * the caller's name in angle brackets (``<?>`` if there is none). ``line``
  * goes on with the entry after a newline, and ``more`` without one. In text, a
  * backslash, a byte outside 0x20 to 0x7e and a blank that would end a line are

@@ -250,10 +250,10 @@ static u32 await_entry(struct dbf_snapshot *snapshot,
 		/* It may have been committed just now, and the next not yet. */
 		if (!dbf_ring_pending(ring, missing))
 			settled = missing;
-		else if (is_last_look)
-			return 0;
-		else
+		else if (!is_last_look)
 			schedule_timeout_killable(1);
+		else
+			return 0;
 	}
 }
 

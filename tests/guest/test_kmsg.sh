@@ -3,13 +3,9 @@
 # The mirror of the kernel's messages, and what a live system tells of an oops.
 . "$(dirname "$0")/helpers.sh"
 
-# mirrored [ARGUMENT...]: the lines of dbf show --dmesg, in $text.
-mirrored() {
-	text=$(dbf show --dmesg "$@" 2>&1)
-}
-
+# has_mirrored TEXT: leaves the lines of dbf show --dmesg in $text.
 has_mirrored() {
-	mirrored
+	text=$(dbf show --dmesg 2>&1)
 	case $text in *"$1"*) ;; *) false ;; esac
 }
 

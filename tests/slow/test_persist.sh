@@ -64,12 +64,10 @@ test_node_with_no_map_works_and_that_of_others_is_refused() {
 
 test_memmap_on_kernels_without_reserve_mem() {
 	for kernel in 5.10 i386; do
-		mkdir $kernel
-		cd $kernel
+		cd "$(mktemp -d "$SCRATCH/XXXXXX")" || fail "no directory"
 		run_boots hang 4M@0x10000000 -k $kernel --append "$MEMMAP"
 		assert_hung 1
 		assert_contains "$(cat 1/dmesg)" 'a kdump will hold no logs'
-		cd ..
 	done
 }
 

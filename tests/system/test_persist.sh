@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A guest hangs with interrupts off and is reset, and its next boot reads the logs.
 
+# shellcheck disable=SC2154  # run() sets them, two files away
 # shellcheck source=../harness/persist/helpers.sh
 . "$(dirname "$0")/../harness/persist/helpers.sh"
 
