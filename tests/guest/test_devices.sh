@@ -103,7 +103,7 @@ test_log_with_an_exception_is_decoded_after_its_driver_is_gone() {
 	unload dbf_test
 	load_module dbf_test
 	assert_closed drv-drv.0-io
-	assert_eq "$(texts)" "$RECORDS${NL}number 1"
+	assert_eq "$(texts 'drv-*')" "$RECORDS${NL}number 1"
 }
 
 test_log_whose_exception_is_gone_does_not_linger() {
@@ -124,7 +124,7 @@ test_failed_probe_leaves_one_copy_of_each_log_that_is_not_empty() {
 		drive unplug
 		assert_closed drv-drv.0-msg
 	done
-	assert_eq "$(texts)" probing
+	assert_eq "$(texts 'drv-*')" probing
 }
 
 test_evidence_is_bounded_and_only_evidence_pushes_it_out() {
@@ -149,7 +149,7 @@ test_evidence_that_is_too_large_is_shrunk() {
 	echo $((16 * PAGE_SIZE / 1024)) >"$LIMIT"
 	fail_in a 64
 	assert_fields "$EXTRAS"/a~closed*/stats pages=8
-	assert_eq "$(texts 2>/dev/null)" 'number 1'
+	assert_eq "$(texts a 2>/dev/null)" 'number 1'
 }
 
 test_error_goes_to_the_kernel_and_to_the_log() {

@@ -176,6 +176,7 @@ test_oops_prints_the_last_entries_on_request() {
 	drive oops null
 	kernel_log
 	assert_lines "$(echo "$messages" | sed -En '/^begin/,/^end/ {
+		/^logging stopped/d
 		s/ [0-9]{11}:[0-9]{6} (. .) [0-9]{4} <(\w+)[^>]*> / \1 \2/
 		s/ boot_offset=[0-9]+$//; p }')" \
 		'begin of dump' 'a: log level=3 pages=1 areas=2 buf_size=16 omitted=2' \

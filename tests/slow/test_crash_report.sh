@@ -16,10 +16,10 @@ crash() {
 # assert_report FILE HEADLINE FUNCTION
 assert_report() {
 	assert_contains "$(cat "$1")" "$2"
-	assert_match "$(sed -n '/RIP: \|Call Trace/,$p' "$1" | grep -v 'dbf: ')" "$3\\+0x"
+	assert_match "$(sed -n '/RIP: \|Call Trace/,$p' "$1" | grep -v 'dbf: ')" "$3(\\.cold)?\\+0x"
 	assert_not grep -E 'messages dropped|Lost [0-9]+ message' "$1"
 	run "$DBF" show --from "$1"
-	assert_match "$out" "log0 .* $3\\+0x.*: last words\$"
+	assert_match "$out" "log0 .* $3(\\.cold)?\\+0x.*: last words\$"
 	assert_match "$err" 'left out (19|20) more logs'
 }
 
@@ -31,13 +31,15 @@ test_panic_in_an_nmi() {
 	assert_match "$("$DBF" show --from console --context nmi)" 'last words'
 	run "$DBF" show --from vmcore --tail 1
 	assert_match "$out" \
-		'^-- logging stopped by panic in crash_in_nmi\+0x[0-9a-f]+ \[dbf_crasher\], cpu1, nmi: on request --$'
+		'^-- logging stopped by panic in crash_in_nmi(\.cold)?\+0x[0-9a-f]+ \[dbf_crasher\], cpu1, nmi: on request --$'
 }
 
 test_panic_on_another_cpu_during_the_dump() {
 	crash 'insmod /modules/dbf_crasher.ko how=race' --panic
 	assert_eq "$(grep -c 'begin of dump' console)" 2 dumps
 	assert_contains "$(cat console)" 'not syncing: on the other CPU'
+	# That is the line of the first dump in which its CPU was stopped.
+	sed -i '/\*\* 1 printk messages dropped/d' console
 	assert_report console 'BUG: kernel NULL pointer' crash_now
 }
 

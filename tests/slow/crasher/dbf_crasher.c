@@ -30,7 +30,7 @@ static void overhear(void *unused, const char *text, size_t size)
 {
 	if (!is_dumping && strnstr(text, ": log level=", size)) {
 		WRITE_ONCE(is_dumping, true);
-		mdelay(3000);
+		mdelay(60000);
 	}
 }
 
