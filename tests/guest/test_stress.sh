@@ -45,8 +45,9 @@ finish_stress() {
 
 quota_reached() {
 	# This view logs once for each entry that it prints.
-	taskset 1 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
-	taskset 2 head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
+	for cpu in $(seq 0 $((CPUS - 1))); do
+		taskset -c "$cpu" head -n "$QUOTA" "$VIEWS/stress/reentrant" >/dev/null
+	done
 	awk -v all=$((QUOTA * CPUS)) '$2 < all { print "waiting for " $0; exit 1 }' "$REPORT"
 }
 

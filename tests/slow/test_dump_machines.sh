@@ -16,6 +16,8 @@ check_machine() {
 	assert_whole_from_pipe elf
 	assert_renderers_agree elf saved
 	assert_status_as_saved flat saved
+	"$DBF" show --from flat --dmesg --grep 'Kernel panic - not syncing' >panics
+	assert_eq "$(wc -l <panics)" 1 'the number of lines that tell of the panic'
 }
 
 test_amd64_with_memory_above_4_gib() {
@@ -35,6 +37,8 @@ test_i386() {
 }
 
 test_big_endian_s390x() {
+	# The kernel's own logs, which test_dump_native.sh checks, are in the dump too.
+	OTHER_LOGS=1
 	check_machine s390x
 }
 

@@ -34,7 +34,7 @@ with open("raw", "r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
 
 test_linux_6_1_with_dbf_beside_it() {
 	check_kernel s390x --modules "$TOP/tests/guest/modules" --env 'FIRST=
-		insmod /modules/dbf.ko root=dbf390
+		insmod /modules/dbf.ko root=dbf390 kmsg_kb=0
 		insmod /modules/dbf_test.ko
 		echo register own_log 1 1 16 sprintf >/proc/dbf_test
 		echo burst own_log sprintf 1 3 >/proc/dbf_test'

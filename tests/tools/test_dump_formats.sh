@@ -156,6 +156,15 @@ test_raw_memory_that_starts_higher_up() {
 	assert_whole dump
 }
 
+test_raw_memory_that_starts_with_the_text_of_a_view() {
+	edit 'move 0x200000' 'format raw' 'ram 0+4'
+	cat "$SAVED"/*/sprintf "$SAVED"/*/hex_ascii | head -c 100000 | dd of=dump conv=notrunc status=none
+	assert_whole dump
+	mkdir crash
+	mv dump crash
+	assert_whole crash
+}
+
 test_raw_memory_with_the_hole_below_4_gib_left_out() {
 	edit 'spread 0x100100000' 'format raw' 'ram 0+2048 4096+4'
 	assert_whole dump

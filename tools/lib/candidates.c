@@ -98,8 +98,7 @@ int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
 {
 	const unsigned char *head = NULL;
 	ssize_t size = dbf_input_peek(in, &head, NULL);
-	const struct dbf_source_type *type =
-		dbf_recognise(head, size > 0 ? (size_t)size : 0);
+	const struct dbf_source_type *type = dbf_recognise(in);
 	enum rank rank = type == &dbf_text_source ? RANK_TEXT : RANK_RAW;
 
 	if (dbf_has_magic(type))

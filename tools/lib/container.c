@@ -165,12 +165,14 @@ static int hold_file(struct container *box, struct dbf_input *in, bool is_link,
 }
 
 /* Of the large files in a support archive, few can be views. */
-static bool may_be_view(const struct container *box, const unsigned char *head,
-			size_t size)
+static bool may_be_view(const struct container *box,
+			const struct dbf_source_type *type,
+			const unsigned char *head, size_t size)
 {
-	return box->marked || (!dbf_has_magic(dbf_recognise(head, size)) &&
-			       (box->controls || size < DBF_INPUT_HEAD ||
-				dbf_head_has_entry(head, size)));
+	return box->marked ||
+	       (!dbf_has_magic(type) &&
+		(box->controls || size < DBF_INPUT_HEAD ||
+		 (type == &dbf_text_source && dbf_head_has_entry(head, size))));
 }
 
 /* Support archives are full of files that are no logs, readable or not. */
@@ -266,19 +268,21 @@ static int take_file(struct container *box, struct dbf_input *in, int depth,
 	const unsigned char *head;
 	struct dbf_error cause;
 	ssize_t size = dbf_input_peek(in, &head, &cause);
+	const struct dbf_source_type *type = size < 0 ? NULL :
+							dbf_recognise(in);
 	int ret = 0;
 
 	in->progress = box->source->options.progress;
 	in->context = box->source->options.context;
 	if (size < 0)
 		dbf_candidates_miss(&box->candidates, &cause);
-	else if (dbf_recognise(head, (size_t)size) == &dbf_archive_source)
+	else if (type == &dbf_archive_source)
 		ret = unpack(box, in, depth, err);
 	else if (box->only && !strcmp(in->name, box->only))
 		return dbf_candidates_choose(&box->candidates, in, err);
 	else if (depth && enter_directory(box, in->name, false, err))
 		ret = -1;
-	else if (depth && may_be_view(box, head, (size_t)size))
+	else if (depth && may_be_view(box, type, head, (size_t)size))
 		ret = hold_file(box, in, false, err);
 	else
 		return dbf_candidates_add(&box->candidates, in, err);

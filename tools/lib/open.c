@@ -16,12 +16,19 @@ static const struct dbf_source_type *const types[] = {
 	&dbf_text_source,  &dbf_raw_source,
 };
 
-const struct dbf_source_type *dbf_recognise(const unsigned char *head,
-					    size_t size)
+const struct dbf_source_type *dbf_recognise(struct dbf_input *in)
 {
-	for (size_t i = 0; size && i < ARRAY_SIZE(types); i++)
-		if (types[i]->probe(head, size))
-			return types[i];
+	const unsigned char *head;
+	ssize_t size = dbf_input_peek(in, &head, NULL);
+
+	for (size_t i = 0; size > 0 && i < ARRAY_SIZE(types); i++) {
+		if (!types[i]->probe(head, (size_t)size))
+			continue;
+		/* RAM starts with whatever was kept there, which may be text. */
+		if (types[i] == &dbf_text_source && dbf_raw_has_anchor(in))
+			return &dbf_raw_source;
+		return types[i];
+	}
 	return NULL;
 }
 
@@ -39,7 +46,7 @@ static const struct dbf_source_type *recognise(struct dbf_input *in,
 
 	if (size < 0)
 		return NULL;
-	type = dbf_recognise(head, (size_t)size);
+	type = dbf_recognise(in);
 	if (type)
 		return type;
 	dbf_fail(
@@ -115,7 +122,7 @@ static struct dbf_source *open_member(const char *path,
 	} else {
 		dbf_fail_memory(err);
 	}
-	if (in && recognise(in, NULL) == &dbf_archive_source) {
+	if (in && dbf_recognise(in) == &dbf_archive_source) {
 		source = dbf_open_archive(in, member, options, err);
 	} else if (in) {
 		dbf_fail_errno(err, ENOTDIR, "%s", path);

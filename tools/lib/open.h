@@ -5,9 +5,8 @@
 
 #include "lib/source.h"
 
-/* The kind of source that starts with @head, or NULL. */
-const struct dbf_source_type *dbf_recognise(const unsigned char *head,
-					    size_t size);
+/* The kind of source that @in is, or NULL. It is only peeked at. */
+const struct dbf_source_type *dbf_recognise(struct dbf_input *in);
 
 /* Whether @type is a dump or saved file, which its first bytes prove it to be. */
 bool dbf_has_magic(const struct dbf_source_type *type);

@@ -19,10 +19,7 @@ static bool is_pstore(struct dbf_input *in)
 
 static bool is_memory(struct dbf_input *in)
 {
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, NULL);
-	const struct dbf_source_type *type =
-		size > 0 ? dbf_recognise(head, (size_t)size) : NULL;
+	const struct dbf_source_type *type = dbf_recognise(in);
 
 	return type == &dbf_dump_source || type == &dbf_raw_source;
 }

@@ -36,12 +36,20 @@ overwrite() {
 		dd of="$1" bs=4096 seek="$2" oflag=seek_bytes conv=notrunc status=none
 }
 
+# With $OTHER_LOGS, the dump may hold any number of logs that were not saved.
+drop_unsaved_logs() {
+	rm -rf tree/odd-*
+	[ -z "${OTHER_LOGS:-}" ] || for log in tree/*; do
+		[ -d "$SAVED/${log#tree/}" ] || rm -r "$log"
+	done
+}
+
 # extract DUMP STATUS: into "tree", leaving out the logs that were not saved.
 extract() {
 	rm -rf tree
 	run "$DBF" extract "$1" tree
 	assert_status "$2"
-	rm -rf tree/odd-*
+	drop_unsaved_logs
 }
 
 # assert_whole DUMP [STATUS]: it gives exactly the views in $SAVED.
@@ -54,7 +62,7 @@ assert_whole_from_pipe() {
 	rm -rf tree
 	# shellcheck disable=SC2002  # a redirected file could be sought in
 	cat "$1" | "$DBF" extract - tree 2>"$ERR"
-	rm -rf tree/odd-*
+	drop_unsaved_logs
 	assert_same tree "$SAVED"
 }
 

@@ -87,7 +87,7 @@ static int classify(struct source *source, struct dbf_input *in)
 			source->path);
 	if (source->type != SOURCE_AUTO)
 		return 0;
-	if (dbf_recognise(head, (size_t)size) == &dbf_text_source)
+	if (dbf_recognise(in) == &dbf_text_source)
 		return classify_text(source, in);
 	source->type = SOURCE_DBF;
 	return 0;

@@ -9,6 +9,9 @@
 /* A dump that says what it is, and any other binary file, as raw memory. */
 extern const struct dbf_source_type dbf_dump_source, dbf_raw_source;
 
+/* Whether @in is a plain file with a page of dbf.ko where raw memory has its anchor. */
+bool dbf_raw_has_anchor(const struct dbf_input *in);
+
 /*
  * For two inputs that are dumps or raw memory: is @next a further part of the
  * dump that @first starts? Both are only peeked at.

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Raw memory: RAM and nothing else, from an address that is not recorded. */
+#include <unistd.h>
+
+#include "lib/dump/dump.h"
 #include "lib/dump/sweep.h"
 
 struct raw {
@@ -65,6 +68,21 @@ static void check_size(struct dump_file *file)
 {
 	if (file->size % DUMP_PAGE_MIN)
 		file->truncated = true;
+}
+
+bool dbf_raw_has_anchor(const struct dbf_input *in)
+{
+	unsigned char bytes[DUMP_HEADER_SIZE];
+	struct dump_page page;
+
+	for (uint64_t at = 0; in->fd >= 0 && at < in->size;
+	     at += DBF_ANCHOR_ALIGN)
+		if (pread(in->fd, bytes, sizeof(bytes), (off_t)at) ==
+			    sizeof(bytes) &&
+		    dbf_dump_page_decode(&page, bytes) &&
+		    dump_fits_raw(page.header.self, at))
+			return true;
+	return false;
 }
 
 static int raw_probe(struct dump_memory *memory, struct dump_pages *pages,
