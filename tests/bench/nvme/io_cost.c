@@ -64,7 +64,7 @@ static long read_once(char *rings)
 		usleep(100);
 		complete = timed_enter(0, IORING_ENTER_GETEVENTS);
 	} while (*head == *word(rings, params.cq_off.tail));
-	errno = -cqes[(*head)++ % params.cq_entries].res;
+	errno = -cqes[(*head)++ & (params.cq_entries - 1)].res;
 	if (errno != -READ_SIZE)
 		err(1, "read");
 	return submit + complete;
