@@ -38,8 +38,8 @@ int fixture_hear_timekeeper(struct notifier_block *block);
 int fixture_unhear_timekeeper(struct notifier_block *block);
 
 /* And what its snapshots call in place of these. */
-typeof(dbf_ring_init) fixture_init_copy;
-typeof(dbf_ring_pending) fixture_ask_pending;
+extern typeof(dbf_ring_init) fixture_init_copy;
+extern typeof(dbf_ring_pending) fixture_ask_pending;
 
 /* A log's entries as "AREA:TEXT ...", with a '*' behind an exception. */
 const char *fixture_entries(struct kunit *test, struct dbf_log *log);
