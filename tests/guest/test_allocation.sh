@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Each allocation fails in turn: a clean error, no leak, and the entries intact.
 # kernels: test
+# slow: it tries some hundreds of faults, under kmemleak
 WATCH_LEAKS=1
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"

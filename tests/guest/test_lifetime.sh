@@ -3,6 +3,7 @@
 # Loading, unloading and great numbers of logs leave nothing behind.
 # guest: --memory 1024
 # timeout: 3600
+# slow: each test takes a census of all RAM
 WATCH_LEAKS=1
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"

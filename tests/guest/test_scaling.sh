@@ -5,6 +5,7 @@
 # guest: --icount --memory 1024
 # kernels: stock
 # timeout: 3600
+# slow: it is about long runs, and counts instructions, which slows a guest
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/memory.sh"
 . "$(dirname "$0")/sizes.sh"

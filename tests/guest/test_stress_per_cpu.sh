@@ -4,4 +4,5 @@
 # guest: --cpus 3
 # kernels: stock
 # timeout: 1800
+# slow: it repeats test_stress.sh
 PER_CPU=1 exec sh "$(dirname "$0")/test_stress.sh"

@@ -3,6 +3,7 @@
 # Very many call sites, and very many loads of one driver.
 # guest: --modules tests/guest/sites
 # kernels: stock
+# slow: it builds a driver of 10,000 call sites
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/sizes.sh"
 

@@ -3,6 +3,7 @@
 # Real completions from Soft-RoCE, over a dummy interface inside the guest.
 # kernels: 6.12
 # slow kernels: 6.1
+# slow: it checks a sample, whose analyser has tests in tools/
 . "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 

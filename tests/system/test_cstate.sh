@@ -3,6 +3,7 @@
 # Real idle events: through dbf_cstate.ko, ftrace and trace-cmd.
 # kernels: 6.12
 # slow kernels: 6.1
+# slow: it checks a sample, whose analyser has tests in tools/
 . "$(dirname "$0")/../harness/lib.sh"
 . "$TOP/tests/tools/analysers.sh"
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A guest hangs with interrupts off and is reset, and its next boot reads the logs.
+# slow: it boots from the start, twice
 
 # shellcheck disable=SC2154  # run() sets them, two files away
 # shellcheck source=../harness/persist/helpers.sh
