@@ -36,14 +36,14 @@ static inline char *dbf_put_decimal(char *out, u32 value, unsigned int width)
 	return dbf_put_digits(out, value, max(digits, width));
 }
 
-static inline char *dbf_put_hex(char *out, unsigned long value,
-				unsigned int width)
+/* All the digits of an address. */
+static inline char *dbf_put_hex(char *out, unsigned long value)
 {
 	unsigned int i;
 
-	for (i = width; i--; value >>= 4)
-		out[i] = hex_asc_lo(value);
-	return out + width;
+	for (i = sizeof(value); i--; value >>= BITS_PER_BYTE)
+		hex_byte_pack(out + 2 * i, value);
+	return out + 2 * sizeof(value);
 }
 
 #endif /* _DBF_DIGITS_H */

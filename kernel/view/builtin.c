@@ -52,7 +52,7 @@ int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 	char *start = size < sizeof(header) ? header : out;
 	char *end = dbf_builtin_put_header(start, area, entry);
 
-	end = dbf_put_hex(end, (unsigned long)entry->caller, 2 * sizeof(long));
+	end = dbf_put_hex(end, (unsigned long)entry->caller);
 	*end++ = ' ';
 	*end++ = ' ';
 	*end = '\0';
