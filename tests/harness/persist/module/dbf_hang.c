@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loading it hangs every CPU with interrupts off, after one last entry. */
 #include <linux/dbf.h>
+#include <linux/io.h>
 #include <linux/module.h>
 #include <linux/smp.h>
 
@@ -24,6 +25,19 @@ static void spin(void *unused)
 		cpu_relax();
 }
 
+static void ask_for_reset(void)
+{
+	const char *line = "\nguest-runner: reset\n";
+
+#ifdef CONFIG_X86
+	/* Newer kernels leave this serial port to a thread, which cannot run. */
+	while (*line)
+		outb(*line++, 0x3f8);
+#else
+	pr_emerg("%s", line);
+#endif
+}
+
 static int __init hang_init(void)
 {
 	const struct command last = { .queue = 7, .opcode = 0x2a };
@@ -39,7 +53,7 @@ static int __init hang_init(void)
 	debug_event(log, 0, &last, sizeof(last));
 	pr_info("dbf_hang: last words\n");
 	if (reset)
-		pr_emerg("guest-runner: reset\n");
+		ask_for_reset();
 	spin(NULL);
 	return 0;
 }
