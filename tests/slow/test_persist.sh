@@ -7,7 +7,8 @@
 . "$(dirname "$0")/../harness/persist/helpers.sh"
 
 MEMMAP='memmap=4M$0x10000000'
-RESERVE_MEM='reserve_mem=4M:2M:dbf nokaslr'
+# The alignment keeps it clear of what SeaBIOS uses, 16 MiB below the top of RAM.
+RESERVE_MEM='reserve_mem=4M:32M:dbf nokaslr'
 
 # check_every_end PERSIST [OPTION...]
 check_every_end() {

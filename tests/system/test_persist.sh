@@ -12,7 +12,7 @@ HEAD=120 # of the file .previous
 
 # Only one half starts on a multiple of 2 MiB, where a reader looks first.
 setup_file() {
-	run_boots hang dbf -k 6.12 --append 'reserve_mem=2M:2M:dbf nokaslr' --dump elf:vmcore
+	run_boots hang dbf -k 6.12 --append 'reserve_mem=2M:32M:dbf nokaslr' --dump elf:vmcore
 }
 
 setup() {
