@@ -289,6 +289,14 @@ static void choose(struct dump *dump, const struct dbf_log *only, size_t limit)
 	}
 }
 
+/* The one whose oops stopped logging, also if another has panicked since. */
+static int crashed_cpu(void)
+{
+	if (READ_ONCE(dbf_anchor->stop.reason) == DBF_STOP_OOPS)
+		return dbf_anchor->stop.cpu;
+	return smp_processor_id();
+}
+
 static void choose_entries(struct dump *dump)
 {
 	struct candidate last_words = {};
@@ -296,11 +304,11 @@ static void choose_entries(struct dump *dump)
 
 	for (log = next_log(NULL); log; log = next_log(log)) {
 		choose_nothing(log);
-		find_newest(log, smp_processor_id(), &last_words);
+		find_newest(log, crashed_cpu(), &last_words);
 	}
 	/*
 	 * Other CPUs may have gone on logging while the report was printed. So the
-	 * log that this one wrote to last has the first claim to half.
+	 * log that the crashed one wrote to last has the first claim to half.
 	 */
 	if (last_words.log)
 		choose(dump, last_words.log, dump->budget / 2);

@@ -35,6 +35,8 @@ test_panic_in_an_nmi() {
 }
 
 test_panic_on_another_cpu_during_the_dump() {
+	[ "$KERNEL" != 5.10 ] ||
+		skip "its printk would make the other CPU wait for the dump that the test holds up"
 	crash 'insmod /modules/dbf_crasher.ko how=race' --panic
 	assert_eq "$(grep -c 'begin of dump' console)" 2 dumps
 	assert_contains "$(cat console)" 'not syncing: on the other CPU'

@@ -92,9 +92,9 @@ setup_file() {
 		--append 'early_word=hello dbf.logs=bytes:6:2,mydriver:5' \
 		--append 'dbf.linger=3 dbf.dump_on_oops=7' -c "set -e
 		echo 6 >$LOGS/story/level
+		insmod /mydriver.ko
 		echo story::4 >/sys/module/dbf/parameters/logs
 		echo >/sys/module/early/parameters/write
-		insmod /mydriver.ko
 		cp -r /sys/module/dbf/parameters .
 		for file in $LOGS/*/[hlps]* $LOGS/../dbf/*/stats; do
 			log=\${file%/*}

@@ -61,6 +61,9 @@ static long crash_now(void *unused)
 		ssleep(60);
 	}
 	debug_sprintf_event(logs[0], 0, "last words\n");
+	/* The other CPU's entries are now the newest. */
+	if (!strcmp(how, "race"))
+		msleep(100);
 	OPTIMIZER_HIDE_VAR(nowhere);
 	WRITE_ONCE(*nowhere, 1);
 	return 0;

@@ -6,7 +6,8 @@
 #include "lib/dump/memory.h"
 
 #define S390_PAGE_SIZE 4096
-#define S390_CACHED_PAGES 256
+/* About as many as the search for the logs looks at, and a prime to spread them. */
+#define S390_CACHED_PAGES 4093
 
 struct s390_kernel {
 	struct dump_memory *memory;
