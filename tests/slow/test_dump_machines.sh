@@ -16,8 +16,9 @@ check_machine() {
 	assert_whole_from_pipe elf
 	assert_renderers_agree elf saved
 	assert_status_as_saved flat saved
-	"$DBF" show --from flat --dmesg --grep 'Kernel panic - not syncing' >panics
-	assert_eq "$(wc -l <panics)" 1 'the number of lines that tell of the panic'
+	"$DBF" show --from flat --dmesg >story
+	assert_eq "$(grep -c 'Kernel panic - not syncing' story)" 1 \
+		'the number of lines that tell of the panic'
 }
 
 test_amd64_with_memory_above_4_gib() {
