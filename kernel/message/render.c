@@ -148,25 +148,32 @@ static void put_pointer(struct renderer *r, const struct dbf_conversion *c,
 				      (void *)value));
 }
 
+/* Not inline, so that plain decimal numbers do not pay for its buffers. */
+static noinline void put_any_number(struct renderer *r,
+				    const struct dbf_conversion *c, u64 value)
+{
+	char spec[DBF_MAX_FLAGS + 10], rest[] = "*.*ll?";
+
+	rest[sizeof(rest) - 2] = c->type;
+	respell(spec, c, rest);
+	take_room(r, snprintf(r->out, r->room + 1, spec, c->width,
+			      max(c->precision, 0), value));
+}
+
 static void put_number(struct renderer *r, const struct dbf_conversion *c,
 		       u64 value)
 {
 	bool is_signed = c->type == 'd' || c->type == 'i';
 	unsigned int top_bit = c->size * BITS_PER_BYTE - 1;
-	char spec[DBF_MAX_FLAGS + 10], rest[] = "*.*ll?";
 
 	value = is_signed ? sign_extend64(value, top_bit) :
 			    value & GENMASK_ULL(top_bit, 0);
 
 	if ((is_signed || c->type == 'u') && value <= U32_MAX && !c->nr_flags &&
-	    !c->width && c->precision <= 0 && r->room >= sizeof("4294967295")) {
+	    !c->width && c->precision <= 0 && r->room >= sizeof("4294967295"))
 		take_room(r, dbf_put_decimal(r->out, value, 1) - r->out);
-		return;
-	}
-	rest[sizeof(rest) - 2] = c->type;
-	respell(spec, c, rest);
-	take_room(r, snprintf(r->out, r->room + 1, spec, c->width,
-			      max(c->precision, 0), value));
+	else
+		put_any_number(r, c, value);
 }
 
 static void put_conversion(struct renderer *r, struct dbf_conversion *c)
