@@ -95,6 +95,9 @@ times_of() {
 test_keeps_time_across_a_suspend() {
 	grep -q deep /sys/power/mem_sleep || skip "the machine cannot suspend to RAM"
 	[ -e /sys/power/pm_test ] || skip "the kernel lacks CONFIG_PM_DEBUG"
+	case $GUEST_KERNEL in
+	latest*) skip "on this kernel, the runner's virtio ports do not survive a suspend" ;;
+	esac
 	new_log a 1 1 16
 	say a 1
 	times_of a
