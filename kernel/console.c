@@ -300,11 +300,12 @@ static int crashed_cpu(void)
 static void choose_entries(struct dump *dump)
 {
 	struct candidate last_words = {};
+	int cpu = crashed_cpu();
 	struct dbf_log *log;
 
 	for (log = next_log(NULL); log; log = next_log(log)) {
 		choose_nothing(log);
-		find_newest(log, crashed_cpu(), &last_words);
+		find_newest(log, cpu, &last_words);
 	}
 	/*
 	 * Other CPUs may have gone on logging while the report was printed. So the
