@@ -11,6 +11,7 @@
 
 #include <linux/glob.h>
 #include <linux/hardirq.h>
+#include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/kernel.h>
 #include <linux/libnvdimm.h>
@@ -99,6 +100,17 @@ struct module {
 #define DBF_WQ_PERCPU WQ_PERCPU
 #else
 #define DBF_WQ_PERCPU 0
+#endif
+
+/* A function, which it cannot see either. Linux 6.15 dropped the older way. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+#define dbf_hrtimer_setup hrtimer_setup
+#else
+#define dbf_hrtimer_setup(timer, callback, clock, mode) \
+	do {                                            \
+		hrtimer_init(timer, clock, mode);       \
+		(timer)->function = (callback);         \
+	} while (0)
 #endif
 
 /* A member, which it cannot see either. Free pages of CMA are counted anyway. */

@@ -15,6 +15,7 @@
 #include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/hardirq.h>
+#include <linux/hrtimer.h>
 #include <linux/percpu.h>
 #include <linux/sched/signal.h>
 #include <linux/smp.h>
@@ -30,6 +31,7 @@ struct witness {
 	call_single_data_t question;
 	/* Set by whoever sends the question, until its answer is complete. */
 	atomic_t is_asked;
+	struct hrtimer second_look;
 	struct work_struct visit;
 	/* The last wait since whose start this CPU was seen outside a writer. */
 	unsigned long passed;
@@ -68,14 +70,35 @@ static bool interrupted_preemptible_code(void)
 	return IS_ENABLED(CONFIG_PREEMPT_COUNT) || (regs && user_mode(regs));
 }
 
+/* In an interrupt. */
+static void look(void)
+{
+	if (interrupted_preemptible_code())
+		pass();
+	else
+		queue_work_on(smp_processor_id(), visits,
+			      &this_cpu_ptr(&witnesses)->visit);
+}
+
+static enum hrtimer_restart look_again(struct hrtimer *timer)
+{
+	look();
+	return HRTIMER_NORESTART;
+}
+
 static void answer(void *unused)
 {
 	struct witness *witness = this_cpu_ptr(&witnesses);
 
-	if (interrupted_preemptible_code())
-		pass();
+	/*
+	 * With no preempt count, only the registers can show a task that never
+	 * yields to be in user mode. x86 gives them to a timer, but not to us.
+	 */
+	if (!IS_ENABLED(CONFIG_PREEMPT_COUNT) && !get_irq_regs() && current->mm)
+		hrtimer_start(&witness->second_look, 0,
+			      HRTIMER_MODE_REL_PINNED_HARD);
 	else
-		queue_work_on(smp_processor_id(), visits, &witness->visit);
+		look();
 	atomic_set_release(&witness->is_asked, false);
 }
 
@@ -143,6 +166,8 @@ int __init dbf_quiesce_init(void)
 		struct witness *witness = per_cpu_ptr(&witnesses, cpu);
 
 		witness->question.func = answer;
+		dbf_hrtimer_setup(&witness->second_look, look_again,
+				  CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
 		INIT_WORK(&witness->visit, visit);
 	}
 	return 0;
@@ -153,14 +178,15 @@ void dbf_quiesce_exit(void)
 	int cpu;
 
 	/*
-	 * A repeated question, and its visit, may have outlasted their wait. A
-	 * synchronous call would not flush it: those overtake the others.
+	 * A repeated question, and what it started, may have outlasted their wait.
+	 * A synchronous call would not flush it: those overtake the others.
 	 */
 	for_each_possible_cpu(cpu) {
 		struct witness *witness = per_cpu_ptr(&witnesses, cpu);
 
 		while (atomic_read_acquire(&witness->is_asked))
 			usleep_range(FIRST_PAUSE_US, LONGEST_PAUSE_US);
+		hrtimer_cancel(&witness->second_look);
 		cancel_work_sync(&witness->visit);
 	}
 	destroy_workqueue(visits);
