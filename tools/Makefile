@@ -29,10 +29,11 @@ Q := $(if $(filter 1,$(V)),,@)
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 say = $(if $(SILENT),,$(if $(Q),@printf '  %-4s %s\n' $1 $@))
 
-# $(call have,HEADER,LIBS): "y" if a program with both links.
+# $(call have,HEADER,LIBS): "y" if a program with both links. A sanitizer would
+# only make that slow.
 have = $(shell mkdir -p $(OBJ) && echo 'int main(void) { return 0; }' | \
-	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(STATIC) -include stdio.h \
-	-include $1 -x c - -o $(OBJ)/probe.$$$$ $2 2>/dev/null && \
+	$(CC) $(CPPFLAGS) $(filter-out -fsanitize=%,$(CFLAGS)) $(LDFLAGS) $(STATIC) \
+	-include stdio.h -include $1 -x c - -o $(OBJ)/probe.$$$$ $2 2>/dev/null && \
 	rm $(OBJ)/probe.$$$$ && echo y)
 
 # $(call optional,NAME,MACRO,HEADER,LIBS,LIST): define MACRO and add to LIST.
