@@ -22,8 +22,8 @@ MAKEFLAGS += --no-print-directory
 # The targets share files in build/. What each of them starts is still parallel.
 .NOTPARALLEL:
 
-.PHONY: all tools static modules demo test test-all lint check-driver coverage
-.PHONY: bench clean help
+.PHONY: all tools static modules demo test test-checkers test-all lint check-driver
+.PHONY: coverage bench clean help
 
 all: tools
 
@@ -45,7 +45,11 @@ test: ## the tests, ending in "N passed, N failed"
 	@$(call prepare,,$(KERNELS))
 	@tests/run
 
-test-all: ## those, the slow tests, and the guest tests on every kernel
+test-checkers: ## the guest tests under KASAN, lockdep and kmemleak
+	@$(call prepare,,test)
+	@tests/run -k test guest
+
+test-all: ## all those, the slow tests, and the guest tests on every kernel
 	@$(call prepare,test-all,$(ALL_KERNELS))
 	@for machine in $(FOREIGN); do \
 		$(MAKE) -s -j$(JOBS) -f tools/Makefile static O=build/$${machine%:*} \

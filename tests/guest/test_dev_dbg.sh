@@ -3,7 +3,6 @@
 # DBF_DEV_DBG, on the synthetic driver in dev_dbg/. The test kernel has no dynamic
 # debug, and Debian's kernels have it.
 #
-# kernels: 6.12
 # guest: --modules tests/guest/dev_dbg
 . "$(dirname "$0")/helpers.sh"
 

@@ -75,7 +75,9 @@ def kernels_for(path, chosen):
         return [k for k in chosen if k != TEST_KERNEL] if chosen else [STOCK_KERNEL]
     if usual == [TEST_KERNEL]:
         return [k for k in chosen if k == TEST_KERNEL] if chosen else usual
-    return chosen or usual or [TEST_KERNEL]
+    # Only the test kernel has gcov.
+    default = TEST_KERNEL if os.environ.get("GUEST_COVERAGE") else STOCK_KERNEL
+    return chosen or usual or [default]
 
 
 def samples_loaded_by(path):
