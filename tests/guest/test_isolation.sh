@@ -18,8 +18,14 @@ setup() {
 	spinner=
 }
 
+end_spinner() {
+	[ -z "$spinner" ] || { kill -9 "$spinner" && wait "$spinner"; } || :
+	spinner=
+}
+
 teardown() {
-	[ -z "$spinner" ] || { kill -9 "$spinner" && wait "$spinner"; }
+	end_spinner
+	echo 1 >"$TRACING/tracing_on"
 	echo 0 >"$TRACING/events/enable"
 	restore_defaults
 }
@@ -52,15 +58,21 @@ is_spinning() {
 	[ -e spinning ]
 }
 
+# The trace is left alone while the task spins: opening it waits for RCU, which the
+# task can hold up on older kernels.
 test_resize_and_unregister_pass_a_real_time_task_that_never_yields() {
+	echo 0 >"$TRACING/tracing_on"
+	echo >"$TRACING/trace"
 	spin 2 spinning &
 	spinner=$!
 	wait_until 20 is_spinning
 	sleep 0.2
-	echo >"$TRACING/trace"
+	echo 1 >"$TRACING/tracing_on"
 	follow_a_busy_log
 	echo '2 keep' >"$VIEWS/a/pages"
 	drive unregister a
+	echo 0 >"$TRACING/tracing_on"
+	end_spinner
 	assert_not grep 'workqueue_execute_start.*\[dbf\]' "$TRACING/trace"
 	if grep -q '^CONFIG_NO_HZ_FULL=y' /boot/config; then
 		count_visits
