@@ -45,7 +45,11 @@ follow_a_busy_log() {
 
 test_reading_does_not_wake_an_isolated_cpu() {
 	follow_a_busy_log
-	cat "$VIEWS/a/sprintf" "$EXTRAS/a/stats" "$EXTRAS/.status" >/dev/null
+	# An oops leaves a slot whose writer seems to be at work, and turns tracing off.
+	allow_splat oops
+	drive oops writing a
+	echo 1 >"$TRACING/tracing_on"
+	cat "$EXTRAS/a/records" "$VIEWS/a/sprintf" "$EXTRAS/a/stats" "$EXTRAS/.status" >/dev/null
 	count_visits
 	assert_eq "$value" 0 "the number of visits"
 	# An idle CPU may be in a writer, so a resize does have to ask.
