@@ -47,8 +47,9 @@ not_warned() {
 }
 
 # assert_json FILTER EXPECTED: of the last run.
+# From 1.7 on, jq keeps the trailing zeros of a number with which it has not reckoned.
 assert_json() {
-	assert_eq "$(jq -c "$1" "$OUT")" "$2" "$1"
+	assert_eq "$(jq -c "(.. | numbers) |= . + 0 | $1" "$OUT")" "$2" "$1"
 }
 
 # assert_near FILTER '[NUMBER, ...]' TOLERANCE
