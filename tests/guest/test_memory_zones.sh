@@ -47,8 +47,8 @@ free_mib() {
 test_movable_memory_is_not_taken_for_room() {
 	grep -q 'zone *Movable' /proc/buddyinfo || skip "the kernel made no movable zone"
 	refused=0
+	for log in $(seq 12); do new_log "log$log" 0 1 16; done
 	for log in $(seq 12); do
-		new_log "log$log" 0 1 16
 		for size in 200 100 50 20 10 5 2 1; do
 			if { echo $((size * mib)) >"$VIEWS/log$log/pages"; } 2>/dev/null; then break; fi
 			refused=$((refused + 1))

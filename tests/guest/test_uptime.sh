@@ -7,6 +7,10 @@
 . "$(dirname "$0")/helpers.sh"
 . "$(dirname "$0")/sizes.sh"
 
+teardown() {
+	unload dbf_test_large dbf_test_huge
+}
+
 # assert_all_named COUNT: the log "sites" has so many callers, each by its name.
 assert_all_named() {
 	assert_fields "$EXTRAS/sites/stats" "written=$1" unknown_callers=0
@@ -35,13 +39,11 @@ test_reloads_at_new_addresses_cost_no_more_than_one_load() {
 	assert_ge "$moves" 2 "the number of moves"
 	assert_fields "$EXTRAS/.status" "dictionary_bytes=$bytes"
 	assert_all_named 500
-	rmmod dbf_test_large
 }
 
 test_ten_thousand_sites_are_all_named_from_their_first_call() {
 	load_module dbf_test_huge
 	assert_all_named 10000
-	rmmod dbf_test_huge
 }
 
 run_tests

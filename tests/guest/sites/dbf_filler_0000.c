@@ -8,5 +8,11 @@ static int __init filler_init(void)
 }
 module_init(filler_init);
 
+/* Code that stays, since newer kernels keep code apart from data. */
+static void __exit filler_exit(void)
+{
+}
+module_exit(filler_exit);
+
 MODULE_DESCRIPTION("Does nothing");
 MODULE_LICENSE("GPL");
