@@ -55,13 +55,17 @@ use_suite() {
 	private_apt apt-get -qq update >"$apt_state/log" 2>&1 || true
 }
 
+# give_up MESSAGE: the cause is often in what apt said of the package lists.
+give_up() {
+	cat "$apt_state/log" >&2
+	die "$@"
+}
+
 # dependencies PACKAGE ERE: those of PACKAGE that match. There may be none.
 dependencies() {
 	local listing
-	listing=$(private_apt apt-cache depends "$1") || {
-		cat "$apt_state/log" >&2
-		die "the mirror has no $1 for $apt_arch in $apt_suite"
-	}
+	listing=$(private_apt apt-cache depends "$1") ||
+		give_up "the mirror has no $1 for $apt_arch in $apt_suite"
 	echo "$listing" | sed -n 's/^ *Depends: //p' | grep -E "$2" || true
 }
 
@@ -77,7 +81,7 @@ unpack() {
 	shift
 	for package; do
 		say "  $package"
-		download "$package" || die "cannot download $package for $apt_arch from $apt_suite"
+		download "$package" || give_up "cannot download $package for $apt_arch from $apt_suite"
 		dpkg-deb -x "$work/$package"_*.deb "$into"
 		rm "$work/$package"_*.deb
 	done

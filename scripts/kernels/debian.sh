@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154  # fetch-kernel sets $name, $work and $dir
-# Unpack one of Debian's kernels with its headers, or the kernel's source.
+# Unpack one of Debian's kernels with its headers, its debuginfo, or the source.
 
 SOURCE_PACKAGE=linux-source-6.12
 
@@ -45,7 +45,7 @@ newest_release() {
 		echo "$release"
 		return
 	done
-	die "cannot download $newest for $apt_arch from $apt_suite"
+	give_up "cannot download $newest for $apt_arch from $apt_suite"
 }
 
 # fetch_stock SUITE ARCH FLAVOUR
@@ -71,6 +71,16 @@ fetch_stock() {
 	[ "$(os_release VERSION_CODENAME)" = "${1%-backports}" ] ||
 		add_compiler "$root" "$2" "$kbuild"
 	add_busybox "$2"
+}
+
+# fetch_vmlinux RELEASE SUITE ARCH. The rest of the package takes gigabytes.
+fetch_vmlinux() {
+	local package="linux-image-$1-dbg"
+	say "fetching the debuginfo of $1 into $dir"
+	use_suite "$2" "$3"
+	download "$package" || give_up "cannot download $package from $apt_suite"
+	dpkg-deb --fsys-tarfile "$work/$package"_*.deb 2>/dev/null |
+		tar -xO --occurrence=1 "./usr/lib/debug/boot/vmlinux-$1" >"$dir/vmlinux"
 }
 
 # Left out: bulk that nothing here builds, and the original s390dbf.

@@ -36,7 +36,7 @@ add_programs() {
 	shift
 	say "  $1, with its libraries"
 	private_apt apt-get -qq -y --download-only --no-install-recommends \
-		install "$@" >&2 || die "cannot download $1 from $apt_suite"
+		install "$@" >&2 || give_up "cannot download $1 from $apt_suite"
 	# The host's C library also runs what was built for an older one.
 	if dpkg --compare-versions "$(dpkg-deb -f "$archives"/libc6_*.deb Version)" \
 		lt "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)"; then

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# scripts/fetch-kernel: the host's own kernel, and a user's options for the test kernel.
+# scripts/fetch-kernel: the host's own kernel, a bad mirror, and options for the test kernel.
 
 # shellcheck source=../harness/lib.sh
 . "$(dirname "$0")/../harness/lib.sh"
@@ -68,6 +68,15 @@ test_missing_headers_are_named_for_each_package_manager() {
 	on_that_host "$FETCH" host
 	assert_status 1
 	assert_match "$err" 'linux-headers-.*apt.*kernel-devel \(dnf\).*zypper'
+}
+
+test_mirror_that_apt_refuses_is_named_as_the_cause() {
+	need_command apt-get
+	for name in 5.10 source herd7; do
+		on_that_host DEBIAN_MIRROR="file:$SCRATCH/mirror" "$FETCH" $name
+		assert_status 1
+		assert_match "$err" "^E: .*file:$SCRATCH/mirror .*Release"
+	done
 }
 
 test_fragment_that_changes_nothing_is_the_same_kernel() {

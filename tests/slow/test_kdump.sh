@@ -126,9 +126,7 @@ test_panic_that_starts_kdump_is_told_though_no_notifier_runs() {
 }
 
 fetch_vmlinux() {
-	release=$(saved_status "$SAVED/.." release)
-	vmlinux=$("$TOP/tests/harness/dump/fetch" "linux-image-$release-dbg" \
-		"/usr/lib/debug/boot/vmlinux-$release")
+	vmlinux=$("$TOP/scripts/fetch-kernel" vmlinux-$KERNEL)/vmlinux
 }
 
 test_crash_lists_prints_and_saves_logs() {
