@@ -10,6 +10,7 @@
 #include <linux/irqflags.h>
 #include <linux/ktime.h>
 #include <linux/module.h>
+#include <linux/sched.h>
 
 #define CALLS 2000
 
@@ -25,15 +26,20 @@ static void report(const char *name, u64 count)
 
 static inline u64 count_loop(void (*loop)(void))
 {
-	unsigned long flags;
 	u64 start, count;
 
 	loop();
-	local_irq_save(flags);
+	local_irq_disable();
+	/* While a reschedule is due, each preempt_enable() takes a longer way. */
+	while (need_resched()) {
+		local_irq_enable();
+		schedule();
+		local_irq_disable();
+	}
 	start = ktime_get_ns();
 	loop();
 	count = ktime_get_ns() - start;
-	local_irq_restore(flags);
+	local_irq_enable();
 	return count;
 }
 
