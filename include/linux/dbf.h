@@ -268,13 +268,13 @@ static __always_inline int dbf_clamp_level(int level)
  */
 static __always_inline debug_entry_t *dbf_return(debug_entry_t *entry)
 {
+	/* clang-format off */
 	if (DBF_ENABLED)
-		asm_inline volatile(
-			".pushsection .rodata.dbf_sites, \"a\"\n"
-			".balign 4\n"
-			".long " __stringify(DBF_SITE_MARK) "\n"
-							    ".popsection" ::
-								    : "memory");
+		asm_inline volatile(".pushsection .rodata.dbf_sites, \"a\"\n"
+				    ".balign 4\n"
+				    ".long " __stringify(DBF_SITE_MARK) "\n"
+				    ".popsection" : : : "memory");
+	/* clang-format on */
 	return entry;
 }
 
@@ -573,7 +573,7 @@ dbf_message(debug_info_t *id, unsigned long tag, const char *fmt, int nr_words,
 /* Fills up a call's arguments, which are then counted by their types. */
 struct dbf_no_arg;
 #define DBF_NO_ARG ((struct dbf_no_arg *)NULL)
-#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg * : 0, default : 1)
+#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg *: 0, default: 1)
 #define DBF_WORD(x) ((__force unsigned long)(x))
 #if BITS_PER_LONG == 64
 #define DBF_IS_WORD(x) 1
@@ -825,8 +825,8 @@ struct dbf_field {
 		 "dbf: a field is an integer; DBF_FIELD() also takes char[] and u8[]") + \
 	 DBF_DEMAND(!(is_array) || !(options),                                           \
 		    "dbf: an array takes no options") +                                  \
-	 DBF_DEMAND(!((options)&DBF_BIG_ENDIAN) ||                                       \
-			    !((options)&DBF_LITTLE_ENDIAN),                              \
+	 DBF_DEMAND(!((options) & DBF_BIG_ENDIAN) ||                                     \
+			    !((options) & DBF_LITTLE_ENDIAN),                            \
 		    "dbf: a field has one byte order") +                                 \
 	 DBF_DEMAND(DBF_BITS_SHIFT(options) + ((options) >> 16) <=                       \
 			    8 * sizeof(x),                                               \
@@ -838,8 +838,11 @@ struct dbf_field {
 	{                                                                      \
 		.name = __builtin_choose_expr(__same_type(label, 0), #member,  \
 					      label),                          \
-		.names = list, .nr_names = count, .value = match,              \
-		.options = flags, .record_size = sizeof(type),                 \
+		.names = list,                                                 \
+		.nr_names = count,                                             \
+		.value = match,                                                \
+		.options = flags,                                              \
+		.record_size = sizeof(type),                                   \
 		.offset = offsetof(type, member),                              \
 		.size = sizeof(DBF_MEMBER(type, member)) +                     \
 			DBF_CHECK_FIELD(type, DBF_MEMBER(type, member),        \
@@ -906,10 +909,7 @@ struct dbf_field {
 					  "dbf: a case is 0 to U32_MAX"), \
 		     ##__VA_ARGS__, 0, 0)
 
-#define DBF_END_CASES                          \
-	{                                      \
-		.name = "", .kind = DBF_AS_END \
-	}
+#define DBF_END_CASES { .name = "", .kind = DBF_AS_END }
 
 /* dbf_config.flags */
 #define DBF_KEEP_FIRST 0x4

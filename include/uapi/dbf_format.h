@@ -60,7 +60,7 @@ enum dbf_page_kind {
 };
 
 /* dbf_page_header.machine */
-#define DBF_MACHINE_PAGE_SHIFT(machine) ((machine)&0x3f)
+#define DBF_MACHINE_PAGE_SHIFT(machine) ((machine) & 0x3f)
 #define DBF_MACHINE_64BIT 0x80
 
 /* dbf_page_header.owner. Logs count up from DBF_OWNER_FIRST_LOG. */
@@ -73,7 +73,7 @@ enum dbf_page_kind {
 #define DBF_LAYOUT(buf_size, area) ((buf_size) | (area) << 12)
 #define DBF_LAYOUT_IN_RING(ring) ((ring) << 22)
 #define DBF_LAYOUT_PID 0x80000000U /* each slot ends in a pid */
-#define DBF_LAYOUT_BUF_SIZE(layout) ((layout)&0xfff)
+#define DBF_LAYOUT_BUF_SIZE(layout) ((layout) & 0xfff)
 #define DBF_LAYOUT_AREA(layout) ((layout) >> 12 & 0x3ff)
 #define DBF_LAYOUT_RING(layout) ((layout) >> 22 & 0x1ff)
 
@@ -384,7 +384,7 @@ struct dbf_area {
 #define DBF_SOURCE(caller, level, cpu) ((caller) << 16 | (level) << 13 | (cpu))
 #define DBF_SOURCE_CALLER(source) ((source) >> 16)
 #define DBF_SOURCE_LEVEL(source) ((source) >> 13 & 7)
-#define DBF_SOURCE_CPU(source) ((source)&0x1fff)
+#define DBF_SOURCE_CPU(source) ((source) & 0x1fff)
 
 /* The 64 bits of dbf_slot.time_low and time_high. The top two are 0. */
 #define DBF_STAMP_CONTEXT_SHIFT 60
@@ -537,7 +537,7 @@ struct dbf_field_record {
 
 #define DBF_STRING_COPY 0x80000000U
 #define DBF_STRING_CUT 0x40000000U
-#define DBF_STRING_LENGTH(reference) ((reference)&0xffff)
+#define DBF_STRING_LENGTH(reference) ((reference) & 0xffff)
 #define DBF_STRING_MAX 255
 #define DBF_WIDTH_MAX 999999
 #define DBF_PRECISION_MAX 32767

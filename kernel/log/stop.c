@@ -241,10 +241,13 @@ static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
 	return 0;
 }
 
-#define SWITCH(name, variable)                                                \
-	{                                                                     \
-		.procname = name, .data = &(variable), .maxlen = sizeof(int), \
-		.mode = 0644, .proc_handler = handle_sysctl,                  \
+#define SWITCH(name, variable)                 \
+	{                                      \
+		.procname = name,              \
+		.data = &(variable),           \
+		.maxlen = sizeof(int),         \
+		.mode = 0644,                  \
+		.proc_handler = handle_sysctl, \
 	}
 
 static struct ctl_table sysctls[] = {

@@ -347,6 +347,7 @@ static void promise_room(const char *name, unsigned long rodata, size_t size)
 {
 	u32 sites = count_sites((const u32 *)rodata, size);
 	struct client *client = sites ? find_client(name) : NULL;
+	size_t constants = sites * CONSTANT_BYTES_PER_SITE;
 
 	if (!client)
 		return;
@@ -354,10 +355,7 @@ static void promise_room(const char *name, unsigned long rodata, size_t size)
 	promise_more(&callers, &client->sites, sites,
 		     sizeof(struct dbf_caller) + 1);
 	promise_more(&dbf_texts, &client->text_bytes,
-		     sites * NAME_BYTES_PER_SITE +
-			     min_t(size_t, sites * CONSTANT_BYTES_PER_SITE,
-				   size),
-		     1);
+		     sites * NAME_BYTES_PER_SITE + min(constants, size), 1);
 }
 
 static void forget_clients(void)

@@ -15,8 +15,8 @@
 #define DBF_DETAIL_PLAN 0x80000000U /* follow a struct dbf_plan */
 #define DBF_DETAIL_RENDER 0x40000000U /* it must be rendered at the call */
 #define DBF_DETAIL_NO_STRING 0x20000000U /* as a %s, it must be copied */
-#define DBF_DETAIL_PLAN_ID(detail) ((detail)&0xffffff)
-#define DBF_DETAIL_SIZE(detail) ((detail)&0xfff)
+#define DBF_DETAIL_PLAN_ID(detail) ((detail) & 0xffffff)
+#define DBF_DETAIL_SIZE(detail) ((detail) & 0xfff)
 #define DBF_DETAIL_STRINGS_SHIFT 12
 #define DBF_DETAIL_ALL_STRINGS (0xffffU << DBF_DETAIL_STRINGS_SHIFT)
 #define DBF_DETAIL_STRINGS(detail) ((u16)((detail) >> DBF_DETAIL_STRINGS_SHIFT))

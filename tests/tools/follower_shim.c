@@ -7,6 +7,7 @@
  * and go, one at each look, and the size of the heap is printed now and then.
  */
 #define _GNU_SOURCE
+#include <assert.h>
 #include <errno.h>
 #include <malloc.h>
 #include <poll.h>
@@ -60,9 +61,11 @@ static void add_log(int log)
 
 	mkdir(path_of(log, ""), 0700);
 	file = fopen(path_of(log, "records"), "w");
+	assert(file);
 	fwrite(records, sizeof(records), 1, file);
 	fclose(file);
 	file = fopen(path_of(log, "stats"), "w");
+	assert(file);
 	fprintf(file, "name log%d\nid %d\nview sprintf sprintf\n", log, log);
 	fclose(file);
 }

@@ -197,6 +197,13 @@ test_terminal_gets_a_pager_if_there_is_one() {
 	assert_contains "$out" 'giving up'
 }
 
+test_less_gets_options_unless_the_user_has_some() {
+	on_terminal "env -u LESS PAGER='cat >/dev/null; printenv LESS' '$DBF' show --from '$PASTE'"
+	assert_match "$out" '^FRX'
+	on_terminal "LESS=mine PAGER='cat >/dev/null; printenv LESS' '$DBF' show --from '$PASTE'"
+	assert_match "$out" '^mine'
+}
+
 test_closed_pipe_ends_quietly() {
 	many 9000 >long
 	copy_tree tree

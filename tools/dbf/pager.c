@@ -12,6 +12,8 @@
 
 /* A pager that is not installed must not swallow the output. */
 static const char script[] =
+	/* Quit if it fits the screen, pass colours, leave the text standing. */
+	"export LESS=\"${LESS-FRX}\"; "
 	"command -v \"${1%% *}\" >/dev/null || exec cat; eval \"$1\"";
 
 static pid_t pager;
@@ -31,8 +33,6 @@ static void run_pager(const char *command, const int ends[2])
 	close(ends[0]);
 	close(ends[1]);
 	signal(SIGPIPE, SIG_DFL);
-	/* Quit if it fits the screen, pass colours, leave the text standing. */
-	setenv("LESS", "FRX", 0);
 	execl("/bin/sh", "sh", "-c", script, "dbf", command, (char *)NULL);
 	_exit(127);
 }

@@ -171,6 +171,7 @@ static void estimate_rates(struct comparison *c)
 		group->runs_needed =
 			stats_runs_needed(group->rate.value, 0, WANTED_POINTS);
 	}
+	/* NOLINTNEXTLINE(*NullDereference): need_two_groups() has seen to that */
 	c->contrast = stats_contrast(a->rate.value, draws, b->rate.value,
 				     draws + STATS_RESAMPLES);
 	c->runs_needed =

@@ -19,9 +19,10 @@
 #endif
 
 #ifndef IRQ_WORK_INIT_HARD
-#define IRQ_WORK_INIT_HARD(function)                                       \
-	{                                                                  \
-		.flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = function, \
+#define IRQ_WORK_INIT_HARD(function)                     \
+	{                                                \
+		.flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), \
+		.func = function,                        \
 	}
 #endif
 

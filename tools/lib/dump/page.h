@@ -123,7 +123,7 @@ struct dump_span {
 	size_t count;
 };
 
-#define DUMP_RING(area, ring) ((area)*DBF_MAX_RINGS + (ring))
+#define DUMP_RING(area, ring) ((area) * DBF_MAX_RINGS + (ring))
 
 enum dump_key {
 	DUMP_BY_INSTANCE,

@@ -15,10 +15,7 @@ struct cost {
 	u64 among_few, among_all;
 };
 
-#define COST_UNKNOWN             \
-	{                        \
-		U64_MAX, U64_MAX \
-	}
+#define COST_UNKNOWN { U64_MAX, U64_MAX }
 
 static debug_info_t **crowd;
 static int crowd_size;
