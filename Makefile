@@ -58,7 +58,7 @@ test-all: ## all those, the slow tests, and the guest tests on every kernel
 	@tests/run --slow $(addprefix -k ,$(ALL_KERNELS))
 
 lint: ## every linter; FILES='...' picks files or directories
-	@scripts/setup build guest check-driver lint
+	@scripts/setup build guest docs check-driver lint
 	@scripts/lint $(FILES)
 
 check-driver: ## look for mistakes in the use of the API in DIR=...

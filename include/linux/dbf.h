@@ -573,7 +573,9 @@ dbf_message(debug_info_t *id, unsigned long tag, const char *fmt, int nr_words,
 /* Fills up a call's arguments, which are then counted by their types. */
 struct dbf_no_arg;
 #define DBF_NO_ARG ((struct dbf_no_arg *)NULL)
-#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg *: 0, default: 1)
+/* clang-format off */
+#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg * : 0, default : 1)
+/* clang-format on */
 #define DBF_WORD(x) ((__force unsigned long)(x))
 #if BITS_PER_LONG == 64
 #define DBF_IS_WORD(x) 1

@@ -8,16 +8,17 @@
 void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size)
 {
 	size_t want;
+	void *grown;
 
 	if (count < *room)
 		return array;
 	if (count > SIZE_MAX / 4 / item_size)
 		return NULL;
 	want = count + count / 2 + 8;
-	array = realloc(array, want * item_size);
-	if (array)
+	grown = realloc(array, want * item_size);
+	if (grown)
 		*room = want;
-	return array;
+	return grown;
 }
 
 char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
