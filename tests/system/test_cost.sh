@@ -14,9 +14,9 @@ assert_at_most() {
 }
 
 test_calls_cost_no_more_than_they_did() {
-	assert_at_most 6.12 dbf.sprintf_ints=119 dbf.sprintf_long_format=119 \
-		dbf.sprintf_many_sites=122 paused.sprintf_ints=122 dbf.sprintf_string=304 \
-		dbf.sprintf_string_wide=275 dbf.event=107 dbf.filtered=6
+	assert_at_most 6.12 dbf.sprintf_ints=117 dbf.sprintf_long_format=117 \
+		dbf.sprintf_many_sites=120 paused.sprintf_ints=117 dbf.sprintf_string=304 \
+		dbf.sprintf_string_wide=275 dbf.event=105 dbf.filtered=6
 }
 
 test_calls_and_reads_on_s390x_cost_no_more_than_they_did() {
