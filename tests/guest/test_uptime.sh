@@ -9,6 +9,7 @@
 
 teardown() {
 	unload dbf_test_large dbf_test_huge
+	restore_defaults
 }
 
 # assert_all_named COUNT: the log "sites" has so many callers, each by its name.
