@@ -39,13 +39,16 @@ html_theme_options = {"description": "A flight recorder for Linux drivers",
                       "page_width": "1100px"}
 
 man_pages = [
-    ("command", "dbf", "read and control the logs of dbf and s390dbf", "", 1),
-    ("timeline", "dbf-timeline", "put events of many clocks on one time axis", "", 1),
-    ("controls", "dbf", "files and parameters of the flight recorder module", "", 4),
-    ("crash", "dbf-crash", "read the flight recorder after a crash", "", 7),
+    ("reference/command", "dbf",
+     "read and control the logs of dbf and s390dbf", "", 1),
+    ("system/timeline", "dbf-timeline",
+     "put events of many clocks on one time axis", "", 1),
+    ("reference/controls", "dbf",
+     "files and parameters of the flight recorder module", "", 4),
+    ("system/crash", "dbf-crash", "read the flight recorder after a crash", "", 7),
 ]
 if kernel_doc_script:
     man_pages += [
-        ("libdbf", "libdbf", "read dbf logs from a program", "", 3),
-        ("api", "dbf", "log from a driver", "", 9),
+        ("reference/libdbf", "libdbf", "read dbf logs from a program", "", 3),
+        ("reference/api", "dbf", "log from a driver", "", 9),
     ]

@@ -2,7 +2,7 @@
 # The manual and the man pages, both from Documentation/.
 
 SPHINX := PYTHONDONTWRITEBYTECODE=1 sphinx-build -q
-MANUAL_SOURCES := $(wildcard Documentation/*.rst Documentation/*.py \
+MANUAL_SOURCES := $(wildcard Documentation/*/*.rst Documentation/*.py \
 	Documentation/*/*.py include/*/*.h tools/lib/*.h tools/lib/*/*.h)
 
 .PHONY: docs man

@@ -17,6 +17,6 @@ example() {
 		$0 == mark { inside = found = 1; next }
 		inside && /^[^ ]/ { exit }
 		inside && /./ { print substr($0, 4) }
-		END { exit !found }' "$TOP"/Documentation/*.rst ||
+		END { exit !found }' "$TOP"/Documentation/*/*.rst ||
 		fail "the manual has no example '$1'"
 }

@@ -46,7 +46,7 @@ test_fragments_in_the_readme_and_the_api_page_compile() {
 	snippet=$(awk '/^```/ { inside = /c$/; next } inside' "$TOP/README.md")
 	cat >mydriver.c <<-EOF
 		#include <linux/dbf.h>
-		$(sed -n '/^   int prolog(/,/^$/p' "$TOP/Documentation/api.rst")
+		$(sed -n '/^   int prolog(/,/^$/p' "$TOP/Documentation/reference/api.rst")
 		struct debug_view view = { "view", prolog, header, format, input };
 		static __used void readme(struct device *dev, debug_info_t *log, int rc)
 		{

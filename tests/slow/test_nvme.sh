@@ -28,7 +28,7 @@ setup() {
 test_patch_adds_at_most_40_lines_and_removes_none() {
 	added=$(grep -v '^+++ ' "$FILE_SCRATCH/changes" | grep -c '^+')
 	assert_le "$added" 40 "the number of added lines"
-	assert grep -q "adds $added lines" "$TOP/Documentation/nvme.rst"
+	assert grep -q "adds $added lines" "$TOP/Documentation/examples/nvme.rst"
 	assert_eq "$(grep '^-' "$FILE_SCRATCH/changes" | grep -v '^--- ')" '' "what is removed"
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The example in Documentation/libdbf.rst. */
+/* The example in Documentation/reference/libdbf.rst. */
 #include <libdbf.h>
 
 static int print_exceptions(struct dbf_source *source, struct dbf_error *err)
