@@ -60,7 +60,7 @@ $(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
 COMMON_LIBS += -lm
 
 TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
-	-Itools -Iinclude $(FEATURES) $(CPPFLAGS)
+	-Itools -Iinclude -Ikernel $(FEATURES) $(CPPFLAGS)
 TOOL_CFLAGS = -Wall -Wextra -Wmissing-prototypes $(WERROR) -fPIC \
 	-fno-semantic-interposition $(CFLAGS)
 
@@ -81,8 +81,9 @@ sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
 COMMON_OBJECTS := $(call objects,$(patsubst %,tools/util/%.c, \
 	alloc csv ftrace number program))
 LIB_OBJECTS := $(filter-out $(COMMON_OBJECTS), \
-	$(call objects,$(call sources,tools/lib) $(call sources,tools/util)))
-DBF_OBJECTS := $(call objects,$(call sources,tools/dbf))
+	$(call objects,$(call sources,tools/lib) $(call sources,tools/util) \
+		$(call sources,kernel/codec)))
+DBF_OBJECTS := $(call objects,$(call sources,tools/dbf) $(call sources,tools/timeline))
 
 # A program names its objects and these archives as prerequisites, and has
 # $(link) as its recipe; further libraries go into its own LDLIBS.
