@@ -2,8 +2,8 @@
 /* The tagged entries of one source, as they are read and then indexed. */
 #include "dbf/timeline/input.h"
 #include "dbf/timeline/words.h"
-#include "dbf/cli.h"
 #include "util/lines.h"
+#include "util/program.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -7,12 +7,14 @@
  * whenever the log was away from the areas that kept theirs. Those moments are
  * the log's "seams".
  */
-#include "dbf/cli.h"
 #include "dbf/timeline/input.h"
+#include "lib/libdbf.h"
+#include "util/program.h"
 #include "util/times.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct log_state {
 	const struct dbf_log *log;
@@ -157,10 +159,22 @@ static int fail_to_open(struct source *source, const char *path,
 	return source_fail(source, "%s%s", source->path, text + length);
 }
 
+static void take_note(void *source, enum dbf_note_kind kind, const char *text)
+{
+	((struct source *)source)->damaged |= kind == DBF_NOTE_DAMAGE;
+	cli_warn("%s", text);
+}
+
 int read_dbf(struct source *source, const char *path)
 {
+	const struct dbf_options options = {
+		.size = sizeof(options),
+		.note = take_note,
+		.progress = isatty(STDERR_FILENO) ? cli_progress : NULL,
+		.context = source,
+	};
 	struct dbf_error err;
-	struct dbf_source *logs = cli_open(path, &err);
+	struct dbf_source *logs = dbf_open(path, &options, &err);
 	struct dbf_query *query = logs ? dbf_query_new(&err) : NULL;
 	struct dbf_reader *reader = NULL;
 	int result;
@@ -172,6 +186,6 @@ int read_dbf(struct source *source, const char *path)
 			  fail_to_open(source, path, err.text);
 	dbf_reader_free(reader);
 	dbf_query_free(query);
-	source->damaged |= cli_close(logs, 0) == EXIT_DAMAGED;
+	dbf_close(logs);
 	return result;
 }
