@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Recognise a source's type, and hand it to its reader. */
-#include "dbf/timeline/input.h"
-#include "dbf/timeline/words.h"
+#include "timeline/input.h"
+#include "timeline/words.h"
 #include "lib/open.h"
 #include "lib/text/header.h"
 #include "util/ftrace.h"

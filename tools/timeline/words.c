@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keys, times and units, as they stand in a line of text. */
-#include "dbf/timeline/words.h"
+#include "timeline/words.h"
 #include "util/times.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A track per source, a slice per event, and arrows in the order of time. */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 #include "util/chrome_trace.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Every event in every source, and the reference's markers, in one order. */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>

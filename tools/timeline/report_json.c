@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One object on one line, like the rest of the command's JSON. */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 #include "util/program.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The tagged entries of one source, as they are read and then indexed. */
-#include "dbf/timeline/input.h"
-#include "dbf/timeline/words.h"
+#include "timeline/input.h"
+#include "timeline/words.h"
 #include "util/lines.h"
 #include "util/program.h"
 

@@ -7,7 +7,7 @@
  * whenever the log was away from the areas that kept theirs. Those moments are
  * the log's "seams".
  */
-#include "dbf/timeline/input.h"
+#include "timeline/input.h"
 #include "lib/libdbf.h"
 #include "util/program.h"
 #include "util/times.h"

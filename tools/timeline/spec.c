@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A source as the command line gives it: NAME=PATH[,OPTION...]. */
-#include "dbf/timeline/input.h"
-#include "dbf/timeline/words.h"
+#include "timeline/input.h"
+#include "timeline/words.h"
 
 #include <string.h>
 

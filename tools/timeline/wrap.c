@@ -7,7 +7,7 @@
  * says how many laps the gaps between them hide, and the events that the guide
  * saw too say which gaps. What they leave open is refused.
  */
-#include "dbf/timeline/clock.h"
+#include "timeline/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

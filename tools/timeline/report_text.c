@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The report as tables. */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 
 #include <inttypes.h>
 #include <math.h>

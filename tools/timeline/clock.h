@@ -3,7 +3,7 @@
 #ifndef DBF_TIMELINE_CLOCK_H
 #define DBF_TIMELINE_CLOCK_H
 
-#include "dbf/timeline/input.h"
+#include "timeline/input.h"
 
 /* A marker that both clocks saw, with their known delays taken off. */
 struct knot {

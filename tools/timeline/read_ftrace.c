@@ -2,7 +2,7 @@
 /* ftrace's text. Each CPU has a buffer of its own, and loses events alone. */
 #include "util/ftrace.h"
 #include "util/lines.h"
-#include "dbf/timeline/input.h"
+#include "timeline/input.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef DBF_TIMELINE_TIMELINE_H
 #define DBF_TIMELINE_TIMELINE_H
 
-#include "dbf/timeline/clock.h"
+#include "timeline/clock.h"
 
 #include <stdio.h>
 

@@ -7,7 +7,7 @@
  * residual of their own: a marker's residual is its distance from the line
  * through its two neighbours.
  */
-#include "dbf/timeline/clock.h"
+#include "timeline/clock.h"
 
 #include <inttypes.h>
 #include <math.h>

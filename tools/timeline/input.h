@@ -3,7 +3,7 @@
 #ifndef DBF_TIMELINE_INPUT_H
 #define DBF_TIMELINE_INPUT_H
 
-#include "dbf/timeline/sort.h"
+#include "timeline/sort.h"
 #include "util/alloc.h"
 #include "util/number.h"
 

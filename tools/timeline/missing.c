@@ -5,7 +5,7 @@
  * Either it reported loss between the neighbours of the event that it did keep,
  * or the event never came.
  */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -7,8 +7,8 @@
  * does, it is the bare number in a column that has the tag's name.
  */
 #include "util/csv.h"
-#include "dbf/timeline/input.h"
-#include "dbf/timeline/words.h"
+#include "timeline/input.h"
+#include "timeline/words.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* dbf timeline: its options, and the steps of a run. */
 #include "dbf/cli.h"
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 
 #include <string.h>
 

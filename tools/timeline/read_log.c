@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Any log of lines: the time is the value of field=, or starts the line. */
 #include "util/lines.h"
-#include "dbf/timeline/input.h"
-#include "dbf/timeline/words.h"
+#include "timeline/input.h"
+#include "timeline/words.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Events followed from source to source, on the reference clock. */
-#include "dbf/timeline/timeline.h"
+#include "timeline/timeline.h"
 
 #include <inttypes.h>
 #include <math.h>
