@@ -56,6 +56,7 @@ $(eval $(call optional,lzma,HAVE_LZMA,lzma.h,-llzma,LIBDBF_LIBS))
 $(eval $(call optional,zstd,HAVE_ZSTD,zstd.h,-lzstd,LIBDBF_LIBS))
 $(eval $(call optional,lzo,HAVE_LZO,lzo/lzo1x.h,-llzo2,LIBDBF_LIBS))
 $(eval $(call optional,snappy,HAVE_SNAPPY,snappy-c.h,$(SNAPPY_LIBS),LIBDBF_LIBS))
+$(eval $(call optional,json,HAVE_JSON_C,json-c/json.h,-ljson-c,LIBDBF_LIBS))
 $(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
 COMMON_LIBS += -lm
 

@@ -94,7 +94,7 @@ test_packages_install_survive_a_kernel_upgrade_and_leave_nothing() {
 test_clone_installs_and_dkms_builds_from_it() {
 	make -C clone -j"$(nproc)" install DESTDIR="$PWD/root"
 	rm -rf clone
-	apt_install libarchive13 libcsv3 liblzo2-2 libsnappy1v5
+	apt_install libarchive13 libcsv3 libjson-c5 liblzo2-2 libsnappy1v5
 	add_headers 6.12
 	inside sh -c "dkms install /usr/local/src/dbf-* -k $(release 6.12)"
 	add_driver /usr/local/share/dbf/template 6.12
