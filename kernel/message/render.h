@@ -11,4 +11,11 @@
 size_t dbf_render(char *out, size_t out_size, const void *data, size_t size,
 		  bool hash_pointers);
 
+/* As dbf_render(), with %p hashed as printk hashes it. */
+static inline size_t dbf_render_message(char *out, size_t out_size,
+					const void *data, size_t size)
+{
+	return dbf_render(out, out_size, data, size, true);
+}
+
 #endif /* _DBF_RENDER_H */
