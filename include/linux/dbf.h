@@ -917,6 +917,7 @@ struct dbf_field {
 #define DBF_KEEP_FIRST 0x4
 #define DBF_PER_CPU 0x8
 #define DBF_PID 0x10
+#define DBF_INCIDENTS 0x80
 
 /**
  * struct dbf_config - the options of a log; zero means the default
@@ -928,7 +929,9 @@ struct dbf_field {
  *          a copy. At most 256, and 4000 bytes of names for each.
  * @flags: %DBF_KEEP_FIRST keeps the area that the first exception leaves, until
  *         it is flushed. %DBF_PER_CPU gives each CPU a ring of its own. %DBF_PID
- *         adds the running task's pid to each entry.
+ *         adds the running task's pid to each entry. With %DBF_INCIDENTS, each
+ *         incident moves the log to its next area, and the first stays until it
+ *         has been saved.
  */
 struct dbf_config {
 	int pages, nr_areas, buf_size;

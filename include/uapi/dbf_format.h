@@ -251,8 +251,12 @@ struct dbf_anchor_page {
 	0x4 /* the next exception's area is kept, if none is */
 #define DBF_LOG_PER_CPU 0x8 /* writers spread over the rings; else use ring 0 */
 #define DBF_LOG_PID 0x10
-#define DBF_LOG_KERNEL 0x20 /* the kernel's own messages */
+#define DBF_LOG_KERNEL 0x20 /* dbf's own, which no stop affects */
 #define DBF_LOG_PERSISTENT 0x40 /* all its pages lie in the reserved region */
+#define DBF_LOG_INCIDENTS 0x80 /* an incident moves it to its next area */
+#define DBF_LOG_PAYLOAD 0x100 /* it may hold what is withheld by default */
+#define DBF_LOG_DMESG 0x200 /* the mirror; with DBF_LOG_KERNEL */
+#define DBF_LOG_INCIDENT_LIST 0x400 /* with DBF_LOG_KERNEL */
 
 /* dbf_log_page.view_kinds */
 enum dbf_view_kind {
@@ -313,10 +317,32 @@ struct dbf_log_page {
 /**
  * DOC: kernel messages
  *
- * The log with %DBF_LOG_KERNEL goes on after logging has stopped. Its entries
- * are messages with finished text, each what one call of printk() said. Their
- * level and caller mean nothing. One that does not end in a newline goes on in
- * the next entry, if that is of the same CPU and context and comes within a second.
+ * The log with %DBF_LOG_DMESG is the *mirror*. It has a message with finished text
+ * for each of printk's records, which ends in a newline. The level is printk's,
+ * 0 to 7. CPU, context and caller are unknown, and stored as 0.
+ *
+ * A log with %DBF_LOG_KERNEL, but neither %DBF_LOG_DMESG nor
+ * %DBF_LOG_INCIDENT_LIST, has a message for each call of printk(). In version 2
+ * it has them all; since then, only the line of a crash that the mirror has not
+ * got yet. Level and caller mean nothing. A message that does not end in a newline
+ * goes on in the next, if that is of the same CPU and context and comes within a
+ * second.
+ */
+
+/**
+ * DOC: incidents
+ *
+ * The log with %DBF_LOG_INCIDENT_LIST has a message for each incident::
+ *
+ *   3 error
+ *   usb 2-1: device not accepting address 2
+ *   1 xhci_hcd
+ *   0 usb_storage
+ *
+ * The first line has its number, from 1, and its kind: ``error``, ``warning``,
+ * ``match``, ``exception``, ``device`` or ``oops``. The second has its cause. Each
+ * other has the area that a log has left, and that log's name; or ``+N`` at the
+ * end, for N more logs. The mirror moves later, and is not named.
  */
 
 /**
@@ -537,6 +563,7 @@ struct dbf_field_record {
 
 #define DBF_STRING_COPY 0x80000000U
 #define DBF_STRING_CUT 0x40000000U
+#define DBF_STRING_FOREIGN 0x10000U /* finished text that no driver logged */
 #define DBF_STRING_LENGTH(reference) ((reference) & 0xffff)
 #define DBF_STRING_MAX 255
 #define DBF_WIDTH_MAX 999999
