@@ -290,7 +290,7 @@ enum dbf_view_kind {
  *
  * If @next_table is neither 0 nor @table, a resize was under way. Each ring
  * then holds the entries of @table, followed by those of @next_table from lap
- * 1 on. Of the latter's &struct dbf_area only the head counts; its lap 0 holds
+ * 1 on. Of the latter's &struct dbf_ring_counters only the head counts; its lap 0 holds
  * copies. The new table may have more rings than the old, never fewer.
  */
 struct dbf_log_page {
@@ -359,9 +359,9 @@ struct dbf_log_page {
  *
  * An area consists of @nr_rings rings of @pages_per_area pages each; its entries
  * are theirs, merged by time. The table of a log lists the rings of area 0, then
- * those of area 1, and so on. It holds a &struct dbf_area for each ring, and
+ * those of area 1, and so on. It holds a &struct dbf_ring_counters for each ring, and
  * then the links to the pages of each. If @nr_rings is above 1, zeros pad every
- * &struct dbf_area to %DBF_AREA_STRIDE bytes, so that CPUs share no cache line.
+ * &struct dbf_ring_counters to %DBF_COUNTERS_STRIDE bytes, so that CPUs share no cache line.
  */
 struct dbf_table_page {
 	struct dbf_page_header header;
@@ -373,10 +373,10 @@ struct dbf_table_page {
 	uint64_t cells[];
 };
 
-#define DBF_AREA_STRIDE 64
+#define DBF_COUNTERS_STRIDE 64
 
 /**
- * struct dbf_area - how far one ring of an area is filled
+ * struct dbf_ring_counters - how far one ring is filled
  * @head: the position that the next writer takes
  * @origin: subtract it from a position, modulo 2^64, to get a sequence number
  * @floor: the sequence number below which slots were flushed
@@ -389,7 +389,7 @@ struct dbf_table_page {
  * ``end = head - origin``, what can be read starts at the greatest of @floor,
  * @base and ``end - N``; all from @floor up to there was overwritten.
  */
-struct dbf_area {
+struct dbf_ring_counters {
 	uint64_t head;
 	uint64_t origin;
 	uint64_t floor;
@@ -594,7 +594,7 @@ _Static_assert(sizeof(struct dbf_incident) == 512, "it is frozen");
 _Static_assert(sizeof(struct dbf_anchor_page) == 3696, "it is frozen");
 _Static_assert(sizeof(struct dbf_log_page) == 1648, "it is frozen");
 _Static_assert(sizeof(struct dbf_table_page) == 64, "it is frozen");
-_Static_assert(sizeof(struct dbf_area) == 32, "it is frozen");
+_Static_assert(sizeof(struct dbf_ring_counters) == 32, "it is frozen");
 _Static_assert(sizeof(struct dbf_slot) == 16, "it is frozen");
 _Static_assert(sizeof(struct dbf_text) == 4, "it is frozen");
 _Static_assert(sizeof(struct dbf_caller) == 16, "it is frozen");

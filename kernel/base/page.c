@@ -123,8 +123,8 @@ void dbf_page_free(void *page)
 #define CELLS_PER_PAGE \
 	((PAGE_SIZE - sizeof(struct dbf_table_page)) / sizeof(u64))
 
-static_assert(CELLS_PER_PAGE * sizeof(u64) % DBF_AREA_STRIDE == 0,
-	      "an area must not lie across two pages");
+static_assert(CELLS_PER_PAGE * sizeof(u64) % DBF_COUNTERS_STRIDE == 0,
+	      "counters must not lie across two pages");
 
 static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 {

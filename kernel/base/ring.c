@@ -54,11 +54,11 @@ static void set_likely(struct dbf_ring *ring, unsigned long page, u64 lap)
 }
 
 /* @pages start as zeros, and may be set later. Without any, nobody writes. */
-void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area,
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
 		   u32 buf_size, bool has_pid)
 {
-	ring->area = area;
+	ring->counters = counters;
 	ring->pages = pages;
 	ring->buf_size = buf_size;
 	ring->has_pid = has_pid;
@@ -74,7 +74,7 @@ void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area,
 		set_likely(ring, 0, 1);
 
 	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
-	*area = (struct dbf_area){
+	*counters = (struct dbf_ring_counters){
 		.head = ring->nr_slots,
 		.origin = ring->nr_slots,
 	};
@@ -196,7 +196,7 @@ enum dbf_ring_result dbf_ring_write(struct dbf_ring *ring, u32 source,
 /* The sequence number of the next slot to be reserved. */
 u64 dbf_ring_end(const struct dbf_ring *ring)
 {
-	return atomic64_read(dbf_ring_head(ring)) - ring->area->origin;
+	return atomic64_read(dbf_ring_head(ring)) - ring->counters->origin;
 }
 
 /* The slots that are neither flushed nor overwritten. */
@@ -204,7 +204,7 @@ struct dbf_range dbf_ring_window(const struct dbf_ring *ring)
 {
 	struct dbf_range window;
 
-	window.start = max(ring->area->floor, ring->area->base);
+	window.start = max(ring->counters->floor, ring->counters->base);
 	window.end = max(window.start, dbf_ring_end(ring));
 	if (window.end - window.start > ring->nr_slots)
 		window.start = window.end - ring->nr_slots;
@@ -216,7 +216,7 @@ static __always_inline u32 valid_state(const struct dbf_ring *ring,
 				       u64 sequence,
 				       const struct dbf_slot **slot)
 {
-	struct place place = locate(ring, sequence + ring->area->origin);
+	struct place place = locate(ring, sequence + ring->counters->origin);
 	u32 state, valid = place.lap << DBF_SLOT_LAP_SHIFT | DBF_SLOT_COMMITTED;
 
 	*slot = place.slot;
@@ -231,7 +231,7 @@ bool dbf_ring_pending(const struct dbf_ring *ring, u64 sequence)
 	const struct dbf_slot *slot;
 
 	return !valid_state(ring, sequence, &slot) &&
-	       !lapped(ring, sequence + ring->area->origin);
+	       !lapped(ring, sequence + ring->counters->origin);
 }
 
 /*
@@ -327,7 +327,7 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 
 void dbf_ring_flush(const struct dbf_ring *ring)
 {
-	WRITE_ONCE(ring->area->floor, dbf_ring_end(ring));
+	WRITE_ONCE(ring->counters->floor, dbf_ring_end(ring));
 }
 
 /* All but the state. */
@@ -357,7 +357,7 @@ void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
 	unsigned int looks = 0;
 	u64 end = range->end;
 
-	copy->area->origin = -range->start;
+	copy->counters->origin = -range->start;
 	while (end > range->start) {
 		const struct dbf_slot *from;
 		u32 state = valid_state(ring, end - 1, &from);
@@ -367,7 +367,7 @@ void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
 		if (state && data_race(copy_slot(ring, to, from)) &&
 		    is_unchanged(from, state)) {
 			to->state = state & ~DBF_RING_LAP_MASK;
-		} else if (lapped(ring, end - 1 + ring->area->origin)) {
+		} else if (lapped(ring, end - 1 + ring->counters->origin)) {
 			break;
 		} else if (++looks % PATIENCE) {
 			cpu_relax();
@@ -387,7 +387,7 @@ void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
 static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
 		     u64 sequence)
 {
-	u64 position = sequence + ring->area->origin;
+	u64 position = sequence + ring->counters->origin;
 	struct place place = locate(ring, position);
 	const struct dbf_slot *from;
 	u32 state = valid_state(old, sequence, &from);
@@ -417,9 +417,9 @@ void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
 	else if (kept.end - kept.start > ring->nr_slots)
 		kept.start = kept.end - ring->nr_slots;
 
-	ring->area->origin = ring->nr_slots - kept.end;
-	ring->area->floor = keep ? old->area->floor : kept.end;
-	ring->area->base = kept.start;
+	ring->counters->origin = ring->nr_slots - kept.end;
+	ring->counters->floor = keep ? old->counters->floor : kept.end;
+	ring->counters->base = kept.start;
 
 	while (kept.end > kept.start) {
 		backfill(ring, old, --kept.end);

@@ -27,7 +27,7 @@ struct dbf_range {
 
 /* The protocol is described in ring.c. */
 struct dbf_ring {
-	struct dbf_area *area;
+	struct dbf_ring_counters *counters;
 	/* Where the head was lately, which spares writers two divisions. */
 	struct dbf_ring_page *likely;
 	struct dbf_ring_page *pages;
@@ -63,7 +63,7 @@ enum dbf_ring_result {
 	DBF_RING_DROPPED,
 };
 
-void dbf_ring_init(struct dbf_ring *ring, struct dbf_area *area,
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
 		   u32 buf_size, bool has_pid);
 
@@ -103,7 +103,7 @@ void dbf_ring_reclaim(const struct dbf_ring *ring, void (*quiesce)(void));
 
 static __always_inline atomic64_t *dbf_ring_head(const struct dbf_ring *ring)
 {
-	return (atomic64_t *)&ring->area->head;
+	return (atomic64_t *)&ring->counters->head;
 }
 
 /* Gives a ring a page, which is zeroed behind its header. */

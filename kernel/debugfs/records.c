@@ -285,7 +285,7 @@ static int start_at_floors(struct follower *follower)
 			*cursor_of(follower, area, ring) =
 				log->storage->areas[area]
 					.rings[ring]
-					.area->floor;
+					.counters->floor;
 	mutex_unlock(&log->lock);
 	return 0;
 }

@@ -359,8 +359,8 @@ struct dbf_log_totals dbf_log_totals(const struct dbf_log *log)
 		struct dbf_range window = dbf_ring_window(ring);
 
 		totals.written += window.end;
-		totals.flushed += ring->area->floor;
-		totals.overwritten += window.start - ring->area->floor;
+		totals.flushed += ring->counters->floor;
+		totals.overwritten += window.start - ring->counters->floor;
 	}
 	return totals;
 }

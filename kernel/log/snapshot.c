@@ -25,7 +25,7 @@
 struct dbf_copy {
 	unsigned long nr_pages;
 	struct dbf_ring_page *pages;
-	struct dbf_area *positions;
+	struct dbf_ring_counters *positions;
 	struct dbf_ring *rings;
 };
 
@@ -175,7 +175,7 @@ static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
 			part->range.start =
 				max(part->range.start,
 				    cursors[number * shape->nr_areas + area]);
-		part->floor = ring->area->floor;
+		part->floor = ring->counters->floor;
 		part->first = part->range.start;
 		part->end = part->range.end;
 	}

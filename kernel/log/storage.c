@@ -93,12 +93,12 @@ void dbf_storage_retire(struct dbf_storage *storage)
 static int add_rings(struct dbf_storage *storage)
 {
 	const struct dbf_shape *shape = &storage->shape;
-	size_t stride = shape->nr_rings > 1 ? DBF_AREA_STRIDE :
-					      sizeof(struct dbf_area);
+	size_t stride = shape->nr_rings > 1 ? DBF_COUNTERS_STRIDE :
+					      sizeof(struct dbf_ring_counters);
 	unsigned long i;
 
 	for (i = 0; i < dbf_count_rings(shape); i++) {
-		struct dbf_area *positions =
+		struct dbf_ring_counters *positions =
 			dbf_table_append(&storage->table, stride);
 
 		if (!positions)

@@ -448,7 +448,8 @@ static void *follow(struct kunit *test, const struct dbf_log *log, u64 link,
 static void links_lead_to_pages_that_describe_themselves(struct kunit *test)
 {
 	const u32 per_page = (PAGE_SIZE - sizeof(struct dbf_table_page)) / 8;
-	const u32 areas = 200, first = areas * sizeof(struct dbf_area) / 8;
+	const u32 areas = 200,
+		  first = areas * sizeof(struct dbf_ring_counters) / 8;
 	struct dbf_log *log = fixture_log(test, 0, areas, 12);
 	struct dbf_table_page *table = NULL;
 	struct dbf_page_header *page;

@@ -82,7 +82,7 @@ static struct dbf_ring *four_slots_at(struct kunit *test, u64 lap)
 {
 	struct dbf_ring *ring = four_slots(test);
 
-	ring->area->head = (lap - 1) * ring->nr_slots;
+	ring->counters->head = (lap - 1) * ring->nr_slots;
 	put_each(ring, "....");
 	dbf_ring_flush(ring);
 	return ring;

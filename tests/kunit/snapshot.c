@@ -15,7 +15,7 @@ static void run_once(void (**step)(void *arg))
 		call(running->priv);
 }
 
-void fixture_init_copy(struct dbf_ring *ring, struct dbf_area *area,
+void fixture_init_copy(struct dbf_ring *ring, struct dbf_ring_counters *area,
 		       struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
 		       u32 buf_size, bool has_pid)
 {

@@ -25,8 +25,8 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 
 	for (u32 i = 0; i < pages; i++)
 		dbf_ring_set_page(&table[i], allocate(page_size));
-	dbf_ring_init(ring, allocate(sizeof(struct dbf_area)), table, pages,
-		      page_size, buf_size, false);
+	dbf_ring_init(ring, allocate(sizeof(struct dbf_ring_counters)), table,
+		      pages, page_size, buf_size, false);
 	return ring;
 }
 
@@ -35,6 +35,6 @@ void area_destroy(struct dbf_ring *ring)
 	for (u32 i = 0; i < ring->nr_pages; i++)
 		free(dbf_ring_page_address(&ring->pages[i]));
 	free(ring->pages);
-	free(ring->area);
+	free(ring->counters);
 	free(ring);
 }

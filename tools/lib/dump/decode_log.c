@@ -342,15 +342,18 @@ static void read_counters(const struct dump_log *log,
 
 	at = sizeof(struct dbf_table_page) + at % room;
 	if (!table || !table_is_sound(log, table) ||
-	    at + sizeof(struct dbf_area) > table->size)
+	    at + sizeof(struct dbf_ring_counters) > table->size)
 		return;
 	p = table->data + at;
-	ring->counters = (struct dbf_area){
-		.head = DBF_GET(p, struct dbf_area, head, table->big_endian),
-		.origin =
-			DBF_GET(p, struct dbf_area, origin, table->big_endian),
-		.floor = DBF_GET(p, struct dbf_area, floor, table->big_endian),
-		.base = DBF_GET(p, struct dbf_area, base, table->big_endian),
+	ring->counters = (struct dbf_ring_counters){
+		.head = DBF_GET(p, struct dbf_ring_counters, head,
+				table->big_endian),
+		.origin = DBF_GET(p, struct dbf_ring_counters, origin,
+				  table->big_endian),
+		.floor = DBF_GET(p, struct dbf_ring_counters, floor,
+				 table->big_endian),
+		.base = DBF_GET(p, struct dbf_ring_counters, base,
+				table->big_endian),
 	};
 	ring->has_counters = true;
 }

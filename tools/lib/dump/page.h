@@ -78,7 +78,8 @@ static inline uint64_t dump_table_rings(const struct dump_page *table)
 /* The bytes that a log's table has for the counters of each ring. */
 static inline size_t dump_counters_size(uint64_t nr_rings)
 {
-	return nr_rings > 1 ? DBF_AREA_STRIDE : sizeof(struct dbf_area);
+	return nr_rings > 1 ? DBF_COUNTERS_STRIDE :
+			      sizeof(struct dbf_ring_counters);
 }
 
 static inline bool dump_has_magic(const unsigned char *bytes)

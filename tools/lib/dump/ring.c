@@ -171,7 +171,7 @@ static bool holds_valid_slot(const struct ring *ring, uint64_t head_lap)
 }
 
 static bool counters_are_sound(const struct ring *ring,
-			       const struct dbf_area *counters)
+			       const struct dbf_ring_counters *counters)
 {
 	uint64_t end = counters->head - counters->origin;
 
@@ -213,12 +213,13 @@ static int add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
 /* Sets the positions to read, and adds the gap before them. */
 static int find_window(struct ring *ring)
 {
-	struct dbf_area counters = ring->shape->counters;
+	struct dbf_ring_counters counters = ring->shape->counters;
 	uint64_t end, start, lap;
 
 	if (ring->shape->resizing)
-		counters = (struct dbf_area){ .head = counters.head,
-					      .origin = ring->nr_slots };
+		counters =
+			(struct dbf_ring_counters){ .head = counters.head,
+						    .origin = ring->nr_slots };
 	if (!ring->shape->has_counters ||
 	    !counters_are_sound(ring, &counters)) {
 		lap = usual_lap(ring);

@@ -14,7 +14,7 @@ struct dump_ring {
 	size_t page_size;
 	unsigned int area, buf_size;
 	bool has_pid;
-	struct dbf_area counters;
+	struct dbf_ring_counters counters;
 	bool has_counters;
 	/* It is the target of a resize, so that only its head counts. */
 	bool resizing;
