@@ -4,7 +4,6 @@
 
 #include <uapi/dbf_format.h>
 
-#include "util/digits.h"
 #include "util/times.h"
 
 static bool is_digit(char c)
@@ -12,16 +11,12 @@ static bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-/* A table, as branches on the digits of an address are never predicted. */
 static int hex_value(char c)
 {
-	static const signed char plus_one[256] = {
-		['0'] = 1,  2,	3,	    4,	5,  6,	7,  8,
-		9,	    10, ['A'] = 11, 12, 13, 14, 15, 16,
-		['a'] = 11, 12, 13,	    14, 15, 16,
-	};
-
-	return plus_one[(unsigned char)c] - 1;
+	if (is_digit(c))
+		return c - '0';
+	c |= 0x20;
+	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
 int dbf_hex_byte(const char *text)
@@ -229,57 +224,10 @@ static bool parse_left(char *text, char *colon, unsigned int last_area,
 	return header->start < area_end;
 }
 
-/* The number in the @count characters before @end, which has eight before it. */
-static inline uint64_t column(const char *end, int count, bool *bad)
-{
-	return digits_from_decimal(digits_load(end - 8), count, bad);
-}
-
-/*
- * A short cut for lines just as a 64-bit kernel printed them, which nearly all
- * are. Without it, `dbf show` is slower than sort(1) in tests/bench.
- */
-static bool parse_exact(char *text, const char *end, struct dbf_header *header)
-{
-	static const char form[] =
-		"AA SSSSSSSSSSS:UUUUUU L F CCCC XXXXXXXXXXXXXXXX  ";
-	uint64_t seconds;
-	bool bad = false;
-
-	if ((size_t)(end - text) < strlen(form) || text[14] != ':' ||
-	    text[2] != ' ' || text[21] != ' ' || text[23] != ' ' ||
-	    (text[24] != '-' && text[24] != '*') || text[25] != ' ' ||
-	    text[30] != ' ' || text[47] != ' ' || text[48] != ' ')
-		return false;
-	seconds = digits_from_decimal(digits_load(text) << 16, 3, &bad) *
-			  100000000 +
-		  column(text + 14, 8, &bad);
-	header->entry = (struct dbf_entry){
-		.area = (uint16_t)digits_from_decimal(digits_load(text) << 48,
-						      2, &bad),
-		.time = (int64_t)(seconds * DBF_SECOND +
-				  column(text + 21, 6, &bad) * 1000),
-		.level = (uint8_t)(text[22] - '0'),
-		.exception = text[24] == '*',
-		.cpu = (uint16_t)column(text + 30, 4, &bad),
-	};
-	header->caller = digits_from_hex(digits_load(text + 31), &bad) << 32;
-	header->caller |= digits_from_hex(digits_load(text + 39), &bad);
-	header->caller_digits = 16;
-	header->symbol_size = 0;
-	header->start = text;
-	header->data = text + strlen(form);
-	return !bad && header->entry.level <= 7 &&
-	       seconds < INT64_MAX / DBF_SECOND;
-}
-
 bool dbf_find_header(char *text, const char *end, unsigned int last_area,
 		     struct dbf_header *header)
 {
 	char *colon = text;
-
-	if (parse_exact(text, end, header))
-		return true;
 
 	for (; (colon = memchr(colon, ':', (size_t)(end - colon))); colon++)
 		if (colon > text && is_digit(colon[-1]) &&
