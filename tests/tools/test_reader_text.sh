@@ -55,14 +55,30 @@ test_line_ends_and_encodings_do_not_matter() {
 	sed 's/$/\r/' "$PASTE" | assert_reads_as_paste
 	tr '\n' '\r' <"$PASTE" | assert_reads_as_paste
 	printf '\357\273\277%s' "$(cat "$PASTE")" | assert_reads_as_paste
-	for encoding in UTF-16 UTF-16BE UTF-16LE; do
-		iconv -f UTF-8 -t "$encoding" "$PASTE" | assert_reads_as_paste
+	for encoding in UTF-16BE UTF-16LE; do
+		sed '1s/^/\xef\xbb\xbf/' "$PASTE" | iconv -f UTF-8 -t "$encoding" |
+			assert_reads_as_paste
 	done
 }
 
 test_utf16_keeps_characters_beyond_ascii() {
 	entry 1 'é € 😀' | iconv -f UTF-8 -t UTF-16 >wide
 	assert_shows 'é € 😀' wide
+	# Some of these straddle two reads.
+	many 999 '😀😀😀😀😀😀😀😀.' | iconv -f UTF-8 -t UTF-16 >long
+	json long
+	assert_eq "$(jq -r .text "$OUT" | uniq -c | xargs)" '999 😀😀😀😀😀😀😀😀.'
+	printf '\0\334x\0' >>wide
+	json wide
+	assert_error 3 'not valid UTF-16'
+	assert_jq .text 'é € 😀'
+}
+
+test_only_valid_utf8_is_written_as_it_is() {
+	entry 1 "$(printf '\303\251 \302\205 \300\257 \355\240\200 \364\220\200\200 \342\202')" >bytes
+	json bytes
+	assert_contains "$out" \
+		'"é \u0085 \u00c0\u00af \u00ed\u00a0\u0080 \u00f4\u0090\u0080\u0080 \u00e2\u0082"'
 }
 
 test_what_mail_and_web_pages_add_does_not_matter() {

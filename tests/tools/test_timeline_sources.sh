@@ -59,8 +59,8 @@ test_csv_encodings_and_line_ends() {
 	reads_right saved
 	head -c -1 clean.csv >saved
 	reads_right saved
-	for encoding in UTF-16 UTF-16LE UTF-16BE; do
-		iconv -f UTF-8 -t $encoding clean.csv >saved
+	for encoding in UTF-16LE UTF-16BE; do
+		sed '1s/^/\xef\xbb\xbf/' clean.csv | iconv -f UTF-8 -t $encoding >saved
 		reads_right saved
 	done
 }

@@ -2,31 +2,27 @@
 /* Writing untrusted bytes so that they stay text. */
 #include "util/escape.h"
 
+#include <iconv.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 /* Bytes in the printable character at @text; 0 for a control or bad UTF-8. */
 static size_t printable_size(const char *text, size_t left)
 {
-	static const unsigned int least[] = { 0, 0, 0xa0, 0x800, 0x10000 };
-	const unsigned char *bytes = (const unsigned char *)text;
-	unsigned int code = bytes[0];
-	size_t size;
+	/* Unlike mbrtowc(), this needs no locale, nor any file of the system. */
+	static _Thread_local iconv_t utf8;
+	wchar_t code = 0;
+	char *from = (char *)text, *to = (char *)&code;
+	size_t room = sizeof(code);
 
-	if (code < 0x80)
-		return code >= ' ' && code != 0x7f;
-	size = 2 + (code >= 0xe0) + (code >= 0xf0);
-	if (code < 0xc2 || code > 0xf4 || size > left)
-		return 0;
-	code &= 0x7fU >> size;
-	for (size_t i = 1; i < size; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (bytes[i] & 0x3f);
-	}
-	if (code < least[size] || code > 0x10ffff || code >> 11 == 0xd800 >> 11)
-		return 0;
-	return size;
+	if (!(*text & 0x80))
+		return *text >= ' ' && *text != 0x7f;
+	if (!utf8)
+		utf8 = iconv_open("WCHAR_T", "UTF-8");
+	if ((intptr_t)utf8 != -1)
+		iconv(utf8, &from, &left, &to, &room);
+	return code >= 0xa0 && code <= 0x10ffff ? (size_t)(from - text) : 0;
 }
 
 /* Write up to the first byte that needs escaping, and return how many. */

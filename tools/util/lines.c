@@ -2,66 +2,34 @@
 /* Lines of text as people save them. */
 #include "util/lines.h"
 
+#include <errno.h>
+
 #define CHUNK ((size_t)65536)
-#define REPLACEMENT 0xfffd
 
-int dbf_utf16_high_byte(const unsigned char *head, size_t size)
+bool dbf_is_utf16(const unsigned char *head, size_t size)
 {
-	size_t pairs = (size < 512 ? size : 512) / 2, ascii[2] = { 0, 0 };
-
-	if (pairs && head[0] == 0xff && head[1] == 0xfe)
-		return 1;
-	if (pairs && head[0] == 0xfe && head[1] == 0xff)
-		return 0;
-	for (size_t i = 0; i < 2 * pairs; i++)
-		if (!head[i] && head[i ^ 1] >= '\t' && head[i ^ 1] < 0x7f)
-			ascii[i & 1]++;
-	for (int high = 0; high < 2; high++)
-		if (pairs >= 8 && ascii[high] > pairs - pairs / 8)
-			return high;
-	return -1;
+	return size >= 2 &&
+	       (!memcmp(head, "\xff\xfe", 2) || !memcmp(head, "\xfe\xff", 2));
 }
 
-static void add_utf8(struct dbf_buf *buf, unsigned int code)
-{
-	static const unsigned char lead[] = { 0, 0, 0xc0, 0xe0, 0xf0 };
-	size_t size = 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-	unsigned char bytes[4];
-
-	for (size_t i = size - 1; i; i--, code >>= 6)
-		bytes[i] = 0x80 | (code & 0x3f);
-	bytes[0] = (unsigned char)(lead[size] | code);
-	dbf_buf_add(buf, bytes, size);
-}
-
-static void add_utf16(struct dbf_lines *lines, unsigned int unit)
-{
-	unsigned int first = lines->surrogate;
-	bool is_second = (unit & 0xfc00) == 0xdc00;
-
-	lines->surrogate = 0;
-	if (first && is_second) {
-		add_utf8(&lines->buf,
-			 0x10000 + ((first & 0x3ff) << 10) + (unit & 0x3ff));
-		return;
-	}
-	if (first)
-		add_utf8(&lines->buf, REPLACEMENT);
-	if ((unit & 0xfc00) == 0xd800)
-		lines->surrogate = unit;
-	else
-		add_utf8(&lines->buf, is_second ? REPLACEMENT : unit);
-}
-
+/* What is left in @units is half a character, which the next call completes. */
 static ssize_t read_utf16(struct dbf_lines *lines, struct dbf_error *err)
 {
-	unsigned char units[4096];
-	ssize_t got = dbf_input_read(lines->in, units, sizeof(units), err);
-	int high = lines->utf16_high_byte;
+	char *from = lines->units, *to = lines->buf.data + lines->buf.size;
+	size_t room = CHUNK, *left = &lines->nr_units;
+	ssize_t got = dbf_input_read(lines->in, from + *left,
+				     sizeof(lines->units) - *left, err);
 
-	for (ssize_t i = 0; i + 1 < got; i += 2)
-		add_utf16(lines, (unsigned int)units[i + high] << 8 |
-					 units[i + !high]);
+	if (got <= 0)
+		return got;
+	*left += (size_t)got;
+	if (iconv(lines->utf16, &from, left, &to, &room) == (size_t)-1 &&
+	    errno == EILSEQ) {
+		lines->in->damage = "the text is not valid UTF-16";
+		got = 0;
+	}
+	memmove(lines->units, from, *left);
+	lines->buf.size += CHUNK - room;
 	return got;
 }
 
@@ -78,7 +46,7 @@ static int refill(struct dbf_lines *lines, struct dbf_error *err)
 	}
 	if (!dbf_buf_reserve(buf, CHUNK))
 		return dbf_fail_memory(err);
-	if (lines->utf16_high_byte >= 0) {
+	if (lines->utf16) {
 		got = read_utf16(lines, err);
 	} else {
 		got = dbf_input_read(lines->in, buf->data + buf->size, CHUNK,
@@ -97,7 +65,16 @@ static int start(struct dbf_lines *lines, struct dbf_error *err)
 
 	if (size < 0)
 		return -1;
-	lines->utf16_high_byte = dbf_utf16_high_byte(head, (size_t)size);
+	if (dbf_is_utf16(head, (size_t)size)) {
+		iconv_t utf16 = iconv_open("UTF-8", "UTF-16");
+
+		if ((intptr_t)utf16 == -1)
+			return dbf_fail(
+				err,
+				"%s: this system's iconv cannot read UTF-16 (save it as UTF-8)",
+				lines->in->name);
+		lines->utf16 = utf16;
+	}
 	only_cr = !memchr(head, '\n', (size_t)size) &&
 		  memchr(head, '\r', (size_t)size);
 	lines->separator = only_cr ? '\r' : '\n';
@@ -206,4 +183,7 @@ int dbf_lines_join(struct dbf_lines *lines, struct dbf_buf *text,
 void dbf_lines_free(struct dbf_lines *lines)
 {
 	dbf_buf_free(&lines->buf);
+	if (lines->utf16)
+		iconv_close(lines->utf16);
+	lines->utf16 = NULL;
 }

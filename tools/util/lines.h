@@ -2,11 +2,13 @@
 /*
  * Lines of text as people save them.
  *
- * They may have a byte order mark, be in UTF-16, or end in CR LF or CR alone.
+ * They may have a byte order mark, of UTF-8 or UTF-16, and end in CR LF or CR.
  * They come out as UTF-8, without their ends.
  */
 #ifndef DBF_UTIL_LINES_H
 #define DBF_UTIL_LINES_H
+
+#include <iconv.h>
 
 #include "util/input.h"
 
@@ -28,8 +30,9 @@ struct dbf_lines {
 	/* The rest is private. */
 	struct dbf_buf buf;
 	size_t next;
-	int utf16_high_byte;
-	unsigned int surrogate;
+	iconv_t utf16;
+	char units[4096];
+	size_t nr_units;
 	char separator;
 	bool ended;
 };
@@ -53,7 +56,7 @@ int dbf_lines_join(struct dbf_lines *lines, struct dbf_buf *text,
 /* Leaves the input open. */
 void dbf_lines_free(struct dbf_lines *lines);
 
-/* Which byte of each pair is the high one if @head is UTF-16 text, or -1. */
-int dbf_utf16_high_byte(const unsigned char *head, size_t size);
+/* Whether @head starts with the byte order mark of UTF-16. */
+bool dbf_is_utf16(const unsigned char *head, size_t size);
 
 #endif /* DBF_UTIL_LINES_H */

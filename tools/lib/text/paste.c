@@ -336,8 +336,7 @@ static bool text_probe(const unsigned char *head, size_t size)
 {
 	size_t controls = 0;
 
-	if (dbf_head_has_entry(head, size) ||
-	    dbf_utf16_high_byte(head, size) >= 0)
+	if (dbf_head_has_entry(head, size) || dbf_is_utf16(head, size))
 		return true;
 	/* A file that was being written at a crash may end in zeros. */
 	if (size < DBF_INPUT_HEAD)
