@@ -124,24 +124,25 @@ static bool holds_lines(const struct dbf_store *store)
  * moment: each may hold some that the others lack.
  */
 static int add_missing(struct dbf_store *store, const struct dbf_store *other,
-		       struct dbf_error *err)
+		       struct dbf_names *seen, struct dbf_error *err)
 {
 	const struct dbf_entry *entry = dbf_store_at(other, 0);
-	struct dbf_names seen = { 0 };
-	int ret = holds_lines(other) ? 0 :
-				       dbf_store_remember(store, &seen, err);
+	bool timed = !holds_lines(other);
+	int ret = timed && !seen->count ? dbf_store_remember(store, seen, err) :
+					  0;
 
 	for (; entry && !ret; entry = dbf_store_next(other, entry))
-		if (dbf_names_find(&seen, dbf_entry_key(entry), NULL, 0) < 0)
+		if (!timed ||
+		    dbf_names_find(seen, dbf_entry_key(entry), NULL, 0) < 0)
 			ret = dbf_store_add(store, entry, dbf_entry_data(entry),
 					    err);
-	dbf_names_free(&seen);
-	return ret;
+	return timed && !ret ? dbf_store_remember(other, seen, err) : ret;
 }
 
-/* @lines gathers the views that lack the default header. */
+/* @lines gathers the views that lack the default header, @seen the others' keys. */
 static int load_view(struct dbf_log *log, struct dbf_view *view,
-		     struct dbf_store *lines, struct dbf_error *err)
+		     struct dbf_store *lines, struct dbf_names *seen,
+		     struct dbf_error *err)
 {
 	struct dbf_store parsed = { .by_time = true }, *to;
 	int ret;
@@ -156,7 +157,7 @@ static int load_view(struct dbf_log *log, struct dbf_view *view,
 		return 0;
 	}
 	if (!ret && parsed.bytes.size)
-		ret = add_missing(to, &parsed, err);
+		ret = add_missing(to, &parsed, seen, err);
 	dbf_store_free(&parsed);
 	return ret;
 }
@@ -174,14 +175,17 @@ int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
 						   DBF_HEX_ASCII };
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_store lines = { .by_time = true };
+	struct dbf_names seen = { 0 };
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(known_views); i++)
 		ret = load_view(log, dbf_log_view(log, known_views[i]), &lines,
-				err);
+				&seen, err);
 	for (size_t i = 0; !ret && i < state->nr_views; i++)
 		if (!is_known(state->views[i].name))
-			ret = load_view(log, &state->views[i], &lines, err);
+			ret = load_view(log, &state->views[i], &lines, &seen,
+					err);
+	dbf_names_free(&seen);
 	if (!state->store.bytes.size) {
 		dbf_store_free(&state->store);
 		state->store = lines;
