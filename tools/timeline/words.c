@@ -49,31 +49,17 @@ bool ends_value(const char *end)
 
 bool scan_date(const char *text, struct number *seconds)
 {
-	const size_t day = strlen("2024-02-12T");
-	char date[48];
-	const char *point;
-	size_t length;
+	int decimals;
 	int64_t time;
+	const char *end = dbf_scan_date(text, false, &time, &decimals);
 
-	if (strspn(text, "0123456789-") != day - 1 || text[4] != '-' ||
-	    (text[day - 1] != 'T' && text[day - 1] != ' '))
+	if (!end || decimals < 0 || time < 0 || isdigit((unsigned char)*end) ||
+	    (*end && strchr(".:+-", *end) && isdigit((unsigned char)end[1])))
 		return false;
-	length = day + strspn(text + day, "0123456789:.,+-Z");
-	if (strchr(":,", text[length - 1]))
-		length--;
-	if (length >= sizeof(date))
-		return false;
-	for (size_t i = 0; i < length; i++)
-		date[i] = (char)(text[i] == ',' ? '.' : text[i]);
-	date[day - 1] = 'T';
-	date[length] = '\0';
-	if (!dbf_parse_time(date, &time) || time < 0)
-		return false;
-	point = strchr(date, '.');
 	*seconds = (struct number){
 		.whole = time / DBF_SECOND,
 		.fraction = (double)(time % DBF_SECOND) / DBF_SECOND,
-		.decimals = point ? (int)strspn(point + 1, "0123456789") : 0,
+		.decimals = decimals,
 	};
 	return true;
 }

@@ -10,6 +10,7 @@
 
 #include "util/error.h"
 
+#define DIGITS "0123456789"
 #define MINUTE (60 * DBF_SECOND)
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
@@ -93,58 +94,61 @@ static int64_t take_fraction(const char **text, int64_t unit)
 	return value;
 }
 
-static bool take_clock(const char **text, int64_t *time)
+/* Returns what follows "Z", "UTC" or an offset, or else @text. */
+static const char *take_zone(const char *text, int64_t *time)
 {
-	int64_t hour, minute, second = 0;
+	int64_t hour, minute = 0, sign = *text == '-' ? -1 : 1;
+	const char *at = text;
 
-	if (!take_field(text, 2, 23, &hour) || !take_char(text, ":") ||
-	    !take_field(text, 2, 59, &minute) ||
-	    (take_char(text, ":") && !take_field(text, 2, 60, &second)))
+	if (!strncasecmp(text, "UTC", 3))
+		return text + 3;
+	if (!take_char(&at, "+-") || !take_field(&at, 2, 23, &hour))
+		return text + (*text == 'Z' || *text == 'z');
+	at += *at == ':' && is_digit(at[1]);
+	if (is_digit(*at) && !take_field(&at, 2, 59, &minute))
+		return text;
+	*time -= sign * (hour * HOUR + minute * MINUTE);
+	return at;
+}
+
+/* strptime() would also take fewer digits, or blanks before them. */
+static bool take_form(const char **text, const char *form, long size,
+		      struct tm *tm)
+{
+	const char *end = strptime(*text, form, tm);
+
+	if (!end || end - *text != size || memchr(*text, ' ', (size_t)size))
 		return false;
-	*time += hour * HOUR + minute * MINUTE + second * DBF_SECOND;
-	if (take_char(text, ".,"))
-		*time += take_fraction(text, DBF_SECOND);
+	*text = end;
 	return true;
 }
 
-static bool parse_zone(const char *text, int64_t *time)
+const char *dbf_scan_date(const char *text, bool blank, int64_t *time,
+			  int *decimals)
 {
-	int64_t hour, minute = 0, sign;
-
-	take_char(&text, " ");
-	if (!*text || !strcasecmp(text, "Z") || !strcasecmp(text, "UTC"))
-		return true;
-	sign = *text == '-' ? -1 : 1;
-	if (!take_char(&text, "+-") || !take_field(&text, 2, 23, &hour))
-		return false;
-	if ((take_char(&text, ":") || *text) &&
-	    !take_field(&text, 2, 59, &minute))
-		return false;
-	*time -= sign * (hour * HOUR + minute * MINUTE);
-	return !*text;
-}
-
-static bool parse_date(const char *text, int64_t *time)
-{
-	int64_t year, month, day;
-	struct tm tm = { 0 };
+	struct tm day = { 0 }, clock = { 0 };
+	int day_of_month;
 
 	/* The years whose nanoseconds fit. */
-	if (!take_field(&text, 4, 2261, &year) || year < 1678 ||
-	    !take_char(&text, "-") || !take_field(&text, 2, 12, &month) ||
-	    !month || !take_char(&text, "-") || !take_field(&text, 2, 31, &day))
-		return false;
-	tm.tm_year = (int)year - 1900;
-	tm.tm_mon = (int)month - 1;
-	tm.tm_mday = (int)day;
-	*time = timegm(&tm) * DBF_SECOND;
+	if (!take_form(&text, "%Y-%m-%d", 10, &day) || day.tm_year < -222 ||
+	    day.tm_year > 361)
+		return NULL;
+	day_of_month = day.tm_mday;
+	*time = timegm(&day) * DBF_SECOND;
+	*decimals = -1;
 	/* A day that the month lacks has become one of its neighbour's. */
-	if (tm.tm_mday != day)
-		return false;
-	if (*text && is_digit(text[1]) && take_char(&text, "Tt ") &&
-	    !take_clock(&text, time))
-		return false;
-	return parse_zone(text, time);
+	if (day.tm_mday != day_of_month)
+		return NULL;
+	if (*text && is_digit(text[1]) && take_char(&text, "Tt ")) {
+		if (!take_form(&text, "%H:%M", 5, &clock))
+			return NULL;
+		take_form(&text, ":%S", 3, &clock);
+		*time += clock.tm_hour * HOUR + clock.tm_min * MINUTE +
+			 clock.tm_sec * DBF_SECOND;
+		*decimals = take_char(&text, ".,") ? (int)strspn(text, DIGITS) : 0;
+		*time += *decimals ? take_fraction(&text, DBF_SECOND) : 0;
+	}
+	return take_zone(text + (blank && *text == ' '), time);
 }
 
 static bool parse_epoch(const char *text, int64_t *time)
@@ -163,7 +167,10 @@ static bool parse_epoch(const char *text, int64_t *time)
 
 bool dbf_parse_time(const char *text, int64_t *time)
 {
-	return parse_date(text, time) || parse_epoch(text, time);
+	int decimals;
+	const char *end = dbf_scan_date(text, true, time, &decimals);
+
+	return end ? !*end : parse_epoch(text, time);
 }
 
 int64_t dbf_time_unit(const char *text, size_t size)
@@ -205,7 +212,7 @@ bool dbf_parse_duration(const char *text, int64_t *nanoseconds)
 			return false;
 		if (take_char(&text, ".")) {
 			fraction = text;
-			text += strspn(text, "0123456789");
+			text += strspn(text, DIGITS);
 		}
 		take_char(&text, " ");
 		size = strcspn(text, " 0123456789");

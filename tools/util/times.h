@@ -20,6 +20,14 @@ void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);
  */
 bool dbf_parse_time(const char *text, int64_t *time);
 
+/*
+ * Such a date at the start of @text; with @blank, one may stand before its zone.
+ * Returns what follows, or NULL. @decimals counts the digits of its fraction, and
+ * is -1 without a time of day.
+ */
+const char *dbf_scan_date(const char *text, bool blank, int64_t *time,
+			  int *decimals);
+
 /* "5min", "1.5 s", "1h30m". Units: ns, us, ms, s, m, h, d, w, or spelt out. */
 bool dbf_parse_duration(const char *text, int64_t *nanoseconds);
 
