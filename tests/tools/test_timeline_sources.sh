@@ -182,6 +182,15 @@ test_line_logs_in_common_shapes() {
 	reads_right saved,field=ts_us
 }
 
+test_json_is_read_as_json() {
+	four '{ "note" : "a \\"id\\":7", "at" : { "t\\u0073_us" : %s }, %s }' 0 1000020 2000040 10000000
+	sed -i -E 's/(id|sync)=/"\1" : /' saved
+	reads_right saved,field=ts_us
+	echo '{"ts_us": 11000000, "id": 3' >>saved
+	timeline ref=ref it=saved,field=ts_us
+	warned 'it: line 5: ignored malformed JSON'
+}
+
 test_large_times_keep_every_digit() {
 	four 'ns=%s %s' 18000000000000000000 18000000001000020000 \
 		18000000002000040000 18000000010000000000

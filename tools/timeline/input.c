@@ -14,6 +14,12 @@
 #define NAMED_DUPLICATES 5
 #define DAY 86400
 
+#ifdef HAVE_JSON_C
+#define BAD_JSON "ignored malformed JSON"
+#else
+#define BAD_JSON "this build cannot read JSON (rebuild with libjson-c-dev)"
+#endif
+
 DBF_PRINTF(3, 0)
 static void say(const struct source *source, const char *kind,
 		const char *format, va_list arguments)
@@ -66,6 +72,17 @@ int source_next_line(const struct source *source, struct dbf_lines *lines)
 	int more = dbf_lines_next(lines, &err);
 
 	return more < 0 ? source_fail(source, "%s", err.text) : more;
+}
+
+/* @text as find_value() takes it. That lasts until the next call. */
+const char *source_words(struct source *source, const char *text,
+			 unsigned long line)
+{
+	const char *words = spell_out_json(text, &source->words);
+
+	if (!words)
+		oddity_note(&source->bad_json, line);
+	return words ? words : text;
 }
 
 static bool parse_tag(const char *value, uint64_t *result)
@@ -243,6 +260,7 @@ void source_index(struct source *source)
 {
 	source_warn_oddity(source, &source->bad_tags,
 			   "ignored a tag whose value is no whole number");
+	source_warn_oddity(source, &source->bad_json, BAD_JSON);
 	for (size_t i = 0; i < source->stamps.count; i++) {
 		const struct stamp *stamp = &source->stamps.at[i];
 		struct key key = { stamp->number, i };
@@ -296,6 +314,7 @@ void source_free(struct source *source)
 {
 	free(source->stamps.at);
 	free(source->losses.at);
+	dbf_buf_free(&source->words);
 	for (int tag = 0; tag < NR_TAGS; tag++)
 		free(source->keys[tag].at);
 }

@@ -5,6 +5,7 @@
 
 #include "timeline/sort.h"
 #include "util/alloc.h"
+#include "util/buf.h"
 #include "util/number.h"
 
 #define NO_STAMP UINT32_MAX
@@ -77,7 +78,8 @@ struct source {
 	double ticks; /* of a counter that wraps, since the origin */
 	uint64_t days, latest_of_day; /* of times without a date */
 	double finest_digit; /* seconds */
-	struct oddity bad_tags;
+	struct oddity bad_tags, bad_json;
+	struct dbf_buf words; /* see source_words() */
 };
 
 /* Where and when an entry was logged: @time counts @unit seconds. */
@@ -114,6 +116,8 @@ int read_dbf(struct source *source, const char *path);
 
 /* input.c: for the readers. Functions that fail have said why. */
 int source_next_line(const struct source *source, struct dbf_lines *lines);
+const char *source_words(struct source *source, const char *text,
+			 unsigned long line);
 bool source_find_tags(struct source *source, const char *text,
 		      unsigned long line, struct tags *tags);
 int source_add(struct source *source, const struct entry *entry,

@@ -19,10 +19,11 @@ struct evidence {
 	bool dbf, ftrace, log, field;
 };
 
-static void weigh_line(const struct source *source, struct dbf_lines *lines,
+static void weigh_line(struct source *source, struct dbf_lines *lines,
 		       struct evidence *seen)
 {
 	char *line = lines->text;
+	const char *words;
 	struct ftrace_line parsed;
 	struct dbf_header header;
 
@@ -30,10 +31,12 @@ static void weigh_line(const struct source *source, struct dbf_lines *lines,
 		dbf_find_header(line, line + lines->size, DBF_NO_AREA, &header);
 	seen->ftrace |= !strncmp(line, "# tracer: ", strlen("# tracer: ")) ||
 			ftrace_parse(line, &parsed) == FTRACE_EVENT;
-	seen->log |= (find_value(line, source->tag_names[TAG_ID]) ||
-		      find_value(line, source->tag_names[TAG_SYNC])) &&
+	words = spell_out_json(line, &source->words);
+	words = words ? words : line;
+	seen->log |= (find_value(words, source->tag_names[TAG_ID]) ||
+		      find_value(words, source->tag_names[TAG_SYNC])) &&
 		     starts_with_time(source, line);
-	seen->field |= source->field && find_value(line, source->field);
+	seen->field |= source->field && find_value(words, source->field);
 }
 
 /* Judges by the first 64 KiB, or by the first line after them that tells. */

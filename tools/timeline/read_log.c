@@ -132,9 +132,11 @@ int read_log_message(struct source *source, const char *text,
 		     struct entry *entry, bool timed)
 {
 	struct tags tags = { 0 };
-	bool tagged = source_find_tags(source, text, entry->line, &tags);
 	const char *value;
+	bool tagged;
 
+	text = source_words(source, text, entry->line);
+	tagged = source_find_tags(source, text, entry->line, &tags);
 	if (source->lost_key)
 		find_loss(source, text);
 	if (!tagged && !source->bits)

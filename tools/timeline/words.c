@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef HAVE_JSON_C
+#include <json-c/json.h>
+#include <json-c/json_visit.h>
+#endif
+
 static bool is_word_character(char c)
 {
 	return isalnum((unsigned char)c) || c == '_';
@@ -27,18 +32,55 @@ const char *find_value(const char *text, const char *key)
 	for (const char *at = strstr(text, key); at; at = strstr(at + 1, key)) {
 		const char *value = at + length;
 
-		if (*value == '=' && starts_word(text, at))
-			value++;
-		else if (at > text && at[-1] == '"' &&
-			 !strncmp(value, "\":", 2))
-			value += 2;
-		else
+		if (*value != '=' || !starts_word(text, at))
 			continue;
-		value += strspn(value, " ");
+		value += 1 + strspn(value + 1, " ");
 		return *value == '"' ? value + 1 : value;
 	}
 	return NULL;
 }
+
+static const char *find_json(const char *text)
+{
+	const char *start = strchr(text, '{');
+
+	return start && start[1 + strspn(start + 1, " ")] == '"' ? start : NULL;
+}
+
+#ifdef HAVE_JSON_C
+static int add_member(json_object *value, int flags, json_object *parent,
+		      const char *key, size_t *index, void *words)
+{
+	(void)flags, (void)parent, (void)index;
+	if (!json_object_is_type(value, json_type_object) &&
+	    !json_object_is_type(value, json_type_array))
+		dbf_buf_printf(words, " %s=%s", key ? key : "",
+			       value ? json_object_get_string(value) : "null");
+	return JSON_C_VISIT_RETURN_CONTINUE;
+}
+
+const char *spell_out_json(const char *text, struct dbf_buf *words)
+{
+	const char *start = find_json(text);
+	json_object *object = start ? json_tokener_parse(start) : NULL;
+
+	if (!object)
+		return start ? NULL : text;
+	words->size = 0;
+	dbf_buf_add(words, text, (size_t)(start - text));
+	json_c_visit(object, 0, add_member, words);
+	json_object_put(object);
+	/* For tags behind the object. */
+	dbf_buf_printf(words, " %s", strrchr(start, '}') + 1);
+	return words->failed ? NULL : words->data;
+}
+#else
+const char *spell_out_json(const char *text, struct dbf_buf *words)
+{
+	(void)words;
+	return find_json(text) ? NULL : text;
+}
+#endif
 
 bool ends_value(const char *end)
 {

@@ -3,13 +3,20 @@
 #ifndef DBF_TIMELINE_WORDS_H
 #define DBF_TIMELINE_WORDS_H
 
+#include "util/buf.h"
 #include "util/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The value of the whole word KEY= or of JSON's "KEY": in @text, or NULL. */
+/* The value of the whole word KEY= in @text, or NULL. */
 const char *find_value(const char *text, const char *key);
+
+/*
+ * @text, or a copy in @words that has KEY=VALUE in place of its JSON object's
+ * members. NULL if that object cannot be read.
+ */
+const char *spell_out_json(const char *text, struct dbf_buf *words);
 
 /* Whether a number that stops at @end is all of its value. */
 bool ends_value(const char *end);
