@@ -182,6 +182,17 @@ test_line_logs_in_common_shapes() {
 	reads_right saved,field=ts_us
 }
 
+test_priority_or_process_id_before_the_time_is_no_time() {
+	four_seconds '<14>[%12s] %s'
+	reads_right saved
+	four_seconds '40417 %s write(5, "%s", 6) = 6'
+	reads_right saved
+	four '40417 %s %s' 50.0 51.0 52.0 60.0
+	refused 1 'it: line 1: starts with two numbers' ref=ref it=saved
+	four '%s 3.3 V %s' 0 1000020 2000040 10000000
+	reads_right saved,hz=1e6
+}
+
 test_json_is_read_as_json() {
 	four '{ "note" : "a \\"id\\":7", "at" : { "t\\u0073_us" : %s }, %s }' 0 1000020 2000040 10000000
 	sed -i -E 's/(id|sync)=/"\1" : /' saved

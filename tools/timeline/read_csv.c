@@ -142,8 +142,9 @@ static bool find_tags(struct source *source, const struct table_row *row,
 		tagged = source_find_tags(source, text, row->line, tags);
 	}
 	for (size_t i = 0; i < row->count; i++)
-		tagged = source_find_tags(source, source_words(source, row->cells[i], row->line), row->line,
-					  tags);
+		tagged = source_find_tags(
+			source, source_words(source, row->cells[i], row->line),
+			row->line, tags);
 	return tagged;
 }
 

@@ -43,8 +43,13 @@ static bool parse_time(const struct source *source, const char *text,
 		 isdigit((unsigned char)end[1]));
 }
 
+/* Also the priority that `dmesg -r` and pstore put first, as in "<6>". */
 static const char *skip_indent(const char *line)
 {
+	size_t digits = *line == '<' ? strspn(line + 1, "0123456789") : 0;
+
+	if (digits && line[digits + 1] == '>')
+		line += digits + 2;
 	return line + strspn(line, " \t[");
 }
 
@@ -64,9 +69,24 @@ static const char *behind_date(const char *text)
 	return NULL;
 }
 
+/* A number that follows a bare whole number, or NULL. */
+static const char *second_number(const char *start, struct number *number)
+{
+	const char *next = start + strspn(start, "0123456789");
+
+	if (!isblank((unsigned char)*next))
+		return NULL;
+	next = skip_indent(next);
+	return isdigit((unsigned char)*next) &&
+			       number_scan(next, false, number) ?
+		       next :
+		       NULL;
+}
+
 /*
- * Where a line has its time. A bare whole number at the start may be a year or
- * count the lines, so a time of day behind it goes first. syslog's whole
+ * Where a line has its time, or NULL if that is in doubt. A bare whole number at
+ * the start may be a year or a process id, or count the lines. So a time of day
+ * behind it goes first, and so do seconds with microseconds. syslog's whole
  * seconds in turn give way to the kernel's own stamp.
  */
 static const char *find_time(const struct source *source, const char *line)
@@ -79,8 +99,12 @@ static const char *find_time(const struct source *source, const char *line)
 	     !isblank((unsigned char)start[strspn(start, "0123456789")])))
 		return start;
 	later = behind_date(start);
-	if (!later)
-		return start;
+	if (!later) {
+		later = second_number(start, &entry.time);
+		if (!later)
+			return start;
+		return entry.time.decimals >= 6 ? later : NULL;
+	}
 	stamp = strstr(later, " kernel: [");
 	if (stamp)
 		stamp = skip_indent(stamp + strlen(" kernel: "));
@@ -89,9 +113,10 @@ static const char *find_time(const struct source *source, const char *line)
 
 bool starts_with_time(const struct source *source, const char *line)
 {
+	const char *time = find_time(source, line);
 	struct entry entry;
 
-	return parse_time(source, find_time(source, line), &entry);
+	return !time || parse_time(source, time, &entry);
 }
 
 static int refuse_time(const struct source *source, const char *value,
@@ -99,6 +124,11 @@ static int refuse_time(const struct source *source, const char *value,
 {
 	const char *place = source_place(source);
 
+	if (!source->field && !value)
+		return source_fail(
+			source,
+			"%s %lu: starts with two numbers (give hz= if the leading number is the time, or else cut it off)",
+			place, line);
 	if (!source->field)
 		return source_fail(
 			source,

@@ -145,7 +145,8 @@ const char *dbf_scan_date(const char *text, bool blank, int64_t *time,
 		take_form(&text, ":%S", 3, &clock);
 		*time += clock.tm_hour * HOUR + clock.tm_min * MINUTE +
 			 clock.tm_sec * DBF_SECOND;
-		*decimals = take_char(&text, ".,") ? (int)strspn(text, DIGITS) : 0;
+		*decimals = take_char(&text, ".,") ? (int)strspn(text, DIGITS) :
+						     0;
 		*time += *decimals ? take_fraction(&text, DBF_SECOND) : 0;
 	}
 	return take_zone(text + (blank && *text == ' '), time);
