@@ -7,6 +7,7 @@
 
 #include "dbf/cli.h"
 #include "dbf/crashes.h"
+#include "dbf/saving.h"
 #include "lib/source.h"
 #include "util/times.h"
 
@@ -43,53 +44,11 @@ static int check_replaceable(const char *path, struct dbf_error *err)
 		path);
 }
 
-static int save_and_close(struct dbf_source *source, FILE *out,
-			  const char *path, struct dbf_error *err)
-{
-	int ret;
-
-	if (!out)
-		return dbf_fail_errno(err, errno, "cannot write %s", path);
-	ret = dbf_save(source, out, err);
-	if (ret && err->errnum)
-		dbf_fail_errno(err, err->errnum, "cannot write %s", path);
-	if (fclose(out) && !ret)
-		return dbf_fail_errno(err, errno, "cannot write %s", path);
-	return ret;
-}
-
-/* Under another name first, so that a failure leaves an old file as it was. */
-static int save_as(struct dbf_source *source, const char *path,
-		   struct dbf_error *err)
-{
-	struct dbf_buf draft = { 0 };
-	int fd, ret;
-
-	dbf_buf_printf(&draft, "%s.XXXXXX", path);
-	if (draft.failed)
-		return dbf_fail_memory(err);
-	fd = mkstemp(draft.data);
-	ret = save_and_close(source, fd < 0 ? NULL : fdopen(fd, "w"), path,
-			     err);
-	if (!ret && rename(draft.data, path))
-		ret = dbf_fail_errno(err, errno, "cannot write %s", path);
-	if (ret && fd >= 0)
-		unlink(draft.data);
-	dbf_buf_free(&draft);
-	return ret;
-}
-
 static int save(struct dbf_source *source, const char *path,
 		struct dbf_error *err)
 {
-	struct stat st;
-
-	if (!strcmp(path, "-"))
-		return dbf_save(source, stdout, err);
-	if (lstat(path, &st) || S_ISREG(st.st_mode))
-		return save_as(source, path, err);
-	/* A device, a pipe or a link stays what it is. */
-	return save_and_close(source, fopen(path, "we"), path, err);
+	return strcmp(path, "-") ? saving_write(source, path, err) :
+				   dbf_save(source, stdout, err);
 }
 
 static int save_crash(struct dbf_source *source, const char *dir, uint64_t keep,
@@ -110,7 +69,7 @@ static int save_crash(struct dbf_source *source, const char *dir, uint64_t keep,
 	}
 	ret = crashes_choose_path(&path, dir, info, err);
 	if (!ret)
-		ret = save_as(source, path.data, err);
+		ret = saving_replace(source, path.data, err);
 	if (ret >= 0) {
 		printf("the last boot ended badly: its logs are in %s\n",
 		       path.data);
