@@ -78,6 +78,13 @@ test_logs_come_from_the_source_on_the_line() {
 	assert_offers 'dbf show --from=tree --no-pager q' qeth_setup
 }
 
+test_name_with_colons_is_completed() {
+	make_log drv-0000:19:00.1-events
+	# In bash, a colon starts a new word.
+	assert_eq "$(offered bash 'dbf show --from tree drv-0000:19:00.1-e')" 00.1-events
+	assert_eq "$(offered zsh 'dbf show --from tree drv-0000:19:00.1-e')" drv-0000:19:00.1-events
+}
+
 test_files_are_offered_as_sources() {
 	touch vmcore
 	assert_offers 'dbf show --from vm' vmcore

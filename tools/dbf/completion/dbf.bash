@@ -67,7 +67,7 @@ _dbf_arguments() {
 
 _dbf() {
 	local cur prev words cword split dbf=${1/#\~/$HOME}
-	_init_completion -s || return
+	_init_completion -s -n : || return
 
 	if ((cword == 1)) && [[ $cur == -* ]]; then
 		_dbf_offer < <(printf '%s\n' --help --version)
@@ -83,6 +83,8 @@ _dbf() {
 	else
 		_dbf_arguments
 	fi
+	# Readline replaces only what follows the last colon of a name.
+	[[ $COMP_WORDBREAKS != *:* ]] || COMPREPLY=("${COMPREPLY[@]#"${cur%"${cur##*:}"}"}")
 }
 
 complete -F _dbf dbf
