@@ -85,6 +85,18 @@ test_panic_is_told_with_its_words() {
 		'-- logging stopped by panic, cpu0, task: out of patience --'
 }
 
+test_oops_and_a_later_panic_are_both_told() {
+	dumps=$TOP/tests/harness/dump
+	python3 -BS "$dumps/dumpedit.py" "$dumps/fixtures/v2-x86_64/vmcore.gz" dump incidents
+	"$DBF" save dump file
+	for source in dump file; do
+		for command in show list; do
+			assert_match "$("$DBF" $command --from $source 2>&1 | tail -n 1)" \
+				'logging stopped by oops in .*, cpu1, hardirq; later came the panic in .*: the end'
+		done
+	done
+}
+
 test_list_and_show_say_what_is_stopped_and_what_ran_out() {
 	for command in list show; do
 		run "$DBF" $command
@@ -215,9 +227,9 @@ test_switch_that_a_log_lacks_is_refused() {
 	echo 'log("one", areas=1)' | synthesise
 	run "$DBF" keep-first one on
 	assert_error 1 'it has one area'
-	cp -R "$FIXTURES/debugfs" old
-	run env DBF_DEBUGFS=old "$DBF" stop net
-	assert_error 1 'this older dbf.ko has no switch'
+	copy_tree native/s390dbf
+	run env DBF_DEBUGFS=native "$DBF" stop net
+	assert_error 1 's390dbf has no switch'
 }
 
 test_previous_and_instance_are_never_ignored() {
@@ -244,6 +256,19 @@ test_previous_boot_that_never_ended_has_no_word_since() {
 	done
 	run "$DBF" level --previous io 6
 	assert_error 2 'leave out --previous'
+}
+
+test_no_word_since_is_not_before_the_last_entry() {
+	echo 'status(); resume(".kmsg"); step(wall=3600); say("stuck", at=1007)' | synthesise
+	"$DBF" save last
+	mv last debugfs/dbf/.previous
+	assert_match "$("$DBF" status --previous)" '^no word since: +2023-11-14T23:30:07'
+	assert_contains "$("$DBF" show --previous io)" 'since 2023-11-14T23:30:07Z'
+}
+
+test_columns_stay_in_line_beside_a_long_name() {
+	echo 'log("mydriver-0000:19:00.1-completions"); say("done", at=2)' | synthesise
+	assert_eq "$("$DBF" show | awk '/cpu[01] / { print index($0, "cpu") }' | sort -u)" 66
 }
 
 run_tests

@@ -109,12 +109,9 @@ int control_switch(const struct dbf_log *log, const char *file, bool on,
 {
 	const char *text = on ? "1" : "0";
 
-	if (dbf_live_is_native(log) || log->rings == DBF_UNKNOWN)
-		return dbf_fail(err, "%s: %s has no switch '%s' for a log",
-				log->name,
-				dbf_live_is_native(log) ? "s390dbf" :
-							  "this older dbf.ko",
-				file);
+	if (dbf_live_is_native(log))
+		return dbf_fail(err, "%s: s390dbf has no switch '%s' for a log",
+				log->name, file);
 	if (control_write(dbf_live_switches(log), file, text, err))
 		return -1;
 	return control_check(dbf_live_switches(log), file, text, err);

@@ -158,14 +158,14 @@ static int list_logs(struct dbf_source *source, const struct dbf_query *query,
 	return 0;
 }
 
-static void warn_of_state(const struct dbf_source *source)
+static void warn_of_state(struct dbf_source *source)
 {
 	const struct dbf_info *info = dbf_source_info(source);
 	struct dbf_buf end = { 0 };
 
 	story_warn_parts(source);
 	story_warn_shortages(info->shortages);
-	story_of_end(&end, info);
+	story_of_end(&end, source);
 	if (end.size)
 		cli_warn("%s%s", end.data,
 			 dbf_live_sysctls(source) ?

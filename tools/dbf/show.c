@@ -14,7 +14,6 @@
 #include "lib/query.h"
 
 #define FOLLOW_INTERVAL_MS 100
-#define NAME_WIDTH_MAX 24
 
 static const char help[] =
 	"Usage: dbf show [OPTION...] [LOG-GLOB...]\n"
@@ -244,7 +243,7 @@ static int widest_name(const struct show *show, const struct dbf_source *source)
 		if (dbf_query_chooses(show->query, log) &&
 		    strlen(log->name) > width)
 			width = strlen(log->name);
-	return width < NAME_WIDTH_MAX ? (int)width : NAME_WIDTH_MAX;
+	return width < DBF_NAME_LEN ? (int)width : DBF_NAME_LEN;
 }
 
 static void prepare_output(struct show *show, const struct dbf_source *source)
@@ -296,13 +295,14 @@ static void print_remark(struct show *show, const char *text)
 }
 
 /* Say how the logs end; a follower says so whenever that changes. */
-static void print_state(struct show *show, const struct dbf_info *info)
+static void print_state(struct show *show, struct dbf_source *source)
 {
+	const struct dbf_info *info = dbf_source_info(source);
 	struct dbf_buf end = { 0 };
 
 	story_warn_shortages(info->shortages & ~show->shortages);
 	show->shortages = info->shortages;
-	story_of_end(&end, info);
+	story_of_end(&end, source);
 	if (!end.size && show->end.size)
 		print_remark(show, "logging started again");
 	else if (end.size &&
@@ -312,7 +312,7 @@ static void print_state(struct show *show, const struct dbf_info *info)
 	show->end = end;
 }
 
-static int print_all(struct show *show, const struct dbf_source *source,
+static int print_all(struct show *show, struct dbf_source *source,
 		     struct dbf_reader *reader, struct dbf_error *err)
 {
 	int ret;
@@ -325,7 +325,7 @@ static int print_all(struct show *show, const struct dbf_source *source,
 		ret = print_records(show, reader, err);
 		if (ret || ferror(stdout))
 			break;
-		print_state(show, dbf_source_info(source));
+		print_state(show, source);
 		if (show->follow && wait_for_more())
 			ret = dbf_poll(reader, err);
 	} while (ret > 0);

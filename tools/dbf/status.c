@@ -75,7 +75,7 @@ static const char *explain_clock(const char *clock)
 	return clock;
 }
 
-static void print_incident(const struct dbf_stop *stop)
+static void print_stop(const struct dbf_stop *stop)
 {
 	char text[64];
 
@@ -92,28 +92,31 @@ static void print_incident(const struct dbf_stop *stop)
 	print_line("  reason:", stop->words);
 }
 
-static void print_end(const struct dbf_info *info, bool live)
+static void print_end(struct dbf_source *source)
 {
-	const struct dbf_stop *stop = info->stop, *end = info->end;
+	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_stop *end = info->end;
 
 	if (end) {
 		print_line("ended by:", end->reason);
 		print_time("ended at:", end->time);
-		if (!stop || stop->reason != end->reason ||
-		    stop->time != end->time)
-			print_incident(end);
+		if (!story_end_is_stop(info) ||
+		    strcmp(end->reason, info->stop->reason) != 0)
+			print_stop(end);
 		return;
 	}
 	if (info->previous)
 		print_line(
 			"ended by:",
 			"no oops, panic or reboot (a hang, or a reset from outside?)");
-	if (!live)
-		print_time("no word since:", info->alive_time);
+	if (info->alive_time && !dbf_live_sysctls(source))
+		print_time("no word since:", story_last_word(source));
 }
 
-static void print_text(const struct dbf_info *info, size_t logs, bool live)
+static void print_text(struct dbf_source *source)
 {
+	const struct dbf_info *info = dbf_source_info(source);
+
 	print_line("source:", info->name);
 	print_line("kind:", info->kind);
 	print_line("host:", info->host);
@@ -124,19 +127,19 @@ static void print_text(const struct dbf_info *info, size_t logs, bool live)
 		printf("%-16s%d\n", "format version:", info->format_version);
 	print_line("clock:", explain_clock(info->clock));
 	print_time("booted:", info->boot_time);
-	printf("%-16s%zu\n", "logs:", logs);
+	printf("%-16s%zu\n", "logs:", count_logs(source));
 	print_line("logging:", choose(info->active, "active", "stopped"));
 	print_line("stopped by:", info->stop_reason);
 	print_time("stopped at:", info->stop_time);
-	print_incident(info->stop);
+	print_stop(info->stop);
 	print_line("stoppable:", choose(info->stoppable, "yes", "no"));
 	for (unsigned int bit = 0; story_shortage(bit); bit++)
 		if (info->shortages >> bit & 1)
 			print_line("ran out of:", story_shortage(bit));
-	print_end(info, live);
+	print_end(source);
 }
 
-static void print_json_incident(const char *key, const struct dbf_stop *stop)
+static void print_json_stop(const char *key, const struct dbf_stop *stop)
 {
 	char ip[17];
 
@@ -192,8 +195,8 @@ static void print_json(const struct dbf_info *info, size_t logs)
 	cli_json_time("alive_time", info->alive_time);
 	cli_json_flag("previous", info->previous);
 	print_json_shortages(info->shortages);
-	print_json_incident("stop", info->stop);
-	print_json_incident("end", info->end);
+	print_json_stop("stop", info->stop);
+	print_json_stop("end", info->end);
 	puts("}");
 }
 
@@ -215,7 +218,6 @@ int cmd_status(int argc, char **argv)
 	if (json)
 		print_json(dbf_source_info(source), count_logs(source));
 	else
-		print_text(dbf_source_info(source), count_logs(source),
-			   dbf_live_sysctls(source));
+		print_text(source);
 	return cli_close(source, 0);
 }

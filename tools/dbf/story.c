@@ -41,7 +41,7 @@ static bool is_crash(const char *reason)
 	return !strcmp(reason, "oops") || !strcmp(reason, "panic");
 }
 
-void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop)
+void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop)
 {
 	dbf_buf_printf(buf, "%s", stop->reason);
 	/* Where a person asked for it, the place says nothing. */
@@ -58,8 +58,32 @@ void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop)
 			       stop->words);
 }
 
-void story_of_end(struct dbf_buf *buf, const struct dbf_info *info)
+/* A task has only one oops, and a panic in that task is its consequence. */
+bool story_end_is_stop(const struct dbf_info *info)
 {
+	const struct dbf_stop *stop = info->stop, *end = info->end;
+
+	return stop && end && is_crash(stop->reason) && is_crash(end->reason) &&
+	       stop->cpu == end->cpu && stop->pid == end->pid;
+}
+
+/* The module notes the time only now and then, and not at all in a hang. */
+int64_t story_last_word(struct dbf_source *source)
+{
+	int64_t time = source->info.alive_time;
+
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		const struct dbf_log *log = source->logs[i];
+
+		if (!dbf_load_log(source, log, NULL) && log->last_time > time)
+			time = log->last_time;
+	}
+	return time;
+}
+
+void story_of_end(struct dbf_buf *buf, struct dbf_source *source)
+{
+	const struct dbf_info *info = dbf_source_info(source);
 	const char *reason = info->stop ? info->stop->reason :
 					  info->stop_reason;
 	bool stopped = reason || !info->active;
@@ -70,17 +94,17 @@ void story_of_end(struct dbf_buf *buf, const struct dbf_info *info)
 		dbf_buf_printf(buf, reason ? "logging stopped by " :
 					     "logging stopped");
 	if (reason && info->stop)
-		story_add_incident(buf, info->stop);
+		story_add_stop(buf, info->stop);
 	else if (reason)
 		dbf_buf_printf(buf, "%s", reason);
-	if (reason && is_crash(reason))
+	if (story_end_is_stop(info))
 		return;
 	if (info->end) {
 		dbf_buf_printf(buf, stopped ? "; later came the " :
 					      "logging was still on at the ");
-		story_add_incident(buf, info->end);
+		story_add_stop(buf, info->end);
 	} else if (info->previous && info->alive_time) {
-		dbf_format_time(time, info->alive_time);
+		dbf_format_time(time, story_last_word(source));
 		dbf_buf_printf(
 			buf, "%sno word from that boot since %.19sZ",
 			stopped ? "; " : "logging never stopped: ", time);
@@ -105,13 +129,13 @@ void story_warn_parts(const struct dbf_source *source)
 	if (source->info.release || source->info.stop_reason)
 		return;
 	for (size_t i = 0; i < source->nr_logs; i++) {
-		const struct dbf_source *part =
+		struct dbf_source *part =
 			dbf_log_state(source->logs[i])->source;
 
 		if (part == source || !is_first_of_its_part(source, i))
 			continue;
 		story_warn_shortages(part->info.shortages);
-		story_of_end(&end, &part->info);
+		story_of_end(&end, part);
 		if (end.size)
 			cli_warn("%s: %s", part->info.name, end.data);
 	}

@@ -7,10 +7,16 @@
 #include "util/buf.h"
 
 /* Add "oops in nvme_irq+0x41b [nvme], cpu1, hardirq". */
-void story_add_incident(struct dbf_buf *buf, const struct dbf_stop *stop);
+void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop);
 
 /* Put into @buf how the logs end; leave it empty if logging just goes on. */
-void story_of_end(struct dbf_buf *buf, const struct dbf_info *info);
+void story_of_end(struct dbf_buf *buf, struct dbf_source *source);
+
+/* Whether the crash that stopped logging is also the one that ended the kernel. */
+bool story_end_is_stop(const struct dbf_info *info);
+
+/* The last time at which the kernel is known to have run, or 0. Reads all logs. */
+int64_t story_last_word(struct dbf_source *source);
 
 /* Say on standard error what each of the shortages in @bits means. */
 void story_warn_shortages(unsigned int bits);

@@ -45,10 +45,13 @@ static void print_time(const struct output *output,
 		fprintf(output->out, "%.*s%s ", size, text, text + size + 3);
 }
 
-static void print_name(const struct output *output, const struct dbf_log *log)
+static void print_name(struct output *output, const struct dbf_log *log)
 {
 	int size = (int)strlen(log->name);
 
+	/* A follower meets new logs. */
+	if (size > output->name_width && size < DBF_NAME_LEN)
+		output->name_width = size;
 	colour(output, CYAN);
 	output_lines(output, log->name, (size_t)size, "");
 	colour(output, PLAIN);
