@@ -11,17 +11,27 @@
 #	DBF_DEV_DBG=1     pr_debug(), dev_dbg() and netdev_dbg() go to a log
 #	DBF_DISABLE=1     compile the calls out
 #	DBF_SYMVERS=FILE  dbf's Module.symvers, if it is in none of the usual places
+#
+# A switch is on with 1, y, m, yes, on or true, and off with 0, n, no, off, false
+# or nothing.
+
+# $(call dbf-on,SWITCH): not empty if it is on.
+dbf-on = $(if $(filter-out 0 n N no off false 1 y Y m yes on true,$($1))$(word 2,$($1)), \
+	$(error $1 is "$(strip $($1))", but must be 1 or 0),$(filter 1 y Y m yes on true,$($1)))
+dbf-compat := $(call dbf-on,DBF_COMPAT)
+dbf-dev-dbg := $(call dbf-on,DBF_DEV_DBG)
+dbf-disable := $(call dbf-on,DBF_DISABLE)
 
 dbf-here := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 # Installed, the headers have a directory of their own; in a checkout, not.
 dbf-include := $(firstword $(wildcard $(dbf-here)/dbf) $(dbf-here))
 
 subdir-ccflags-y += -I$(dbf-include) -DDBF_OUT_OF_TREE
-ifdef DBF_COMPAT
+ifdef dbf-compat
 NOSTDINC_FLAGS += -I$(dbf-include)/compat
 endif
 
-ifdef DBF_DISABLE
+ifdef dbf-disable
 subdir-ccflags-y += -DDBF_DISABLE
 else ifneq ($(filter %/Makefile.modpost,$(MAKEFILE_LIST)),)
 
@@ -46,6 +56,6 @@ endif
 override KBUILD_EXTRA_SYMBOLS += $(DBF_SYMVERS)
 endif
 
-else ifdef DBF_DEV_DBG
+else ifdef dbf-dev-dbg
 NOSTDINC_FLAGS += -I$(dbf-include)/dev_dbg
 endif
