@@ -7,3 +7,4 @@ dbf-y := $(filter-out kernel/record/%,$(sort $(dbf-sources:$(src)/%.c=%.o)))
 
 ccflags-y := -I$(src)/include -I$(src)/kernel -include $(src)/kernel/compat.h \
 	-DDBF_OUT_OF_TREE '-Dpr_fmt(fmt)="dbf: " fmt'
+include $(src)/kernel/compat.mk

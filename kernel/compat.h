@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Every difference between kernels, so that the rest need not know of any. */
+/*
+ * Every difference between kernels, so that the rest need not know of any.
+ * compat.mk defines what is tested here, from the kernel's headers and exports.
+ */
 #ifndef _DBF_COMPAT_H
 #define _DBF_COMPAT_H
 
@@ -95,15 +98,15 @@ struct module {
 	(dbf_layout(mod)->ro_size - dbf_layout(mod)->text_size)
 #endif
 
-/* An enum, which the preprocessor cannot see. Before it, this was the default. */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 17, 0)
+/* Linux 6.17 brought the flag. Before it, this was the default. */
+#if DBF_HAVE_WQ_PERCPU
 #define DBF_WQ_PERCPU WQ_PERCPU
 #else
 #define DBF_WQ_PERCPU 0
 #endif
 
-/* A function, which it cannot see either. Linux 6.15 dropped the older way. */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+/* Linux 6.13 brought the function, and 6.15 dropped the older way. */
+#if DBF_HAVE_HRTIMER_SETUP
 #define dbf_hrtimer_setup hrtimer_setup
 #else
 #define dbf_hrtimer_setup(timer, callback, clock, mode) \
@@ -113,8 +116,8 @@ struct module {
 	} while (0)
 #endif
 
-/* A member, which it cannot see either. Free pages of CMA are counted anyway. */
-#if defined(CONFIG_CMA) && LINUX_VERSION_CODE >= KERNEL_VERSION(5, 12, 0)
+/* Linux 5.12 brought the member. Free pages of CMA are counted anyway. */
+#if defined(CONFIG_CMA) && DBF_HAVE_ZONE_CMA_PAGES
 #define dbf_zone_cma_pages(zone) ((zone)->cma_pages)
 #else
 #define dbf_zone_cma_pages(zone) 0
@@ -149,7 +152,11 @@ static inline bool dbf_cpu_is_in_user_mode(int cpu)
 	((source)->vdso_clock_mode != VDSO_CLOCKMODE_NONE)
 #elif defined(CONFIG_S390)
 #define DBF_HAVE_COUNTER 1
+#if DBF_HAVE_TOD_DELTA /* from Linux 6.18, the clocksource starts at boot */
+#define dbf_read_counter() (get_tod_clock_fast() - tod_clock_base.tod)
+#else
 #define dbf_read_counter() get_tod_clock_fast()
+#endif
 #define dbf_is_counter(source) ((source)->vdso_clock_mode == VDSO_CLOCKMODE_TOD)
 #else
 #define DBF_HAVE_COUNTER 0
@@ -160,7 +167,7 @@ static inline bool dbf_cpu_is_in_user_mode(int cpu)
  * Whether a module can listen at printk's tracepoint. Before Linux 6.3, a message
  * from an NMI would then make the kernel warn, and 6.4 brought the export.
  */
-#if defined(CONFIG_TRACEPOINTS) && LINUX_VERSION_CODE >= KERNEL_VERSION(6, 4, 0)
+#if defined(CONFIG_TRACEPOINTS) && DBF_HAVE_CONSOLE_TRACEPOINT
 #define DBF_HAVE_PRINTK_PROBE 1
 #else
 #define DBF_HAVE_PRINTK_PROBE 0

@@ -41,5 +41,6 @@ project_version() {
 
 # What dbf.ko is built from, relative to the top.
 module_sources() (
-	cd "$TOP" && find Kbuild kernel include -name Kbuild -o -name '*.[ch]'
+	cd "$TOP" && find Kbuild kernel include -name Kbuild -o -name '*.[ch]' \
+		-o -name compat.mk
 )
