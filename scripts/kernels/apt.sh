@@ -92,5 +92,4 @@ add_busybox() {
 	use_suite bookworm "$1"
 	unpack "$work/busybox" busybox-static
 	find "$work/busybox" -path '*/bin/busybox' -exec cp {} "$dir/busybox" \;
-	echo "$1" >"$dir/arch"
 }

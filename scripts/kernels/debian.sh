@@ -60,7 +60,7 @@ fetch_stock() {
 	# shellcheck disable=SC2046  # one word a package
 	unpack "$root" $(parts_of "$release")
 	echo "$release" >"$dir/release"
-	link image -type f -name 'vmlinuz*'
+	link image -type f -name 'vmlinu[xz]-*'
 	link modules -type d -path "*lib/modules/$release" -exec test -d {}/kernel \;
 	ln -s "root/usr/src/$headers" "$dir/headers"
 	ln -s headers/.config "$dir/config"
@@ -70,7 +70,9 @@ fetch_stock() {
 	repoint_headers
 	[ "$(os_release VERSION_CODENAME)" = "${1%-backports}" ] ||
 		add_compiler "$root" "$2" "$kbuild"
-	add_busybox "$2"
+	# Debian 12, where BusyBox comes from, has no riscv64.
+	[ "$2" = riscv64 ] || add_busybox "$2"
+	echo "$2" >"$dir/arch"
 }
 
 # fetch_vmlinux RELEASE SUITE ARCH. The rest of the package takes gigabytes.

@@ -6,6 +6,8 @@ triplet_of() {
 	case $1 in
 	amd64 | i386) echo x86_64-linux-gnu ;;
 	arm64) echo aarch64-linux-gnu ;;
+	armhf) echo arm-linux-gnueabihf ;;
+	ppc64el) echo powerpc64le-linux-gnu ;;
 	*) echo "$1-linux-gnu" ;;
 	esac
 }

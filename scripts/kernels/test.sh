@@ -83,6 +83,7 @@ build_test_kernel() {
 		build_failed
 	fi
 	add_busybox amd64
+	echo amd64 >"$dir/arch"
 	cp "$dir/headers/include/config/kernel.release" "$dir/release"
 	ln -s headers "$dir/modules"
 	ln -s headers/arch/x86/boot/bzImage "$dir/image"
