@@ -60,7 +60,7 @@ fetch_stock() {
 	# shellcheck disable=SC2046  # one word a package
 	unpack "$root" $(parts_of "$release")
 	echo "$release" >"$dir/release"
-	link image -type f -name 'vmlinu[xz]-*'
+	link image -type f -name 'vmlinu[xz]*' ! -path '*/src/*'
 	link modules -type d -path "*lib/modules/$release" -exec test -d {}/kernel \;
 	ln -s "root/usr/src/$headers" "$dir/headers"
 	ln -s headers/.config "$dir/config"
