@@ -10,6 +10,10 @@
  * is asked by an interrupt. If that cannot tell, as in the idle loop, it queues
  * a work item, which no real-time task has to give way to; and the CPU is asked
  * again until either has an answer.
+ *
+ * The caller may be a CPU hotplug callback, so this never waits for the hotplug
+ * lock. A CPU that is on its way up or down may run no work item, or take no
+ * interrupt; there, a grace period stands in for them.
  */
 
 #include <linux/cpu.h>
@@ -73,7 +77,8 @@ static bool interrupted_preemptible_code(void)
 /* In an interrupt. */
 static void look(void)
 {
-	if (interrupted_preemptible_code())
+	/* The interrupt shows that it has left the part of idle that RCU overlooks. */
+	if (interrupted_preemptible_code() || !cpu_active(smp_processor_id()))
 		pass();
 	else
 		queue_work_on(smp_processor_id(), visits,
@@ -106,16 +111,21 @@ static void answer(void *unused)
 static bool has_passed(int cpu, unsigned long wait)
 {
 	struct witness *witness = per_cpu_ptr(&witnesses, cpu);
+	bool is_online;
 
 	if (cpu == raw_smp_processor_id() || dbf_cpu_is_in_user_mode(cpu) ||
 	    (long)(READ_ONCE(witness->passed) - wait) >= 0)
 		return true;
-	/* A sender that was preempted here would hold up all other waits. */
+	/*
+	 * A sender that was preempted here would hold up all other waits. This
+	 * also keeps the CPU from going offline before the question has come.
+	 */
 	preempt_disable();
-	if (!atomic_xchg(&witness->is_asked, true))
+	is_online = cpu_online(cpu);
+	if (is_online && !atomic_xchg(&witness->is_asked, true))
 		smp_call_function_single_async(cpu, &witness->question);
 	preempt_enable();
-	return false;
+	return !is_online;
 }
 
 static int wait_for_writers(bool killable)
@@ -123,9 +133,10 @@ static int wait_for_writers(bool killable)
 	/* quiesce:A, fully ordered. Later writers see the caller's stores. */
 	unsigned long wait = atomic_long_inc_return(&last_wait);
 	unsigned int pause = FIRST_PAUSE_US;
+	bool is_locked = cpus_read_trylock();
+	bool is_settled = is_locked && num_active_cpus() == num_online_cpus();
 	int cpu, first = -1, err = 0;
 
-	cpus_read_lock();
 	for_each_online_cpu(cpu)
 		if (!has_passed(cpu, wait) && first < 0)
 			first = cpu;
@@ -137,7 +148,10 @@ static int wait_for_writers(bool killable)
 		if (killable && fatal_signal_pending(current))
 			err = -EINTR;
 	}
-	cpus_read_unlock();
+	if (is_locked)
+		cpus_read_unlock();
+	if (!is_settled && !err)
+		synchronize_rcu();
 	/* quiesce:C. The caller sees what earlier writers stored. */
 	smp_mb();
 	return err;

@@ -7,8 +7,8 @@ int dbf_quiesce_init(void);
 void dbf_quiesce_exit(void);
 
 /*
- * These take the CPU hotplug lock, and never return while a CPU is locked up.
- * So no lock that a reader needs may be held.
+ * These never return while a CPU is locked up, so no lock that a reader needs
+ * may be held. The CPU hotplug lock may.
  */
 void dbf_quiesce(void);
 int dbf_quiesce_killable(void);
