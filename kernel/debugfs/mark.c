@@ -7,6 +7,8 @@
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 
+static_assert(DBF_MARK_MAX <= DBF_STRING_MAX);
+
 static struct dentry *mark_file;
 static debug_info_t *(*get_mark_log)(void);
 
@@ -28,8 +30,8 @@ static ssize_t mark_write(struct file *file, const char __user *buf,
 		return -EINVAL;
 	if (copy_from_user(text, buf, size))
 		return -EFAULT;
-	if (!debug_sprintf_event(file->private_data, 0, "%.*s", (int)size,
-				 text))
+	if (!dbf_log_say(dbf_log_of(file->private_data), 0, 0, _THIS_IP_, text,
+			 strnlen(text, size)))
 		return -ENODATA;
 	return size;
 }

@@ -100,6 +100,10 @@ void dbf_log_reclaim(struct dbf_log *log);
 void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area);
 struct dbf_log_totals dbf_log_totals(const struct dbf_log *log);
 
+/* Any context. For what dbf puts in a driver's log, cut at DBF_STRING_MAX. */
+bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
+		 const char *text, size_t length);
+
 /* In event.c. For a writer of dbf's own, which no stop of all logs affects. */
 bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
 			   u32 flags, const void *data, size_t length);

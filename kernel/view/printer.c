@@ -82,14 +82,34 @@ void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
 	};
 }
 
+/* A driver's own view may take any entry for one of the driver's records. */
+static bool is_hidden(const struct dbf_printer *printer,
+		      const struct dbf_entry *entry)
+{
+	const u32 foreign = DBF_STRING_COPY | DBF_STRING_FOREIGN;
+	const struct dbf_abi *abi = printer->abi;
+	unsigned long word;
+
+	if (!(entry->flags & DBF_SLOT_MESSAGE) ||
+	    printer->view == abi->hex_ascii_view ||
+	    printer->view == abi->sprintf_view ||
+	    printer->view == abi->fields_view)
+		return false;
+	memcpy(&word, entry->data, sizeof(word));
+	return (word & foreign) == foreign;
+}
+
 /* Takes the next entry in hand. Returns 1, or 0 at the end, or an error. */
 int dbf_printer_start(struct dbf_printer *printer)
 {
-	const struct dbf_entry *entry = dbf_snapshot_next(printer->snapshot);
+	const struct dbf_entry *entry;
 	size_t length = 0;
 
-	if (IS_ERR_OR_NULL(entry))
-		return PTR_ERR_OR_ZERO(entry);
+	do {
+		entry = dbf_snapshot_next(printer->snapshot);
+		if (IS_ERR_OR_NULL(entry))
+			return PTR_ERR_OR_ZERO(entry);
+	} while (is_hidden(printer, entry));
 	printer->entry = entry;
 	printer->rest = entry->data;
 	printer->rest_size = entry->size;
