@@ -181,35 +181,43 @@ size_t dbf_printer_next(struct dbf_printer *printer)
 	return piece_length(printer, returned);
 }
 
-/* Appends the last piece to @buf, if there is one, and room for a NUL is left. */
-static bool append(const struct dbf_printer *printer, size_t piece, char *buf,
-		   size_t size, size_t *length)
+/* Appends a piece to @buf, if there is one, and room for a NUL is left. */
+static bool append(const char *piece, size_t piece_size, char *buf, size_t size,
+		   size_t *length)
 {
-	if (piece >= size - *length)
+	if (piece_size >= size - *length)
 		return false;
 	if (buf)
-		memcpy(buf + *length, printer->out, piece);
-	*length += piece;
+		memcpy(buf + *length, piece, piece_size);
+	*length += piece_size;
 	return true;
 }
 
 static ssize_t print_whole_entries(struct dbf_printer *printer, char *buf,
 				   size_t size)
 {
+	static const char hole[] =
+		"[entries were overwritten before they could be printed]\n";
 	size_t whole = 0, length;
 	int status;
 
-	if (!append(printer, dbf_printer_prolog(printer), buf, size, &whole))
+	if (!append(printer->out, dbf_printer_prolog(printer), buf, size,
+		    &whole))
 		return 0;
-	for (length = whole; (status = dbf_printer_start(printer)) > 0;
-	     whole = length) {
-		while (dbf_printer_has_next(printer))
-			if (!append(printer, dbf_printer_next(printer), buf,
-				    size, &length))
+	do {
+		status = dbf_printer_start(printer);
+		if (printer->snapshot->was_overtaken &&
+		    !append(hole, strlen(hole), buf, size, &whole))
+			break;
+		printer->snapshot->was_overtaken = false;
+		for (length = whole; dbf_printer_has_next(printer);)
+			if (!append(printer->out, dbf_printer_next(printer),
+				    buf, size, &length))
 				return whole;
+		whole = length;
 		cond_resched();
-	}
-	return status ?: (ssize_t)whole;
+	} while (status > 0);
+	return status < 0 ? status : (ssize_t)whole;
 }
 
 static ssize_t print_log(debug_info_t *id, struct debug_view *view, bool sized,
