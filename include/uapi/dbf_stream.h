@@ -17,6 +17,9 @@
  * has ``dbf/NAME~closedID``, with ``records`` and ``stats`` alone. ``dbf/.kmsg``
  * is the ``records`` file of the kernel's messages, if they are mirrored.
  *
+ * ``records`` and ``stats`` show the mode 0444, since some kernels open no other
+ * under lockdown. They admit only those whom the mode of their log admits.
+ *
  * ``stats`` and ``dbf/.status`` hold lines of a key, a blank and a value.
  * Readers skip keys that they do not know. ``stats`` has:
  *
@@ -45,8 +48,8 @@
  *   refused, ``region_problem`` says why.
  * - While logging is stopped, as in &struct dbf_incident: ``stop_monotonic``,
  *   ``stop_cpu``, ``stop_pid``, ``stop_context``, ``stop_task`` and
- *   ``stop_symbol``; for a reader with ``CAP_SYSLOG`` also ``stop_ip`` and
- *   ``stop_words``. Control characters in a text are replaced by blanks.
+ *   ``stop_symbol``; for a reader with ``CAP_SYSLOG`` also ``stop_words`` and,
+ *   unless ``kptr_restrict`` is 2, ``stop_ip``. Control characters in a text are replaced by blanks.
  *
  * Each write to ``mark``, of at most %DBF_MARK_MAX bytes, logs them as a
  * message of level 0, or fails with ``ENODATA`` if the log took nothing. So
@@ -61,7 +64,8 @@
  * DOC: previous
  *
  * ``dbf/.previous`` exists if an earlier boot has left its half of the reserved
- * region, and needs ``CAP_SYSLOG``. It is a 64-bit ELF core file with that half as
+ * region. It is raw memory, so it needs ``CAP_SYSLOG`` and ``CAP_SYS_RAWIO``.
+ * It is a 64-bit ELF core file with that half as
  * its only segment, which has %DBF_PF_PREVIOUS among its flags. The kernel has
  * not checked the content. Pages that were not in use were all zeros.
  */
@@ -89,7 +93,8 @@
 
 enum dbf_stream_type {
 	DBF_STREAM_RAW = 1, /* an entry; the data is that of its slots */
-	DBF_STREAM_MESSAGE = 2, /* an entry; the data is its rendered text */
+	DBF_STREAM_MESSAGE =
+		2, /* an entry; the data is its text, with %p hashed */
 	DBF_STREAM_GAP = 3, /* slots that were lost */
 	DBF_STREAM_END = 4,
 	DBF_STREAM_FIELD = 5, /* the data is a struct dbf_field_record */
@@ -113,7 +118,8 @@ enum dbf_stream_type {
  * @sequence: of the first slot of an entry or gap, in its ring
  * @slots: how many slots an entry or gap covers
  * @time: what the wall clock showed, in nanoseconds since 1970
- * @caller: the return address of the logging call, or 0
+ * @caller: the return address of the logging call; 0 if it is unknown, or
+ *	``kptr_restrict`` was 2 when the file was opened
  * @length: of the data, which follows this structure
  * @symbol_length: of the caller's name, which follows the data; no NULs
  * @cpu: that logged the entry

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The two top directories in debugfs. */
 
+#include <linux/capability.h>
+#include <linux/cred.h>
 #include <linux/module.h>
 
 #include "base/root.h"
@@ -21,6 +23,32 @@ struct dentry *dbf_root_streams;
 int dbf_root_error(const struct dentry *created)
 {
 	return IS_ERR(dbf_root_views) ? 0 : PTR_ERR_OR_ZERO(created);
+}
+
+/* Whether the caller could read a file if it had @mode. A chmod overrides that. */
+int dbf_root_permit(const struct inode *inode, umode_t mode)
+{
+	if ((inode->i_mode & S_IALLUGO) != DBF_ROOT_READABLE)
+		return 0;
+	if (uid_eq(current_fsuid(), inode->i_uid))
+		mode >>= 6;
+	else if (in_group_p(inode->i_gid))
+		mode >>= 3;
+	if ((mode & MAY_READ) || capable(CAP_DAC_READ_SEARCH) ||
+	    capable(CAP_DAC_OVERRIDE))
+		return 0;
+	return -EACCES;
+}
+
+/* Whether /proc/kallsyms is sure to show addresses to the caller. */
+bool dbf_root_shows_addresses(void)
+{
+	char text[2 * sizeof(void *) + 1];
+
+	/* Only %pK tells a module of kptr_restrict: at 2, it prints zeros. */
+	snprintf(text, sizeof(text), "%pK", text);
+	return text[strspn(text, "0")] &&
+	       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG);
 }
 
 int __init dbf_root_init(void)

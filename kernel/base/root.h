@@ -16,4 +16,13 @@ int dbf_root_init(void);
 void dbf_root_exit(void);
 int dbf_root_error(const struct dentry *created);
 
+/*
+ * Under lockdown, some kernels open a file only if its mode is exactly this. So
+ * what libdbf reads has it, and asks dbf_root_permit() for its real mode.
+ */
+#define DBF_ROOT_READABLE 0444
+
+int dbf_root_permit(const struct inode *inode, umode_t mode);
+bool dbf_root_shows_addresses(void);
+
 #endif /* _DBF_ROOT_H */

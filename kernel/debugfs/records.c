@@ -24,6 +24,7 @@ struct follower {
 	struct dbf_reader reader;
 	struct dbf_log *log;
 	unsigned int fields_sent;
+	bool shows_addresses;
 
 	/* The first slot of each ring that no record has covered; see snapshot.h. */
 	u64 *cursors;
@@ -98,7 +99,7 @@ static int set_entry(struct follower *follower, const struct dbf_entry *entry)
 		.sequence = entry->sequence,
 		.slots = entry->slots,
 		.time = monotonic + step->wall,
-		.caller = caller->address,
+		.caller = follower->shows_addresses ? caller->address : 0,
 		.length = entry->size,
 		.symbol_length = name ? name->length : 0,
 		.cpu = DBF_SOURCE_CPU(entry->source),
@@ -120,8 +121,9 @@ static int set_entry(struct follower *follower, const struct dbf_entry *entry)
 		if (!follower->text)
 			return -ENOMEM;
 		record.type = DBF_STREAM_MESSAGE;
-		record.length = dbf_render(follower->text, DBF_RENDER_SIZE,
-					   entry->data, entry->size, false);
+		record.length = dbf_render_message(follower->text,
+						   DBF_RENDER_SIZE, entry->data,
+						   entry->size);
 		data = follower->text;
 	}
 	follower->tail = (struct dbf_stream_tail){
@@ -303,9 +305,13 @@ static int records_release(struct inode *inode, struct file *file)
 
 static int records_open(struct inode *inode, struct file *file)
 {
+	struct dbf_log *log = inode->i_private;
+	int err = dbf_root_permit(inode, log->mode);
 	struct follower *follower;
 
-	/* Callers and %p are not hidden here. */
+	if (err)
+		return err;
+	/* It names callers, and may hold the kernel's messages. */
 	if (!capable(CAP_SYSLOG))
 		return -EPERM;
 	follower = kzalloc(sizeof(*follower), DBF_GFP_READER);
@@ -314,7 +320,8 @@ static int records_open(struct inode *inode, struct file *file)
 	follower->reader.refill = refill;
 	mutex_init(&follower->reader.lock);
 	follower->next_piece = NR_PIECES;
-	follower->log = inode->i_private;
+	follower->shows_addresses = dbf_root_shows_addresses();
+	follower->log = log;
 	dbf_log_get(follower->log);
 	file->private_data = follower;
 	if (start_at_floors(follower)) {
@@ -343,6 +350,6 @@ struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
 				  struct dentry *dir)
 {
 	/* "Unsafe": debugfs guards the open alone, and reads outlive the file. */
-	return debugfs_create_file_unsafe(name, log->mode & 0444, dir, log,
+	return debugfs_create_file_unsafe(name, DBF_ROOT_READABLE, dir, log,
 					  &records_fops);
 }

@@ -64,7 +64,22 @@ static int stats_show(struct seq_file *file, void *unused)
 	mutex_unlock(&log->lock);
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(stats);
+
+static int stats_open(struct inode *inode, struct file *file)
+{
+	struct dbf_log *log = inode->i_private;
+
+	return dbf_root_permit(inode, log->mode) ?:
+		       single_open(file, stats_show, log);
+}
+
+static const struct file_operations stats_fops = {
+	.owner = THIS_MODULE,
+	.open = stats_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 /* A log's directory under dbf/, with the files that a closed log has too. */
 int dbf_stats_create_dir(struct dbf_log *log, const char *name)
@@ -74,9 +89,9 @@ int dbf_stats_create_dir(struct dbf_log *log, const char *name)
 	log->streams_dir = dir;
 	return dbf_root_error(dir) ?:
 		       dbf_root_error(dbf_records_create(log, "records", dir)) ?:
-		       dbf_root_error(debugfs_create_file("stats",
-							  log->mode & 0444, dir,
-							  log, &stats_fops));
+		       dbf_root_error(
+			       debugfs_create_file("stats", DBF_ROOT_READABLE,
+						   dir, log, &stats_fops));
 }
 
 static void show_text(struct seq_file *file, const char *key, const char *text)
@@ -98,10 +113,10 @@ static void show_stop(struct seq_file *file, const struct dbf_incident *stop)
 	seq_printf(file, "stop_context %u\n", stop->context);
 	show_text(file, "stop_task", stop->task);
 	show_text(file, "stop_symbol", stop->symbol);
-	if (!ns_capable_noaudit(&init_user_ns, CAP_SYSLOG))
-		return;
-	seq_printf(file, "stop_ip %llu\n", stop->ip);
-	show_text(file, "stop_words", stop->words);
+	if (dbf_root_shows_addresses())
+		seq_printf(file, "stop_ip %llu\n", stop->ip);
+	if (ns_capable_noaudit(&init_user_ns, CAP_SYSLOG))
+		show_text(file, "stop_words", stop->words);
 }
 
 static void show_region(struct seq_file *file)

@@ -5,7 +5,6 @@
  * are alive in all but release, and an open file pins neither.
  */
 
-#include <linux/capability.h>
 #include <linux/slab.h>
 
 #include "base/alloc.h"
@@ -71,8 +70,7 @@ static int view_open(struct inode *inode, struct file *file)
 	open->reader.refill = refill;
 	mutex_init(&open->reader.lock);
 	err = dbf_printer_init(&open->printer, place->log, place->view,
-			       place->sized,
-			       ns_capable_noaudit(&init_user_ns, CAP_SYSLOG),
+			       place->sized, dbf_root_shows_addresses(),
 			       DBF_SNAPSHOT_IN_ORDER);
 	if (err) {
 		view_release(inode, file);

@@ -117,8 +117,8 @@ int dbf_printer_start(struct dbf_printer *printer)
 	printer->has_more_lines = true;
 	printer->header_is_done = false;
 	if (entry->flags & DBF_SLOT_MESSAGE)
-		length = dbf_render(printer->text, DBF_RENDER_SIZE, entry->data,
-				    entry->size, true);
+		length = dbf_render_message(printer->text, DBF_RENDER_SIZE,
+					    entry->data, entry->size);
 	else if (printer->view == printer->abi->fields_view)
 		length = dbf_fields_render(printer->text, DBF_TEXT_MAX,
 					   dbf_log_of(printer->id)->page,

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A device's logs as a saved file, which dbf_saved.h specifies. */
+/*
+ * A device's logs as a saved file, which dbf_saved.h specifies. It is made before
+ * its reader is known, so it holds no address.
+ */
 
 #include <linux/crc32.h>
 #include <linux/vmalloc.h>
@@ -148,11 +151,11 @@ static void save_source(struct writer *writer)
 	if (smp_load_acquire(&stop->reason) == DBF_STOP_NONE)
 		return;
 	begin_chunk(writer, DBF_CHUNK_INCIDENT);
-	put_numbers(writer, 0, stop->reason, stop->time, stop->monotonic,
-		    stop->ip, stop->cpu, stop->pid, stop->context);
+	put_numbers(writer, 0, stop->reason, stop->time, stop->monotonic, 0,
+		    stop->cpu, stop->pid, stop->context);
 	put_text(writer, stop->task);
 	put_text(writer, stop->symbol);
-	put_text(writer, stop->words);
+	put_text(writer, "");
 	end_chunk(writer);
 }
 
@@ -205,7 +208,7 @@ static void put_caller(struct writer *writer, u32 id)
 	if (i < writer->chunk.nr_callers)
 		return;
 	writer->chunk.callers[writer->chunk.nr_callers++] = id;
-	put_number(writer, caller->address);
+	put_number(writer, 0);
 	put_text(writer,
 		 caller->name ? dbf_dictionary_text(caller->name)->bytes : "");
 }
@@ -219,8 +222,8 @@ static void put_entry(struct writer *writer, const struct dbf_entry *entry)
 	size_t size = entry->size;
 
 	if (entry->flags & DBF_SLOT_MESSAGE) {
-		size = dbf_render(writer->text, sizeof(writer->text), data,
-				  size, false);
+		size = dbf_render_message(writer->text, sizeof(writer->text),
+					  data, size);
 		data = writer->text;
 	} else {
 		kind |= DBF_SAVED_IS_RAW;
