@@ -238,9 +238,10 @@ static void switch_storage(struct work_struct *work)
 
 	dbf_storage_spread_writers(new, dbf_log_has_flag(log, DBF_LOG_PER_CPU));
 	dbf_page_link(&log->page->next_table, new->table.first);
+	move_writers(log, new, keep);
+	/* Only now can no exception in the old storage have an area kept. */
 	if (!keep)
 		WRITE_ONCE(log->page->kept_area, NO_AREA);
-	move_writers(log, new, keep);
 	for (area = 0; area < old->shape.nr_areas; area++)
 		for (ring = 0; ring < old->shape.nr_rings; ring++)
 			dbf_ring_succeed(&new->areas[area].rings[ring],
@@ -331,32 +332,31 @@ int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
 	return 0;
 }
 
-static void flush_area(struct dbf_log *log, int area)
-{
-	unsigned int ring;
-
-	cmpxchg(&log->page->kept_area, area, NO_AREA);
-	for (ring = 0; ring < log->storage->shape.nr_rings; ring++)
-		dbf_ring_flush(&log->storage->areas[area].rings[ring]);
-}
-
 /* @area is a valid number, or DEBUG_FLUSH_ALL. */
 int dbf_log_flush(struct dbf_log *log, int area)
 {
+	const struct dbf_shape *shape;
 	int err = become_mover(log);
+	unsigned int i;
 
 	if (err)
 		return err;
+	shape = &log->storage->shape;
 	mutex_lock(&log->lock);
-	if (area == DEBUG_FLUSH_ALL) {
-		/* First, or an exception could have area 0 kept, and active. */
+	if (area == DEBUG_FLUSH_ALL)
 		xchg(&log->active, writable(log->storage, 0));
-		for (area = 0; area < log->info.nr_areas; area++)
-			flush_area(log, area);
-	} else {
-		flush_area(log, area);
-	}
+	for (i = 0; i < dbf_count_rings(shape); i++)
+		if (area == DEBUG_FLUSH_ALL || area == i / shape->nr_rings)
+			dbf_ring_flush(&log->storage->rings[i]);
 	mutex_unlock(&log->lock);
+
+	/* The writer of an exception that is now flushed may yet have its area kept. */
+	if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
+		dbf_quiesce_killable();
+	if (area == DEBUG_FLUSH_ALL)
+		WRITE_ONCE(log->page->kept_area, NO_AREA);
+	else
+		cmpxchg(&log->page->kept_area, area, NO_AREA);
 	up(&log->mover);
 	return 0;
 }
