@@ -6,8 +6,10 @@
 #include "debugfs/debugfs.h"
 #include "log/list.h"
 #include "preset.h"
+#include "register.h"
 
-#define GRAMMAR "GLOB:[LEVEL|-][:[PAGES]][+per_cpu][+keep_first][,...]"
+#define GRAMMAR \
+	"GLOB:[LEVEL|-][:[PAGES]][+per_cpu][+keep_first][+payload][,...]"
 #define MAX_RULES_LENGTH 1023
 
 /* Protects rules, and the copy that parsing cuts up. */
@@ -26,6 +28,8 @@ static const char *take_options(char *last_field, struct dbf_preset *preset)
 			preset->flags |= DBF_LOG_PER_CPU;
 		else if (!strcmp(option, "keep_first"))
 			preset->flags |= DBF_LOG_KEEP_FIRST;
+		else if (!strcmp(option, "payload"))
+			preset->flags |= DBF_LOG_PAYLOAD;
 		else
 			return "an option is unknown";
 	}
@@ -127,6 +131,10 @@ static void apply_to_log(struct dbf_log *log, void *first_error)
 	dbf_preset_hold_level(log, &preset);
 	if ((preset.flags & DBF_LOG_KEEP_FIRST) && log->info.nr_areas > 1)
 		dbf_log_set_flag(log, DBF_LOG_KEEP_FIRST, true);
+	/* The flag stays when the rule has gone, and so may what was logged. */
+	if (preset.flags & DBF_LOG_PAYLOAD)
+		dbf_log_set_flag(log, DBF_LOG_PAYLOAD, true);
+	WRITE_ONCE(log->takes_payload, preset.flags & DBF_LOG_PAYLOAD);
 	if (preset.has_pages &&
 	    preset.pages != READ_ONCE(log->info.pages_per_area))
 		err = dbf_log_resize(log, preset.pages, true);
@@ -140,6 +148,20 @@ static void apply_to_log(struct dbf_log *log, void *first_error)
 		*result = err;
 }
 
+/* A write replaces the rules, but a command line may give several lists. */
+static const char *store_rules(const char *text)
+{
+	size_t kept = READ_ONCE(dbf_is_running) ? 0 : strlen(rules);
+
+	strscpy(copy, text, sizeof(copy));
+	text = strim(copy);
+	if (kept && kept + strlen(",") + strlen(text) > MAX_RULES_LENGTH)
+		return "it is too long";
+	snprintf(rules + kept, sizeof(rules) - kept, "%s%s",
+		 kept && *text ? "," : "", text);
+	return NULL;
+}
+
 static int set_rules(const char *text, const struct kernel_param *param)
 {
 	struct dbf_preset unused = {};
@@ -148,10 +170,8 @@ static int set_rules(const char *text, const struct kernel_param *param)
 
 	mutex_lock(&rules_lock);
 	fault = apply_rules(text, "", &unused);
-	if (!fault) {
-		strscpy(copy, text, sizeof(copy));
-		strscpy(rules, strim(copy), sizeof(rules));
-	}
+	if (!fault)
+		fault = store_rules(text);
 	mutex_unlock(&rules_lock);
 	if (fault) {
 		pr_err("logs= takes " GRAMMAR ", but %s\n", fault);

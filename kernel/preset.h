@@ -11,7 +11,7 @@ struct dbf_preset {
 	bool has_pages;
 	int level;
 	int pages;
-	u32 flags; /* DBF_LOG_PER_CPU and DBF_LOG_KEEP_FIRST */
+	u32 flags; /* DBF_LOG_* */
 };
 
 struct dbf_preset dbf_preset_find(const char *name);

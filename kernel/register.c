@@ -25,7 +25,7 @@ static_assert(DBF_KEEP_FIRST == DBF_LOG_KEEP_FIRST &&
 	      DBF_PER_CPU == DBF_LOG_PER_CPU && DBF_PID == DBF_LOG_PID);
 
 /* Built in, dbf can be called before it starts, or after it has failed to. */
-static bool is_running;
+bool dbf_is_running;
 
 static int create_files(struct dbf_log *log)
 {
@@ -53,7 +53,7 @@ static void remove_files(struct dbf_log *log)
 static const char *check_request(const char *name,
 				 const struct dbf_config *config)
 {
-	if (!READ_ONCE(is_running))
+	if (!READ_ONCE(dbf_is_running))
 		return "dbf is not running";
 	if (!*name)
 		return "the name is empty";
@@ -96,10 +96,11 @@ static struct dbf_log *create_with_preset(struct dbf_log *place,
 	if (config->nr_areas < 2)
 		preset.flags &= ~DBF_LOG_KEEP_FIRST;
 	log = make(place, config, pages, config->flags | preset.flags);
-	if (!log && (preset.has_pages || preset.flags)) {
+	if (!log && (preset.has_pages || (preset.flags & DBF_LOG_PER_CPU))) {
 		pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
 			name, pages, config->pages);
-		log = make(place, config, config->pages, config->flags);
+		log = make(place, config, config->pages,
+			   config->flags | (preset.flags & ~DBF_LOG_PER_CPU));
 	}
 	if (log)
 		dbf_preset_hold_level(log, &preset);
@@ -284,7 +285,7 @@ int __init dbf_register_init(void)
 {
 	int err = dbf_mark_init(get_mark_log);
 
-	WRITE_ONCE(is_running, !err);
+	WRITE_ONCE(dbf_is_running, !err);
 	return err;
 }
 
@@ -292,7 +293,7 @@ int __init dbf_register_init(void)
 void dbf_register_exit(void)
 {
 	dbf_mark_exit();
-	WRITE_ONCE(is_running, false);
+	WRITE_ONCE(dbf_is_running, false);
 	debug_unregister(mark_log);
 
 	dbf_linger_exit();

@@ -5,6 +5,8 @@
 
 #include "log/log.h"
 
+extern bool dbf_is_running;
+
 void dbf_register_end(struct dbf_log *log, bool probe_failed);
 
 int dbf_register_init(void);

@@ -85,6 +85,7 @@ int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
 	mutex_init(&log->input_lock);
 	dbf_storage_spread_writers(log->storage, flags & DBF_LOG_PER_CPU);
 	log->active = writable(log->storage, 0);
+	log->takes_payload = flags & DBF_LOG_PAYLOAD;
 	log->info.pages_per_area = pages;
 	log->info.nr_areas = nr_areas;
 	log->info.buf_size = buf_size;
@@ -319,7 +320,7 @@ static int set_per_cpu(struct dbf_log *log, bool on)
 	return 0;
 }
 
-/* For DBF_LOG_STOPPED, DBF_LOG_KEEP_FIRST and DBF_LOG_PER_CPU. */
+/* For the flags that an operator can set. */
 int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
 {
 	if (flag == DBF_LOG_PER_CPU)

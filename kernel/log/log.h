@@ -35,6 +35,7 @@ struct dbf_log {
 	struct kref refs;
 	umode_t mode;
 	bool level_is_preset;
+	bool takes_payload; /* the rule +payload applies to it now */
 
 	/*
 	 * Held to move the writers: by a resize, a flush and the close. Its
