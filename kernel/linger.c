@@ -8,6 +8,7 @@
 #include <linux/sizes.h>
 
 #include "base/anchor.h"
+#include "base/cursor.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 #include "linger.h"
@@ -40,6 +41,8 @@ static u64 weight_in(const struct queue *queue, const struct dbf_log *log)
 
 static void discard(struct dbf_log *log)
 {
+	debugfs_remove(log->streams_dir);
+	dbf_list_free_name(log);
 	dbf_list_remove(log);
 	dbf_log_close(log);
 	dbf_log_put(log);
@@ -50,7 +53,6 @@ static void evict(struct queue *queue, struct dbf_log *log)
 	lockdep_assert_held(&linger_lock);
 	queue->used -= weight_in(queue, log);
 	list_del(&log->in_lingering);
-	debugfs_remove(log->streams_dir);
 	discard(log);
 }
 
@@ -78,6 +80,7 @@ static void forget_earlier_probe(const char *name)
 static void enqueue(struct queue *queue, struct dbf_log *log)
 {
 	char name[DBF_NAME_LEN + sizeof("~closed4294967295")];
+	struct dentry *old_dir = log->streams_dir;
 
 	dbf_log_close(log);
 	snprintf(name, sizeof(name), "%s~closed%u", log->info.name,
@@ -85,6 +88,9 @@ static void enqueue(struct queue *queue, struct dbf_log *log)
 	if (dbf_stats_create_dir(log, name))
 		pr_warn("%s: cannot create its files; it is in a dump only\n",
 			name);
+	/* Only now, so that readers find the log under one name or the other. */
+	debugfs_remove(old_dir);
+	dbf_list_free_name(log);
 
 	mutex_lock(&linger_lock);
 	if (queue == &evidence)
@@ -103,14 +109,11 @@ static void enqueue(struct queue *queue, struct dbf_log *log)
 static bool ring_has_exception(const struct dbf_ring *ring,
 			       struct dbf_range range)
 {
+	struct dbf_cursor cursor = { ring, range, .backwards = true };
 	struct dbf_entry head;
 
-	while (range.end > range.start) {
-		u32 slots = dbf_ring_entry_before(ring, range.start, range.end);
-
-		range.end -= slots ?: 1;
-		if (slots && dbf_ring_read(ring, range.end, slots, &head, 0) &&
-		    (head.flags & DBF_SLOT_EXCEPTION))
+	while (dbf_cursor_next(&cursor, &head)) {
+		if (head.flags & DBF_SLOT_EXCEPTION)
 			return true;
 		cond_resched();
 	}

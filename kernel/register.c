@@ -41,12 +41,10 @@ static int create_files(struct dbf_log *log)
 }
 
 /* Waits for whoever is in one of the files, so no lock of theirs is held. */
-static void remove_files(struct dbf_log *log)
+static void remove_views(struct dbf_log *log)
 {
 	dbf_view_remove_all(log);
 	debugfs_remove(log->views_dir);
-	debugfs_remove(log->streams_dir);
-	dbf_list_free_name(log);
 }
 
 /* Returns what is wrong with a driver's request, or NULL. */
@@ -132,7 +130,9 @@ static struct dbf_log *create(struct dbf_log *place, const char *wanted_name,
 			dbf_list_add(log);
 			return log;
 		}
-		remove_files(log);
+		remove_views(log);
+		debugfs_remove(log->streams_dir);
+		dbf_list_free_name(log);
 	}
 
 	if (log)
@@ -228,7 +228,7 @@ EXPORT_SYMBOL(dbf_make);
 void dbf_register_end(struct dbf_log *log, bool probe_failed)
 {
 	WRITE_ONCE(log->device, NULL);
-	remove_files(log);
+	remove_views(log);
 	dbf_linger_offer(log, probe_failed);
 }
 
