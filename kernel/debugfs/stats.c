@@ -104,7 +104,7 @@ static void show_text(struct seq_file *file, const char *key, const char *text)
 
 static void show_stop(struct seq_file *file, const struct dbf_incident *stop)
 {
-	/* Pairs with the release in dbf_incident_record(). */
+	/* Pairs with the release in dbf_cause_record(). */
 	if (smp_load_acquire(&stop->reason) == DBF_STOP_NONE)
 		return;
 	seq_printf(file, "stop_monotonic %llu\n", stop->monotonic);

@@ -8,7 +8,7 @@
 #include "base/chore.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "log/incident.h"
+#include "log/cause.h"
 #include "log/list.h"
 #include "log/stop.h"
 
@@ -58,7 +58,7 @@ static void stop(enum dbf_stop_reason reason, unsigned long ip,
 		return;
 	/* First, in case the machine does not get through the details. */
 	WRITE_ONCE(dbf_anchor->stop_reason, reason);
-	dbf_incident_record(&dbf_anchor->stop, reason, ip, words);
+	dbf_cause_record(&dbf_anchor->stop, reason, ip, words);
 	WRITE_ONCE(dbf_anchor->stop_time, dbf_anchor->stop.time);
 	/* Pairs with the exchange in start(), which may have overtaken this. */
 	smp_mb();
@@ -72,7 +72,7 @@ static void crash(enum dbf_stop_reason reason, unsigned long ip,
 		  const char *words)
 {
 	stop(reason, ip, words);
-	dbf_incident_record(&dbf_anchor->end, reason, ip, words);
+	dbf_cause_record(&dbf_anchor->end, reason, ip, words);
 }
 
 void dbf_stop_all(void)
@@ -102,8 +102,7 @@ void dbf_stop_overhear(const char *text)
 	/* With kdump loaded, no notifier hears of a panic. */
 	prefix = str_has_prefix(text, "Kernel panic - not syncing: ");
 	if (prefix)
-		crash(DBF_STOP_PANIC, dbf_incident_panic_caller(),
-		      text + prefix);
+		crash(DBF_STOP_PANIC, dbf_cause_panic_caller(), text + prefix);
 	/*
 	 * x86 notifies only after its report, during which the other CPUs could
 	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
@@ -119,7 +118,7 @@ static void complete_stop(const struct dbf_incident *oops)
 
 	if (READ_ONCE(stop->reason) != DBF_STOP_OOPS || stop->ip)
 		return;
-	dbf_incident_record(stop, DBF_STOP_OOPS, oops->ip, oops->words);
+	dbf_cause_record(stop, DBF_STOP_OOPS, oops->ip, oops->words);
 	WRITE_ONCE(dbf_anchor->stop_time, stop->time);
 }
 
@@ -189,14 +188,14 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 static int panicked(struct notifier_block *block, unsigned long event,
 		    void *message)
 {
-	crash(DBF_STOP_PANIC, dbf_incident_panic_caller(), message);
+	crash(DBF_STOP_PANIC, dbf_cause_panic_caller(), message);
 	return NOTIFY_DONE;
 }
 
 static int rebooting(struct notifier_block *block, unsigned long event,
 		     void *command)
 {
-	dbf_incident_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
+	dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
 	return NOTIFY_DONE;
 }
 

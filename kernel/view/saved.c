@@ -147,7 +147,7 @@ static void save_source(struct writer *writer)
 	put_number(writer, 0);
 	end_chunk(writer);
 
-	/* Pairs with the release in dbf_incident_record(). */
+	/* Pairs with the release in dbf_cause_record(). */
 	if (smp_load_acquire(&stop->reason) == DBF_STOP_NONE)
 		return;
 	begin_chunk(writer, DBF_CHUNK_INCIDENT);

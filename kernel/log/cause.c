@@ -6,7 +6,7 @@
 
 #include "base/anchor.h"
 #include "base/clock.h"
-#include "log/incident.h"
+#include "log/cause.h"
 
 /* From a panic's notifier, or from its printk(), up to its caller. */
 #define MAX_FRAMES 24
@@ -27,9 +27,9 @@ static void name_place(struct dbf_incident *incident)
 	memmove(slash ?: symbol, rest, strlen(rest) + 1);
 }
 
-void dbf_incident_record(struct dbf_incident *incident,
-			 enum dbf_stop_reason reason, unsigned long ip,
-			 const char *words)
+void dbf_cause_record(struct dbf_incident *incident,
+		      enum dbf_stop_reason reason, unsigned long ip,
+		      const char *words)
 {
 	struct dbf_incident new = {
 		.monotonic = ktime_get_mono_fast_ns(),
@@ -57,7 +57,7 @@ void dbf_incident_record(struct dbf_incident *incident,
 }
 
 /* In a panic: the address from which panic() was called, or 0. */
-unsigned long dbf_incident_panic_caller(void)
+unsigned long dbf_cause_panic_caller(void)
 {
 #ifdef CONFIG_STACKTRACE
 	static const char *const own[] = { "vpanic", "panic", "nmi_panic" };
