@@ -14,10 +14,10 @@
 #include "base/root.h"
 #include "base/scratch.h"
 #include "console.h"
+#include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "kmsg.h"
 #include "log/list.h"
-#include "log/stop.h"
 
 #if DBF_HAVE_PRINTK_PROBE
 #include <trace/events/printk.h>
@@ -80,7 +80,7 @@ static void end_message(char *text, size_t length, u32 flags, bool ends_line,
 				      sizeof(long) + length + ends_line);
 	/* Last, since in a crash it has much to do that could fail. */
 	text[length] = '\0';
-	dbf_stop_overhear(text);
+	dbf_notify_overhear(text, length);
 out:
 	dbf_scratch_put();
 	preempt_enable_notrace();

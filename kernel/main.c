@@ -11,6 +11,7 @@
 #include "base/root.h"
 #include "base/scratch.h"
 #include "console.h"
+#include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "dev_dbg.h"
 #include "kmsg.h"
@@ -31,6 +32,7 @@ static const struct {
 	{ dbf_dictionary_init, dbf_dictionary_exit },
 	{ dbf_root_init, dbf_root_exit },
 	{ dbf_stop_init, dbf_stop_exit },
+	{ dbf_notify_init, dbf_notify_exit },
 	{ dbf_view_init, dbf_view_exit },
 	{ dbf_stats_init, dbf_stats_exit },
 	{ dbf_register_init, dbf_register_exit },

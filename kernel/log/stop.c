@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The switch for all logs: its sysctls, and what an oops does to it. */
-
-#include <linux/kdebug.h>
-#include <linux/reboot.h>
+/* The switch for all logs: its sysctls, and the recovery after an oops. */
 
 #include "base/anchor.h"
 #include "base/chore.h"
@@ -19,12 +16,6 @@ int dbf_stoppable __read_mostly;
 /* Serialises starts, and the recovery before them. */
 static DEFINE_MUTEX(start_lock);
 static atomic_t oopses_to_recover_from;
-
-/* The line that led up to an oops, which its notifier is not told. */
-static struct {
-	const struct task_struct *task;
-	char text[sizeof_field(struct dbf_incident, words)];
-} headline;
 
 static void announce(struct work_struct *work)
 {
@@ -51,8 +42,7 @@ static void forget_stop(void)
 }
 
 /* Any context. The first reason stands. */
-static void stop(enum dbf_stop_reason reason, unsigned long ip,
-		 const char *words)
+void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words)
 {
 	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
 		return;
@@ -68,59 +58,11 @@ static void stop(enum dbf_stop_reason reason, unsigned long ip,
 		dbf_chore_request(&announcement);
 }
 
-static void crash(enum dbf_stop_reason reason, unsigned long ip,
-		  const char *words)
-{
-	stop(reason, ip, words);
-	dbf_cause_record(&dbf_anchor->end, reason, ip, words);
-}
-
 void dbf_stop_all(void)
 {
-	stop(DBF_STOP_DRIVER, _RET_IP_, "");
+	dbf_stop(DBF_STOP_DRIVER, _RET_IP_, "");
 }
 EXPORT_SYMBOL(dbf_stop_all);
-
-static bool is_headline(const char *text)
-{
-	return str_has_prefix(text, "BUG: kernel NULL pointer") ||
-	       str_has_prefix(text, "BUG: unable to handle") ||
-	       str_has_prefix(text, "Unable to handle kernel") ||
-	       str_has_prefix(text, "kernel BUG at");
-}
-
-void dbf_stop_overhear(const char *text)
-{
-	size_t prefix;
-
-	if (is_headline(text)) {
-		WRITE_ONCE(headline.task, current);
-		strscpy(headline.text, text, sizeof(headline.text));
-	}
-	if (!oops_in_progress)
-		return;
-	/* With kdump loaded, no notifier hears of a panic. */
-	prefix = str_has_prefix(text, "Kernel panic - not syncing: ");
-	if (prefix)
-		crash(DBF_STOP_PANIC, dbf_cause_panic_caller(), text + prefix);
-	/*
-	 * x86 notifies only after its report, during which the other CPUs could
-	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
-	 */
-	else if (is_headline(text) || strstr(text, " [#"))
-		stop(DBF_STOP_OOPS, 0, text);
-}
-
-/* A stop at an oops that was only overheard lacks its place. */
-static void complete_stop(const struct dbf_incident *oops)
-{
-	struct dbf_incident *stop = &dbf_anchor->stop;
-
-	if (READ_ONCE(stop->reason) != DBF_STOP_OOPS || stop->ip)
-		return;
-	dbf_cause_record(stop, DBF_STOP_OOPS, oops->ip, oops->words);
-	WRITE_ONCE(dbf_anchor->stop_time, stop->time);
-}
 
 static void reclaim(struct dbf_log *log, void *unused)
 {
@@ -155,7 +97,7 @@ static void start(void)
 	if (!READ_ONCE(dbf_active)) {
 		recover();
 		forget_stop();
-		/* Fully ordered, for stop() and died(). */
+		/* Fully ordered, for dbf_stop() and dbf_stop_at_oops(). */
 		xchg(&dbf_active, 1);
 		/* An oops that came in between has left it to us. */
 		recover();
@@ -163,56 +105,24 @@ static void start(void)
 	mutex_unlock(&start_lock);
 }
 
-static int died(struct notifier_block *block, unsigned long event, void *data)
+/* In the context of the oops, whose task is about to die. */
+void dbf_stop_at_oops(unsigned long ip, const char *words)
 {
-	const struct die_args *args = data;
+	struct dbf_incident *stop = &dbf_anchor->stop;
 
-	/* Warnings and the faults of user programs come as other events. */
-	if (event != DIE_OOPS)
-		return NOTIFY_DONE;
-	crash(DBF_STOP_OOPS, args->regs ? instruction_pointer(args->regs) : 0,
-	      cmpxchg(&headline.task, current, NULL) == current ?
-		      headline.text :
-	      args->str ?:
-			  "");
-	complete_stop(&dbf_anchor->end);
+	dbf_stop(DBF_STOP_OOPS, ip, words);
+	/* A stop at an oops that was only overheard lacks its place. */
+	if (READ_ONCE(stop->reason) == DBF_STOP_OOPS && !stop->ip) {
+		dbf_cause_record(stop, DBF_STOP_OOPS, ip, words);
+		WRITE_ONCE(dbf_anchor->stop_time, stop->time);
+	}
 	dbf_scratch_reset();
 	atomic_inc(&oopses_to_recover_from);
 	/* Either start() sees the count, or this sees that it has started. */
 	smp_mb__after_atomic();
 	if (READ_ONCE(dbf_active))
 		dbf_chore_request(&recovery);
-	return NOTIFY_DONE;
 }
-
-static int panicked(struct notifier_block *block, unsigned long event,
-		    void *message)
-{
-	crash(DBF_STOP_PANIC, dbf_cause_panic_caller(), message);
-	return NOTIFY_DONE;
-}
-
-static int rebooting(struct notifier_block *block, unsigned long event,
-		     void *command)
-{
-	dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block reboot_notifier = {
-	.notifier_call = rebooting,
-	.priority = DBF_STOP_PRIORITY,
-};
-
-static struct notifier_block die_notifier = {
-	.notifier_call = died,
-	.priority = DBF_STOP_PRIORITY,
-};
-
-static struct notifier_block panic_notifier = {
-	.notifier_call = panicked,
-	.priority = DBF_STOP_PRIORITY,
-};
 
 /* Writes are parsed here, since proc_dointvec() would take "0 junk" for 0. */
 static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
@@ -235,7 +145,7 @@ static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
 	else if (*value == '1')
 		start();
 	else
-		stop(DBF_STOP_SYSCTL, 0, "");
+		dbf_stop(DBF_STOP_SYSCTL, 0, "");
 	*position += *length;
 	return 0;
 }
@@ -266,17 +176,11 @@ int __init dbf_stop_init(void)
 		return -ENOMEM;
 	}
 	WRITE_ONCE(dbf_stoppable, 1);
-	register_reboot_notifier(&reboot_notifier);
-	register_die_notifier(&die_notifier);
-	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
 	return 0;
 }
 
 void dbf_stop_exit(void)
 {
-	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
-	unregister_die_notifier(&die_notifier);
-	unregister_reboot_notifier(&reboot_notifier);
 	unregister_sysctl_table(sysctl_header);
 	WRITE_ONCE(dbf_stoppable, 0);
 	dbf_chore_cancel(&announcement);

@@ -3,6 +3,8 @@
 #ifndef _DBF_STOP_H
 #define _DBF_STOP_H
 
+#include <uapi/dbf_format.h>
+
 /* The two sysctls. Not static keys, which an oops could not flip. */
 extern int dbf_active DBF_LOCAL;
 extern int dbf_stoppable;
@@ -13,7 +15,7 @@ extern int dbf_stoppable;
 int dbf_stop_init(void);
 void dbf_stop_exit(void);
 
-/* Any context. Is told each of the kernel's messages, if they are mirrored. */
-void dbf_stop_overhear(const char *text);
+void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words);
+void dbf_stop_at_oops(unsigned long ip, const char *words);
 
 #endif /* _DBF_STOP_H */

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Hearing of an oops, a panic and a reboot: all notifiers, and their order. */
+
+#include <linux/kdebug.h>
+#include <linux/reboot.h>
+
+#include "base/anchor.h"
+#include "crash/notify.h"
+#include "log/cause.h"
+#include "log/stop.h"
+
+#define WORDS_SIZE sizeof_field(struct dbf_incident, words)
+
+/* The lines that led up to the latest oopses, which their notifier is not told. */
+static struct headline {
+	struct task_struct *task; /* that said it, until it is taken */
+	char text[WORDS_SIZE];
+} headlines[8];
+static atomic_t nr_headlines;
+
+static bool is_headline(const char *text)
+{
+	return str_has_prefix(text, "BUG: kernel NULL pointer") ||
+	       str_has_prefix(text, "BUG: unable to handle") ||
+	       str_has_prefix(text, "Unable to handle kernel") ||
+	       str_has_prefix(text, "kernel BUG at");
+}
+
+static void keep_headline(const char *text, size_t length)
+{
+	unsigned int number = atomic_fetch_inc(&nr_headlines);
+	struct headline *line = &headlines[number % ARRAY_SIZE(headlines)];
+
+	strscpy(line->text, text, min(length + 1, WORDS_SIZE));
+	/* The text comes before the task, for take_headline(). */
+	smp_store_release(&line->task, current);
+}
+
+/* Returns the oldest that the current task said, or with @any that any did. */
+static const char *take_headline(bool any)
+{
+	unsigned int oldest = atomic_read(&nr_headlines), i;
+
+	for (i = 0; i < ARRAY_SIZE(headlines); i++) {
+		struct headline *line =
+			&headlines[(oldest + i) % ARRAY_SIZE(headlines)];
+
+		if ((any || READ_ONCE(line->task) == current) &&
+		    xchg(&line->task, NULL))
+			return line->text;
+	}
+	return NULL;
+}
+
+static void note_panic(const char *words)
+{
+	unsigned long ip = dbf_cause_panic_caller();
+
+	dbf_stop(DBF_STOP_PANIC, ip, words);
+	dbf_cause_record(&dbf_anchor->end, DBF_STOP_PANIC, ip, words);
+}
+
+/* Not inline, so that other messages do not pay for its buffer. */
+static noinline void overhear_crash(const char *text, size_t length)
+{
+	char words[WORDS_SIZE + 32];
+	size_t prefix;
+
+	strscpy(words, text, min(length + 1, sizeof(words)));
+	/* With kdump loaded, no notifier hears of a panic. */
+	prefix = str_has_prefix(words, "Kernel panic - not syncing: ");
+	if (prefix)
+		note_panic(words + prefix);
+	/*
+	 * x86 notifies only after its report, during which the other CPUs could
+	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
+	 */
+	else if (is_headline(words) || strstr(words, " [#"))
+		dbf_stop(DBF_STOP_OOPS, 0, words);
+}
+
+void dbf_notify_overhear(const char *text, size_t length)
+{
+	if (is_headline(text))
+		keep_headline(text, length);
+	if (oops_in_progress)
+		overhear_crash(text, length);
+}
+
+static int died(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct die_args *args = data;
+	const char *words;
+	unsigned long ip;
+
+	/* Warnings and the faults of user programs come as other events. */
+	if (event != DIE_OOPS)
+		return NOTIFY_DONE;
+	ip = args->regs ? instruction_pointer(args->regs) : 0;
+	words = take_headline(false);
+	/* A console is given one task's messages by whichever task has its lock. */
+	if (!words && !DBF_HAVE_PRINTK_PROBE)
+		words = take_headline(true);
+	words = words ?: args->str ?: "";
+
+	dbf_stop_at_oops(ip, words);
+	dbf_cause_record(&dbf_anchor->end, DBF_STOP_OOPS, ip, words);
+	return NOTIFY_DONE;
+}
+
+static int panicked(struct notifier_block *block, unsigned long event,
+		    void *message)
+{
+	note_panic(message);
+	return NOTIFY_DONE;
+}
+
+static int rebooting(struct notifier_block *block, unsigned long event,
+		     void *command)
+{
+	dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
+	return NOTIFY_DONE;
+}
+
+/* These come before all others, which could log over the evidence. */
+static struct notifier_block first_at_oops = { died, .priority = INT_MAX };
+static struct notifier_block first_at_panic = { panicked, .priority = INT_MAX };
+static struct notifier_block at_reboot = { rebooting, .priority = INT_MAX };
+
+int __init dbf_notify_init(void)
+{
+	register_reboot_notifier(&at_reboot);
+	register_die_notifier(&first_at_oops);
+	atomic_notifier_chain_register(&panic_notifier_list, &first_at_panic);
+	return 0;
+}
+
+void dbf_notify_exit(void)
+{
+	atomic_notifier_chain_unregister(&panic_notifier_list, &first_at_panic);
+	unregister_die_notifier(&first_at_oops);
+	unregister_reboot_notifier(&at_reboot);
+}
