@@ -9,6 +9,8 @@
 
 DEBUGFS=/sys/kernel/debug
 EXTRAS=$DEBUGFS/dbf
+COREDUMPS=/sys/class/devcoredump
+PARAMETERS=/sys/module/dbf/parameters
 NL='
 '
 
@@ -85,6 +87,20 @@ mark_kernel_log() {
 
 kernel_log() {
 	messages=$(dmesg | sed -n 's/^\[[ 0-9.]*\] dbf: //p')
+}
+
+has_no_coredump() {
+	set -- "$COREDUMPS"/devcd*
+	[ ! -e "$1" ]
+}
+
+discard_coredumps() {
+	local path
+
+	for path in "$COREDUMPS"/devcd*/data; do
+		[ ! -e "$path" ] || echo 1 >"$path"
+	done
+	wait_until 60 has_no_coredump
 }
 
 # --- Modules ---

@@ -8,6 +8,12 @@ setup_file() {
 	chmod 755 "$DEBUGFS"
 }
 
+teardown() {
+	restore_defaults
+	discard_coredumps
+	echo 0 >/proc/sys/kernel/kptr_restrict
+}
+
 # shared_log MODE: the log a, with one entry.
 shared_log() {
 	expect ok register_mode a 1 1 16 "$1" 0 0
@@ -68,6 +74,58 @@ test_records_need_cap_syslog_whatever_the_mode() {
 	shared_log 0666
 	assert_denied without syslog cat "$EXTRAS/a/records"
 	assert_denied without root cat "$EXTRAS/a/records"
+}
+
+test_files_for_libdbf_show_0444_but_admit_nobody_new() {
+	shared_log 0600
+	for file in a/records a/stats .kmsg; do
+		assert_eq "$(stat -c %a "$EXTRAS/$file")" 444 "the mode of $file"
+		assert_denied without root cat "$EXTRAS/$file"
+	done
+	chmod 644 "$EXTRAS/a/stats"
+	assert_contains "$(without root cat "$EXTRAS/a/stats")" 'name a'
+}
+
+test_user_reads_the_stats_of_a_shared_log() {
+	shared_log 0644
+	assert_contains "$(without root cat "$EXTRAS/a/stats")" 'name a'
+}
+
+test_pointer_is_hashed_on_every_way_out() {
+	drive plug 0 ok
+	drive message @msg pointer
+	hashed=$reply
+	assert_no_match "$hashed" '^0*12345678 '
+	assert_contains "$(cat "$VIEWS/drv-drv.0-msg/sprintf")" "$hashed"
+	assert_contains "$(dbf show)" "$hashed"
+	dbf save saved
+	assert_contains "$(dbf show --from saved)" "$hashed"
+	need_config DEV_COREDUMP
+	expect 0 coredump
+	cat "$COREDUMPS"/devcd*/data >saved
+	assert_contains "$(dbf show --from saved)" "$hashed"
+}
+
+test_kptr_restrict_2_hides_addresses_but_not_names() {
+	shared_log 0600
+	drive stop_all
+	assert_no_match "$(print-records -o <"$EXTRAS/a/records")" ' 0{8,} '
+	assert_match "$(cat "$EXTRAS/.status")" '^stop_ip '
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	assert_no_caller "$(cat "$VIEWS/a/sprintf")"
+	assert_match "$(print-records -o <"$EXTRAS/a/records")" ' 0{8,} .*\[dbf_test\]$'
+	assert_no_match "$(cat "$EXTRAS/.status")" '^stop_ip '
+}
+
+test_coredump_has_no_address() {
+	need_config DEV_COREDUMP
+	drive plug 0 ok
+	drive stop_all
+	expect 0 coredump
+	without syslog cat "$COREDUMPS"/devcd*/data >saved
+	assert_match "$(dbf show --from saved)" 'probe\+0x[0-9a-f]+ \[dbf_test\].*probing'
+	assert_no_match "$(dbf show --format json --from saved; dbf status --format json --from saved)" \
+		'"(0x)?([c-f][0-9a-f]{7}|0*3ff[0-9a-f]{8}|ffff[0-9a-f]{12})"'
 }
 
 run_tests

@@ -48,8 +48,8 @@ test_logs_takes_several_lists_when_loading_and_one_when_written() {
 	new_log b 1 1 16
 	assert_value "$VIEWS/a/level" 5
 	assert_value "$VIEWS/b/level" 6
-	echo c:1 >/sys/module/dbf/parameters/logs
-	assert_value /sys/module/dbf/parameters/logs c:1
+	echo c:1 >"$PARAMETERS/logs"
+	assert_value "$PARAMETERS/logs" c:1
 }
 
 test_log_ends_in_a_hotplug_callback() {

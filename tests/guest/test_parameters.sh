@@ -3,8 +3,6 @@
 # The module parameters root, logs and linger.
 . "$(dirname "$0")/helpers.sh"
 
-PARAMETERS=/sys/module/dbf/parameters
-
 teardown() {
 	:
 }
@@ -107,6 +105,17 @@ test_logs_sets_switches() {
 	for name in old new single; do assert_value "$EXTRAS/$name/per_cpu" 1; done
 	for name in old new; do assert_value "$EXTRAS/$name/keep_first" 1; done
 	assert_value "$EXTRAS/single/keep_first" 0
+}
+
+test_payload_marks_a_log_for_good() {
+	reload_dbf logs=a:+payload
+	new_log a 1 1 16
+	new_log b 1 1 16
+	assert_fields "$EXTRAS/a/stats" flags=256
+	assert_fields "$EXTRAS/b/stats" flags=0
+	echo b:+payload >"$PARAMETERS/logs"
+	assert_fields "$EXTRAS/a/stats" flags=256
+	assert_fields "$EXTRAS/b/stats" flags=256
 }
 
 test_write_to_logs_reaches_logs_that_exist_and_keeps_their_entries() {

@@ -96,6 +96,31 @@ static void follower_waits_for_each_slot_of_a_split_entry(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_next(test, snapshot)->slots, 2);
 }
 
+/* Writers go round the ring while its first entry is printed. */
+static int print_and_overtake(debug_info_t *id, struct debug_view *view,
+			      char *out, const char *in)
+{
+	if (xchg(&view->private_data, NULL))
+		write_a_lap(dbf_log_of(id));
+	return sprintf(out, "entry\n");
+}
+
+static void dump_without_a_copy_shows_its_hole(struct kunit *test)
+{
+	struct dbf_log *log = fixture_log(test, 64, 1, 4000);
+	struct debug_view view = { .format_proc = print_and_overtake,
+				   .private_data = test };
+	char *text = fixture_alloc(test, PAGE_SIZE);
+
+	write_a_lap(log);
+	/* As if other readers had all the copies that a log may have. */
+	atomic_long_set(&log->storage->copied, SZ_1M);
+	debug_dump(&log->info, &view, text, PAGE_SIZE, false);
+	KUNIT_EXPECT_STREQ(
+		test, text,
+		"entry\n[entries were overwritten before they could be printed]\n");
+}
+
 static int start(struct kunit *test)
 {
 	running = test;
@@ -112,6 +137,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(ring_that_grows_meanwhile_keeps_its_oldest),
 	KUNIT_CASE(ring_that_goes_round_meanwhile_gives_its_newest),
 	KUNIT_CASE(follower_waits_for_each_slot_of_a_split_entry),
+	KUNIT_CASE(dump_without_a_copy_shows_its_hole),
 	{},
 };
 
