@@ -17,6 +17,7 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/kernel.h>
+#include <linux/kmsg_dump.h>
 #include <linux/libnvdimm.h>
 #include <linux/mm.h> /* kvfree(), before Linux 5.16 */
 #include <linux/module.h>
@@ -172,6 +173,26 @@ static inline bool dbf_cpu_is_in_user_mode(int cpu)
 #else
 #define DBF_HAVE_PRINTK_PROBE 0
 #endif
+
+/*
+ * Reads printk's first record from *@sequence on, as dmesg -r shows it, and moves
+ * @sequence behind it. Before Linux 5.13 this takes printk's lock, so not in an NMI.
+ */
+static inline bool dbf_read_kmsg(u64 *sequence, char *text, size_t size,
+				 size_t *length)
+{
+#if DBF_HAVE_KMSG_DUMP_ITER
+	struct kmsg_dump_iter place = { .cur_seq = *sequence };
+#else
+	struct kmsg_dumper place = { .cur_seq = *sequence,
+				     .active = !in_nmi() };
+#endif
+
+	if (!kmsg_dump_get_line(&place, true, text, size, length))
+		return false;
+	*sequence = place.cur_seq;
+	return true;
+}
 
 /* What a sysctl handler is given: const since Linux 6.11. */
 typedef int dbf_const_handler(const struct ctl_table *, int, void *, size_t *,
