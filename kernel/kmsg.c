@@ -13,7 +13,7 @@
 #include "base/clock.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "console.h"
+#include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "kmsg.h"

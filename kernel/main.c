@@ -10,7 +10,7 @@
 #include "base/quiesce.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "console.h"
+#include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "dev_dbg.h"

@@ -13,7 +13,7 @@
 #include <linux/sizes.h>
 
 #include "base/anchor.h"
-#include "console.h"
+#include "crash/excerpt.h"
 #include "log/list.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
