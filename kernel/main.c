@@ -10,7 +10,6 @@
 #include "base/quiesce.h"
 #include "base/root.h"
 #include "base/scratch.h"
-#include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "dev_dbg.h"
@@ -38,7 +37,6 @@ static const struct {
 	{ dbf_register_init, dbf_register_exit },
 	{ dbf_dev_dbg_init, dbf_dev_dbg_exit },
 	{ dbf_kmsg_init, dbf_kmsg_exit },
-	{ dbf_console_init, dbf_console_exit },
 };
 
 static void end_parts(unsigned int count)

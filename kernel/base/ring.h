@@ -39,7 +39,7 @@ struct dbf_ring {
 	/* The longest message that can be written inline. */
 	u32 inline_size;
 	bool has_pid;
-	struct dbf_range dumped; /* belongs to dump_on_oops */
+	struct dbf_range chosen; /* belongs to the excerpt */
 	/* So that the rings of two CPUs share no cache line. */
 	unsigned long padding[7 - sizeof(struct dbf_range) / sizeof(long)];
 };

@@ -8,14 +8,12 @@
  * This runs like a writer: it takes no lock and allocates nothing.
  */
 
-#include <linux/kdebug.h>
 #include <linux/nmi.h>
 #include <linux/sizes.h>
 
 #include "base/anchor.h"
 #include "crash/excerpt.h"
 #include "log/list.h"
-#include "log/stop.h"
 #include "message/dictionary.h"
 #include "message/fields.h"
 #include "message/render.h"
@@ -204,7 +202,7 @@ static void describe_log(struct dump *dump, const struct dbf_log *log)
 		  "log level=%d pages=%d areas=%d buf_size=%d omitted=%llu",
 		  READ_ONCE(id->level), READ_ONCE(id->pages_per_area),
 		  id->nr_areas, id->buf_size,
-		  slots - min(slots, log->dumped.slots));
+		  slots - min(slots, log->chosen.slots));
 	end_line(dump, "");
 }
 
@@ -217,13 +215,13 @@ static void choose_nothing(struct dbf_log *log)
 	struct dbf_storage *storage = READ_ONCE(log->storage);
 	unsigned int i;
 
-	log->dumped.entries = 0;
-	log->dumped.slots = 0;
+	log->chosen.entries = 0;
+	log->chosen.slots = 0;
 	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
 		struct dbf_ring *ring = &storage->rings[i];
 
-		ring->dumped.end = dbf_ring_end(ring);
-		ring->dumped.start = ring->dumped.end;
+		ring->chosen.end = dbf_ring_end(ring);
+		ring->chosen.start = ring->chosen.end;
 	}
 }
 
@@ -237,7 +235,7 @@ static void find_newest(struct dbf_log *log, int cpu, struct candidate *best)
 	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
 		struct dbf_ring *ring = &storage->rings[i];
 		u64 first = dbf_ring_window(ring).start;
-		u64 end = ring->dumped.start;
+		u64 end = ring->chosen.start;
 		u32 slots = 0;
 
 		for (; end > first; end--) {
@@ -246,7 +244,7 @@ static void find_newest(struct dbf_log *log, int cpu, struct candidate *best)
 			    dbf_ring_read(ring, end - slots, slots, &head, 0))
 				break;
 		}
-		ring->dumped.start = end;
+		ring->chosen.start = end;
 		if (end <= first || DBF_STAMP_TIME(head.stamp) < best->time ||
 		    (cpu >= 0 && DBF_SOURCE_CPU(head.source) != cpu))
 			continue;
@@ -271,21 +269,21 @@ static void choose(struct dump *dump, const struct dbf_log *only, size_t limit)
 
 		for (log = next_log(NULL); log; log = next_log(log))
 			if ((!only || log == only) &&
-			    log->dumped.entries < dump->wanted)
+			    log->chosen.entries < dump->wanted)
 				find_newest(log, -1, &best);
 		if (!best.log)
 			return;
 		dump->log = best.log;
-		if (!best.log->dumped.entries)
+		if (!best.log->chosen.entries)
 			describe_log(dump, best.log);
 		print_entry(dump, &best);
 		if (dump->spent > limit) {
 			dump->spent = spent;
 			return;
 		}
-		best.ring->dumped.start = best.sequence;
-		best.log->dumped.entries++;
-		best.log->dumped.slots += best.slots;
+		best.ring->chosen.start = best.sequence;
+		best.log->chosen.entries++;
+		best.log->chosen.slots += best.slots;
 	}
 }
 
@@ -328,7 +326,7 @@ static bool find_oldest(struct dbf_storage *storage, struct candidate *best)
 	u64 missing;
 
 	for (best->ring = NULL; ring != end; ring++) {
-		struct dbf_range range = ring->dumped;
+		struct dbf_range range = ring->chosen;
 		u32 slots = 0;
 
 		for (; range.start < range.end; range.start++) {
@@ -338,7 +336,7 @@ static bool find_oldest(struct dbf_storage *storage, struct candidate *best)
 			    dbf_ring_read(ring, range.start, slots, &head, 0))
 				break;
 		}
-		ring->dumped.start = range.start;
+		ring->chosen.start = range.start;
 		if (range.start >= range.end ||
 		    (best->ring && DBF_STAMP_TIME(head.stamp) >= best->time))
 			continue;
@@ -355,7 +353,7 @@ static u64 print_log(struct dump *dump, struct dbf_log *log)
 {
 	struct dbf_storage *storage = READ_ONCE(log->storage);
 	struct candidate next = { .log = log };
-	u64 missing = log->dumped.slots;
+	u64 missing = log->chosen.slots;
 
 	dump->log = log;
 	describe_log(dump, log);
@@ -363,7 +361,7 @@ static u64 print_log(struct dump *dump, struct dbf_log *log)
 		while (find_oldest(storage, &next)) {
 			if (print_entry(dump, &next))
 				missing -= min_t(u64, missing, next.slots);
-			next.ring->dumped.start = next.sequence + next.slots;
+			next.ring->chosen.start = next.sequence + next.slots;
 		}
 	}
 	return missing;
@@ -380,7 +378,7 @@ static void print_logs(struct dump *dump)
 	for (log = next_log(NULL); log; log = next_log(log)) {
 		u64 slots = count_slots(log);
 
-		if (log->dumped.entries) {
+		if (log->chosen.entries) {
 			omitted += print_log(dump, log);
 		} else if (slots) {
 			other_logs++;
@@ -411,44 +409,13 @@ static void dump_logs(struct dump *dump)
 	printed_stop = stop_time;
 }
 
-static int died(struct notifier_block *block, unsigned long event, void *args)
+void dbf_excerpt_print(bool is_panic)
 {
-	if (event != DIE_OOPS || atomic_read(&panic_dump.busy) ||
-	    atomic_xchg(&oops_dump.busy, 1))
-		return NOTIFY_DONE;
-	dump_logs(&oops_dump);
-	atomic_set_release(&oops_dump.busy, 0);
-	return NOTIFY_DONE;
-}
+	struct dump *dump = is_panic ? &panic_dump : &oops_dump;
 
-static int panicked(struct notifier_block *block, unsigned long event,
-		    void *message)
-{
-	/* Only once, in case it is this that panics again. */
-	if (!atomic_xchg(&panic_dump.busy, 1))
-		dump_logs(&panic_dump);
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block die_notifier = {
-	.notifier_call = died,
-	.priority = DBF_STOP_PRIORITY - 1,
-};
-
-static struct notifier_block panic_notifier = {
-	.notifier_call = panicked,
-	.priority = DBF_STOP_PRIORITY - 1,
-};
-
-int __init dbf_console_init(void)
-{
-	register_die_notifier(&die_notifier);
-	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
-	return 0;
-}
-
-void dbf_console_exit(void)
-{
-	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
-	unregister_die_notifier(&die_notifier);
+	/* A panic prints only once, in case it is this that panics again. */
+	if (atomic_read(&panic_dump.busy) || atomic_xchg(&dump->busy, 1))
+		return;
+	dump_logs(dump);
+	atomic_set_release(&dump->busy, is_panic);
 }

@@ -3,10 +3,12 @@
 #ifndef _DBF_EXCERPT_H
 #define _DBF_EXCERPT_H
 
+#include <linux/types.h>
+
 #define DBF_CONSOLE_BEGIN "begin of dump"
 #define DBF_CONSOLE_END "end of dump"
 
-int dbf_console_init(void);
-void dbf_console_exit(void);
+/* Any context. For an oops or panic, after logging has stopped. */
+void dbf_excerpt_print(bool is_panic);
 
 #endif /* _DBF_EXCERPT_H */

@@ -5,6 +5,7 @@
 #include <linux/reboot.h>
 
 #include "base/anchor.h"
+#include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "log/cause.h"
 #include "log/stop.h"
@@ -105,6 +106,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 
 	dbf_stop_at_oops(ip, words);
 	dbf_cause_record(&dbf_anchor->end, DBF_STOP_OOPS, ip, words);
+	dbf_excerpt_print(false);
 	return NOTIFY_DONE;
 }
 
@@ -112,6 +114,7 @@ static int panicked(struct notifier_block *block, unsigned long event,
 		    void *message)
 {
 	note_panic(message);
+	dbf_excerpt_print(true);
 	return NOTIFY_DONE;
 }
 

@@ -72,11 +72,11 @@ struct dbf_log {
 	bool keeps_evidence; /* it was made by dbf_create() */
 	bool has_exception; /* when it was closed */
 	struct list_head in_lingering;
-	/* What dump_on_oops has chosen. */
+	/* This belongs to the excerpt. */
 	struct {
 		unsigned int entries;
 		u64 slots;
-	} dumped;
+	} chosen;
 };
 
 /* In slots, over all rings. */

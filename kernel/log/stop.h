@@ -9,9 +9,6 @@
 extern int dbf_active DBF_LOCAL;
 extern int dbf_stoppable;
 
-/* Of the oops and panic notifiers: what should see logging stopped is lower. */
-#define DBF_STOP_PRIORITY INT_MAX
-
 int dbf_stop_init(void);
 void dbf_stop_exit(void);
 
