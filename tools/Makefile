@@ -58,6 +58,7 @@ $(eval $(call optional,lzo,HAVE_LZO,lzo/lzo1x.h,-llzo2,LIBDBF_LIBS))
 $(eval $(call optional,snappy,HAVE_SNAPPY,snappy-c.h,$(SNAPPY_LIBS),LIBDBF_LIBS))
 $(eval $(call optional,json,HAVE_JSON_C,json-c/json.h,-ljson-c,LIBDBF_LIBS))
 $(eval $(call optional,csv,HAVE_LIBCSV,csv.h,-lcsv,COMMON_LIBS))
+$(eval $(call optional,systemd,HAVE_LIBSYSTEMD,systemd/sd-journal.h,-lsystemd,COMMON_LIBS))
 COMMON_LIBS += -lm
 
 TOOL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
