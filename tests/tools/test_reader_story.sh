@@ -149,7 +149,7 @@ test_source_without_kernel_messages_says_so() {
 	json "$SAVED" --dmesg
 	assert_error 1 "holds none of the kernel's messages"
 	rm debugfs/dbf/.kmsg
-	json debugfs --dmesg
+	run "$DBF" show --dmesg
 	assert_error 1 CAP_SYSLOG
 }
 

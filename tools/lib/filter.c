@@ -76,7 +76,7 @@ void dbf_filter_settle(struct dbf_filter *filter,
 	int64_t order = last ? last->time : 0;
 	int64_t today = last ? add(order, dbf_wall_offset(log, last)) : 0;
 
-	if (source->type->refresh)
+	if (source->info.running)
 		today = (int64_t)time(NULL) * DBF_SECOND;
 	settle(&filter->since, filter->query->local, order, today);
 	settle(&filter->until, filter->query->local, order, today);
@@ -91,7 +91,7 @@ static int check_dmesg(const struct dbf_source *source,
 			return 0;
 	return dbf_fail(
 		err, "%s: %s (leave out --dmesg)", source->info.name,
-		source->type->refresh ?
+		source->info.running ?
 			"the kernel's messages need CAP_SYSLOG, and a dbf.ko that is set to mirror them" :
 			"this source holds none of the kernel's messages");
 }

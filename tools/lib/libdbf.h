@@ -37,6 +37,8 @@ struct dbf_reader;
 #define DBF_NO_AREA 0xffffU
 /* The CPU of a kernel message that does not name one. */
 #define DBF_NO_CPU 0xffffU
+/* The level of a kernel message whose source does not tell it. */
+#define DBF_NO_LEVEL 0xffU
 
 /**
  * enum dbf_note_kind - what a note is about
@@ -149,6 +151,7 @@ enum dbf_shortage {
  * @alive_monotonic: the same moment by ``CLOCK_MONOTONIC``, or 0
  * @shortages: bits of &enum dbf_shortage
  * @previous: it is what a boot that has ended left in reserved memory
+ * @running: it is the running system, and not a copy of its files
  */
 struct dbf_info {
 	const char *name;
@@ -171,6 +174,7 @@ struct dbf_info {
 	int64_t alive_monotonic;
 	unsigned int shortages;
 	bool previous;
+	bool running;
 };
 
 /**

@@ -137,6 +137,7 @@ static void describe(struct dbf_source *merged, const struct members *members)
 	merged->info.name = own.name;
 	merged->info.kind = own.kind;
 	merged->info.damaged = own.damaged;
+	merged->info.running = false;
 }
 
 static int merge(struct dbf_source *merged, struct members *members,

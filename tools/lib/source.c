@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <uapi/dbf_version.h>
 
@@ -307,6 +308,7 @@ void dbf_log_free(struct dbf_log *log)
 	free(state->views);
 	free(state->view_names);
 	free(state->area_times);
+	dbf_names_free(&state->view_index);
 	dbf_names_free(&state->strings);
 	dbf_names_free(&state->fields);
 	dbf_store_free(&state->store);
@@ -346,11 +348,9 @@ void **dbf_log_private(struct dbf_log *log)
 struct dbf_view *dbf_log_view(const struct dbf_log *log, const char *name)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
+	long index = dbf_names_find(&state->view_index, 0, name, strlen(name));
 
-	for (size_t i = 0; i < state->nr_views; i++)
-		if (!strcmp(state->views[i].name, name))
-			return &state->views[i];
-	return NULL;
+	return index < 0 ? NULL : &state->views[index];
 }
 
 static struct dbf_view *append_view(struct dbf_log_state *state,
@@ -371,11 +371,14 @@ static struct dbf_view *append_view(struct dbf_log_state *state,
 			       count + 1, sizeof(*names));
 	if (!names)
 		return NULL;
-	names[count] = name;
-	names[count + 1] = NULL;
+	names[count] = NULL;
 	state->view_names = names;
 	state->log.views = names;
-	views[count] = (struct dbf_view){ .name = name };
+	if (dbf_names_add(&state->view_index, 0, name, strlen(name)) < 0)
+		return NULL;
+	names[count] = name;
+	names[count + 1] = NULL;
+	views[count] = (struct dbf_view){ .log = &state->log, .name = name };
 	return &views[state->nr_views++];
 }
 
@@ -433,6 +436,14 @@ int dbf_fail_view(const struct dbf_log *log, const char *view,
 		source, view);
 }
 
+static bool is_stale(const struct dbf_view *view)
+{
+	const struct dbf_source_type *type =
+		view->log ? dbf_log_state(view->log)->source->type : NULL;
+
+	return type && type->has_files && !type->has_files(view->log);
+}
+
 struct dbf_input *dbf_view_open(const struct dbf_view *view,
 				struct dbf_error *err)
 {
@@ -443,6 +454,11 @@ struct dbf_input *dbf_view_open(const struct dbf_view *view,
 		return dbf_input_from_memory(view->path, view->text.data,
 					     view->text.size, err);
 	fd = open(view->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd >= 0 && is_stale(view)) {
+		close(fd);
+		fd = -1;
+		errno = ENOENT;
+	}
 	if (fd < 0) {
 		dbf_error_access(err, errno, view->path);
 		return NULL;

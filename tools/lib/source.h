@@ -44,6 +44,9 @@ struct dbf_source_type {
 	/* Only for a source that can grow: add the logs that have appeared. */
 	int (*refresh)(struct dbf_source *source, struct dbf_error *err);
 
+	/* Optional. Whether the paths of the log's views are still its own. */
+	bool (*has_files)(const struct dbf_log *log);
+
 	/* Optional. Frees source->private; also called after a failed open(). */
 	void (*close)(struct dbf_source *source);
 };
@@ -182,6 +185,7 @@ int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
 
 /* A view, and its text where the source has that in a file or in memory. */
 struct dbf_view {
+	const struct dbf_log *log;
 	const char *name;
 	const char *path; /* only for messages if @text has data */
 	struct dbf_buf text;
@@ -204,6 +208,7 @@ struct dbf_log_state {
 	struct dbf_names strings;
 	struct dbf_view *views;
 	const char **view_names;
+	struct dbf_names view_index; /* numbers them as @views does */
 	size_t nr_views, views_room, view_names_room;
 	struct dbf_names fields; /* each text is a struct dbf_field_record */
 	struct dbf_store store;

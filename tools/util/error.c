@@ -35,6 +35,19 @@ void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		 errnum == ESTALE ? OVERTAKEN : "");
 }
 
+void dbf_error_kind(struct dbf_error *err, int errnum, const char *format, ...)
+{
+	va_list args;
+
+	if (!err)
+		return;
+	err->code = DBF_ERR_FAILED;
+	err->errnum = errnum;
+	va_start(args, format);
+	vsnprintf(err->text, sizeof(err->text), format, args);
+	va_end(args);
+}
+
 static bool is_locked_down(void)
 {
 	FILE *file = fopen("/sys/kernel/security/lockdown", "re");

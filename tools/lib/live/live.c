@@ -18,7 +18,7 @@
 
 #define KERNEL_FILE ".kmsg"
 #define PREVIOUS_FILE ".previous"
-/* A log has no directory for a moment on its way to linger in another. */
+/* One scan may miss a log that is moving to the directory where it lingers. */
 #define SCANS_TO_FORGET 10
 
 struct live {
@@ -29,8 +29,8 @@ struct live {
 	const char *sysctls;
 	int64_t load_time;
 	int word_size;
-	/* During a scan: the directories that are followed, and the logs by id. */
-	struct dbf_names followed, by_id;
+	/* During a scan: the directories that need no look, and the logs by id. */
+	struct dbf_names known, by_id;
 	bool scan_failed;
 	struct dbf_tree native;
 	struct dbf_buf keys, path;
@@ -194,7 +194,7 @@ static int index_log(struct live *live, struct dbf_log *log,
 	 * look, once its driver has registered a view.
 	 */
 	if (own->records.fd >= 0 && log->views[0] &&
-	    dbf_names_add(&live->followed, 0, own->dir, strlen(own->dir)) < 0)
+	    dbf_names_add(&live->known, 0, own->dir, strlen(own->dir)) < 0)
 		return dbf_fail_memory(err);
 	return 0;
 }
@@ -272,25 +272,32 @@ static int scan_kernel_log(struct dbf_source *source, const char *path,
 	return log ? 0 : -1;
 }
 
+/* Whether @errnum says that a file is no log's, or has just gone. */
+static bool is_gone(int errnum)
+{
+	return errnum == ENOENT || errnum == ENOTDIR || errnum == EIO;
+}
+
 static int scan_log(struct dbf_source *source, const char *dir_name,
 		    struct dbf_error *err)
 {
 	struct live *live = source->private;
 	const char *dir = join(source, live->module_dir, dir_name);
-	struct dbf_error cause;
+	struct dbf_error cause = { 0 };
 
 	if (!dir)
 		return dbf_fail_memory(err);
 	if (!strcmp(dir_name, KERNEL_FILE))
 		return scan_kernel_log(source, dir, err);
-	if (dbf_names_find(&live->followed, 0, dir, strlen(dir)) >= 0)
+	if (dbf_names_find(&live->known, 0, dir, strlen(dir)) >= 0)
 		return 0;
-	if (!dbf_keys_read(&live->keys, dir, "stats", &cause))
+	if (dbf_keys_read(&live->keys, dir, "stats", &cause) &&
+	    is_gone(cause.errnum))
+		return 0;
+	if (dbf_names_add(&live->known, 0, dir, strlen(dir)) < 0)
+		return dbf_fail_memory(err);
+	if (!cause.code)
 		return take_log(source, dir_name, err);
-	/* These say that it is no log, or has just gone. */
-	if (cause.errnum == ENOENT || cause.errnum == ENOTDIR ||
-	    cause.errnum == EIO)
-		return 0;
 	live->scan_failed = true;
 	if (!source->following)
 		dbf_damage(source, "%s", cause.text);
@@ -312,12 +319,14 @@ static int scan_module(struct dbf_source *source, struct dbf_error *err)
 	for (size_t i = 0; !ret && i < source->nr_logs; i++)
 		if (own_part(source->logs[i]))
 			ret = index_log(live, source->logs[i], err);
-	while (!ret && (item = readdir(dir)))
-		if (strcmp(item->d_name, ".") != 0 &&
-		    strcmp(item->d_name, "..") != 0)
-			ret = scan_log(source, item->d_name, err);
+	/* A log moves once, so it cannot slip past two looks. */
+	for (int looks = source->following ? 1 : 2; looks--; rewinddir(dir))
+		while (!ret && (item = readdir(dir)))
+			if (strcmp(item->d_name, ".") != 0 &&
+			    strcmp(item->d_name, "..") != 0)
+				ret = scan_log(source, item->d_name, err);
 	closedir(dir);
-	dbf_names_free(&live->followed);
+	dbf_names_free(&live->known);
 	dbf_names_free(&live->by_id);
 	return ret;
 }
@@ -386,22 +395,110 @@ static int fall_back(struct dbf_source *source, struct dbf_log *log,
 	return dbf_load_views(source, log, err);
 }
 
+/* Returns 0 if the log's directory is still its own, else an errno. */
+static int check_place(const struct dbf_log *log)
+{
+	struct live *live = dbf_log_state(log)->source->private;
+	const struct live_log *own = own_part(log);
+	struct dbf_error cause;
+	const char *id;
+
+	if (dbf_keys_read(&live->keys, live->module_dir, ".status", &cause))
+		return cause.errnum ? cause.errnum : ENOMEM;
+	if (dbf_keys_number(&live->keys, "load_time", INT64_MIN, INT64_MAX) !=
+	    own->load_time)
+		return ENOENT;
+	if (log->kernel)
+		return 0;
+	if (dbf_keys_read(&live->keys, own->dir, "stats", &cause))
+		return cause.errnum ? cause.errnum : ENOMEM;
+	id = dbf_keys_find(&live->keys, "id", NULL);
+	return id && strcmp(id, own->id) != 0 ? ENOENT : 0;
+}
+
+static bool live_has_files(const struct dbf_log *log)
+{
+	return !own_part(log) || !is_gone(check_place(log));
+}
+
+static const char *records_path(struct dbf_source *source,
+				const struct dbf_log *log)
+{
+	return join(source, own_part(log)->dir,
+		    log->kernel ? KERNEL_FILE : "records");
+}
+
+/*
+ * A name may have passed to another log since the scan, but never comes back.
+ * So the file is the right one if the directory is, afterwards. Returns an errno.
+ */
+static int open_in_place(struct dbf_source *source, struct dbf_log *log)
+{
+	struct dbf_records *records = &own_part(log)->records;
+	const char *path = records_path(source, log);
+	int errnum;
+
+	if (!path)
+		return ENOMEM;
+	records->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (records->fd < 0)
+		return errno;
+	errnum = check_place(log);
+	if (errnum) {
+		close(records->fd);
+		records->fd = -1;
+	}
+	return errnum;
+}
+
+/* Its driver has unregistered it: turn to where it would linger. */
+static bool move_to_closed(struct dbf_source *source, struct dbf_log *log)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct live *live = source->private;
+	const char *dir;
+
+	live->path.size = 0;
+	dbf_buf_printf(&live->path, "%s/%s~closed%s", live->module_dir,
+		       log->name, own_part(log)->id);
+	dir = live->path.failed ? NULL : dbf_log_keep(log, live->path.data);
+	if (!dir)
+		return false;
+	own_part(log)->dir = dir;
+	log->closed = true;
+	state->dir = NULL;
+	for (size_t i = 0; i < state->nr_views; i++)
+		state->views[i].path = NULL;
+	return true;
+}
+
 static int open_records(struct dbf_source *source, struct dbf_log *log,
-			const char *path, struct dbf_error *err)
+			struct dbf_error *err)
 {
 	struct live_log *own = own_part(log);
+	int errnum = open_in_place(source, log);
+	const char *path;
 
-	own->records.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (own->records.fd >= 0) {
+	if (is_gone(errnum) && !log->kernel)
+		errnum = move_to_closed(source, log) ?
+				 open_in_place(source, log) :
+				 ENOMEM;
+	if (!errnum) {
 		/* They come again at the start of the file. */
 		dbf_names_free(&dbf_log_state(log)->fields);
 		return 0;
 	}
-	if ((errno == EPERM || errno == EACCES) && dbf_log_state(log)->dir)
+	if ((errnum == EPERM || errnum == EACCES) && dbf_log_state(log)->dir)
 		return fall_back(source, log, err);
-	if (errno != ENOENT && errno != EIO)
-		own->finished =
-			!dbf_records_failed(log, &own->records, path, errno);
+	path = records_path(source, log);
+	if (!path)
+		return dbf_fail_memory(err);
+	own->finished = is_gone(errnum) ||
+			!dbf_records_failed(log, &own->records, path, errnum);
+	/* Its stats have told of entries, and nobody will see them now. */
+	if (is_gone(errnum) && log->written > 0)
+		return dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN,
+				   DBF_LOSS_UNKNOWN, err);
 	return 0;
 }
 
@@ -416,13 +513,13 @@ static int live_load(struct dbf_source *source, struct dbf_log *log,
 		return dbf_load_views(source, log, err);
 	if (own->finished)
 		return 0;
-	path = join(source, own->dir, log->kernel ? KERNEL_FILE : "records");
-	if (!path)
-		return dbf_fail_memory(err);
-	if (own->records.fd < 0 && open_records(source, log, path, err))
+	if (own->records.fd < 0 && open_records(source, log, err))
 		return -1;
 	if (own->records.fd < 0)
 		return 0;
+	path = records_path(source, log);
+	if (!path)
+		return dbf_fail_memory(err);
 	more = dbf_read_records(log, &own->records, path, err);
 	if (more <= 0 || !source->following) {
 		dbf_records_close(&own->records);
@@ -449,6 +546,7 @@ static const struct dbf_source_type live_source = {
 	.kind = "live",
 	.load = live_load,
 	.refresh = live_refresh,
+	.has_files = live_has_files,
 	.close = live_close,
 };
 
@@ -475,8 +573,8 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 	if (live->views_dir)
 		return 0;
 	if (access(live->native_dir, F_OK))
-		return dbf_fail(
-			err,
+		return dbf_fail_kind(
+			err, ENODEV,
 			"%s: no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)",
 			path);
 	live->sysctls = "/proc/sys/" DBF_TREE_NAME;
@@ -497,8 +595,8 @@ static int fail_no_previous(struct dbf_source *now, struct dbf_error *err)
 		why = "persist= was refused: ";
 	else if (dbf_keys_number(&live->keys, "region_bytes", 1, INT64_MAX) > 0)
 		why = "the region was new to dbf.ko (the last boot had no such persist=, the power was off, the firmware cleared memory, or the region has moved)";
-	return dbf_fail(err, "%s: no logs of the last boot: %s%s",
-			now->info.name, why, problem ? problem : "");
+	return dbf_fail_kind(err, ENODEV, "%s: no logs of the last boot: %s%s",
+			     now->info.name, why, problem ? problem : "");
 }
 
 /* The module offers the last boot's half of its region as a dump. */
@@ -535,8 +633,10 @@ struct dbf_source *dbf_open_live(const char *path,
 		source = dbf_source_new(path ? path : found.data, &live_source,
 					options, err);
 	dbf_buf_free(&found);
-	if (source)
+	if (source) {
+		source->info.running = !path || dbf_is_in_debugfs(path);
 		source = dbf_source_finish(source, start(source, err));
+	}
 	if (source && source->options.previous)
 		return open_previous(source, err);
 	return source;

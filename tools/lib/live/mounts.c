@@ -3,12 +3,16 @@
 #define _DEFAULT_SOURCE
 #include "lib/live/mounts.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <mntent.h>
 #include <stdlib.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define USUAL_PLACE "/sys/kernel/debug"
+/* As in <linux/magic.h>, which musl's compiler may not see. */
+#define DEBUGFS_MAGIC 0x64626720
 
 /* Of several mounts the usual one wins, as another may show only a part. */
 static void search(FILE *table, struct dbf_buf *path)
@@ -42,8 +46,15 @@ int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err)
 		return dbf_fail_memory(err);
 	if (path->size)
 		return 0;
-	return dbf_fail(
-		err,
+	return dbf_fail_kind(
+		err, ENODEV,
 		"debugfs is not mounted (as root: mount -t debugfs none " USUAL_PLACE
 		"; or name a file with --from)");
+}
+
+bool dbf_is_in_debugfs(const char *path)
+{
+	struct statfs fs;
+
+	return !statfs(path, &fs) && fs.f_type == DEBUGFS_MAGIC;
 }

@@ -8,4 +8,7 @@
 /* Put into @path where debugfs is mounted, or $DBF_DEBUGFS if that is set. */
 int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err);
 
+/* Whether @path lies in debugfs itself, and not in a copy of it. */
+bool dbf_is_in_debugfs(const char *path);
+
 #endif /* DBF_LIVE_MOUNTS_H */
