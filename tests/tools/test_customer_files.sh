@@ -41,7 +41,9 @@ test_every_case_has_a_test() {
 
 test_linked_view_in_an_archive_is_named() {
 	run_case archive-linked-view
-	assert_error 0 'pump_trace/hex_ascii: skipped, a symbolic link'
+	assert_status 0
+	assert_contains "$err" 'pump_trace/hex_ascii: skipped, a symbolic link'
+	assert_contains "$err" 'hex_ascii.tailed (--from takes'
 	assert_contains "$out" 'valve opened'
 }
 

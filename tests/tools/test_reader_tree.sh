@@ -179,7 +179,8 @@ test_inner_archive_that_cannot_be_unpacked_is_named() {
 	printf '\4"M\30' | tee report/notes.txt.lz4 >report/more.tar.lz4
 	tar -cf a.tar report
 	json a.tar ring
-	assert_error 3 'more.tar.lz4: this build cannot undo lz4'
+	assert_status 3
+	assert_contains "$err" 'more.tar.lz4: this build cannot undo lz4'
 }
 
 test_archive_without_a_tree_gets_one_line() {

@@ -53,6 +53,9 @@ static ssize_t read_member(struct dbf_input *in, void *to, size_t size,
 	la_ssize_t got = archive_read_data(archive->reader, to, size);
 
 	(void)err;
+	/* libarchive may report the end once before a hole that ends the file. */
+	if (!got)
+		got = archive_read_data(archive->reader, to, size);
 	if (got >= 0)
 		return got;
 	in->damage = complaint(archive);

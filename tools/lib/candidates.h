@@ -18,7 +18,9 @@ struct dbf_candidates {
 	struct dbf_source *opened;
 	struct dbf_names notes;
 	struct dbf_parts pstore;
-	struct dbf_error missed; /* the first file that could not be read */
+	struct dbf_names missed; /* why files could not be read, with the codes */
+	struct dbf_names strange; /* files of no kind that is known */
+	bool failed; /* for lack of memory to remember one */
 };
 
 /* Both take over @in, and have done with its stream when they return. */
@@ -28,8 +30,8 @@ int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
 int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
 			  struct dbf_error *err);
 
-/* A file could not be read; that is told if no tree or dump turns up. */
-void dbf_candidates_miss(struct dbf_candidates *all,
+/* The file at @path could not be read, so nobody knows what it holds. */
+void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
 			 const struct dbf_error *cause);
 
 /* The tree or the one best candidate. Fails if there is none, or several. */

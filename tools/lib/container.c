@@ -12,6 +12,7 @@
 
 #include "lib/archive_reader.h"
 #include "lib/candidates.h"
+#include "lib/live/mounts.h"
 #include "lib/open.h"
 #include "lib/text/header.h"
 #include "lib/text/tree.h"
@@ -188,7 +189,7 @@ static int pass_over(struct container *box, const char *path,
 	if (matters)
 		dbf_damage(box->source, "%s", cause->text);
 	else
-		dbf_candidates_miss(&box->candidates, cause);
+		dbf_candidates_miss(&box->candidates, path, cause);
 	return 0;
 }
 
@@ -247,7 +248,7 @@ static int unpack(struct container *box, struct dbf_input *in, int depth,
 			in->name, DBF_NESTING_LIMIT);
 	archive = dbf_archive_open(in, &cause);
 	if (!archive) {
-		dbf_candidates_miss(&box->candidates, &cause);
+		dbf_candidates_miss(&box->candidates, in->name, &cause);
 		return 0;
 	}
 	do {
@@ -275,7 +276,7 @@ static int take_file(struct container *box, struct dbf_input *in, int depth,
 	in->progress = box->source->options.progress;
 	in->context = box->source->options.context;
 	if (size < 0)
-		dbf_candidates_miss(&box->candidates, &cause);
+		dbf_candidates_miss(&box->candidates, in->name, &cause);
 	else if (type == &dbf_archive_source)
 		ret = unpack(box, in, depth, err);
 	else if (box->only && !strcmp(in->name, box->only))
@@ -353,6 +354,7 @@ struct dbf_source *dbf_open_directory(const char *path,
 	if (!ret) {
 		struct dbf_tree *tree = box.source->private;
 
+		box.source->info.running = dbf_is_in_debugfs(path);
 		tree->others = &others;
 		ret = tree_refresh(box.source, err);
 		tree->others = NULL;

@@ -110,7 +110,8 @@ static void add_component(struct dbf_buf *path, const char *name)
 
 /*
  * Make a new file or directory @name in @path, and add it to @path. Names may
- * repeat, or become equal when made safe: later ones get "~2" and so on.
+ * repeat, or become equal when made safe: later ones get "~2" and so on. Logs
+ * hold kernel addresses and device data, so all is for the owner alone.
  * Returns a file's descriptor, 0 for a directory, or -1.
  */
 static int create(struct dbf_buf *path, const char *name, const char *suffix,
@@ -123,10 +124,10 @@ static int create(struct dbf_buf *path, const char *name, const char *suffix,
 	size = path->size;
 	for (unsigned long copy = 2; !path->failed; copy++) {
 		int fd = directory ?
-				 mkdir(path->data, 0777) :
+				 mkdir(path->data, 0700) :
 				 open(path->data,
 				      O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-				      0666);
+				      0600);
 
 		if (fd >= 0)
 			return fd;
@@ -203,7 +204,6 @@ static int prepare_directory(const char *path, struct dbf_error *err)
 	bool empty = true;
 	DIR *dir;
 
-	/* Logs hold kernel addresses and device data. */
 	if (!mkdir(path, 0700))
 		return 0;
 	dir = errno == EEXIST ? opendir(path) : NULL;

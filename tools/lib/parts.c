@@ -9,6 +9,8 @@
 #include "lib/text/pstore.h"
 #include "util/lines.h"
 
+#define PSTORE_PART_LIMIT ((size_t)1 << 30)
+
 static bool is_pstore(struct dbf_input *in)
 {
 	const unsigned char *head;
@@ -46,8 +48,15 @@ int dbf_parts_add(struct dbf_parts *parts, struct dbf_input *in,
 		return dbf_fail_memory(err);
 	}
 	parts->inputs = inputs;
-	inputs[parts->count++] = in;
-	return 0;
+	/* pstore may have more parts than a process can have files open. */
+	if (is_pstore(in) && dbf_input_hold(in, PSTORE_PART_LIMIT, err)) {
+		dbf_input_close(in);
+		return -1;
+	}
+	in = dbf_input_detach(in, err);
+	if (in)
+		inputs[parts->count++] = in;
+	return in ? 0 : -1;
 }
 
 static int compare_names(const void *a, const void *b)

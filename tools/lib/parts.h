@@ -14,7 +14,7 @@ struct dbf_parts {
 /* Whether @in belongs with @parts. It is only peeked at. */
 bool dbf_parts_continue(const struct dbf_parts *parts, struct dbf_input *in);
 
-/* Takes over @in, also on failure. */
+/* Takes over @in, also on failure, and has done with its stream. */
 int dbf_parts_add(struct dbf_parts *parts, struct dbf_input *in,
 		  struct dbf_error *err);
 

@@ -48,14 +48,24 @@ struct codec {
 };
 
 #ifdef HAVE_ZLIB
-static void *gzip_start(void)
+static void *zlib_start(int window_bits)
 {
 	z_stream *z = calloc(1, sizeof(*z));
 
-	if (z && inflateInit2(z, MAX_WBITS + 16) == Z_OK)
+	if (z && inflateInit2(z, window_bits) == Z_OK)
 		return z;
 	free(z);
 	return NULL;
+}
+
+static void *gzip_start(void)
+{
+	return zlib_start(MAX_WBITS + 16);
+}
+
+static void *deflate_start(void)
+{
+	return zlib_start(-MAX_WBITS);
 }
 
 static enum step gzip_step(struct layer *layer, void *to, size_t *size)
@@ -81,8 +91,10 @@ static void gzip_end(void *decoder)
 	free(decoder);
 }
 #define GZIP_CODEC gzip_start, gzip_step, gzip_end
+#define DEFLATE_CODEC deflate_start, gzip_step, gzip_end
 #else
 #define GZIP_CODEC NULL, NULL, NULL
+#define DEFLATE_CODEC NULL, NULL, NULL
 #endif
 
 #ifdef HAVE_BZIP2
@@ -217,6 +229,10 @@ static const struct codec codecs[] = {
 	{ "lzma", "\x5d\0\0??\xff\xff\xff\xff", 9, NULL, NULL, NULL },
 };
 
+/* A record that pstore could not unpack has only its name to go by. */
+#define PSTORE_SUFFIX ".enc.z"
+static const struct codec pstore_codec = { "deflate", "", 0, DEFLATE_CODEC };
+
 static int refill(struct dbf_input *in, struct dbf_error *err)
 {
 	struct layer *layer = in->state;
@@ -282,6 +298,13 @@ static struct dbf_input *add_layer(struct dbf_input *below,
 	struct dbf_input *in;
 	struct layer *layer;
 
+	if (!codec->start && codec == &pstore_codec) {
+		dbf_fail(
+			err,
+			"%s: a pstore record in raw deflate, and this build has no zlib (use one that has)",
+			below->name);
+		return NULL;
+	}
 	if (!codec->start) {
 		dbf_fail(
 			err,
@@ -324,6 +347,19 @@ static const struct codec *find_codec(const unsigned char *head, size_t size)
 	return NULL;
 }
 
+/* Somebody may have unpacked it and kept the name: then it has a heading. */
+static bool is_packed_record(const char *name, const unsigned char *head,
+			     size_t size)
+{
+	const char *suffix = strstr(name, PSTORE_SUFFIX);
+	size_t at = 0;
+
+	while (at < size && head[at] >= ' ' && head[at] <= '~')
+		at++;
+	return suffix && !suffix[strlen(PSTORE_SUFFIX)] && at < size &&
+	       at < strlen("Oops#1 Part1");
+}
+
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err)
 {
@@ -336,6 +372,9 @@ struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 		if (size < 0)
 			break;
 		codec = find_codec(head, (size_t)size);
+		if (!codec && !depth &&
+		    is_packed_record(in->name, head, (size_t)size))
+			codec = &pstore_codec;
 		if (!codec)
 			return in;
 		if (depth == DBF_NESTING_LIMIT) {

@@ -4,12 +4,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define SPOOL_CHUNK ((size_t)1 << 20)
 #define SPOOL_BLOCK ((size_t)4096)
+#define SPOOL_LEAVES ((uint64_t)1 << 30)
+/* Stands in for a text of in->damage that would not last. */
+#define DAMAGED "the file is truncated or corrupt"
 
 struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err)
 {
@@ -27,10 +32,8 @@ struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err)
 	return in;
 }
 
-void dbf_input_close(struct dbf_input *in)
+static void let_go(struct dbf_input *in)
 {
-	if (!in)
-		return;
 	if (in->release)
 		in->release(in);
 	if (in->fd >= 0 && in->fd != in->stream_fd)
@@ -38,6 +41,13 @@ void dbf_input_close(struct dbf_input *in)
 	if (in->stream_fd >= 0)
 		close(in->stream_fd);
 	dbf_buf_free(&in->head);
+}
+
+void dbf_input_close(struct dbf_input *in)
+{
+	if (!in)
+		return;
+	let_go(in);
 	free(in->name);
 	free(in);
 }
@@ -164,7 +174,8 @@ ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
 		in->head.size = (size_t)got;
 	}
 	*head = (const unsigned char *)in->head.data;
-	return (ssize_t)in->head.size;
+	return in->head.size < DBF_INPUT_HEAD ? (ssize_t)in->head.size :
+						DBF_INPUT_HEAD;
 }
 
 ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
@@ -209,6 +220,26 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
 	}
 }
 
+int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err)
+{
+	struct dbf_buf all = { 0 };
+
+	if (dbf_input_slurp(in, &all, limit, err)) {
+		dbf_buf_free(&all);
+		return -1;
+	}
+	let_go(in);
+	*in = (struct dbf_input){
+		.name = in->name,
+		.fd = -1,
+		.stream_fd = -1,
+		.damage = in->damage ? DAMAGED : NULL,
+		.ended = true,
+		.head = all,
+	};
+	return 0;
+}
+
 static const char *temporary_directory(void)
 {
 	const char *dir = getenv("TMPDIR");
@@ -227,7 +258,8 @@ static int fail_temporary(struct dbf_error *err, int errnum)
 		temporary_directory());
 }
 
-int dbf_temporary_file(struct dbf_error *err)
+/* A nameless one. Returns its descriptor, or -1. */
+static int temporary_file(struct dbf_error *err)
 {
 	struct dbf_buf path = { 0 };
 	int fd;
@@ -279,13 +311,31 @@ static int write_sparse(int fd, const char *data, size_t size, uint64_t offset)
 	return 0;
 }
 
+/* A file system that tells no size has no limit either. */
+static uint64_t free_space(int fd)
+{
+	struct statvfs fs;
+
+	if (fstatvfs(fd, &fs) || !fs.f_blocks)
+		return UINT64_MAX;
+	return (uint64_t)fs.f_bavail * fs.f_frsize;
+}
+
 static int copy_to(struct dbf_input *in, int fd, char *chunk,
 		   struct dbf_error *err)
 {
-	uint64_t size = 0;
+	uint64_t size = 0, leave = free_space(fd) / 2;
 	ssize_t got;
 
+	if (leave > SPOOL_LEAVES)
+		leave = SPOOL_LEAVES;
 	while ((got = dbf_input_read(in, chunk, SPOOL_CHUNK, err)) > 0) {
+		if (free_space(fd) < leave + (uint64_t)got)
+			return dbf_fail(
+				err,
+				"%s: unpacking it would leave less than the limit of %" PRIu64
+				" MiB free in %s (set TMPDIR to a place with more room)",
+				in->name, leave >> 20, temporary_directory());
 		if (write_sparse(fd, chunk, (size_t)got, size))
 			return fail_temporary(err, errno);
 		size += (uint64_t)got;
@@ -307,7 +357,7 @@ int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 
 	if (in->fd >= 0)
 		return 0;
-	fd = dbf_temporary_file(err);
+	fd = temporary_file(err);
 	if (fd < 0)
 		return -1;
 	chunk = malloc(SPOOL_CHUNK);
@@ -331,7 +381,7 @@ struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err)
 	if (!dbf_input_seekable(in, err))
 		copy = dbf_input_from_fd(in->name, in->fd, err);
 	if (copy && in->damage)
-		copy->damage = "the file is truncated or corrupt";
+		copy->damage = DAMAGED;
 	in->fd = -1;
 	dbf_input_close(in);
 	return copy;

@@ -75,7 +75,8 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
 /*
  * Make @fd and @size valid, if need be by copying the content to a sparse,
  * nameless file in $TMPDIR or /var/tmp. Only before the first read; afterwards
- * use pread() alone.
+ * use pread() alone. The copy fails rather than leave less than 1 GiB free there,
+ * or than half of what was free, if that is less.
  */
 int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err);
 
@@ -85,8 +86,8 @@ int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err);
  */
 struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err);
 
-/* A nameless file in the same place. Returns its descriptor, or -1. */
-int dbf_temporary_file(struct dbf_error *err);
+/* Read it all into memory, so that it holds no file open and borrows nothing. */
+int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err);
 
 void dbf_input_close(struct dbf_input *in);
 

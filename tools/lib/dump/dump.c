@@ -104,16 +104,17 @@ static int fail_without_logs(const struct dump_memory *memory,
 			"%s: the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
 			name, pages->other_version, DUMP_NEWEST_VERSION);
 	if (options->instance)
-		return dbf_fail(err, "%s: no instance %s in this dump", name,
-				options->instance);
+		return dbf_fail_kind(err, ENODATA,
+				     "%s: no instance %s in this dump", name,
+				     options->instance);
 	if (memory->half.size && !dbf_dump_memory_is_truncated(memory))
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
 			"%s: nothing is left of the last boot's logs (the memory has decayed, or the firmware has used it)",
 			name);
 	if (options->previous)
-		return dbf_fail(
-			err,
+		return dbf_fail_kind(
+			err, ENODATA,
 			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
 			name);
 	if (dbf_dump_memory_is_truncated(memory) ||
@@ -128,8 +129,8 @@ static int fail_without_logs(const struct dump_memory *memory,
 			"%s: no dbf logs of kernel %s in this dump, only of an earlier boot (was dbf.ko loaded?)",
 			name, memory->release);
 	if (memory->unrecognised)
-		return dbf_fail(
-			err,
+		return dbf_fail_kind(
+			err, ENODATA,
 			"%s: not a dump, log or archive that dbf knows; if it is raw memory, it holds no dbf logs",
 			name);
 	if (memory->running)

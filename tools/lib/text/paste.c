@@ -301,14 +301,17 @@ static int read_paste(struct paste *paste, struct dbf_error *err)
 			return -1;
 	if (more < 0 || leave_log(parser, err))
 		return -1;
-	if (!source->nr_logs)
-		return dbf_fail_as(
-			err,
-			source->info.damaged ? DBF_ERR_DAMAGED : DBF_ERR_FAILED,
+	if (!source->nr_logs) {
+		dbf_error_kind(
+			err, ENODATA,
 			paste->console.printk.seen ?
 				"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
 				"%s: not a dump, and no line of this text is a log entry",
 			source->info.name);
+		if (err && source->info.damaged)
+			err->code = DBF_ERR_DAMAGED;
+		return -1;
+	}
 	if (parser->found)
 		dbf_parser_report(parser);
 	else
