@@ -79,12 +79,9 @@ endif
 objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 sources = $(sort $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c))
 
-# What only programs use stays out of libdbf.
-COMMON_OBJECTS := $(call objects,$(patsubst %,tools/util/%.c, \
-	alloc csv ftrace number program))
-LIB_OBJECTS := $(filter-out $(COMMON_OBJECTS), \
-	$(call objects,$(call sources,tools/lib) $(call sources,tools/util) \
-		$(call sources,kernel/codec)))
+COMMON_OBJECTS := $(call objects,$(call sources,tools/cli))
+LIB_OBJECTS := $(call objects,$(foreach dir,tools/lib tools/util kernel/codec, \
+	$(call sources,$(dir))))
 DBF_OBJECTS := $(call objects,$(call sources,tools/dbf) $(call sources,tools/timeline))
 
 # A program names its objects and these archives as prerequisites, and has

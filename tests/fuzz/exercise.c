@@ -6,8 +6,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lib/open.h"
-#include "util/escape.h"
+#include "lib/open/open.h"
+#include "cli/escape.h"
 #include "util/times.h"
 
 static void take_note(void *context, enum dbf_note_kind kind, const char *text)

@@ -3,7 +3,7 @@
 #ifndef FUZZ_EXERCISE_H
 #define FUZZ_EXERCISE_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

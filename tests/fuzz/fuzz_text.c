@@ -14,7 +14,7 @@
 #include <stdlib.h>
 
 #include "exercise.h"
-#include "lib/open.h"
+#include "lib/open/open.h"
 #include "lib/text/views.h"
 
 /* Each view gets a different part of the text, so that they overlap. */

@@ -5,5 +5,5 @@ FUZZ_SHARED := $(call objects,tests/fuzz/exercise.c)
 
 .PRECIOUS: $(OBJ)/%.o
 $(O)/fuzz_%: LDLIBS += -fsanitize=fuzzer
-$(O)/fuzz_%: $(OBJ)/tests/fuzz/fuzz_%.o $(FUZZ_SHARED) $(LIBDBF)
+$(O)/fuzz_%: $(OBJ)/tests/fuzz/fuzz_%.o $(FUZZ_SHARED) $(LIBCOMMON) $(LIBDBF)
 	$(link)

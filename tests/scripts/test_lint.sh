@@ -31,8 +31,8 @@ test_folder_may_include_those_below_it() {
 	includes 0 kernel/base/a.c codec/digits.h
 	includes 0 tools/util/a.c codec/digits.h
 	includes 0 tools/dbf/a.c timeline/timeline.h
-	includes 0 tools/lib/dump/a.c lib/source.h
-	includes 0 tools/lib/open.c lib/dump/dump.h
+	includes 0 tools/lib/dump/a.c lib/model/source.h
+	includes 0 tools/lib/open/open.c lib/dump/dump.h
 }
 
 test_folder_may_not_include_one_above_or_beside_it() {
@@ -44,9 +44,9 @@ test_folder_may_not_include_one_above_or_beside_it() {
 	includes 1 kernel/codec/a.c base/ring.h
 	includes 1 kernel/log/a.c crash/notify.h
 	includes 1 tools/timeline/a.c dbf/cli.h
-	includes 1 tools/util/a.c lib/source.h
+	includes 1 tools/util/a.c lib/model/source.h
 	includes 1 tools/crash/a.c dbf/cli.h
-	includes 1 tools/lib/text/a.c lib/open.h
+	includes 1 tools/lib/text/a.c lib/open/open.h
 }
 
 test_file_must_open_with_its_purpose() {

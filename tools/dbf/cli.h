@@ -4,7 +4,7 @@
 #define DBF_CLI_H
 
 #include "lib/libdbf.h"
-#include "util/program.h"
+#include "cli/program.h"
 
 /*
  * A subcommand gets its own name as argv[0] and returns the exit status.

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "lib/live/keys.h"
-#include "lib/query.h"
-#include "util/escape.h"
+#include "lib/query/query.h"
+#include "cli/escape.h"
 #include "util/times.h"
 
 void control_parse(struct control *control, int argc, char **argv,

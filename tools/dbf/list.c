@@ -5,8 +5,8 @@
 #include "dbf/cli.h"
 #include "dbf/story.h"
 #include "lib/live/live.h"
-#include "lib/query.h"
-#include "util/escape.h"
+#include "lib/query/query.h"
+#include "cli/escape.h"
 #include "util/times.h"
 
 static const char help[] =

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* dbf mark: one marker, written to a dbf log and to ftrace at once. */
-#include "util/number.h"
+#include "cli/number.h"
 #include "dbf/cli.h"
 #include <uapi/dbf_stream.h>
 #include "lib/live/mounts.h"

@@ -8,7 +8,7 @@
 #include "dbf/cli.h"
 #include "dbf/crashes.h"
 #include "dbf/saving.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 #include "util/times.h"
 
 static const char help[] =

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/alloc.h"
+#include "cli/alloc.h"
 
 #define OPEN_FILES "/proc/self/fd"
 

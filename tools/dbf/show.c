@@ -11,7 +11,7 @@
 #include "dbf/output/output.h"
 #include "dbf/pager.h"
 #include "dbf/story.h"
-#include "lib/query.h"
+#include "lib/query/query.h"
 
 #define FOLLOW_INTERVAL_MS 100
 

@@ -5,7 +5,7 @@
 #include "dbf/cli.h"
 #include "dbf/story.h"
 #include "lib/live/live.h"
-#include "util/escape.h"
+#include "cli/escape.h"
 #include "util/times.h"
 
 static const char help[] =

@@ -3,7 +3,7 @@
 #include "dbf/story.h"
 
 #include "dbf/cli.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 #include "util/times.h"
 
 /* In the order of the bits of enum dbf_shortage. */

@@ -3,7 +3,7 @@
 #include "timeline/input.h"
 #include "timeline/words.h"
 #include "util/lines.h"
-#include "util/program.h"
+#include "cli/program.h"
 
 #include <inttypes.h>
 #include <math.h>

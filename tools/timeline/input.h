@@ -4,9 +4,9 @@
 #define DBF_TIMELINE_INPUT_H
 
 #include "timeline/sort.h"
-#include "util/alloc.h"
+#include "cli/alloc.h"
 #include "util/buf.h"
-#include "util/number.h"
+#include "cli/number.h"
 
 #define NO_STAMP UINT32_MAX
 

@@ -2,9 +2,9 @@
 /* Recognise a source's type, and hand it to its reader. */
 #include "timeline/input.h"
 #include "timeline/words.h"
-#include "lib/open.h"
+#include "lib/open/open.h"
 #include "lib/text/header.h"
-#include "util/ftrace.h"
+#include "cli/ftrace.h"
 #include "util/lines.h"
 
 #include <errno.h>

@@ -6,7 +6,7 @@
  * without one, time is the first column. A tag stands in any cell. Where none
  * does, it is the bare number in a column that has the tag's name.
  */
-#include "util/csv.h"
+#include "cli/csv.h"
 #include "timeline/input.h"
 #include "timeline/words.h"
 

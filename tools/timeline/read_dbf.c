@@ -9,7 +9,7 @@
  */
 #include "timeline/input.h"
 #include "lib/libdbf.h"
-#include "util/program.h"
+#include "cli/program.h"
 #include "util/times.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ftrace's text. Each CPU has a buffer of its own, and loses events alone. */
-#include "util/ftrace.h"
+#include "cli/ftrace.h"
 #include "util/lines.h"
 #include "timeline/input.h"
 

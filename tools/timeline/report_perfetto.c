@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A track per source, a slice per event, and arrows in the order of time. */
 #include "timeline/timeline.h"
-#include "util/chrome_trace.h"
+#include "cli/chrome_trace.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #define DBF_TIMELINE_WORDS_H
 
 #include "util/buf.h"
-#include "util/number.h"
+#include "cli/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>

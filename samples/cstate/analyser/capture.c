@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "util/number.h"
-#include "util/alloc.h"
+#include "cli/number.h"
+#include "cli/alloc.h"
 
 #define MAX_CPUS 65536
 

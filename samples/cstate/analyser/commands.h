@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "util/program.h"
+#include "cli/program.h"
 
 int cmd_compare(int argc, char **argv);
 int cmd_import(int argc, char **argv);

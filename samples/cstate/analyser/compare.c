@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "util/program.h"
+#include "cli/program.h"
 #include "commands.h"
 #include "comparison.h"
 

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "util/alloc.h"
+#include "cli/alloc.h"
 
 #define MIN_RUNS 50
 

@@ -6,11 +6,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "util/alloc.h"
-#include "util/program.h"
+#include "cli/alloc.h"
+#include "cli/program.h"
 #include "capture.h"
 #include "commands.h"
-#include "util/number.h"
+#include "cli/number.h"
 #include "util/times.h"
 
 struct arguments {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "comparison.h"
-#include "util/alloc.h"
+#include "cli/alloc.h"
 
 #define WIDTH 860
 #define LEFT 130

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "util/alloc.h"
-#include "util/program.h"
+#include "cli/alloc.h"
+#include "cli/program.h"
 #include "benchmark.h"
 #include "commands.h"
 #include "sysfs.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "util/program.h"
+#include "cli/program.h"
 #include "comparison.h"
 
 static void print_groups(const struct comparison *c)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "util/program.h"
+#include "cli/program.h"
 #include "capture.h"
 
 #define TRANSITIONS_IN_TEXT 5

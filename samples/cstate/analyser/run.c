@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "util/alloc.h"
+#include "cli/alloc.h"
 #include "stats.h"
 
 #define HEADER                                              \

@@ -10,7 +10,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 
-#include "util/alloc.h"
+#include "cli/alloc.h"
 #include "stats.h"
 
 #define FENCE_IN_IQR 1.5

@@ -11,7 +11,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "util/alloc.h"
+#include "cli/alloc.h"
 
 #define CPUS "%s/devices/system/cpu"
 #define GOVERNOR "scaling_governor"

@@ -5,11 +5,11 @@
 #include <err.h>
 #include <string.h>
 
-#include "util/number.h"
-#include "util/csv.h"
+#include "cli/number.h"
+#include "cli/csv.h"
 #include "util/lines.h"
-#include "util/alloc.h"
-#include "util/program.h"
+#include "cli/alloc.h"
+#include "cli/program.h"
 #include "run.h"
 
 #define FLAG_INVALID (-2)

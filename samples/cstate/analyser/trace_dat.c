@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "capture.h"
-#include "util/alloc.h"
-#include "util/program.h"
+#include "cli/alloc.h"
+#include "cli/program.h"
 
 #define DAT_MAGIC "\027\010\104tracing"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/libdbf.h"
-#include "util/program.h"
+#include "cli/program.h"
 #include "capture.h"
 
 #define LOG_NAME "cstate"

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "capture.h"
-#include "util/ftrace.h"
+#include "cli/ftrace.h"
 #include "util/lines.h"
-#include "util/program.h"
+#include "cli/program.h"
 
 #define NSEC_PER_SEC 1000000000
 

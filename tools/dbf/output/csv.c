@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "dbf/output/output.h"
-#include "lib/render.h"
-#include "lib/source.h"
-#include "util/escape.h"
+#include "lib/model/render.h"
+#include "lib/model/source.h"
+#include "cli/escape.h"
 
 static void csv_begin(struct output *output)
 {

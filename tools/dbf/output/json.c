@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "dbf/output/output.h"
-#include "lib/render.h"
-#include "lib/source.h"
-#include "util/escape.h"
+#include "lib/model/render.h"
+#include "lib/model/source.h"
+#include "cli/escape.h"
 
 static void print_gap(FILE *out, const struct dbf_record *gap)
 {

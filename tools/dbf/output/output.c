@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "dbf/cli.h"
-#include "util/escape.h"
+#include "cli/escape.h"
 #include "util/local_time.h"
 
 void output_lines(const struct output *output, const char *text, size_t size,

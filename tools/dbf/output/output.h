@@ -7,7 +7,7 @@
 #include "util/buf.h"
 #include "util/names.h"
 #include "util/times.h"
-#include "util/chrome_trace.h"
+#include "cli/chrome_trace.h"
 
 struct output {
 	FILE *out;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chrome trace JSON: a track for each log, and an instant for each record. */
 #include "dbf/output/output.h"
-#include "lib/render.h"
-#include "lib/source.h"
+#include "lib/model/render.h"
+#include "lib/model/source.h"
 
 #define DAY (86400 * DBF_SECOND)
 

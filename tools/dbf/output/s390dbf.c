@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The lines of the views, for scripts that were written for those. */
 #include "dbf/output/output.h"
-#include "lib/render.h"
+#include "lib/model/render.h"
 
 static void s390dbf_record(struct output *output,
 			   const struct dbf_record *record)

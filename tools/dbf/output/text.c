@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "dbf/output/output.h"
-#include "lib/render.h"
-#include "lib/source.h"
+#include "lib/model/render.h"
+#include "lib/model/source.h"
 
 #define GREEN "32"
 #define YELLOW "33"

@@ -4,7 +4,7 @@
 #define DBF_DUMP_ANCHOR_H
 
 #include "lib/dump/page.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* The steps that were kept, oldest first; none if the anchor is lost. */
 struct dump_clock {

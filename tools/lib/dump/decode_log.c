@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/merge.h"
+#include "lib/model/merge.h"
 
 #define GENERATIONS 256
 /* The kernel counts a ring's slots, of 20 bytes or more, in 32 bits. */

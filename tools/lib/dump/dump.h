@@ -4,7 +4,7 @@
 #define DBF_DUMP_H
 
 #include "lib/dump/extents.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* A dump that says what it is, and any other binary file, as raw memory. */
 extern const struct dbf_source_type dbf_dump_source, dbf_raw_source;

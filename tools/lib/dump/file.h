@@ -4,7 +4,7 @@
 #define DBF_DUMP_FILE_H
 
 #include "lib/dump/extents.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 struct dump_file {
 	struct dbf_source *source;

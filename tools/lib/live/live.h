@@ -3,7 +3,7 @@
 #ifndef DBF_LIVE_H
 #define DBF_LIVE_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* Whether @path is debugfs with dbf.ko loaded, or one of the module's in it. */
 bool dbf_is_live(const char *path);

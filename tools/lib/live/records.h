@@ -3,7 +3,7 @@
 #ifndef DBF_LIVE_RECORDS_H
 #define DBF_LIVE_RECORDS_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* An open file. All but @fd starts as zeros. */
 struct dbf_records {

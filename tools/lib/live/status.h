@@ -3,7 +3,7 @@
 #ifndef DBF_LIVE_STATUS_H
 #define DBF_LIVE_STATUS_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* Fill source->info from the @keys of dbf/.status. */
 int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,

@@ -6,7 +6,7 @@
 #include <uapi/dbf_saved.h>
 
 #include "lib/saved/crc.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 #define CRC_SIZE 4
 #define READ_STEP ((size_t)65536)

@@ -5,7 +5,7 @@
 #include <uapi/dbf_saved.h>
 
 #include "lib/saved/crc.h"
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* Damage to a file costs the chunks that it touches. */
 #define CHUNK_TARGET 32768

@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_HEADER_H
 #define DBF_TEXT_HEADER_H
 
-#include "lib/store.h"
+#include "lib/model/store.h"
 
 /* A kernel symbol, its offset and its module. */
 #define DBF_SYMBOL_MAX 640

@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_PARSER_H
 #define DBF_TEXT_PARSER_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 #include "lib/text/header.h"
 #include "util/lines.h"
 

@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_PRINTK_H
 #define DBF_TEXT_PRINTK_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /* What shows that a line is the kernel's. */
 enum dbf_printk_form {

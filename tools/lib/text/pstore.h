@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_PSTORE_H
 #define DBF_TEXT_PSTORE_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 #include "util/lines.h"
 
 /* Starts as all zeros. */

@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_TREE_H
 #define DBF_TEXT_TREE_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 #define DBF_TREE_NAME "s390dbf"
 

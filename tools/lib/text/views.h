@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_VIEWS_H
 #define DBF_TEXT_VIEWS_H
 
-#include "lib/source.h"
+#include "lib/model/source.h"
 
 /*
  * Add the entries of one view to @store, or its lines if it lacks the default

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A command line program's messages, options and JSON members. */
+#include "cli/program.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/escape.h"
+#include "util/times.h"
+
+#define PROGRESS_INTERVAL_MS 200
+
+static bool progress_shown;
+
+static void erase_progress(void)
+{
+	if (progress_shown)
+		fputs("\r\033[K", stderr);
+	progress_shown = false;
+}
+
+DBF_PRINTF(1, 0) static void start_message(const char *format, va_list args)
+{
+	char text[2048];
+
+	vsnprintf(text, sizeof(text), format, args);
+	/* Where both streams go to one place, a note stands where it arose. */
+	fflush(stdout);
+	erase_progress();
+	fprintf(stderr, "%s: ", program_name);
+	dbf_terminal_text(stderr, text, strlen(text));
+}
+
+void cli_warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	start_message(format, args);
+	va_end(args);
+	putc('\n', stderr);
+}
+
+int cli_usage(const char *command, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	start_message(format, args);
+	va_end(args);
+	fprintf(stderr, " (see `%s %s%s--help`)\n", program_name, command,
+		*command ? " " : "");
+	return EXIT_USAGE;
+}
+
+int cli_error(const struct dbf_error *err)
+{
+	if (err->errnum == EPIPE)
+		return 0;
+	cli_warn("%s", err->text);
+	/* It may be about standard output, and once is enough. */
+	clearerr(stdout);
+	return err->code;
+}
+
+int cli_option(int argc, char **argv, const char *letters,
+	       const struct option *options, const char *help)
+{
+	char all_letters[64];
+	const char *word;
+	int option;
+
+	snprintf(all_letters, sizeof(all_letters), "%s:%s",
+		 *letters == '+' ? "+" : "", letters + (*letters == '+'));
+	option = getopt_long(argc, argv, all_letters, options, NULL);
+	if (option != '?' && option != ':')
+		return option;
+	word = argv[optind - 1];
+	if (option == ':')
+		exit(cli_usage(argv[0], "%s needs a value", word));
+	if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
+		fputs(help, stdout);
+		exit(cli_finish(0));
+	}
+	if (optopt && strncmp(word, "--", 2) != 0)
+		exit(cli_usage(argv[0], "unknown option -%c", optopt));
+	exit(cli_usage(argv[0], "unknown option %s", word));
+}
+
+static void json_key(const char *key)
+{
+	if (key)
+		printf(",\"%s\":", key);
+}
+
+void cli_json_number(const char *key, int64_t value)
+{
+	json_key(key);
+	if (value == CLI_UNKNOWN)
+		fputs("null", stdout);
+	else
+		printf("%" PRId64, value);
+}
+
+void cli_json_real(const char *key, int decimals, double value)
+{
+	json_key(key);
+	if (!isfinite(value))
+		fputs("null", stdout);
+	else if (decimals < 0)
+		printf("%.12g", value);
+	else
+		printf("%.*f", decimals, value);
+}
+
+void cli_json_flag(const char *key, int value)
+{
+	json_key(key);
+	fputs(value == CLI_UNKNOWN ? "null" : value ? "true" : "false", stdout);
+}
+
+void cli_json_string(const char *key, const char *value)
+{
+	json_key(key);
+	if (value)
+		dbf_json_string(stdout, value, strlen(value));
+	else
+		fputs("null", stdout);
+}
+
+void cli_json_time(const char *key, int64_t time)
+{
+	char text[DBF_TIME_SIZE];
+
+	dbf_format_time(text, time);
+	cli_json_string(key, time ? text : NULL);
+}
+
+/* Work that ends within the first interval shows nothing. */
+void cli_progress(void *context, const char *what, uint64_t done,
+		  uint64_t total)
+{
+	static int64_t due;
+	struct timespec now;
+	int64_t ms;
+
+	(void)context;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	if (!what) {
+		erase_progress();
+		due = 0;
+	} else if (!due) {
+		due = ms + PROGRESS_INTERVAL_MS;
+	} else if (ms >= due) {
+		due = ms + PROGRESS_INTERVAL_MS;
+		fprintf(stderr, "\r%s: %s: %" PRIu64 "%s\033[K", program_name,
+			what, total ? done * 100 / total : done >> 20,
+			total ? "%" : " MiB");
+		progress_shown = true;
+	}
+	fflush(stderr);
+}
+
+int cli_finish(int status)
+{
+	struct pollfd out = { .fd = STDOUT_FILENO };
+	int earlier = errno;
+
+	if (!fflush(stdout)) {
+		if (!ferror(stdout))
+			return status;
+		/* The write that failed is long past, and errno may be another's. */
+		errno = poll(&out, 1, 0) > 0 ? EPIPE : earlier;
+	}
+	if (errno == EPIPE)
+		return status;
+	cli_warn("cannot write the output: %s", strerror(errno));
+	return EXIT_FAILED;
+}

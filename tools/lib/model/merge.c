@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Merging the runs of stores by time, with a heap. */
+#include "lib/model/merge.h"
+
+#include <stdlib.h>
+
+struct dbf_cursor {
+	int64_t time; /* of the record at @next */
+	const char *next, *end;
+	uint32_t order, owner;
+};
+
+static bool comes_before(const struct dbf_cursor *a, const struct dbf_cursor *b)
+{
+	return a->time < b->time || (a->time == b->time && a->order < b->order);
+}
+
+static void sift_up(struct dbf_merge *merge, struct dbf_cursor cursor)
+{
+	struct dbf_cursor *heap = merge->heap;
+	size_t at = merge->count++;
+
+	for (; at && comes_before(&cursor, &heap[(at - 1) / 2]);
+	     at = (at - 1) / 2)
+		heap[at] = heap[(at - 1) / 2];
+	heap[at] = cursor;
+}
+
+static void sift_down(struct dbf_merge *merge, struct dbf_cursor cursor)
+{
+	struct dbf_cursor *heap = merge->heap;
+	size_t at = 0;
+
+	for (size_t child = 1; child < merge->count; child = 2 * at + 1) {
+		if (child + 1 < merge->count &&
+		    comes_before(&heap[child + 1], &heap[child]))
+			child++;
+		if (!comes_before(&heap[child], &cursor))
+			break;
+		heap[at] = heap[child];
+		at = child;
+	}
+	heap[at] = cursor;
+}
+
+int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
+		  size_t owner, struct dbf_error *err)
+{
+	for (size_t i = 0; i < store->nr_runs; i++) {
+		size_t end = i + 1 < store->nr_runs ? store->runs[i + 1] :
+						      store->bytes.size;
+		struct dbf_cursor *heap = dbf_array_grow(
+			merge->heap, &merge->room, merge->count, sizeof(*heap));
+		struct dbf_cursor cursor = {
+			.next = store->bytes.data + store->runs[i],
+			.end = store->bytes.data + end,
+			.order = (uint32_t)merge->count,
+			.owner = (uint32_t)owner,
+		};
+
+		if (!heap)
+			return dbf_fail_memory(err);
+		merge->heap = heap;
+		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
+		sift_up(merge, cursor);
+	}
+	return 0;
+}
+
+bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
+{
+	struct dbf_cursor cursor;
+
+	if (!merge->count)
+		return false;
+	cursor = merge->heap[0];
+	*pick = (struct dbf_pick){
+		.entry = (const struct dbf_entry *)cursor.next,
+		.owner = cursor.owner,
+	};
+	cursor.next += dbf_entry_space(pick->entry->size);
+	if (cursor.next < cursor.end)
+		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
+	else
+		cursor = merge->heap[--merge->count];
+	sift_down(merge, cursor);
+	return true;
+}
+
+void dbf_merge_free(struct dbf_merge *merge)
+{
+	free(merge->heap);
+	*merge = (struct dbf_merge){ 0 };
+}

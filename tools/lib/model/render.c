@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Records as the text of views. */
+#include "lib/model/render.h"
+
+#include "lib/model/source.h"
+#include "util/digits.h"
+#include "util/times.h"
+
+/* More than the columns before the data can take, a caller's name aside. */
+#define HEADER_ROOM 80
+
+static const char hex_digits[] = "0123456789abcdef";
+
+/* Code page 037, with a dot for all that ASCII cannot print. */
+static const char from_ebcdic[] = "................................"
+				  "................................"
+				  " ...........<(+|&.........!$*);."
+				  "-/.........,%_>?.........`:#@'=\""
+				  ".abcdefghi.......jklmnopqr......"
+				  ".~stuvwxyz......^.........[]...."
+				  "{ABCDEFGHI......}JKLMNOPQR......"
+				  "\\.STUVWXYZ......0123456789......";
+
+enum dbf_rendering dbf_rendering_of(const char *view)
+{
+	static const char *const names[] = { DBF_FIELDS,    DBF_SPRINTF,
+					     DBF_HEX_ASCII, "ascii",
+					     "ebcdic",	    "hex" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(view, names[i]))
+			return (enum dbf_rendering)i;
+	return DBF_RENDER_CUSTOM;
+}
+
+static char *put_hex(char *to, const char *data, size_t size, bool blanks)
+{
+	for (size_t i = 0; i < size; i++) {
+		*to++ = hex_digits[(unsigned char)data[i] >> 4];
+		*to++ = hex_digits[data[i] & 0xf];
+		if (blanks)
+			*to++ = ' ';
+	}
+	return to;
+}
+
+static char *put_ascii(char *to, const char *data, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		*to++ = (char)(data[i] >= ' ' && data[i] <= '~' ? data[i] :
+								  '.');
+	return to;
+}
+
+static void end_at(struct dbf_buf *buf, char *end)
+{
+	*end = '\0';
+	buf->size = (size_t)(end - buf->data);
+}
+
+void dbf_add_hex(struct dbf_buf *buf, const char *data, size_t size)
+{
+	char *to = dbf_buf_reserve(buf, 2 * size);
+
+	if (to)
+		end_at(buf, put_hex(to, data, size, false));
+}
+
+static void add_padded(struct dbf_buf *buf, const char *data, size_t size,
+		       size_t padding)
+{
+	char *to = dbf_buf_reserve(buf, 4 * (size + padding) + 2);
+
+	if (!to)
+		return;
+	to = put_hex(to, data, size, true);
+	for (size_t i = 0; i < padding; i++)
+		to = put_hex(to, "", 1, true);
+	*to++ = '|';
+	*to++ = ' ';
+	to = put_ascii(to, data, size);
+	memset(to, '.', padding);
+	end_at(buf, to + padding);
+}
+
+void dbf_add_hex_ascii(struct dbf_buf *buf, const char *data, size_t size)
+{
+	add_padded(buf, data, size, 0);
+}
+
+bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
+		struct dbf_buf *scratch)
+{
+	const char *data = record->data;
+	size_t size = record->size;
+	char *to;
+
+	if (rendering > DBF_RENDER_FIELDS)
+		record->text = NULL;
+	if (rendering <= DBF_RENDER_SPRINTF || record->kind == DBF_RECORD_GAP ||
+	    record->kind == DBF_RECORD_LINE)
+		return true;
+	record->newline = false;
+	if (rendering == DBF_RENDER_HEX_ASCII) {
+		record->kind = DBF_RECORD_DATA;
+		return true;
+	}
+	scratch->size = 0;
+	to = dbf_buf_reserve(scratch, 3 * size);
+	if (!to)
+		return false;
+	if (rendering == DBF_RENDER_ASCII)
+		to = put_ascii(to, data, size);
+	else if (rendering == DBF_RENDER_HEX)
+		to = put_hex(to, data, size, true) - (size > 0);
+	else
+		for (size_t i = 0; i < size; i++)
+			*to++ = from_ebcdic[(unsigned char)data[i]];
+	end_at(scratch, to);
+	record->kind = DBF_RECORD_TEXT;
+	record->data = scratch->data;
+	record->size = scratch->size;
+	return true;
+}
+
+/* Exactly @width digits, 8 at most. printf() would triple the cost of `dbf show`. */
+static inline char *put_digits(char *to, uint64_t value, int width, char after)
+{
+	digits_store(to, digits_to_decimal((uint32_t)value), width);
+	to[width] = after;
+	return to + width + 1;
+}
+
+/* The last @width digits; up to three cost less one by one. */
+static inline char *put_few_digits(char *to, unsigned int value, int width)
+{
+	for (int i = width; i--; value /= 10)
+		to[i] = (char)('0' + value % 10);
+	return to + width;
+}
+
+static char *put_address(char *to, uint64_t address, int digits)
+{
+	if (digits > 8 || address > UINT32_MAX) {
+		digits_store(to, digits_to_hex((uint32_t)(address >> 32)), 8);
+		to += 8;
+	}
+	digits_store(to, digits_to_hex((uint32_t)address), 8);
+	to[8] = ' ';
+	return to + 9;
+}
+
+/* A column that is @width wide below @limit, and grows from there. */
+static inline char *put_column(char *to, unsigned int value, int width,
+			       unsigned int limit)
+{
+	if (value < 100) {
+		memset(to, '0', (size_t)width);
+		put_few_digits(to + width - 2, value, 2);
+		to[width] = ' ';
+		return to + width + 1;
+	}
+	if (value < limit)
+		return put_digits(to, value, width, ' ');
+	return to + snprintf(to, sizeof("4294967295 "), "%u ", value);
+}
+
+/* Without blanks, as tools split the columns on them. */
+static char *put_symbol(char *to, const char *symbol)
+{
+	*to++ = '<';
+	for (; *symbol; symbol++)
+		if ((unsigned char)*symbol > ' ')
+			*to++ = *symbol;
+	*to++ = '>';
+	*to++ = ' ';
+	return to;
+}
+
+static void add_header(struct dbf_buf *buf, const struct dbf_record *record,
+		       bool exception)
+{
+	/* crash(8) and the console give a name and no address. */
+	const char *symbol = record->caller ? NULL : record->symbol;
+	char *to = dbf_buf_reserve(buf,
+				   HEADER_ROOM + (symbol ? strlen(symbol) : 0));
+	uint64_t time = (uint64_t)record->time, seconds = time / DBF_SECOND;
+
+	if (!to)
+		return;
+	to = put_column(to, record->area, 2, 100);
+	to = put_few_digits(to, (unsigned int)(seconds / 100000000), 3);
+	to = put_digits(to, seconds % 100000000, 8, ':');
+	to = put_digits(to, time % DBF_SECOND / 1000, 6, ' ');
+	to = put_few_digits(to, record->level, 1);
+	*to++ = ' ';
+	*to++ = exception ? '*' : '-';
+	*to++ = ' ';
+	to = put_column(to, record->cpu, 4, 10000);
+	if (symbol)
+		to = put_symbol(to, symbol);
+	else
+		to = put_address(to, record->caller,
+				 dbf_caller_digits(record->log));
+	*to++ = ' ';
+	end_at(buf, to);
+}
+
+static void add_slots(struct dbf_buf *buf, const struct dbf_record *record)
+{
+	const char *data = record->data;
+	size_t left = record->size, slot = left ? left : 1;
+
+	if (record->log->buf_size > 0 && !dbf_log_is_text(record->log))
+		slot = (size_t)record->log->buf_size;
+	do {
+		size_t size = left < slot ? left : slot;
+
+		add_header(buf, record, record->exception && size == left);
+		add_padded(buf, data, size, slot - size);
+		dbf_buf_add(buf, "\n", 1);
+		data += size;
+		left -= size;
+	} while (left);
+}
+
+void dbf_add_view_lines(struct dbf_buf *buf, const struct dbf_record *record)
+{
+	if (record->kind == DBF_RECORD_GAP)
+		return;
+	if (record->text) {
+		add_header(buf, record, record->exception);
+		dbf_buf_printf(buf, "%s\n", record->text);
+		return;
+	}
+	if (record->kind == DBF_RECORD_DATA) {
+		add_slots(buf, record);
+		return;
+	}
+	if (record->kind == DBF_RECORD_TEXT)
+		add_header(buf, record, record->exception);
+	dbf_buf_add(buf, record->data, record->size);
+	dbf_buf_add(buf, "\n", 1);
+}

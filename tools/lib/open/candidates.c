@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Choosing among the sources that lie in one directory or archive.
+ *
+ * A dump or saved file is known by its first bytes. Text and raw memory are
+ * not: such a file is opened on trial, and is a candidate if it has logs. Every
+ * candidate but the best is named, and so is every file that could not be read.
+ */
+#include "lib/open/candidates.h"
+
+#include <errno.h>
+#include <limits.h>
+
+#include "lib/open/open.h"
+#include "lib/text/pstore.h"
+
+#define NAMES_SHOWN 6
+
+/* pstore's parts go before other text, such as systemd's copy of them. */
+enum rank {
+	RANK_NONE,
+	RANK_TEXT,
+	RANK_PSTORE,
+	RANK_RAW,
+	RANK_MAGIC,
+	RANK_TREE,
+};
+
+static void remember(struct dbf_candidates *all, struct dbf_names *names,
+		     uint64_t number, const char *text)
+{
+	all->failed |= dbf_names_add(names, number, text, strlen(text)) < 0;
+}
+
+static void add_name(struct dbf_candidates *all, enum rank rank,
+		     const char *name)
+{
+	if (rank > all->rank)
+		all->rank = rank;
+	remember(all, &all->names, rank, name);
+}
+
+void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
+			 const struct dbf_error *cause)
+{
+	struct dbf_error named = *cause;
+
+	if (!strstr(cause->text, path))
+		dbf_fail(&named, "%s: %s", path, cause->text);
+	remember(all, &all->missed, (uint64_t)cause->code, named.text);
+}
+
+/* An attempt to open something, whose notes are held back. */
+struct trial {
+	struct dbf_options options;
+	struct dbf_names notes;
+	struct dbf_error cause;
+	char name[PATH_MAX];
+};
+
+static void hold_note(void *context, enum dbf_note_kind kind, const char *text)
+{
+	dbf_names_add(context, kind, text, strlen(text));
+}
+
+static void begin_trial(struct trial *trial, const struct dbf_candidates *all,
+			const char *name)
+{
+	*trial = (struct trial){ .options = all->tree->options };
+	trial->options.size = sizeof(trial->options);
+	trial->options.note = hold_note;
+	trial->options.progress = NULL;
+	trial->options.context = &trial->notes;
+	snprintf(trial->name, sizeof(trial->name), "%s", name);
+}
+
+/* @source is what came of it, or NULL. Only the best so far stays open. */
+static void end_trial(struct trial *trial, struct dbf_candidates *all,
+		      enum rank rank, struct dbf_source *source)
+{
+	if (source && rank > all->rank) {
+		dbf_close(all->opened);
+		dbf_names_free(&all->notes);
+		all->opened = source;
+		all->notes = trial->notes;
+	} else {
+		dbf_close(source);
+		dbf_names_free(&trial->notes);
+	}
+	if (source)
+		add_name(all, rank, trial->name);
+	else if (trial->cause.errnum != ENODATA ||
+		 trial->cause.code == DBF_ERR_DAMAGED)
+		dbf_candidates_miss(all, trial->name, &trial->cause);
+	else if (rank == RANK_RAW)
+		remember(all, &all->strange, 0, trial->name);
+}
+
+int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
+			  struct dbf_error *err)
+{
+	bool is_first = all->rank < RANK_MAGIC;
+	bool is_part = dbf_parts_continue(&all->parts, in);
+
+	if (!is_part)
+		add_name(all, RANK_MAGIC, in->name);
+	if (!all->tree->nr_logs && (is_first || is_part))
+		return dbf_parts_add(&all->parts, in, err);
+	dbf_input_close(in);
+	return 0;
+}
+
+int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
+		       struct dbf_error *err)
+{
+	const unsigned char *head = NULL;
+	ssize_t size = dbf_input_peek(in, &head, NULL);
+	const struct dbf_source_type *type = dbf_recognise(in);
+	enum rank rank = type == &dbf_text_source ? RANK_TEXT : RANK_RAW;
+	struct trial trial;
+
+	if (dbf_has_magic(type))
+		return dbf_candidates_choose(all, in, err);
+	if (!in->damage &&
+	    (!type || (rank == RANK_RAW && size < DBF_INPUT_HEAD))) {
+		if (size)
+			remember(all, &all->strange, 0, in->name);
+		dbf_input_close(in);
+		return 0;
+	}
+	if (size > 0 && dbf_is_pstore_part(head, (size_t)size))
+		return dbf_parts_add(&all->pstore, in, err);
+	begin_trial(&trial, all, in->name);
+	end_trial(&trial, all, rank,
+		  dbf_open_input(in, &trial.options, &trial.cause));
+	return 0;
+}
+
+/* Several parts go by the name of their directory. */
+static void try_pstore(struct dbf_candidates *all)
+{
+	struct trial trial;
+
+	begin_trial(&trial, all, all->pstore.inputs[0]->name);
+	if (all->pstore.count > 1 && strrchr(trial.name, '/'))
+		*strrchr(trial.name, '/') = '\0';
+	end_trial(&trial, all, RANK_PSTORE,
+		  dbf_parts_open(&all->pstore, all->tree->info.name,
+				 &trial.options, &trial.cause));
+}
+
+/* The names of the best candidates, or of the others; returns their number. */
+static size_t list_names(const struct dbf_candidates *all, bool best,
+			 struct dbf_buf *list)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < all->names.count; i++)
+		if ((all->names.items[i].number == all->rank) == best &&
+		    count++ < NAMES_SHOWN)
+			dbf_buf_printf(list, "%s%s", count > 1 ? ", " : "",
+				       all->names.items[i].text);
+	if (count > NAMES_SHOWN)
+		dbf_buf_printf(list, " and %zu more", count - NAMES_SHOWN);
+	return count;
+}
+
+static struct dbf_source *take_opened(struct dbf_candidates *all)
+{
+	const struct dbf_options *options = &all->tree->options;
+	struct dbf_source *source = all->opened;
+
+	all->opened = NULL;
+	source->options = *options;
+	for (size_t i = 0; options->note && i < all->notes.count; i++)
+		options->note(options->context,
+			      (enum dbf_note_kind)all->notes.items[i].number,
+			      all->notes.items[i].text);
+	return source;
+}
+
+/* Unless a tree or dump was found, any of them may be what the user wants. */
+static void report_missed(const struct dbf_candidates *all, size_t first)
+{
+	void (*tell)(struct dbf_source *, const char *, ...) =
+		all->rank < RANK_MAGIC ? dbf_damage : dbf_note;
+
+	for (size_t i = first; i < all->missed.count && i < NAMES_SHOWN; i++)
+		tell(all->tree, "%s", all->missed.items[i].text);
+	if (all->missed.count > NAMES_SHOWN)
+		tell(all->tree, "%zu more files could not be read",
+		     all->missed.count - NAMES_SHOWN);
+}
+
+static void fail_empty(const struct dbf_candidates *all, struct dbf_error *err)
+{
+	const struct dbf_info *info = &all->tree->info;
+	int code = info->damaged ? DBF_ERR_DAMAGED : DBF_ERR_FAILED;
+	const char *kind = all->tree->type == &dbf_archive_source ? "archive" :
+								    "directory";
+
+	if (all->missed.count)
+		dbf_fail_as(err, (int)all->missed.items[0].number, "%s",
+			    all->missed.items[0].text);
+	else if (all->strange.count)
+		dbf_fail_as(
+			err, code,
+			"%s: found no logs in this %s, but did not understand %zu of its files, such as %s (decode or decrypt what may hold some)",
+			info->name, kind, all->strange.count,
+			all->strange.items[0].text);
+	else
+		dbf_fail_as(
+			err, code,
+			"%s: no logs in this %s: no s390dbf tree, dump, saved file or text with entries",
+			info->name, kind);
+}
+
+static struct dbf_source *open_best(struct dbf_candidates *all, size_t count,
+				    const char *names, struct dbf_error *err)
+{
+	const char *name = all->tree->info.name;
+
+	if (all->rank == RANK_TREE)
+		return all->tree;
+	if (count == 1 && all->rank < RANK_MAGIC)
+		return take_opened(all);
+	if (count == 1)
+		return dbf_parts_open(&all->parts, name, &all->tree->options,
+				      err);
+	if (count)
+		dbf_fail(
+			err,
+			"%s holds %zu sources: %s (%sname one with --from, or several to merge them%s)",
+			name, count, names,
+			strcmp(name, "standard input") ?
+				"" :
+				"save the archive, then ",
+			all->rank == RANK_MAGIC && all->tree->type->refresh ?
+				"; `dbf incidents DIR` lists them" :
+				"");
+	else
+		fail_empty(all, err);
+	return NULL;
+}
+
+struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
+				       struct dbf_error *err)
+{
+	struct dbf_buf names = { 0 }, others = { 0 };
+	struct dbf_source *best = NULL;
+	size_t count;
+
+	if (all->tree->nr_logs)
+		add_name(all, RANK_TREE, "its s390dbf tree");
+	if (all->pstore.count)
+		try_pstore(all);
+	count = list_names(all, true, &names);
+	list_names(all, false, &others);
+	if (all->failed || names.failed || others.failed)
+		dbf_fail_memory(err);
+	else
+		best = open_best(all, count, names.data, err);
+	/* With no candidate, the first has become the error. */
+	report_missed(all, !count);
+	if (others.size && count == 1)
+		dbf_note(all->tree,
+			 "reading %s, and not %s (--from takes that path too)",
+			 names.data, others.data);
+	else if (others.size)
+		dbf_note(all->tree, "there are entries in %s too", others.data);
+	if (best)
+		best->info.damaged |= all->tree->info.damaged;
+	dbf_buf_free(&names);
+	dbf_buf_free(&others);
+	return best;
+}
+
+void dbf_candidates_free(struct dbf_candidates *all)
+{
+	dbf_close(all->opened);
+	dbf_names_free(&all->notes);
+	dbf_names_free(&all->names);
+	dbf_names_free(&all->missed);
+	dbf_names_free(&all->strange);
+	dbf_parts_free(&all->parts);
+	dbf_parts_free(&all->pstore);
+}

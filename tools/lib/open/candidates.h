@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Choosing among the sources that lie in one directory or archive. */
+#ifndef DBF_CANDIDATES_H
+#define DBF_CANDIDATES_H
+
+#include "lib/open/pieces.h"
+
+/* Start one as { .tree = source }. */
+struct dbf_candidates {
+	/* The container's own logs, if any. It takes the notes. */
+	struct dbf_source *tree;
+
+	/* The rest is private. */
+	struct dbf_names names; /* each with its rank as the number */
+	unsigned int rank; /* the best so far */
+	/* The first of that rank: not yet opened, or open with its notes held. */
+	struct dbf_parts parts;
+	struct dbf_source *opened;
+	struct dbf_names notes;
+	struct dbf_parts pstore;
+	struct dbf_names missed; /* why files could not be read, with the codes */
+	struct dbf_names strange; /* files of no kind that is known */
+	bool failed; /* for lack of memory to remember one */
+};
+
+/* Both take over @in, and have done with its stream when they return. */
+int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
+		       struct dbf_error *err);
+/* The user has named this file, so it counts whatever it holds. */
+int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
+			  struct dbf_error *err);
+
+/* The file at @path could not be read, so nobody knows what it holds. */
+void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
+			 const struct dbf_error *cause);
+
+/* The tree or the one best candidate. Fails if there is none, or several. */
+struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
+				       struct dbf_error *err);
+
+void dbf_candidates_free(struct dbf_candidates *all);
+
+#endif /* DBF_CANDIDATES_H */

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Judging one record by a query. */
+#include "lib/query/filter.h"
+
+#include <time.h>
+
+#include "lib/model/render.h"
+#include "util/local_time.h"
+#include "util/times.h"
+
+#define DAY (86400 * DBF_SECOND)
+
+void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
+{
+	*filter = (struct dbf_filter){
+		.query = query,
+		.since = query->since,
+		.until = query->until,
+		.takes_all =
+			!query->since.kind && !query->until.kind &&
+			query->level == DBF_UNSET && query->cpu == DBF_UNSET &&
+			query->area == DBF_UNSET && query->pid == DBF_UNSET &&
+			!query->contexts && !query->callers.count &&
+			!query->where && !query->grep,
+	};
+}
+
+void dbf_filter_free(struct dbf_filter *filter)
+{
+	dbf_buf_free(&filter->searched);
+}
+
+static bool is_settled(const struct dbf_bound *bound)
+{
+	return bound->kind == DBF_BOUND_NONE || bound->kind == DBF_BOUND_WALL ||
+	       bound->kind == DBF_BOUND_ORDER;
+}
+
+bool dbf_filter_is_unsettled(const struct dbf_filter *filter)
+{
+	return !is_settled(&filter->since) || !is_settled(&filter->until);
+}
+
+/* Times come from files, so their sums may wrap. */
+static int64_t add(int64_t time, uint64_t offset)
+{
+	return (int64_t)((uint64_t)time + offset);
+}
+
+static void settle(struct dbf_bound *bound, bool local, int64_t last,
+		   int64_t today)
+{
+	if (bound->kind == DBF_BOUND_AGO)
+		*bound =
+			(struct dbf_bound){ DBF_BOUND_ORDER,
+					    add(last, -(uint64_t)bound->time) };
+	if (bound->kind == DBF_BOUND_TIME_OF_DAY) {
+		if (local)
+			today = add(today, (uint64_t)(dbf_local_offset(today) *
+						      DBF_SECOND));
+		*bound = (struct dbf_bound){ DBF_BOUND_DATE,
+					     add(today - today % DAY,
+						 (uint64_t)bound->time) };
+	}
+	if (bound->kind == DBF_BOUND_DATE)
+		*bound = (struct dbf_bound){
+			DBF_BOUND_WALL,
+			local ? dbf_from_local(bound->time) : bound->time
+		};
+}
+
+void dbf_filter_settle(struct dbf_filter *filter,
+		       const struct dbf_source *source,
+		       const struct dbf_log *log, const struct dbf_entry *last)
+{
+	int64_t order = last ? last->time : 0;
+	int64_t today = last ? add(order, dbf_wall_offset(log, last)) : 0;
+
+	if (source->info.running)
+		today = (int64_t)time(NULL) * DBF_SECOND;
+	settle(&filter->since, filter->query->local, order, today);
+	settle(&filter->until, filter->query->local, order, today);
+}
+
+static int check_dmesg(const struct dbf_source *source,
+		       const struct dbf_log *const *logs, size_t count,
+		       struct dbf_error *err)
+{
+	for (size_t i = 0; i < count; i++)
+		if (logs[i]->kernel)
+			return 0;
+	return dbf_fail(
+		err, "%s: %s (leave out --dmesg)", source->info.name,
+		source->info.running ?
+			"the kernel's messages need CAP_SYSLOG, and a dbf.ko that is set to mirror them" :
+			"this source holds none of the kernel's messages");
+}
+
+static int check_headers(const struct dbf_query *query,
+			 const struct dbf_source *source,
+			 const struct dbf_log *const *logs, size_t count,
+			 struct dbf_error *err)
+{
+	bool entries = false, contexts = false, pids = false, symbols = false;
+	const char *lack = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct dbf_log_state *state = dbf_log_state(logs[i]);
+		const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
+
+		pids |= logs[i]->has_pid;
+		for (; entry && !(contexts && symbols) && !logs[i]->kernel;
+		     entry = dbf_store_next(&state->store, entry)) {
+			if (!dbf_entry_is_timed(entry))
+				continue;
+			entries = true;
+			contexts |= entry->context;
+			symbols |=
+				state->source->callers.items[entry->caller].size;
+		}
+	}
+	if (query->contexts && entries && !contexts)
+		lack = "the context of their entries (leave out --context)";
+	if (query->callers.count && entries && !symbols)
+		lack = "their callers' names (leave out --caller)";
+	if (query->pid != DBF_UNSET && !pids)
+		lack = "pids, which a driver asks for with DBF_PID (leave out --pid)";
+	if (!lack)
+		return 0;
+	return dbf_fail(err, "%s: the chosen logs do not tell %s",
+			source->info.name, lack);
+}
+
+int dbf_filter_check(const struct dbf_filter *filter,
+		     const struct dbf_source *source,
+		     const struct dbf_log *const *logs, size_t count,
+		     struct dbf_error *err)
+{
+	const struct dbf_query *query = filter->query;
+
+	if (query->dmesg && check_dmesg(source, logs, count, err))
+		return -1;
+	/* The log that is meant may be still to come. */
+	if (source->following && source->type->refresh)
+		return 0;
+	if ((query->contexts || query->callers.count ||
+	     query->pid != DBF_UNSET) &&
+	    check_headers(query, source, logs, count, err))
+		return -1;
+	return dbf_where_check(query->where, logs, count, err);
+}
+
+/* @time is comparable with that of @entry, and may be an extreme. */
+static int64_t on_scale_of(const struct dbf_bound *bound,
+			   const struct dbf_log *log,
+			   const struct dbf_entry *entry, int64_t time)
+{
+	if (bound->kind != DBF_BOUND_WALL || time == INT64_MIN ||
+	    time == INT64_MAX)
+		return time;
+	return add(time, dbf_wall_offset(log, entry));
+}
+
+static bool is_in_time(const struct dbf_filter *filter,
+		       const struct dbf_log *log, const struct dbf_entry *entry,
+		       int64_t start, int64_t end)
+{
+	const struct dbf_bound *since = &filter->since, *until = &filter->until;
+
+	return (!since->kind ||
+		on_scale_of(since, log, entry, end) >= since->time) &&
+	       (!until->kind ||
+		on_scale_of(until, log, entry, start) <= until->time);
+}
+
+static bool differs(int64_t wanted, unsigned int value)
+{
+	return wanted != DBF_UNSET && wanted != value;
+}
+
+bool dbf_filter_admits(const struct dbf_filter *filter,
+		       const struct dbf_log *log, const struct dbf_entry *entry)
+{
+	const struct dbf_query *query = filter->query;
+	const struct dbf_source *source = dbf_log_state(log)->source;
+
+	/* With nothing to judge it by, it is better shown than hidden. */
+	if (entry->kind == DBF_RECORD_LINE)
+		return true;
+	/* A gap may have held entries that any other filter would let through. */
+	if (entry->kind == DBF_RECORD_GAP) {
+		struct dbf_gap gap = dbf_entry_gap(entry);
+
+		return is_in_time(filter, log, entry, gap.after, gap.before) &&
+		       (entry->area == DBF_NO_AREA || log->kernel ||
+			!differs(query->area, entry->area));
+	}
+	if (!is_in_time(filter, log, entry, entry->time, entry->time))
+		return false;
+	/* The kernel's messages are the background to whatever else is chosen. */
+	if (log->kernel)
+		return true;
+	return (query->level == DBF_UNSET || entry->level <= query->level) &&
+	       !differs(query->cpu, entry->cpu) &&
+	       !differs(query->area, entry->area) &&
+	       (query->pid == DBF_UNSET ||
+		(log->has_pid && query->pid == entry->pid)) &&
+	       (!query->contexts || query->contexts >> entry->context & 1) &&
+	       (!query->callers.count ||
+		dbf_query_takes_caller(
+			query, source->callers.items[entry->caller].text));
+}
+
+/* Raw data is searched as it is shown, and a message also behind a NUL. */
+static int grep(struct dbf_filter *filter, const struct dbf_record *record,
+		struct dbf_error *err)
+{
+	const char *text = record->text ? record->text : record->data;
+	size_t size = record->text ? 0 : record->size;
+	bool found = false;
+
+	if (record->kind == DBF_RECORD_DATA && !record->text) {
+		filter->searched.size = 0;
+		dbf_add_hex_ascii(&filter->searched, text, size);
+		if (filter->searched.failed)
+			return dbf_fail_memory(err);
+		text = filter->searched.data;
+		size = filter->searched.size;
+	}
+	for (size_t at = 0; !found && at <= size; at += strlen(text + at) + 1)
+		found = !regexec(filter->query->grep, text + at, 0, NULL, 0);
+	return found != filter->query->invert;
+}
+
+int dbf_filter_matches(struct dbf_filter *filter,
+		       const struct dbf_record *record,
+		       const struct dbf_decoder *decoder, struct dbf_error *err)
+{
+	const struct dbf_query *query = filter->query;
+
+	if (record->kind == DBF_RECORD_GAP)
+		return 1;
+	if (query->where && !record->log->kernel &&
+	    !dbf_where_holds(query->where, decoder))
+		return 0;
+	return query->grep ? grep(filter, record, err) : 1;
+}

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Laying the text of a driver's own view over a log's records. */
+#include "lib/query/overlay.h"
+
+#include <stdlib.h>
+
+#include "lib/model/render.h"
+
+/*
+ * A line's header tells its microsecond, area and CPU. Several entries can share
+ * those, and are then matched in order: but only if their lines add up, since
+ * the view was read at another moment than the records.
+ */
+struct line {
+	uint64_t microsecond;
+	uint32_t place;
+	const struct dbf_entry *entry;
+	/* In the first line of each such group: */
+	size_t count, wanted, used;
+};
+
+struct overlay {
+	const struct dbf_log *log;
+	struct line *lines;
+	size_t count;
+	struct dbf_buf data;
+};
+
+static struct line line_of(const struct dbf_log *log,
+			   const struct dbf_entry *entry)
+{
+	uint64_t time = (uint64_t)entry->time + dbf_wall_offset(log, entry);
+
+	return (struct line){
+		.microsecond = time / 1000,
+		.place = (uint32_t)entry->area << 16 | entry->cpu,
+		.entry = entry,
+	};
+}
+
+static int compare_headers(const struct line *a, const struct line *b)
+{
+	if (a->microsecond != b->microsecond)
+		return a->microsecond < b->microsecond ? -1 : 1;
+	return (a->place > b->place) - (a->place < b->place);
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+	const struct line *a = left, *b = right;
+	int order = compare_headers(a, b);
+
+	return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
+}
+
+static int sort_lines(struct overlay *overlay, const struct dbf_store *store)
+{
+	const struct dbf_entry *entry = dbf_store_at(store, 0);
+	struct line *lines, *group;
+	size_t room = 0;
+
+	for (; entry; entry = dbf_store_next(store, entry)) {
+		lines = dbf_array_grow(overlay->lines, &room, overlay->count,
+				       sizeof(*lines));
+		if (!lines)
+			return -1;
+		overlay->lines = lines;
+		if (dbf_entry_is_timed(entry))
+			lines[overlay->count++] = line_of(overlay->log, entry);
+	}
+	group = lines = overlay->lines;
+	if (lines)
+		qsort(lines, overlay->count, sizeof(*lines), compare_lines);
+	for (size_t i = 0; i < overlay->count; i++) {
+		if (compare_headers(group, &lines[i]))
+			group = &lines[i];
+		group->count++;
+	}
+	return 0;
+}
+
+static struct line *find_group(const struct overlay *overlay,
+			       const struct dbf_entry *entry)
+{
+	struct line key = line_of(overlay->log, entry);
+	size_t low = 0, high = overlay->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare_headers(&overlay->lines[middle], &key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!dbf_entry_is_timed(entry) || low == overlay->count ||
+	    compare_headers(&overlay->lines[low], &key))
+		return NULL;
+	return &overlay->lines[low];
+}
+
+/* A view prints a message once, and raw bytes slot by slot. */
+static size_t count_lines(const struct dbf_log *log,
+			  const struct dbf_entry *entry)
+{
+	if (entry->kind != DBF_RECORD_DATA || log->buf_size <= 0 ||
+	    !entry->size)
+		return 1;
+	return (entry->size - 1) / (size_t)log->buf_size + 1;
+}
+
+static int add_lines(const struct dbf_entry *entry, const struct line *lines,
+		     size_t count, struct dbf_store *out, struct dbf_error *err)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct dbf_entry *line = lines[i].entry;
+		struct dbf_entry copy = *entry;
+
+		copy.kind = line->kind;
+		copy.size = line->size;
+		copy.newline = line->newline;
+		copy.exception = line->exception;
+		copy.cut &= i == count - 1;
+		if (dbf_store_add(out, &copy, dbf_entry_data(line), err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The data becomes: the bytes, a NUL, the text, a NUL, the size of the bytes. */
+static int add_with_text(struct dbf_buf *data, const struct dbf_entry *entry,
+			 const struct line *lines, size_t count,
+			 struct dbf_store *out, struct dbf_error *err)
+{
+	struct dbf_entry copy = *entry;
+
+	data->size = 0;
+	dbf_buf_add(data, dbf_entry_data(entry), entry->size + 1);
+	for (size_t i = 0; i < count; i++) {
+		const struct dbf_entry *line = lines[i].entry;
+		const char *text = dbf_entry_data(line);
+
+		if (line->kind == DBF_RECORD_DATA)
+			dbf_add_hex_ascii(data, text, line->size);
+		else
+			dbf_buf_add(data, text, strlen(text));
+		dbf_buf_add(data, i < count - 1 ? "\n" : "", 1);
+	}
+	dbf_buf_add(data, &entry->size, sizeof(entry->size));
+	if (data->failed || data->size > INT32_MAX)
+		return dbf_fail_memory(err);
+	copy.size = (uint32_t)data->size;
+	copy.has_text = true;
+	return dbf_store_add(out, &copy, data->data, err);
+}
+
+void dbf_overlay_unpack(struct dbf_record *record)
+{
+	uint32_t size;
+
+	memcpy(&size, record->data + record->size - sizeof(size), sizeof(size));
+	record->size = size;
+	record->text = record->data + size + 1;
+}
+
+static int add_entry(struct overlay *overlay, const struct dbf_entry *entry,
+		     bool replace, struct dbf_store *out, struct dbf_error *err)
+{
+	struct line *group = find_group(overlay, entry);
+	size_t count = count_lines(overlay->log, entry);
+	const struct line *lines;
+
+	if (!group || group->count != group->wanted)
+		return dbf_store_add(out, entry, dbf_entry_data(entry), err);
+	lines = group + group->used;
+	group->used += count;
+	if (replace)
+		return add_lines(entry, lines, count, out, err);
+	if (entry->kind == DBF_RECORD_TEXT)
+		return dbf_store_add(out, entry, dbf_entry_data(entry), err);
+	return add_with_text(&overlay->data, entry, lines, count, out, err);
+}
+
+int dbf_overlay(const struct dbf_log *log, const struct dbf_store *lines,
+		bool replace, struct dbf_store *out, struct dbf_error *err)
+{
+	const struct dbf_store *store = &dbf_log_state(log)->store;
+	struct overlay overlay = { .log = log };
+	const struct dbf_entry *entry = dbf_store_at(store, 0);
+	int ret = sort_lines(&overlay, lines) ? dbf_fail_memory(err) : 0;
+
+	for (; entry && !ret; entry = dbf_store_next(store, entry)) {
+		struct line *group = find_group(&overlay, entry);
+
+		if (group)
+			group->wanted += count_lines(log, entry);
+	}
+	entry = dbf_store_at(store, 0);
+	for (; entry && !ret; entry = dbf_store_next(store, entry))
+		ret = add_entry(&overlay, entry, replace, out, err);
+	free(overlay.lines);
+	dbf_buf_free(&overlay.data);
+	return ret;
+}

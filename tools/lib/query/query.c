@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Building a query, and choosing logs by it. */
+#include "lib/query/query.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "util/times.h"
+
+#define MAX_LEVEL 6
+
+const struct dbf_query dbf_query_all = {
+	.level = DBF_UNSET,
+	.cpu = DBF_UNSET,
+	.area = DBF_UNSET,
+	.pid = DBF_UNSET,
+	.tail = DBF_UNSET,
+	.before = DBF_UNSET,
+	.after = DBF_UNSET,
+	.exceptions = DBF_UNSET,
+};
+
+struct dbf_query *dbf_query_new(struct dbf_error *err)
+{
+	struct dbf_query *query = malloc(sizeof(*query));
+
+	if (query)
+		*query = dbf_query_all;
+	else
+		dbf_fail_memory(err);
+	return query;
+}
+
+static void free_regex(regex_t *regex)
+{
+	if (regex)
+		regfree(regex);
+	free(regex);
+}
+
+void dbf_query_free(struct dbf_query *query)
+{
+	if (!query)
+		return;
+	dbf_names_free(&query->globs);
+	dbf_names_free(&query->callers);
+	dbf_where_free(query->where);
+	free(query->view);
+	free(query->pattern);
+	free_regex(query->grep);
+	free(query);
+}
+
+static int set_count(int64_t *field, int64_t max, const char *key,
+		     const char *value, struct dbf_error *err)
+{
+	uint64_t count;
+
+	if (!dbf_parse_count(value, (uint64_t)max, &count))
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"%s: '%s' is not a number from 0 to %" PRId64, key,
+			value, max);
+	*field = (int64_t)count;
+	return 0;
+}
+
+static bool parse_bound(const char *value, struct dbf_bound *bound)
+{
+	int size = (int)strnlen(value, 64);
+	char text[96];
+
+	/* Only a date that names no zone can be given one. */
+	snprintf(text, sizeof(text), "%.*s UTC", size, value);
+	bound->kind = DBF_BOUND_DATE;
+	if (size < 64 && dbf_parse_time(text, &bound->time))
+		return true;
+	bound->kind = DBF_BOUND_WALL;
+	if (dbf_parse_time(value, &bound->time))
+		return true;
+	snprintf(text, sizeof(text), "1970-01-01T%s%.*s UTC",
+		 size > 1 && value[1] == ':' ? "0" : "", size, value);
+	bound->kind = DBF_BOUND_TIME_OF_DAY;
+	if (size < 64 && dbf_parse_time(text, &bound->time))
+		return true;
+	/* journalctl's "-5min" and "5min ago" are in people's fingers. */
+	if (size > 4 && !strcmp(value + size - 4, " ago"))
+		size -= 4;
+	snprintf(text, sizeof(text), "%.*s", size, value);
+	bound->kind = DBF_BOUND_AGO;
+	return size < 64 &&
+	       dbf_parse_duration(text + (*value == '-'), &bound->time);
+}
+
+static int set_bound(struct dbf_bound *bound, const char *key,
+		     const char *value, struct dbf_error *err)
+{
+	struct dbf_bound parsed;
+
+	if (!parse_bound(value, &parsed))
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"%s: '%s' is not a time like 2024-02-12T10:15:33Z, 10:15, 1707732933 or 5min",
+			key, value);
+	*bound = parsed;
+	return 0;
+}
+
+static int set_string(char **field, const char *value, struct dbf_error *err)
+{
+	char *copy = strdup(value);
+
+	if (!copy)
+		return dbf_fail_memory(err);
+	free(*field);
+	*field = copy;
+	return 0;
+}
+
+static int set_grep(struct dbf_query *query, const char *value,
+		    struct dbf_error *err)
+{
+	regex_t *regex = malloc(sizeof(*regex));
+	char cause[128];
+	int ret;
+
+	if (!regex)
+		return dbf_fail_memory(err);
+	ret = regcomp(regex, value,
+		      REG_EXTENDED | REG_NOSUB | REG_NEWLINE |
+			      (query->ignore_case ? REG_ICASE : 0));
+	if (ret) {
+		regerror(ret, regex, cause, sizeof(cause));
+		free(regex);
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"grep: '%s' is not an extended regular expression: %s",
+			value, cause);
+	}
+	free_regex(query->grep);
+	query->grep = regex;
+	return set_string(&query->pattern, value, err);
+}
+
+static int add_context(struct dbf_query *query, const char *value,
+		       struct dbf_error *err)
+{
+	for (int i = DBF_CONTEXT_TASK; i <= DBF_CONTEXT_NMI; i++) {
+		if (!strcasecmp(value, dbf_context_name(i))) {
+			query->contexts |= 1U << i;
+			return 0;
+		}
+	}
+	return dbf_fail_as(
+		err, DBF_ERR_USAGE,
+		"context: '%s' is not task, softirq, hardirq or nmi%s", value,
+		isdigit((unsigned char)*value) ?
+			"; -C gives the entries around a match" :
+			"");
+}
+
+static int add_glob(struct dbf_names *globs, const char *key, const char *value,
+		    struct dbf_error *err)
+{
+	if (!*value)
+		return dbf_fail_as(err, DBF_ERR_USAGE,
+				   "%s: a name cannot be empty", key);
+	if (dbf_names_add(globs, 0, value, strlen(value)) < 0)
+		return dbf_fail_memory(err);
+	return 0;
+}
+
+static int set_flag(struct dbf_query *query, bool *flag, const char *key,
+		    const char *value, struct dbf_error *err)
+{
+	int64_t count;
+
+	if (set_count(&count, 1, key, value, err))
+		return -1;
+	*flag = count;
+	if (flag == &query->ignore_case && query->pattern)
+		return set_grep(query, query->pattern, err);
+	return 0;
+}
+
+int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
+		  struct dbf_error *err)
+{
+	const struct {
+		const char *key;
+		int64_t *field, max;
+	} counts[] = {
+		{ "level", &query->level, MAX_LEVEL },
+		{ "cpu", &query->cpu, UINT16_MAX },
+		{ "area", &query->area, DBF_MAX_AREAS - 1 },
+		{ "pid", &query->pid, INT32_MAX },
+		{ "tail", &query->tail, INT32_MAX },
+		{ "exceptions", &query->exceptions, INT32_MAX },
+		{ "before", &query->before, INT32_MAX },
+		{ "after", &query->after, INT32_MAX },
+	};
+	const struct {
+		const char *key;
+		bool *field;
+	} flags[] = {
+		{ "ignore-case", &query->ignore_case },
+		{ "invert-match", &query->invert },
+		{ "dmesg", &query->dmesg },
+		{ "local", &query->local },
+		{ "forget", &query->forget },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
+		if (!strcmp(key, counts[i].key))
+			return set_count(counts[i].field, counts[i].max, key,
+					 value, err);
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
+		if (!strcmp(key, flags[i].key))
+			return set_flag(query, flags[i].field, key, value, err);
+	if (!strcmp(key, "log"))
+		return add_glob(&query->globs, key, value, err);
+	if (!strcmp(key, "caller"))
+		return add_glob(&query->callers, key, value, err);
+	if (!strcmp(key, "context"))
+		return add_context(query, value, err);
+	if (!strcmp(key, "where"))
+		return dbf_where_add(&query->where, value, err);
+	if (!strcmp(key, "view"))
+		return set_string(&query->view, value, err);
+	if (!strcmp(key, "grep"))
+		return set_grep(query, value, err);
+	if (!strcmp(key, "since"))
+		return set_bound(&query->since, key, value, err);
+	if (!strcmp(key, "until"))
+		return set_bound(&query->until, key, value, err);
+	return dbf_fail_as(err, DBF_ERR_USAGE, "a query has no key '%s'", key);
+}
+
+int dbf_query_check(const struct dbf_query *query, struct dbf_error *err)
+{
+	bool around = query->before != DBF_UNSET || query->after != DBF_UNSET;
+
+	if (query->invert && !query->grep)
+		return dbf_fail_as(err, DBF_ERR_USAGE,
+				   "--invert-match needs --grep");
+	if (around && !query->grep && !query->where)
+		return dbf_fail_as(err, DBF_ERR_USAGE,
+				   "-A, -B and -C need --grep or --where");
+	if (around && query->exceptions != DBF_UNSET)
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"-A, -B and -C do not go with --exceptions, which takes a number of its own");
+	return 0;
+}
+
+/* A name with brackets in it still matches itself. */
+static bool glob_matches(const char *glob, const char *name)
+{
+	return !strcmp(glob, name) || !fnmatch(glob, name, 0);
+}
+
+static bool any_matches(const struct dbf_names *globs, const char *name)
+{
+	for (size_t i = 0; i < globs->count; i++)
+		if (glob_matches(globs->items[i].text, name))
+			return true;
+	return false;
+}
+
+bool dbf_query_chooses(const struct dbf_query *query, const struct dbf_log *log)
+{
+	if (log->kernel)
+		return query->dmesg;
+	return !query->globs.count || any_matches(&query->globs, log->name);
+}
+
+/* A glob may match the whole of "function+0x1a [module]", or the function. */
+bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol)
+{
+	char function[512];
+
+	if (!query->callers.count || !symbol)
+		return !query->callers.count;
+	snprintf(function, sizeof(function), "%.*s", (int)strcspn(symbol, "+ "),
+		 symbol);
+	return any_matches(&query->callers, symbol) ||
+	       any_matches(&query->callers, function);
+}
+
+static size_t least(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Levenshtein's, blind to case, of as much as a log's name can hold. */
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t row[DBF_NAME_LEN + 1], size = strnlen(b, DBF_NAME_LEN);
+
+	for (size_t j = 0; j <= DBF_NAME_LEN; j++)
+		row[j] = j;
+	for (size_t i = 0; a[i] && i < DBF_NAME_LEN; i++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 0; j < size; j++) {
+			size_t swap =
+				diagonal + (tolower((unsigned char)a[i]) !=
+					    tolower((unsigned char)b[j]));
+
+			diagonal = row[j + 1];
+			row[j + 1] = least(swap, least(row[j], diagonal) + 1);
+		}
+	}
+	return row[size];
+}
+
+static int check_glob(const char *glob, const struct dbf_source *source,
+		      struct dbf_error *err)
+{
+	size_t best = SIZE_MAX;
+	const char *nearest = NULL;
+	const struct dbf_log *log;
+
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (glob_matches(glob, log->name))
+			return 0;
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
+		const char *name = log->name;
+		/* Any name that holds what was typed beats a lookalike. */
+		size_t distance = edit_distance(glob, name) +
+				  (strstr(name, glob) ? 0 : DBF_NAME_LEN);
+
+		if (distance < best) {
+			best = distance;
+			nearest = name;
+		}
+	}
+	if (!nearest)
+		return dbf_fail(
+			err,
+			"%s: no such log '%s', nor any other (is its driver loaded?)",
+			source->info.name, glob);
+	return dbf_fail(
+		err,
+		"%s: no such log '%s' (the nearest is '%s'; `dbf list` shows all)",
+		source->info.name, glob, nearest);
+}
+
+int dbf_query_check_globs(const struct dbf_query *query,
+			  const struct dbf_source *source,
+			  struct dbf_error *err)
+{
+	for (size_t i = 0; i < query->globs.count; i++)
+		if (check_glob(query->globs.items[i].text, source, err))
+			return -1;
+	return 0;
+}
