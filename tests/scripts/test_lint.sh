@@ -45,6 +45,9 @@ test_folder_may_not_include_one_above_or_beside_it() {
 	includes 1 kernel/log/a.c crash/notify.h
 	includes 1 tools/timeline/a.c dbf/cli.h
 	includes 1 tools/util/a.c lib/model/source.h
+	includes 1 tools/lib/model/a.c lib/text/tree.h
+	includes 1 tools/lib/saved/a.c lib/dump/dump.h
+	includes 1 tools/lib/a.c lib/model/source.h
 	includes 1 tools/crash/a.c dbf/cli.h
 	includes 1 tools/lib/text/a.c lib/open/open.h
 }
