@@ -7,9 +7,10 @@ JOBS ?= $(shell nproc)
 
 # The one that takes longest comes first.
 KERNELS := test 6.12 latest
-ALL_KERNELS := $(KERNELS) 5.10 6.1 6.12-rt latest-rt arm64 arm64-16k i386 s390x
+ALL_KERNELS := $(KERNELS) 5.10 6.1 6.12-rt latest-rt arm64 arm64-16k i386 ppc64le \
+	s390x
 # Machines, each with the name of its compiler
-FOREIGN := aarch64:aarch64 i386:i686 s390x:s390x
+FOREIGN := aarch64:aarch64 i386:i686 ppc64le:powerpc64le s390x:s390x
 BENCHMARKS := $(if $(BENCH),$(addprefix tests/bench/bench_,$(BENCH)), \
 	$(shell find tests/bench -name 'bench_*' -type f -executable 2>/dev/null | sort))
 

@@ -35,6 +35,8 @@ ARCHITECTURES = {
     "i386": Architecture("i386", "i686-linux-gnu-gcc", "pc", "qemu32", "ttyS0"),
     "arm64": Architecture("aarch64", "aarch64-linux-gnu-gcc", "virt", "neoverse-n1",
                           "ttyAMA0", ram_start=0x40000000),
+    "ppc64el": Architecture("ppc64le", "powerpc64le-linux-gnu-gcc", "pseries",
+                            "power9", "hvc0"),
     "s390x": Architecture("s390x", "s390x-linux-gnu-gcc", "s390-ccw-virtio", "qemu",
                           "ttysclp0", bus="ccw"),
 }
@@ -76,7 +78,11 @@ class Kernel:
     def __init__(self, name: Optional[str]):
         self.name = name or str(ask_script("fetch-kernel", "--default")[0])
         (self.directory,) = ask_script("fetch-kernel", self.name)
-        self.arch = ARCHITECTURES[(self.directory / "arch").read_text().strip()]
+        arch = (self.directory / "arch").read_text().strip()
+        if arch not in ARCHITECTURES:
+            raise Failure(f"kernel {self.name} is not booted, only built for "
+                          "(scripts/build-modules -k)")
+        self.arch = ARCHITECTURES[arch]
 
     @cached_property
     def qemu(self) -> str:

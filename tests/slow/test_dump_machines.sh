@@ -33,6 +33,10 @@ test_arm64_with_16k_pages() {
 	check_machine arm64-16k
 }
 
+test_ppc64le_with_64k_pages() {
+	check_machine ppc64le
+}
+
 test_i386() {
 	check_machine i386
 }

@@ -27,15 +27,17 @@ test_cross_compiler_is_used() {
 
 # Debian's headers insist on gcc, and the test kernel's flags are gcc's, so this
 # takes a tree that was configured for clang.
-test_llvm_is_used() {
+test_llvm_is_used_and_has_no_warning() {
 	need_command clang ld.lld llvm-objcopy
 	source=$("$TOP/scripts/fetch-kernel" source)
 	make -sC "$source" O="$PWD/linux" LLVM=1 tinyconfig
 	"$source/scripts/config" --file linux/.config -e 64BIT -e MODULES -e SMP \
-		-e PRINTK -e DEBUG_FS -e SYSFS -e PROC_FS -e PROC_SYSCTL
+		-e PRINTK -e DEBUG_FS -e SYSFS -e PROC_FS -e PROC_SYSCTL -e FTRACE \
+		-e ENABLE_DEFAULT_TRACERS -e KPROBES -e DYNAMIC_DEBUG -e NET \
+		-e REMOTEPROC -e ALLOW_DEV_COREDUMP
 	make -sC linux -j"$(nproc)" LLVM=1 olddefconfig modules_prepare
 	BUILD=$PWD/build make -sC "$TOP" modules_install KDIR="$PWD/linux" LLVM=1 \
-		KBUILD_MODPOST_WARN=1 INSTALL_MOD_PATH="$PWD/root"
+		KCFLAGS=-Werror KBUILD_MODPOST_WARN=1 INSTALL_MOD_PATH="$PWD/root"
 	assert_contains "$(readelf -p .comment root/lib/modules/*/updates/dbf.ko)" clang
 }
 
