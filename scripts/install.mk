@@ -7,19 +7,26 @@ libdir ?= $(prefix)/lib
 includedir ?= $(prefix)/include
 datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
+docdir ?= $(datadir)/doc/dbf
 dkmsdir ?= $(prefix)/src
 crashdir ?= $(prefix)/lib/crash/extensions
 unitdir ?= $(prefix)/lib/systemd/system
 zshdir ?= $(datadir)/zsh/site-functions
 
 INSTALL_SETTINGS = $(foreach name,DESTDIR WITHOUT prefix bindir libdir includedir \
-	datadir mandir dkmsdir crashdir unitdir zshdir,$(name)='$($(name))')
+	datadir mandir docdir dkmsdir crashdir unitdir zshdir,$(name)='$($(name))')
 INSTALL_MOD_PATH ?= $(DESTDIR)
-MAN_PAGES := $(if $(filter man,$(WITHOUT)),,$(if $(shell command -v sphinx-build),man))
+MANUAL := $(if $(filter man,$(WITHOUT)),,$(if $(shell command -v sphinx-build),manual))
 
-.PHONY: install uninstall modules_install deb
+.PHONY: install uninstall modules_install deb manual
 
-install: tools $(MAN_PAGES) ## all but dbf.ko, under DESTDIR and prefix
+# The man pages, and as text all the pages that they may cite.
+manual: build/manual/index.txt
+
+build/manual/index.txt: build/man/dbf.1
+	@scripts/as-owner env $(SPHINX) -a -b text -d build/man/.doctrees Documentation $(@D)
+
+install: tools $(MANUAL) ## all but dbf.ko, under DESTDIR and prefix
 	@$(INSTALL_SETTINGS) scripts/install add
 
 uninstall: ## remove what "make install" put there

@@ -45,15 +45,14 @@ test_programs_link_by_pkg_config_shared_and_static() {
 }
 
 test_module_source_is_whole() {
-	for file in $(cd "$TOP" && echo Kbuild kernel/*.[ch] kernel/*/*.[ch] include/*/*.h); do
+	for file in $(cd "$TOP" && echo Kbuild kernel/*.* kernel/*/*.* include/*/*.h); do
 		assert_same "$usr/src/dbf-$version/$file" "$TOP/$file"
 	done
 }
 
-test_template_carries_a_real_copy_of_the_header() {
-	header=$usr/share/dbf/template/nodbf/linux/dbf.h
-	assert_not test -L "$header"
-	assert_same "$header" "$TOP/include/linux/dbf.h"
+test_template_carries_real_copies_of_the_headers() {
+	assert_eq "$(find "$usr/share/dbf/template" -type l)" ""
+	assert_same "$usr/share/dbf/template/nodbf/linux" "$TOP/include/linux"
 }
 
 test_man_pages_are_installed_and_name_every_command() {
@@ -66,6 +65,19 @@ test_man_pages_are_installed_and_name_every_command() {
 	done
 	assert grep -q debug_sprintf_event "$usr/share/man/man9/dbf.9"
 	assert grep -q dbf_open "$usr/share/man/man3/libdbf.3"
+}
+
+test_man_pages_lead_to_the_installed_pages_that_they_cite() {
+	for page in "$usr"/share/man/man?/*; do
+		assert grep -q 'manual is in /usr/share/doc/dbf,' "$page"
+	done
+	sed -n 's/\\-/-/g; /^\.SH THE MANUAL/,$s/.*: \(.*\.txt\)$/\1/p' \
+		"$usr"/share/man/man?/* >cited
+	assert grep -qx system/persist.txt cited
+	while read -r page; do
+		assert test -s "$usr/share/doc/dbf/$page"
+	done <cited
+	assert grep -q reserve_mem "$usr/share/doc/dbf/system/persist.txt"
 }
 
 test_crash_extension_is_installed_where_it_was_built() {
@@ -106,6 +118,14 @@ test_dkms_is_told_to_wait_for_dbf_only_where_it_has_dbf() {
 	assert_eq "$("$@")" ''
 	mkdir dbf
 	assert_eq "$("$@")" dbf
+}
+
+test_dkms_builds_for_each_new_kernel_and_skips_an_old_one() {
+	for conf in "$usr/src/dbf-$version/dkms.conf" "$usr/share/dbf/template/dkms.conf"; do
+		# shellcheck disable=SC2016  # for bash, as DKMS uses it
+		assert_eq "$(bash -c '. "$0"; echo $NO_WEAK_MODULES $BUILD_EXCLUSIVE_KERNEL_MIN' \
+			"$conf")" 'yes 5.10' "$conf"
+	done
 }
 
 test_everything_is_readable_whatever_the_umask() {
