@@ -8,6 +8,7 @@
 # dbf takes to the counter only once that has agreed with the kernel's clock.
 test_writers_read_the_counter_on_the_newest_kernel() {
 	need_command s390x-linux-gnu-gcc
+	# shellcheck disable=SC2016  # for the guest's shell
 	run "$GUEST" -k s390x-latest -c '
 		for _ in $(seq 50); do
 			grep -x "clock 1" /sys/kernel/debug/*/.status && break
