@@ -10,6 +10,7 @@
 #include <linux/ioport.h>
 #include <linux/of.h>
 #include <linux/of_reserved_mem.h>
+#include <linux/security.h>
 #include <linux/sizes.h>
 #include <linux/suspend.h>
 
@@ -38,6 +39,9 @@ static const char *__init find_by_address(const char *text, u64 *address,
 	u64 reserved = 0, last;
 	char *at, *end;
 
+	/* Like any parameter that names an address, since dbf writes there. */
+	if (security_locked_down(LOCKDOWN_MODULE_PARAMETERS))
+		return "under lockdown, a region has to be given by its name";
 	*size = memparse(text, &at);
 	if (*at != '@' || !*size)
 		return "expected a name, or SIZE@ADDRESS as in 4M@0x10000000";
