@@ -2,6 +2,7 @@
 /* The file .previous: the last boot's half of the reserved region, as a dump. */
 
 #include <linux/elf.h>
+#include <linux/security.h>
 #include <uapi/dbf_stream.h>
 
 #include "base/region.h"
@@ -18,8 +19,14 @@ static struct dentry *previous_file;
 
 static int previous_open(struct inode *inode, struct file *file)
 {
-	/* It holds every log, and kernel addresses. */
-	return capable(CAP_SYSLOG) ? 0 : -EPERM;
+	int err = dbf_root_permit(inode, 0400);
+
+	if (err)
+		return err;
+	/* It is raw memory, with addresses: for those whom /proc/kcore lets in. */
+	if (!capable(CAP_SYSLOG) || !capable(CAP_SYS_RAWIO))
+		return -EPERM;
+	return security_locked_down(LOCKDOWN_KCORE);
 }
 
 static ssize_t previous_read(struct file *file, char __user *buf, size_t size,
@@ -77,8 +84,9 @@ int __init dbf_previous_init(void)
 		.p_filesz = half->size,
 		.p_memsz = half->size,
 	};
-	previous_file = debugfs_create_file(".previous", 0400, dbf_root_streams,
-					    NULL, &previous_fops);
+	previous_file = debugfs_create_file(".previous", DBF_ROOT_READABLE,
+					    dbf_root_streams, NULL,
+					    &previous_fops);
 	if (!IS_ERR(previous_file))
 		i_size_write(d_inode(previous_file), sizeof(head) + half->size);
 	return dbf_root_error(previous_file);
