@@ -63,8 +63,11 @@ static int open_source(struct dbf_error *err)
 						    .note = print_note };
 
 	/* Whatever pages there are would be those of an earlier boot. */
-	if (!is_module_name("dbf", NULL, NULL))
-		return dbf_fail(err, "dbf.ko is not loaded in this kernel");
+	if (!is_module_name("dbf", NULL, NULL) &&
+	    !kernel_symbol_exists("dbf_anchor"))
+		return dbf_fail(
+			err,
+			"dbf.ko is not loaded in this kernel, nor is dbf built in");
 	memory.read = read_physical;
 	memory.anchor = find_anchor();
 	if (find_ram(err))
