@@ -194,6 +194,15 @@ static inline bool dbf_read_kmsg(u64 *sequence, char *text, size_t size,
 	return true;
 }
 
+/* What a dumper of the kernel's messages is told: a structure since Linux 6.12. */
+#if DBF_HAVE_KMSG_DUMP_DETAIL
+#define dbf_kmsg_dump_detail struct kmsg_dump_detail *
+#define dbf_kmsg_dump_reason(detail) ((detail)->reason)
+#else
+#define dbf_kmsg_dump_detail enum kmsg_dump_reason
+#define dbf_kmsg_dump_reason(detail) (detail)
+#endif
+
 /* What a sysctl handler is given: const since Linux 6.11. */
 typedef int dbf_const_handler(const struct ctl_table *, int, void *, size_t *,
 			      loff_t *);

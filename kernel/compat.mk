@@ -14,6 +14,7 @@ dbf-exported = $(if $(dbf-exports),$(call dbf-probe,$1,$2,$(dbf-exports)), \
 
 dbf-compat-flags := \
 	$(call dbf-declared,HRTIMER_SETUP,void hrtimer_setup,include/linux/hrtimer.h) \
+	$(call dbf-declared,KMSG_DUMP_DETAIL,struct kmsg_dump_detail,include/linux/kmsg_dump.h) \
 	$(call dbf-declared,KMSG_DUMP_ITER,struct kmsg_dump_iter,include/linux/kmsg_dump.h) \
 	$(call dbf-declared,TOD_DELTA,tod_delta;,arch/s390/include/asm/vdso/*.h) \
 	$(call dbf-declared,WQ_PERCPU,WQ_PERCPU\s*=,include/linux/workqueue.h) \

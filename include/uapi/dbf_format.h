@@ -19,7 +19,7 @@
 #include <stdint.h>
 #endif
 
-#define DBF_FORMAT_VERSION 2
+#define DBF_FORMAT_VERSION 3
 
 /**
  * DOC: pages
@@ -31,15 +31,24 @@
  *   anchor --first_log--> log --next--> log ...
  *     |                    '--table--> table --> entry pages
  *     |--texts-----------------------> table --> text pages
- *     '--callers---------------------> table --> caller pages
+ *     |--callers---------------------> table --> caller pages
+ *     '--witness
  *
  * The anchor lies on a multiple of %DBF_ANCHOR_ALIGN whenever the kernel had
  * such a page to give. Each header says enough to place its page without any
  * link.
+ *
+ * The *witness* is a header with no page behind it, of kind %DBF_PAGE_WITNESS.
+ * It lies in memory that the kernel clears early in each boot. So an instance
+ * whose witness is gone is what remains of an earlier boot.
  */
 
 /**
- * DOC: version 1
+ * DOC: earlier versions
+ *
+ * Version 2 differs from version 3 as follows. It has no checks and no witness,
+ * and no flag of a log above %DBF_LOG_PERSISTENT. %DBF_STOP_REBOOT is recorded
+ * when the shutdown begins.
  *
  * Version 1 differs from version 2 as follows. A slot's 64 bits of time are a
  * wall time, with no context. The anchor ends behind @arch, and a log's page
@@ -57,10 +66,12 @@ enum dbf_page_kind {
 	DBF_PAGE_ENTRIES = 4,
 	DBF_PAGE_TEXTS = 5,
 	DBF_PAGE_CALLERS = 6,
+	DBF_PAGE_WITNESS = 7,
 };
 
 /* dbf_page_header.machine */
 #define DBF_MACHINE_PAGE_SHIFT(machine) ((machine) & 0x3f)
+#define DBF_MACHINE_REGION 0x40 /* the page lies in a reserved region */
 #define DBF_MACHINE_64BIT 0x80
 
 /* dbf_page_header.owner. Logs count up from DBF_OWNER_FIRST_LOG. */
@@ -83,6 +94,7 @@ enum dbf_page_kind {
  * @version: %DBF_FORMAT_VERSION
  * @kind: an &enum dbf_page_kind
  * @machine: log2 of the page size, with %DBF_MACHINE_64BIT for a 64-bit long
+ *	and %DBF_MACHINE_REGION
  * @generation: of a log's table and entry pages: counts resizes, modulo 256
  * @self: the physical address of this page
  * @load: a random number that all pages of one instance share
@@ -112,6 +124,7 @@ enum dbf_stop_reason {
 	DBF_STOP_OOPS = 3,
 	DBF_STOP_PANIC = 4,
 	DBF_STOP_REBOOT = 5, /* or a halt or power-off; it stops no logging */
+	DBF_STOP_SHUTDOWN = 6, /* the same, begun but not completed */
 };
 
 enum dbf_slot_context {
@@ -204,13 +217,16 @@ enum dbf_clock_kind {
  * @clock: an &enum dbf_clock_kind
  * @nr_steps: how many steps were ever made, at least 1
  * @reserved: 0
+ * @witness: link to the witness
+ * @uts_address: the address of the kernel's ``init_uts_ns``, as in VMCOREINFO
+ * @unused: 0
  * @stop: the details of @stop_reason, if its reason is the same
  * @end: the last oops, panic or reboot, whether or not it stopped logging
  * @steps: step N, from 0, is in ``steps[N % DBF_MAX_CLOCK_STEPS]``. The place of
  *	the next may be half written, so one fewer than fit are kept.
  *
  * A region's count starts at random. An anchor is not the current one if another
- * has @loads higher by one. Of the rest, it is the one that was alive last.
+ * has @loads higher by one. Nor is it if its witness is gone.
  */
 struct dbf_anchor_page {
 	struct dbf_page_header header;
@@ -231,7 +247,10 @@ struct dbf_anchor_page {
 	uint32_t shortages;
 	uint32_t clock;
 	uint32_t nr_steps;
-	uint32_t reserved[7];
+	uint32_t reserved;
+	uint64_t witness;
+	uint64_t uts_address;
+	uint64_t unused;
 	struct dbf_incident stop;
 	struct dbf_incident end;
 	struct dbf_clock_step steps[DBF_MAX_CLOCK_STEPS];
@@ -352,6 +371,7 @@ struct dbf_log_page {
  * @pages_per_area: in each page of a log's table
  * @nr_areas: in each page of a log's table
  * @nr_rings: of each area, 1 to %DBF_MAX_RINGS; in each page of a log's table
+ * @check: see dbf_check_table()
  * @reserved: 0
  * @cells: to the end of the page; unused ones are 0
  *
@@ -362,6 +382,8 @@ struct dbf_log_page {
  * those of area 1, and so on. It holds a &struct dbf_ring_counters for each ring, and
  * then the links to the pages of each. If @nr_rings is above 1, zeros pad every
  * &struct dbf_ring_counters to %DBF_COUNTERS_STRIDE bytes, so that CPUs share no cache line.
+ * So they do in a reserved region, but for the cell right behind the counters,
+ * which holds their check.
  */
 struct dbf_table_page {
 	struct dbf_page_header header;
@@ -369,7 +391,8 @@ struct dbf_table_page {
 	uint32_t pages_per_area;
 	uint32_t nr_areas;
 	uint32_t nr_rings;
-	uint32_t reserved[3];
+	uint32_t check;
+	uint32_t reserved[2];
 	uint64_t cells[];
 };
 
@@ -428,7 +451,8 @@ struct dbf_ring_counters {
  *	of a message is undefined.
  *
  * With %DBF_LAYOUT_PID a slot is 4 bytes longer, and ends in the pid of the task
- * that was running.
+ * that was running. In a reserved region, its data is padded to 8 bytes and it
+ * ends in a check of 4 bytes, behind any pid.
  *
  * A slot is valid if it is committed with the lap of its position. An entry is
  * a run of valid slots from one marked first to one marked last; its data is
@@ -444,6 +468,8 @@ struct dbf_slot {
 
 #define DBF_SLOT_SIZE(buf_size) \
 	(sizeof(struct dbf_slot) + (((buf_size) + 3) & ~3U))
+#define DBF_CHECKED_SLOT_SIZE(buf_size) \
+	(sizeof(struct dbf_slot) + (((buf_size) + 7) & ~7U) + 4)
 
 /**
  * struct dbf_text - a format, constant string or caller's name
@@ -451,7 +477,8 @@ struct dbf_slot {
  * @bytes: the text
  *
  * Texts lie in text pages, 4-aligned and never across two. The id of a text is
- * ``page index * page size + offset in the page``; 0 is none.
+ * ``page index * page size + offset in the page``; 0 is none. The 4 bytes before
+ * a text are its check.
  */
 struct dbf_text {
 	uint32_t length;
@@ -463,7 +490,8 @@ struct dbf_text {
  * @address: the return address of the logging call; if its driver was reloaded,
  *	the latest that this place has had
  * @name: the id of a text like ``function+0x1a [module]``, or 0
- * @reserved: for the module's own use; 0 in version 1
+ * @reserved: its check in the high half; the rest is for the module's own use.
+ *	0 in version 1.
  *
  * The id of a caller is ``(page index * page size + offset in the page) / 16``,
  * in the caller pages; 0 is unknown.
@@ -563,6 +591,9 @@ struct dbf_field_record {
 
 #define DBF_STRING_COPY 0x80000000U
 #define DBF_STRING_CUT 0x40000000U
+#define DBF_STRING_WITHHELD 0x20000000U
+#define DBF_STRING_FORMAT 0x10000000U
+#define DBF_STRING_WITHHELD_LENGTH(reference) ((reference) & 0xfffffff)
 #define DBF_STRING_FOREIGN 0x10000U /* finished text that no driver logged */
 #define DBF_STRING_LENGTH(reference) ((reference) & 0xffff)
 #define DBF_STRING_MAX 255
@@ -589,6 +620,110 @@ struct dbf_field_record {
  * by its fields.
  */
 
+/**
+ * DOC: checks
+ *
+ * Memory that goes through a reset may decay, or miss what was still in a cache.
+ * So all that a reader shows of a reserved region has a check. Texts, callers
+ * and table pages have theirs wherever they lie. The inline functions of
+ * ``dbf_format.h`` define the checks. They guard against accidents, not forgery.
+ *
+ * The anchor and the page of a log are checked in *lines* of %DBF_LINE_SIZE
+ * bytes, so that damage to one part spares the others. An array of 32-bit checks
+ * at %DBF_LINE_CHECKS_AT has one for each line of the page's structure.
+ *
+ * The check of a slot starts with dbf_check_slot(), takes a step for each 8 bytes
+ * that the entry has put into the slot, read as one number, and is the low half
+ * of the result. A reader finds their count by trying; in raw data, zeros must
+ * follow. Since the check covers the slot's ring and its whole position, no slot
+ * passes for that of another lap. The head has no check: the slots bear it out.
+ */
+
+#define DBF_PAGE_HAS_LINES(kind) \
+	((kind) == DBF_PAGE_ANCHOR || (kind) == DBF_PAGE_LOG)
+#define DBF_LINE_SIZE 64
+#define DBF_LINE_CHECKS_AT 3840
+#define DBF_CHECK_FACTOR 0x9e3779b97f4a7c15ULL
+
+static inline uint64_t dbf_check_step(uint64_t sum, uint64_t number)
+{
+	sum = (sum + number) * DBF_CHECK_FACTOR;
+	return sum << 31 | sum >> 33;
+}
+
+/* Of a text, @seed is its id. */
+static inline uint32_t dbf_check_bytes(uint64_t seed, const void *bytes,
+				       uint32_t size)
+{
+	uint64_t sum = dbf_check_step(seed, (uint64_t)size << 32);
+	uint32_t i;
+
+	for (i = 0; i < size; i++)
+		sum = dbf_check_step(sum, ((const uint8_t *)bytes)[i]);
+	return (uint32_t)sum;
+}
+
+static inline uint32_t dbf_check_caller(uint32_t id, uint64_t address,
+					uint32_t name)
+{
+	uint64_t sum = dbf_check_step((uint64_t)id << 32, name);
+
+	return (uint32_t)dbf_check_step(sum, address) >> 16;
+}
+
+/* Ties a check to a part of what the page belongs to. It is odd. */
+static inline uint64_t dbf_check_seed(const struct dbf_page_header *page,
+				      uint32_t part)
+{
+	uint64_t sum = dbf_check_step((uint64_t)page->load << 32, page->owner);
+
+	return dbf_check_step(sum, (uint64_t)page->generation << 32 | part) | 1;
+}
+
+/* Of a ring, from the header of any page of its table or its entries. */
+static inline uint64_t dbf_check_ring_seed(const struct dbf_page_header *page,
+					   uint32_t area, uint32_t ring)
+{
+	return dbf_check_seed(page, area * DBF_MAX_RINGS + ring);
+}
+
+static inline uint32_t dbf_check_line(const struct dbf_page_header *page,
+				      uint32_t line, const void *bytes)
+{
+	return dbf_check_bytes(dbf_check_seed(page, line), bytes,
+			       DBF_LINE_SIZE);
+}
+
+static inline uint32_t dbf_check_table(const struct dbf_page_header *page,
+				       uint32_t pages_per_area,
+				       uint32_t nr_areas, uint32_t nr_rings)
+{
+	uint64_t sum = dbf_check_seed(page, pages_per_area);
+
+	return (uint32_t)dbf_check_step(dbf_check_step(sum, nr_areas),
+					nr_rings);
+}
+
+static inline uint64_t
+dbf_check_counters(uint64_t ring_seed, const struct dbf_ring_counters *counters)
+{
+	uint64_t sum = dbf_check_step(ring_seed, counters->origin);
+
+	return dbf_check_step(dbf_check_step(sum, counters->floor),
+			      counters->base);
+}
+
+/* @flags are ``DBF_SLOT_*`` but for the first two; @pid is 0 if there is none. */
+static inline uint64_t dbf_check_slot(uint64_t ring_seed, uint64_t position,
+				      uint32_t flags, uint32_t source,
+				      uint32_t pid, uint64_t stamp)
+{
+	return dbf_check_step(
+		((uint64_t)pid << 32 | source) * DBF_CHECK_FACTOR + stamp,
+		((position << 8) + flags) * ring_seed);
+}
+
+_Static_assert(sizeof(struct dbf_anchor_page) <= DBF_LINE_CHECKS_AT, "room");
 _Static_assert(sizeof(struct dbf_page_header) == 32, "it is frozen");
 _Static_assert(sizeof(struct dbf_incident) == 512, "it is frozen");
 _Static_assert(sizeof(struct dbf_anchor_page) == 3696, "it is frozen");

@@ -14,6 +14,7 @@
 #define REFRESH_INTERVAL (10 * HZ)
 
 struct dbf_anchor_page *dbf_anchor;
+static void *witness;
 
 static struct dbf_clock_step *step(u32 number)
 {
@@ -50,6 +51,7 @@ void dbf_anchor_note_offset(u64 monotonic, s64 wall)
 	};
 	/* The step comes before the count that covers it. */
 	smp_store_release(&dbf_anchor->nr_steps, number + 1);
+	dbf_seal_page(&dbf_anchor->header);
 	if (number + 1 >= DBF_MAX_CLOCK_STEPS)
 		dbf_anchor_report_shortage(DBF_SHORT_OF_STEPS);
 }
@@ -75,6 +77,7 @@ void dbf_anchor_refresh(void)
 		taint |= (u64) !!test_taint(flag) << flag;
 	WRITE_ONCE(dbf_anchor->taint, taint);
 	memcpy(dbf_anchor->host, init_utsname()->nodename, __NEW_UTS_LEN);
+	dbf_seal_page(&dbf_anchor->header);
 }
 
 /* Not where the shortage arises: a writer may hold a lock that printk needs. */
@@ -109,6 +112,7 @@ void dbf_anchor_report_shortage(u32 shortage)
 	if (READ_ONCE(dbf_anchor->shortages) & shortage)
 		return;
 	atomic_or(shortage, (atomic_t *)&dbf_anchor->shortages);
+	dbf_seal(&dbf_anchor->shortages, sizeof(u32));
 	dbf_chore_request(&announcement);
 }
 
@@ -133,6 +137,9 @@ int __init dbf_anchor_init(void)
 	/* A region always has this page, so there is nothing to undo. */
 	if (!dbf_anchor)
 		return -ENOMEM;
+	witness = dbf_page_make_witness();
+	dbf_page_link(&dbf_anchor->witness, witness);
+	dbf_anchor->uts_address = (unsigned long)&init_uts_ns;
 	dbf_anchor->loads = dbf_region.loads;
 	dbf_anchor->load_time = ktime_get_real_ns();
 	strscpy(dbf_anchor->release, init_utsname()->release, DBF_UTS_LEN);
@@ -150,5 +157,6 @@ void dbf_anchor_exit(void)
 	cancel_delayed_work_sync(&refresh_work);
 	dbf_chore_cancel(&announcement);
 	dbf_page_free(dbf_anchor);
+	dbf_page_hide(witness);
 	dbf_region_exit();
 }

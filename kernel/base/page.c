@@ -2,6 +2,7 @@
 /* Pages that describe themselves to the reader of a dump, and tables of them. */
 
 #include <linux/mm.h>
+#include <linux/percpu.h>
 #include <linux/random.h>
 
 #include "base/alloc.h"
@@ -11,12 +12,20 @@
 
 static u32 load_id;
 
-/* The reserved region may be mapped outside the linear map. */
+/*
+ * A boot clears the per-CPU areas before it hands out any memory, and puts them
+ * where the last boot had them. Aligned, so that it lies within one page.
+ */
+static DEFINE_PER_CPU(struct dbf_page_header, witness) __aligned(32);
+
+/* The reserved region and the witness may be mapped outside the linear map. */
 phys_addr_t dbf_page_address(void *page)
 {
 	if (dbf_region_contains(page))
 		return dbf_region.own.address + (page - dbf_region.own.start);
-	return virt_to_phys(page);
+	if (virt_addr_valid(page))
+		return virt_to_phys(page);
+	return PFN_PHYS(vmalloc_to_pfn(page)) + offset_in_page(page);
 }
 
 static void *page_at(phys_addr_t address)
@@ -31,16 +40,19 @@ static void *stamp(void *page, const struct dbf_page_header *identity)
 {
 	struct dbf_page_header *header = page;
 
-	clear_page(header);
+	if (identity->kind != DBF_PAGE_WITNESS)
+		clear_page(header);
 	*header = *identity;
 	header->version = DBF_FORMAT_VERSION;
 	header->machine = PAGE_SHIFT |
-			  (IS_ENABLED(CONFIG_64BIT) ? DBF_MACHINE_64BIT : 0);
+			  (IS_ENABLED(CONFIG_64BIT) ? DBF_MACHINE_64BIT : 0) |
+			  (dbf_region_contains(page) ? DBF_MACHINE_REGION : 0);
 	header->self = dbf_page_address(header);
 	header->load = load_id;
 	/* A dump must not see the magic above what the page held before. */
 	smp_wmb();
 	header->magic = DBF_PAGE_MAGIC;
+	dbf_seal_page(header);
 	return header;
 }
 
@@ -102,6 +114,13 @@ void *__init dbf_page_alloc_aligned(const struct dbf_page_header *identity)
 	return stamp(page_address(page), identity);
 }
 
+/* Returns the witness, for dbf_page_link() and in the end dbf_page_hide(). */
+void *__init dbf_page_make_witness(void)
+{
+	return stamp(per_cpu_ptr(&witness, cpumask_first(cpu_possible_mask)),
+		     &(struct dbf_page_header){ .kind = DBF_PAGE_WITNESS });
+}
+
 /* From now on, a dump's reader takes the page for none of dbf's. */
 void dbf_page_hide(void *page)
 {
@@ -141,6 +160,8 @@ static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 	page->pages_per_area = like->pages_per_area;
 	page->nr_areas = like->nr_areas;
 	page->nr_rings = like->nr_rings;
+	page->check = dbf_check_table(&page->header, page->pages_per_area,
+				      page->nr_areas, page->nr_rings);
 	if (table->last)
 		dbf_page_link(&table->last->next, page);
 	else

@@ -4,7 +4,8 @@
 #define _DBF_PAGE_H
 
 #include <linux/io.h>
-#include <uapi/dbf_format.h>
+
+#include "base/seal.h"
 
 /* Where pages come from. */
 enum dbf_place {
@@ -16,6 +17,7 @@ enum dbf_place {
 void dbf_page_init(void);
 void *dbf_page_alloc(const struct dbf_page_header *identity);
 void *dbf_page_alloc_aligned(const struct dbf_page_header *identity);
+void *dbf_page_make_witness(void);
 void dbf_page_hide(void *page);
 void dbf_page_free(void *page);
 phys_addr_t dbf_page_address(void *page);
@@ -26,6 +28,7 @@ static inline void dbf_page_link(u64 *link, void *page)
 	/* A dump is a reader that can come between any two stores. */
 	smp_wmb();
 	WRITE_ONCE(*link, page ? dbf_page_address(page) : 0);
+	dbf_seal(link, sizeof(*link));
 }
 
 /* A chain of pages that holds a growing row of 64-bit cells. */

@@ -8,11 +8,11 @@
 
 #include <linux/bitmap.h>
 #include <linux/random.h>
-#include <uapi/dbf_format.h>
 
 #include "base/alloc.h"
 #include "base/region.h"
 #include "base/reserved.h"
+#include "base/seal.h"
 
 #define LABEL_MAGIC 0xdbf1abe1dbf1abe1ULL
 #define LABEL_COPIES 3
@@ -95,11 +95,11 @@ static void __init wipe(struct dbf_half half)
 	}
 }
 
-static void __init take_half(void)
+static void __init take_half(bool is_known)
 {
 	struct dbf_half own, other;
 
-	if (!read_label()) {
+	if (!is_known) {
 		/* A dump may hold what is left of a region that has moved. */
 		u32 base = get_random_u32() >> 1;
 
@@ -129,9 +129,19 @@ static void __init take_half(void)
 	dbf_region.own = own;
 }
 
+/* Its anchor is in one of its first two pages; see take_half(). */
+static bool __init holds_logs(struct dbf_half half)
+{
+	return half.start &&
+	       (*(u32 *)half.start == DBF_PAGE_MAGIC ||
+		*(u32 *)(half.start + PAGE_SIZE) == DBF_PAGE_MAGIC);
+}
+
 /* A region that cannot be used is no reason not to log. */
 void __init dbf_region_init(void)
 {
+	bool is_known;
+
 	if (!persist || !*persist)
 		return;
 	dbf_region.problem = dbf_reserved_map(&memory, persist);
@@ -147,10 +157,17 @@ void __init dbf_region_init(void)
 		       persist, dbf_region.problem);
 		return;
 	}
-	take_half();
+	is_known = read_label();
+	take_half(is_known);
 	pr_info("persist=%s: %zu KiB at %pa, %s logs of the last boot\n",
 		persist, memory.size >> 10, &memory.address,
-		dbf_region.previous.start ? "with" : "without");
+		holds_logs(dbf_region.previous) ? "with" : "without");
+	if (!is_known)
+		pr_warn("persist=%s: the region is empty; unless it is new or the power was off, it has moved or the firmware has cleared it, and the last boot's logs are lost (see 'dbf persist')\n",
+			persist);
+	else if (dbf_region.previous.start && !holds_logs(dbf_region.previous))
+		pr_warn("persist=%s: the last boot's logs were overwritten in the reset (see 'dbf persist')\n",
+			persist);
 	if (!memory.is_ram)
 		pr_warn("persist=%s: this is not System RAM, so a kdump will hold no logs and hibernation is refused\n",
 			persist);
@@ -203,11 +220,14 @@ void dbf_region_free(void *page)
 }
 
 /* Takes no lock: a page that comes meanwhile waits for the next time. */
-void dbf_region_write_back(void)
+void dbf_region_write_back(bool may_sleep)
 {
 	unsigned long number;
 
-	for_each_set_bit(number, used, nr_pages)
+	for_each_set_bit(number, used, nr_pages) {
 		dbf_write_back(dbf_region.own.start + (number << PAGE_SHIFT),
 			       PAGE_SIZE);
+		if (may_sleep)
+			cond_resched();
+	}
 }

@@ -28,8 +28,8 @@ unsigned long dbf_region_room(void);
 void *dbf_region_alloc(bool is_essential);
 void dbf_region_free(void *page);
 
-/* Any context. */
-void dbf_region_write_back(void);
+/* Any context, unless it @may_sleep. */
+void dbf_region_write_back(bool may_sleep);
 
 static inline bool dbf_region_contains(const void *page)
 {

@@ -53,6 +53,46 @@ static void set_likely(struct dbf_ring *ring, unsigned long page, u64 lap)
 	WRITE_ONCE(ring->likely, &ring->pages[page]);
 }
 
+/* After each change to the counters but the head. */
+static void seal_counters(const struct dbf_ring *ring)
+{
+	if (ring->seed)
+		*(u64 *)(ring->counters + 1) =
+			dbf_check_counters(ring->seed, ring->counters);
+}
+
+static void lay_out(struct dbf_ring *ring, u32 page_size, u64 seed)
+{
+	enum dbf_ring_kind kind = seed ? DBF_RING_CHECKED : DBF_RING_PLAIN;
+	u32 buf_size = ring->buf_size;
+
+	ring->seed = seed;
+	ring->has_tail = seed || ring->has_pid;
+	ring->slot_size = seed ? DBF_CHECKED_SLOT_SIZE(buf_size) :
+				 DBF_SLOT_SIZE(buf_size);
+	ring->slot_size += ring->has_pid ? sizeof(u32) : 0;
+	ring->slots_per_page =
+		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
+	ring->nr_slots = ring->nr_pages * ring->slots_per_page;
+	ring->inline_slots[!kind] = 0;
+	ring->inline_size[!kind] = 0;
+	ring->inline_slots[kind] = ring->slots_per_page;
+	ring->inline_size[kind] =
+		ring->has_pid ||
+				buf_size % (seed ? sizeof(u64) : sizeof(long)) ?
+			0 :
+			ring->slots_per_page * buf_size;
+	if (ring->nr_pages)
+		set_likely(ring, 0, 1);
+
+	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
+	*ring->counters = (struct dbf_ring_counters){
+		.head = ring->nr_slots,
+		.origin = ring->nr_slots,
+	};
+	seal_counters(ring);
+}
+
 /* @pages start as zeros, and may be set later. Without any, nobody writes. */
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
@@ -60,24 +100,16 @@ void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 {
 	ring->counters = counters;
 	ring->pages = pages;
+	ring->nr_pages = nr_pages;
 	ring->buf_size = buf_size;
 	ring->has_pid = has_pid;
-	ring->slot_size = DBF_SLOT_SIZE(buf_size) + (has_pid ? sizeof(u32) : 0);
-	ring->slots_per_page =
-		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
-	ring->nr_slots = nr_pages * ring->slots_per_page;
-	ring->nr_pages = nr_pages;
-	ring->inline_size = has_pid || buf_size % sizeof(long) ?
-				    0 :
-				    ring->slots_per_page * buf_size;
-	if (nr_pages)
-		set_likely(ring, 0, 1);
+	lay_out(ring, page_size, 0);
+}
 
-	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
-	*counters = (struct dbf_ring_counters){
-		.head = ring->nr_slots,
-		.origin = ring->nr_slots,
-	};
+/* For a ring that is still unused, and has room for a check behind its counters. */
+void dbf_ring_add_checks(struct dbf_ring *ring, u32 page_size, u64 seed)
+{
+	lay_out(ring, page_size, seed);
 }
 
 static bool lapped(const struct dbf_ring *ring, u64 position)
@@ -141,7 +173,37 @@ struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position)
 
 static u32 *pid_of(const struct dbf_ring *ring, const struct dbf_slot *slot)
 {
-	return (void *)slot + ring->slot_size - sizeof(u32);
+	return (void *)slot + ring->slot_size -
+	       (ring->seed ? 2 : 1) * sizeof(u32);
+}
+
+static u64 stamp_of(const struct dbf_slot *slot)
+{
+	return (u64)slot->time_high << 32 | slot->time_low;
+}
+
+/* Stores what the ring has behind a slot's data, of which @length bytes are new. */
+static noinline void add_tail(const struct dbf_ring *ring,
+			      struct dbf_slot *slot, u64 position, u32 flags,
+			      u32 pid, unsigned long length)
+{
+	if (ring->has_pid)
+		*pid_of(ring, slot) = pid;
+	if (ring->seed)
+		dbf_ring_seal(ring, slot,
+			      dbf_check_slot(
+				      ring->seed, position, flags, slot->source,
+				      ring->has_pid ? pid : 0, stamp_of(slot)),
+			      length);
+}
+
+static __always_inline void commit(const struct dbf_ring *ring,
+				   struct dbf_slot *slot, u64 position,
+				   u32 flags, unsigned long length)
+{
+	if (ring->has_tail)
+		add_tail(ring, slot, position, flags, current->pid, length);
+	dbf_ring_commit(slot, flags);
 }
 
 /*
@@ -155,25 +217,23 @@ enum dbf_ring_result dbf_ring_write_rest(struct dbf_ring *ring, u64 position,
 	unsigned long buf_size = ring->buf_size;
 	struct dbf_slot *slot;
 
-	for (;; data += buf_size, length -= buf_size) {
-		slot = dbf_ring_claim(ring, position++);
+	for (;; data += buf_size, length -= buf_size, position++) {
+		slot = dbf_ring_claim(ring, position);
 		if (!slot)
 			return DBF_RING_DROPPED;
 		slot->source = source;
 		dbf_ring_stamp(slot, stamp);
-		if (ring->has_pid)
-			*pid_of(ring, slot) = current->pid;
 		if (length <= buf_size)
 			break;
 		memcpy(slot->data, data, buf_size);
-		dbf_ring_commit(slot,
-				flags & (DBF_SLOT_FIRST | DBF_SLOT_MESSAGE));
+		commit(ring, slot, position,
+		       flags & (DBF_SLOT_FIRST | DBF_SLOT_MESSAGE), buf_size);
 		flags &= ~DBF_SLOT_FIRST;
 	}
 	memcpy(slot->data, data, length);
 	if (!(flags & DBF_SLOT_MESSAGE))
 		memset(slot->data + length, 0, buf_size - length);
-	dbf_ring_commit(slot, flags | DBF_SLOT_LAST);
+	commit(ring, slot, position, flags | DBF_SLOT_LAST, length);
 	return flags & DBF_SLOT_CUT ? DBF_RING_CUT : DBF_RING_WRITTEN;
 }
 
@@ -312,8 +372,7 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 		/* Each of these may race with a writer, and is checked below. */
 		data_race(({
 			entry->source = slot->source;
-			entry->stamp = (u64)slot->time_high << 32 |
-				       slot->time_low;
+			entry->stamp = stamp_of(slot);
 			entry->pid = ring->has_pid ? *pid_of(ring, slot) : 0;
 			memcpy(entry->data + entry->size, slot->data, part);
 		}));
@@ -328,23 +387,26 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 void dbf_ring_flush(const struct dbf_ring *ring)
 {
 	WRITE_ONCE(ring->counters->floor, dbf_ring_end(ring));
+	seal_counters(ring);
 }
 
-/* All but the state. */
+/* All but the state and the check, which only one of the rings may have. */
 static void *copy_slot(const struct dbf_ring *ring, struct dbf_slot *to,
-		       const struct dbf_slot *from)
+		       const struct dbf_ring *old, const struct dbf_slot *from)
 {
 	const size_t skip = sizeof(to->state);
 
+	if (ring->has_pid)
+		*pid_of(ring, to) = *pid_of(old, from);
 	return memcpy((void *)to + skip, (void *)from + skip,
-		      ring->slot_size - skip);
+		      sizeof(*to) + ring->buf_size - skip);
 }
 
 /* How many looks at a slot give a writer that is running time to commit it. */
 #define PATIENCE 100
 
 /*
- * Gives @copy, an unused ring of the same layout that is large enough, the valid
+ * Gives @copy, an unused plain ring of the same buf_size that is large enough, the valid
  * slots of a range of @ring under the same sequence numbers.
  *
  * This goes backwards, while writers destroy the ring from the other end. So
@@ -364,7 +426,7 @@ void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
 		struct dbf_slot *to = slot_at(copy, end - 1 - range->start);
 
 		/* May race with a writer, and is checked next. */
-		if (state && data_race(copy_slot(ring, to, from)) &&
+		if (state && data_race(copy_slot(copy, to, ring, from)) &&
 		    is_unchanged(from, state)) {
 			to->state = state & ~DBF_RING_LAP_MASK;
 		} else if (lapped(ring, end - 1 + ring->counters->origin)) {
@@ -396,7 +458,9 @@ static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
 		return;
 	preempt_disable();
 	if (claim(ring, position, place)) {
-		copy_slot(ring, place.slot, from);
+		copy_slot(ring, place.slot, old, from);
+		add_tail(ring, place.slot, position, state & ~VALID_MASK,
+			 *pid_of(old, from), ring->buf_size);
 		dbf_ring_commit(place.slot, state & ~VALID_MASK);
 	}
 	preempt_enable();
@@ -420,6 +484,7 @@ void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
 	ring->counters->origin = ring->nr_slots - kept.end;
 	ring->counters->floor = keep ? old->counters->floor : kept.end;
 	ring->counters->base = kept.start;
+	seal_counters(ring);
 
 	while (kept.end > kept.start) {
 		backfill(ring, old, --kept.end);

@@ -25,6 +25,12 @@ struct dbf_range {
 	u64 end;
 };
 
+/* The slots of a checked ring end in a check: see "checks" in dbf_format.h. */
+enum dbf_ring_kind {
+	DBF_RING_PLAIN,
+	DBF_RING_CHECKED,
+};
+
 /* The protocol is described in ring.c. */
 struct dbf_ring {
 	struct dbf_ring_counters *counters;
@@ -36,12 +42,19 @@ struct dbf_ring {
 	unsigned long slot_size;
 	unsigned long buf_size;
 	u32 slots_per_page;
-	/* The longest message that can be written inline. */
-	u32 inline_size;
+	/*
+	 * For writers that work inline: the slots per page, and the longest
+	 * message. Only the pair for this kind of ring is not 0, so that those of
+	 * a plain ring need no test of their own.
+	 */
+	u32 inline_slots[2];
+	u32 inline_size[2];
 	bool has_pid;
+	bool has_tail; /* a pid, a check, or both */
+	u64 seed; /* of its checks; 0 in a plain ring */
 	struct dbf_range chosen; /* belongs to the excerpt */
 	/* So that the rings of two CPUs share no cache line. */
-	unsigned long padding[7 - sizeof(struct dbf_range) / sizeof(long)];
+	unsigned long padding[5 - sizeof(struct dbf_range) / sizeof(long)];
 };
 
 /* A reader's copy of an entry. */
@@ -66,6 +79,7 @@ enum dbf_ring_result {
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
 		   u32 buf_size, bool has_pid);
+void dbf_ring_add_checks(struct dbf_ring *ring, u32 page_size, u64 seed);
 
 /* For writers, in any context, with preemption off, as are the inlines below. */
 struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
@@ -126,22 +140,31 @@ static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
 }
 
 /*
- * Whether @slots positions, at most a page of them, lie on the likely page. If
- * so, gives their first slot, and the lap that they had before.
+ * Whether @slots positions, at most a page of them, lie on the likely page, which
+ * has @per_page. If so, gives their first slot, and the lap that they had before.
  */
-static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
-					   u64 position, u32 slots,
-					   struct dbf_slot **slot, u32 *old_lap)
+static __always_inline bool dbf_ring_guess_in(const struct dbf_ring *ring,
+					      u32 per_page, u64 position,
+					      u32 slots, struct dbf_slot **slot,
+					      u32 *old_lap)
 {
 	const struct dbf_ring_page *page = READ_ONCE(ring->likely);
 	u64 guess = atomic64_read(&page->guess);
 	u32 index = position - guess;
 
-	if (unlikely(index >= ring->slots_per_page - (slots - 1)))
+	if (unlikely(index >= per_page - (slots - 1)))
 		return false;
 	*slot = page->slots + index * ring->slot_size;
 	*old_lap = guess >> 32;
 	return true;
+}
+
+static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
+					   u64 position, u32 slots,
+					   struct dbf_slot **slot, u32 *old_lap)
+{
+	return dbf_ring_guess_in(ring, ring->inline_slots[DBF_RING_PLAIN],
+				 position, slots, slot, old_lap);
 }
 
 /* The common claim: of a slot that is free, and of the lap before. */
@@ -160,6 +183,19 @@ static __always_inline bool dbf_ring_take(struct dbf_slot *slot, u32 old_lap)
 				  old_lap + DBF_RING_ONE_LAP + DBF_SLOT_BUSY));
 }
 
+/* Fails if the position has to be claimed the slow way, or @kind is wrong. */
+static __always_inline bool dbf_ring_claim_fast(const struct dbf_ring *ring,
+						enum dbf_ring_kind kind,
+						u64 position,
+						struct dbf_slot **slot)
+{
+	u32 old_lap;
+
+	return dbf_ring_guess_in(ring, ring->inline_slots[kind], position, 1,
+				 slot, &old_lap) &&
+	       dbf_ring_take(*slot, old_lap);
+}
+
 /*
  * Makes the slot of a position the caller's to fill and commit. Returns NULL if
  * the caller has to give way.
@@ -170,7 +206,8 @@ static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
 	struct dbf_slot *slot;
 	u32 old_lap;
 
-	if (dbf_ring_guess(ring, position, 1, &slot, &old_lap) &&
+	if (dbf_ring_guess_in(ring, ring->slots_per_page, position, 1, &slot,
+			      &old_lap) &&
 	    dbf_ring_take(slot, old_lap))
 		return slot;
 	return dbf_ring_claim_slow(ring, position);
@@ -194,6 +231,45 @@ static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 	smp_store_release(&slot->state, state + DBF_SLOT_COMMITTED + flags);
 }
 
+/* The next 8 bytes of a slot's data, for its check. */
+static __always_inline u64 dbf_ring_word(const u8 *data)
+{
+	u64 word;
+
+	__builtin_memcpy(&word, data, sizeof(word));
+	return word;
+}
+
+static __always_inline u32 *dbf_ring_check_of(const struct dbf_ring *ring,
+					      struct dbf_slot *slot)
+{
+	return (void *)slot + ring->slot_size - sizeof(u32);
+}
+
+/*
+ * In a checked ring, this comes last before the commit. @sum is from
+ * dbf_check_slot(), and the slot was given @length bytes.
+ */
+static __always_inline void dbf_ring_seal(const struct dbf_ring *ring,
+					  struct dbf_slot *slot, u64 sum,
+					  unsigned long length)
+{
+	const u8 *data = slot->data;
+	unsigned long at;
+
+	/* So that a usual slot needs no loop, whether or not @length is known. */
+	for (;; data += 64, length -= 64) {
+#pragma GCC unroll 8
+		for (at = 0; at < 64; at += sizeof(u64)) {
+			if (at >= length) {
+				*dbf_ring_check_of(ring, slot) = sum;
+				return;
+			}
+			sum = dbf_check_step(sum, dbf_ring_word(data + at));
+		}
+	}
+}
+
 static __always_inline u32 dbf_ring_slots_for(const struct dbf_ring *ring,
 					      u32 length)
 {
@@ -214,43 +290,82 @@ static __always_inline void dbf_ring_copy_words(u8 *to, const u8 *from,
 	} while (at >= 0);
 }
 
+/* Gives a slot, which has its source and stamp, @length bytes of a message. */
+static __always_inline void dbf_ring_put(const struct dbf_ring *ring,
+					 enum dbf_ring_kind kind,
+					 struct dbf_slot *slot, u64 position,
+					 u32 source, u64 stamp, u32 flags,
+					 const u8 *data, unsigned long length)
+{
+	u64 sum = dbf_check_slot(ring->seed, position, flags, source, 0, stamp);
+	unsigned long at = 0;
+
+	if (kind == DBF_RING_CHECKED) {
+		do {
+			u64 word = dbf_ring_word(data + at);
+
+			__builtin_memcpy(slot->data + at, &word, sizeof(word));
+			sum = dbf_check_step(sum, word);
+			at += sizeof(word);
+		} while (at < length);
+		*dbf_ring_check_of(ring, slot) = sum;
+	} else {
+		dbf_ring_copy_words(slot->data, data, length);
+	}
+	dbf_ring_commit(slot, flags);
+}
+
+static __always_inline enum dbf_ring_result
+dbf_ring_write_inline(struct dbf_ring *ring, enum dbf_ring_kind kind,
+		      u32 source, u64 stamp, const u8 *data,
+		      unsigned long length)
+{
+	u32 old_lap, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
+	u32 slots = dbf_ring_slots_for(ring, length);
+	u64 position = dbf_ring_reserve(ring, slots);
+	unsigned long buf_size = ring->buf_size;
+	struct dbf_slot *slot;
+
+	if (likely(dbf_ring_guess_in(ring, ring->slots_per_page, position,
+				     slots, &slot, &old_lap))) {
+		for (; dbf_ring_take(slot, old_lap); position++) {
+			slot->source = source;
+			dbf_ring_stamp(slot, stamp);
+			if (length <= buf_size) {
+				dbf_ring_put(ring, kind, slot, position, source,
+					     stamp, marks | DBF_SLOT_LAST, data,
+					     length);
+				return DBF_RING_WRITTEN;
+			}
+			dbf_ring_put(ring, kind, slot, position, source, stamp,
+				     marks, data, buf_size);
+			marks = DBF_SLOT_MESSAGE;
+			data += buf_size;
+			length -= buf_size;
+			slot = (void *)slot->data + buf_size +
+			       kind * sizeof(u32);
+		}
+	}
+	return dbf_ring_write_rest(ring, position, source, stamp, marks, data,
+				   length);
+}
+
 /*
- * Writes a message. @data is not empty, and can be read to the end of its last
- * word. What lies on the likely page is written inline, a word at a time.
+ * Writes a message. @data is not empty, and can be read up to a multiple of 8
+ * bytes. What lies on the likely page is written inline, a word at a time.
  */
 static __always_inline enum dbf_ring_result
 dbf_ring_write_message(struct dbf_ring *ring, u32 source, u64 stamp,
 		       const u8 *data, unsigned long length)
 {
-	u32 old_lap, slots, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
-	unsigned long buf_size = ring->buf_size;
-	struct dbf_slot *slot;
-	u64 position;
-
-	if (unlikely(length > ring->inline_size))
-		return dbf_ring_write(ring, source, stamp, DBF_SLOT_MESSAGE,
-				      data, length);
-	slots = dbf_ring_slots_for(ring, length);
-	position = dbf_ring_reserve(ring, slots);
-	if (likely(dbf_ring_guess(ring, position, slots, &slot, &old_lap))) {
-		for (; dbf_ring_take(slot, old_lap); position++) {
-			slot->source = source;
-			dbf_ring_stamp(slot, stamp);
-			if (length <= buf_size) {
-				dbf_ring_copy_words(slot->data, data, length);
-				dbf_ring_commit(slot, marks | DBF_SLOT_LAST);
-				return DBF_RING_WRITTEN;
-			}
-			dbf_ring_copy_words(slot->data, data, buf_size);
-			dbf_ring_commit(slot, marks);
-			marks = DBF_SLOT_MESSAGE;
-			data += buf_size;
-			length -= buf_size;
-			slot = (void *)slot->data + buf_size;
-		}
-	}
-	return dbf_ring_write_rest(ring, position, source, stamp, marks, data,
-				   length);
+	if (likely(length <= ring->inline_size[DBF_RING_PLAIN]))
+		return dbf_ring_write_inline(ring, DBF_RING_PLAIN, source,
+					     stamp, data, length);
+	if (length <= ring->inline_size[DBF_RING_CHECKED])
+		return dbf_ring_write_inline(ring, DBF_RING_CHECKED, source,
+					     stamp, data, length);
+	return dbf_ring_write(ring, source, stamp, DBF_SLOT_MESSAGE, data,
+			      length);
 }
 
 #endif /* _DBF_RING_H */

@@ -6,4 +6,7 @@
 void dbf_writeback_init(void);
 void dbf_writeback_exit(void);
 
+/* Any context. */
+void dbf_writeback_now(void);
+
 #endif /* _DBF_WRITEBACK_H */

@@ -2,9 +2,11 @@
 /* Hearing of an oops, a panic and a reboot: all notifiers, and their order. */
 
 #include <linux/kdebug.h>
+#include <linux/kmsg_dump.h>
 #include <linux/reboot.h>
 
 #include "base/anchor.h"
+#include "base/writeback.h"
 #include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "log/cause.h"
@@ -118,11 +120,32 @@ static int panicked(struct notifier_block *block, unsigned long event,
 	return NOTIFY_DONE;
 }
 
+/* The drivers have yet to shut down, and one may hang in that. */
 static int rebooting(struct notifier_block *block, unsigned long event,
 		     void *command)
 {
-	dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
+	dbf_cause_record(&dbf_anchor->end, DBF_STOP_SHUTDOWN, 0, "");
 	return NOTIFY_DONE;
+}
+
+static void shut_down(struct kmsg_dumper *dumper, dbf_kmsg_dump_detail detail)
+{
+	if (dbf_kmsg_dump_reason(detail) == KMSG_DUMP_SHUTDOWN)
+		dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
+	dbf_writeback_now();
+}
+
+static int write_back(struct notifier_block *block, unsigned long event,
+		      void *data)
+{
+	dbf_writeback_now();
+	return NOTIFY_DONE;
+}
+
+static int write_back_at_oops(struct notifier_block *block, unsigned long event,
+			      void *data)
+{
+	return event == DIE_OOPS ? write_back(block, event, data) : NOTIFY_DONE;
 }
 
 /* These come before all others, which could log over the evidence. */
@@ -130,16 +153,30 @@ static struct notifier_block first_at_oops = { died, .priority = INT_MAX };
 static struct notifier_block first_at_panic = { panicked, .priority = INT_MAX };
 static struct notifier_block at_reboot = { rebooting, .priority = INT_MAX };
 
+/* These come after whatever the others log. A dumper alone outlasts the drivers. */
+static struct notifier_block last_at_oops = { write_back_at_oops,
+					      .priority = INT_MIN };
+static struct notifier_block last_at_panic = { write_back,
+					       .priority = INT_MIN };
+static struct kmsg_dumper last_at_reboot = { .dump = shut_down,
+					     .max_reason = KMSG_DUMP_SHUTDOWN };
+
 int __init dbf_notify_init(void)
 {
 	register_reboot_notifier(&at_reboot);
 	register_die_notifier(&first_at_oops);
 	atomic_notifier_chain_register(&panic_notifier_list, &first_at_panic);
+	register_die_notifier(&last_at_oops);
+	atomic_notifier_chain_register(&panic_notifier_list, &last_at_panic);
+	kmsg_dump_register(&last_at_reboot);
 	return 0;
 }
 
 void dbf_notify_exit(void)
 {
+	kmsg_dump_unregister(&last_at_reboot);
+	atomic_notifier_chain_unregister(&panic_notifier_list, &last_at_panic);
+	unregister_die_notifier(&last_at_oops);
 	atomic_notifier_chain_unregister(&panic_notifier_list, &first_at_panic);
 	unregister_die_notifier(&first_at_oops);
 	unregister_reboot_notifier(&at_reboot);

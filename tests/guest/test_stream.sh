@@ -130,7 +130,7 @@ test_id_of_a_log_is_not_reused() {
 test_status_describes_the_machine() {
 	field /proc/self/smaps KernelPageSize:
 	case $(uname -m) in i?86) word=4 ;; *) word=8 ;; esac
-	assert_fields "$EXTRAS/.status" version=2 "release=$(uname -r)" \
+	assert_fields "$EXTRAS/.status" version=3 "release=$(uname -r)" \
 		"arch=$(uname -m)" page_size=$((${value% kB} * 1024)) "word_size=$word"
 }
 

@@ -30,6 +30,15 @@ test_every_end_with_reserve_mem_on_x86_64() {
 	assert_no_match "$(cat 1/dmesg)" kdump
 }
 
+test_hang_in_the_shutdown_of_a_driver_is_a_bad_end() {
+	run_boots 'shutdown reboot' dbf -k "${KERNEL:-6.12}" --append "$RESERVE_MEM"
+	assert_survived 1 shutdown
+	assert_contains "$("$DBF" show --from 1/half hang 2>&1)" 'queue=7 opcode=0x2a'
+	assert_survived 2 reboot
+	assert_eq "$(echo ?/crashes/* | sed 's|/[^ ]*||g')" 1 'the boots that were saved'
+	assert_match "$("$DBF" status --from 1/crashes/* 2>&1)" '^ended by: +shutdown'
+}
+
 # add_node NAME ADDRESS [PROPERTY]: 4 MiB, to the file "dtb".
 add_node() {
 	fdtput -c dtb "/reserved-memory/$1@$2"
@@ -84,12 +93,36 @@ test_last_boot_outlasts_reloads_and_damage_and_is_for_root_alone() {
 		chmod 755 /sys/kernel/debug
 		without root cat /sys/kernel/debug/dbf/.previous 2>refused || :
 		without syslog dbf show --previous 2>>refused || :
+		without rawio dbf show --previous 2>>refused || :
+		stat -c "mode %a" /sys/kernel/debug/dbf/.previous >>refused
 		echo disk 2>>refused >/sys/power/state || dmesg | tail -n 5 >>refused
 		guest-save reloaded refused'
 	assert_same reloaded 1/before
 	assert_match "$(cat refused)" '^cat: .*Permission denied'
-	assert_match "$(cat refused)" '^dbf: .*\.previous: .*(denied|not permitted)'
+	assert_eq "$(grep -cE '^dbf: .*\.previous: .*(denied|not permitted)' refused)" 2 'refusals'
+	assert_contains "$(cat refused)" 'mode 444'
 	assert_contains "$(cat refused)" 'dbf: cannot hibernate'
+}
+
+# under_lockdown PERSIST: load dbf so, and print who has claimed what memory.
+under_lockdown() {
+	run "$GUEST" -k 6.12 --no-dbf --append "$MEMMAP $RESERVE_MEM" --env "PERSIST=$1" \
+		--modules "$TOP/tests/harness/persist/module" -c '
+		mount -t securityfs none /sys/kernel/security
+		insmod /modules/dbf_lock_down.ko
+		insmod /modules/dbf.ko persist=$PERSIST
+		cat /sys/kernel/security/lockdown /proc/iomem
+		dmesg | grep persist='
+	assert_status 0
+	assert_contains "$out" '[integrity]'
+}
+
+test_lockdown_refuses_an_address_and_takes_a_name() {
+	under_lockdown 4M@0x10000000
+	assert_contains "$out" 'under lockdown, a region has to be given by its name'
+	assert_no_match "$out" ' : dbf$'
+	under_lockdown dbf
+	assert_contains "$out" 'persist=dbf: 4096 KiB at'
 }
 
 # The second kernel saves the logs of both boots from /proc/vmcore.
@@ -119,6 +152,18 @@ test_kdump_holds_both_boots() {
 	assert_contains "$(tail -n 100 console)" "current $(md5sum <2/before)"
 	assert_contains "$(tail -n 100 console)" "previous $(md5sum <1/before)"
 	assert_contains "$(tail -n 100 console)" 'a kdump kernel leaves the region alone'
+}
+
+# A nanosecond is an instruction here, and the kernel does not preempt itself.
+test_write_back_of_a_large_region_lets_other_tasks_run() {
+	"$GUEST" -k 6.12 --icount --memory 1024 --append 'reserve_mem=256M:2M:dbf preempt=none' \
+		--dbf-params persist=dbf --modules "$TOP/tests/guest/modules" \
+		--program "$TOP/tests/harness/persist/wake-late.c" -c '
+		insmod /modules/dbf_test.ko
+		echo register large 25000 1 16 sprintf >/proc/dbf_test
+		dbf list 2>&1 | grep "^large .*survives a reset" >&2 && wake-late 3' >late
+	note "the latest wake-up: $(cat late) instructions"
+	assert_le "$(cat late)" 500000 'the delay'
 }
 
 test_writers_take_as_many_instructions_as_without() {

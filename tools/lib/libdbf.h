@@ -89,7 +89,8 @@ enum dbf_context {
 
 /**
  * struct dbf_stop - what stopped logging or the kernel; unknown strings are NULL
- * @reason: "sysctl", "driver", "oops", "panic" or "reboot"
+ * @reason: "sysctl", "driver", "oops", "panic", "reboot", or "shutdown" for a
+ *	reboot that began and was never completed
  * @task: the name of the task that was running
  * @symbol: @ip as ``function+0x1a [module]``
  * @words: the kernel's own reason, such as the text of a panic

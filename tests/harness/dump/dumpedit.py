@@ -20,7 +20,8 @@ import sys
 import containers
 
 MAGIC = 0xdbf1ec0d
-KINDS = {"anchor": 1, "log": 2, "table": 3, "entries": 4, "texts": 5, "callers": 6}
+KINDS = {"anchor": 1, "log": 2, "table": 3, "entries": 4, "texts": 5, "callers": 6,
+         "witness": 7}
 OWNERS = {"anchor": 0, "texts": 1, "callers": 2}
 MIB = 1 << 20
 DAY = 86400 * 10**9
@@ -33,6 +34,7 @@ FIELDS = {
     "load_time": (32, "Q"), "first_log": (40, "Q"), "texts": (48, "Q"),
     "callers": (56, "Q"), "loads": (84, "I"), "alive_time": (304, "Q"),
     "shortages": (328, "I"), "nr_steps": (336, "I"),
+    "witness": (344, "Q"), "uts_address": (352, "Q"),
     "nr_fields": (620, "I"), "first_field": (624, "I"),
     "next": (32, "Q"), "table": (40, "Q"), "next_table": (48, "Q"),
     "flags": (84, "I"), "nr_areas": (88, "I"), "buf_size": (92, "I"),
@@ -64,7 +66,7 @@ class Page(bytearray):
             counters = self.get("table_areas") * (64 * rings if rings > 1 else 32)
             first = CELLS_AT + counters * (not self.get("index"))
             return ["next"] + [(at, "Q") for at in range(first, len(self), 8)]
-        return {KINDS["anchor"]: ["first_log", "texts", "callers"],
+        return {KINDS["anchor"]: ["first_log", "texts", "callers", "witness"],
                 KINDS["log"]: ["next", "table", "next_table"]}.get(kind, [])
 
     def age(self, time):
@@ -108,6 +110,12 @@ def read_pages(path):
                 page = Page(content[at:at + (1 << (content[at + 6] & 0x3f))])
                 if page.get("self") == address + at - offset:
                     pages[page.get("self")] = page
+    for anchor in [page for page in pages.values() if page.is_a("anchor")]:
+        link = anchor.get("witness")
+        for offset, address, size in segments(content, Page.order):
+            if link and address <= link < address + size:
+                at = offset + link - address
+                pages[link] = Page(content[at:at + 32])
     return pages
 
 
@@ -128,6 +136,7 @@ class Dump:
         self.kdump = {}
 
     def choose(self, pattern):
+        pattern = {"anchor": "*/anchor", "witness": "*/witness"}.get(pattern, pattern)
         owner, kind, index = (pattern.split("/") + [None, None])[:3]
         chosen = [page for page in self.pages.values()
                   if (owner == "*" or page.get("owner") == self.owners[owner])
@@ -269,7 +278,8 @@ class Dump:
                 for at in page.slots():
                     time_high = (at + 12, "I")
                     page.put(time_high, max(0, page.get(time_high) - (DAY >> 32)))
-        self.extra.update(copies)
+        self.extra.update({at: page for at, page in copies.items()
+                           if not page.is_a("witness")})
 
     def other(self, field, value):
         """Set a field in the anchor that earlier_boot has added."""
@@ -317,6 +327,10 @@ class Dump:
     def release(self, name):
         self.kernel = name
 
+    def vmcoreinfo(self, line):
+        """After release."""
+        self.kernel += "\n" + line
+
     def ram(self, *ranges):
         """Have these START+SIZE, in MiB, rather than just the pages."""
         self.ranges = [tuple(int(n) * MIB for n in text.split("+")) for text in ranges]
@@ -341,6 +355,9 @@ class Dump:
 
     def write(self, out):
         memory = {**self.pages, **self.extra}
+        for at in [at for at, page in self.pages.items() if len(page) == 32]:
+            block = bytes(at % 4096) + memory.pop(at)
+            memory[at - at % 4096] = block.ljust(4096, b"\0")
         kind, *method = self.container
         if kind == "raw":
             containers.raw(out, memory, self.ranges)

@@ -44,6 +44,10 @@ watchdog)
 	echo >/dev/watchdog
 	insmod /modules/dbf_hang.ko
 	;;
+shutdown)
+	insmod /modules/dbf_hang.ko reset=1 at_shutdown=1
+	reboot -f
+	;;
 panic) drive panic ;;
 oops)
 	drive oops null

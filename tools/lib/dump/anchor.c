@@ -2,6 +2,11 @@
 /* What an anchor page says of its machine, its clock and its end. */
 #include "lib/dump/anchor.h"
 
+#include "util/times.h"
+
+/* From the start of an oops to that of kdump, on a slow serial console. */
+#define REPORT_TIME (60 * DBF_SECOND)
+
 #define AT(member) offsetof(struct dbf_anchor_page, member)
 
 static bool is_uts_name(const struct dump_page *page, size_t offset)
@@ -25,8 +30,7 @@ bool dbf_dump_anchor_is_sound(const struct dump_page *page)
 	if (page->header.version == 1)
 		return !ANCHOR_FIELD(page, loads);
 	return page->size >= sizeof(struct dbf_anchor_page) &&
-	       ANCHOR_FIELD(page, nr_steps) &&
-	       !ANCHOR_FIELD(page, reserved[0]) &&
+	       ANCHOR_FIELD(page, nr_steps) && !ANCHOR_FIELD(page, reserved) &&
 	       ANCHOR_FIELD(page, alive_time) <= INT64_MAX &&
 	       ANCHOR_FIELD(page, alive_monotonic) <=
 		       DBF_STAMP_TIME(UINT64_MAX);
@@ -115,6 +119,37 @@ int dbf_dump_anchor_read(const struct dump_page *anchor,
 	if (stop.reason == reason && dbf_set_stop(source, &stop, err))
 		return -1;
 	return dbf_set_end(source, &end, err);
+}
+
+static bool explains_crash(const struct dbf_stop *stop, int64_t time)
+{
+	return stop && (!strcmp(stop->reason, "panic") ||
+			(!strcmp(stop->reason, "oops") &&
+			 stop->time > time - REPORT_TIME));
+}
+
+int dbf_dump_anchor_add_crash(struct dbf_source *source, int64_t seconds,
+			      struct dbf_error *err)
+{
+	const struct dbf_info *info = &source->info;
+	int64_t time = seconds * DBF_SECOND;
+	struct dbf_incident crash = {
+		.time = (uint64_t)time,
+		.reason = DBF_STOP_PANIC,
+		.cpu = UINT32_MAX,
+		.pid = UINT32_MAX,
+		.context = UINT32_MAX,
+		.words = "the kernel crashed and started kdump",
+	};
+
+	if (explains_crash(info->stop, time) || explains_crash(info->end, time))
+		return 0;
+	/* The time is in whole seconds; its end comes after every entry. */
+	crash.time += DBF_SECOND - 1;
+	if (info->alive_time)
+		crash.monotonic = crash.time - (uint64_t)info->alive_time +
+				  (uint64_t)info->alive_monotonic;
+	return dbf_set_end(source, &crash, err);
 }
 
 int dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,

@@ -26,6 +26,10 @@ int dbf_dump_anchor_read(const struct dump_page *anchor,
 			 struct dbf_source *source, struct dump_clock *clock,
 			 struct dbf_error *err);
 
+/* For a kernel that started kdump at @seconds, whether or not dbf.ko heard of it. */
+int dbf_dump_anchor_add_crash(struct dbf_source *source, int64_t seconds,
+			      struct dbf_error *err);
+
 /* Gives @entry of @log the times that belong to the monotonic time @time. */
 int dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
 			 struct dbf_entry *entry, uint64_t time,

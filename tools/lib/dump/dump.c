@@ -76,6 +76,10 @@ static int read_instance(struct dump_memory *memory,
 	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
 						     &dump->decoder.clock, err))
 		return -1;
+	if (memory->crash_seconds && !source->info.previous &&
+	    !source->options.instance &&
+	    dbf_dump_anchor_add_crash(source, memory->crash_seconds, err))
+		return -1;
 	dbf_dump_dictionary_init(&dump->dictionary, instance->pages);
 	dump->decoder.dictionary = &dump->dictionary;
 	dump->decoder.doubts_times = source->info.previous;

@@ -130,8 +130,8 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 			"%s: this is /proc/kcore, which is too large for a pipe (name the file itself)",
 			file->in->name);
 	if (elf.notes_size && within_reach(file, elf.notes_at + elf.notes_size))
-		dbf_dump_memory_read_release(memory, elf.notes_at,
-					     elf.notes_size);
+		dbf_dump_memory_read_vmcoreinfo(memory, elf.notes_at,
+						elf.notes_size);
 	return 0;
 }
 

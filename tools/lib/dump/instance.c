@@ -2,9 +2,10 @@
 /*
  * Finding the instance of dbf.ko that was running at the crash.
  *
- * The quick way is to probe for anchors and follow the links of the newest. If
- * anything at all is amiss, the whole dump is scanned: what is missing may be
- * the anchor of a newer instance.
+ * The quick way is to probe for anchors and follow the links of the one whose
+ * witness is there. If anything at all is amiss, the whole dump is scanned: what
+ * is missing may be the anchor of a newer instance. Clocks get set, so they
+ * decide only where nothing else does.
  */
 #include "lib/dump/instance.h"
 
@@ -61,6 +62,54 @@ static bool next_instance(struct dump_span *rest, struct dump_instance *next)
 	return true;
 }
 
+static uint64_t witness_of(const struct dump_page *anchor)
+{
+	return anchor && anchor->header.version >= 3 ?
+		       ANCHOR_FIELD(anchor, witness) :
+		       0;
+}
+
+static enum dump_boot boot_of(const struct dump_memory *memory,
+			      const struct dump_instance *instance)
+{
+	struct dump_span own = dbf_dump_span_where(
+		instance->pages, DUMP_BY_OWNER, DBF_OWNER_NONE);
+	bool had_witness = witness_of(instance->anchor);
+
+	if (memory->half.size)
+		return DUMP_UNKNOWN_BOOT;
+	/* KASLR may also move the memory of the witness, which then survives. */
+	if (had_witness && memory->uts_address &&
+	    memory->uts_address != ANCHOR_FIELD(instance->anchor, uts_address))
+		return DUMP_EARLIER_BOOT;
+	if (dbf_dump_span_where(own, DUMP_BY_KIND, DBF_PAGE_WITNESS).count)
+		return DUMP_THIS_BOOT;
+	/* Without its link, only a scan finds it. */
+	if (!instance->anchor)
+		had_witness = memory->scanned &&
+			      instance->pages.items[0]->header.version >= 3;
+	return had_witness && dbf_dump_memory_is_whole(memory) ?
+		       DUMP_EARLIER_BOOT :
+		       DUMP_UNKNOWN_BOOT;
+}
+
+/* They lie at no page's start, where a probe would find them. */
+static int fetch_witnesses(struct dump_memory *memory, struct dump_pages *pages,
+			   struct dbf_error *err)
+{
+	for (size_t i = 0, count = pages->count; i < count; i++) {
+		const struct dump_page *page = pages->items[i];
+
+		if (dbf_dump_anchor_is_sound(page) && witness_of(page) &&
+		    witness_of(page) < DUMP_NUMBER_MAX &&
+		    dbf_dump_memory_fetch(memory,
+					  witness_of(page) & -DUMP_HEADER_SIZE,
+					  DUMP_HEADER_SIZE, pages, err))
+			return -1;
+	}
+	return 0;
+}
+
 /* Finds the instance that has this count in a reserved region. */
 static bool find_by_loads(const struct dump_pages *pages, uint32_t loads,
 			  struct dump_instance *found)
@@ -74,11 +123,19 @@ static bool find_by_loads(const struct dump_pages *pages, uint32_t loads,
 	return false;
 }
 
+static bool is_only_a_witness(const struct dump_instance *instance)
+{
+	return instance->pages.count == 1 &&
+	       instance->pages.items[0]->header.kind == DBF_PAGE_WITNESS;
+}
+
 static bool is_candidate(const struct dump_memory *memory,
 			 const struct dump_instance *instance)
 {
 	const char *wanted = memory->source->options.instance;
 
+	if (is_only_a_witness(instance))
+		return false;
 	if (wanted)
 		return strtoul(wanted, NULL, 16) == id_of(instance);
 	return !instance->anchor || !*memory->release ||
@@ -97,6 +154,8 @@ static bool is_better(const struct dump_instance *instance,
 {
 	if (is_an_instance(instance) != is_an_instance(best))
 		return is_an_instance(instance);
+	if (instance->boot != best->boot)
+		return instance->boot > best->boot;
 	if (instance->alive != best->alive)
 		return instance->alive > best->alive;
 	return instance->pages.count > best->pages.count;
@@ -111,17 +170,23 @@ static void choose(const struct dump_memory *memory, struct dump_pages *pages,
 
 	dbf_dump_pages_sort(pages);
 	*best = (struct dump_instance){ 0 };
-	while (next_instance(&rest, &instance))
+	while (next_instance(&rest, &instance)) {
+		instance.boot = boot_of(memory, &instance);
 		if (is_candidate(memory, &instance) &&
 		    is_better(&instance, best))
 			*best = instance;
+	}
 	if (options->instance || memory->half.size)
 		return;
 	/* Within a reserved region, the count is surer than a clock. */
 	if (best->loads && find_by_loads(pages, best->loads + 1, &instance) &&
 	    is_candidate(memory, &instance))
 		*best = instance;
-	if (options->previous)
+	if (best->pages.count)
+		best->boot = boot_of(memory, best);
+	/* If this boot has not loaded dbf.ko, the newest is the previous one. */
+	if (options->previous &&
+	    (best->boot != DUMP_EARLIER_BOOT || !best->loads))
 		find_by_loads(pages, best->loads ? best->loads - 1 : 0, best);
 }
 
@@ -131,6 +196,8 @@ static int choose_and_walk(struct dump_memory *memory, struct dump_pages *pages,
 	const struct dump_page *anchor;
 	struct dbf_dump_walk walk = { .broken = true, .list_broken = true };
 
+	if (fetch_witnesses(memory, pages, err))
+		return -1;
 	choose(memory, pages, chosen);
 	anchor = chosen->anchor;
 	if (anchor) {
@@ -180,7 +247,7 @@ static void name_others(struct dbf_source *source,
 
 	while (next_instance(&rest, &instance))
 		if (instance.pages.items != chosen->pages.items &&
-		    count++ < OTHERS_NAMED)
+		    !is_only_a_witness(&instance) && count++ < OTHERS_NAMED)
 			name_instance(source, &instance);
 	if (count > OTHERS_NAMED)
 		dbf_note(source, "ignoring %zu more instances of dbf.ko",
@@ -211,6 +278,16 @@ static void report_walk(struct dbf_source *source,
 			"the dictionary is damaged, so formats and the names of callers may be missing");
 }
 
+/* It is of an earlier boot, and that was not asked for. */
+static bool is_left_over(const struct dump_memory *memory,
+			 const struct dump_instance *instance)
+{
+	const struct dbf_options *options = &memory->source->options;
+
+	return instance->pages.count && instance->boot == DUMP_EARLIER_BOOT &&
+	       !options->previous && !options->instance;
+}
+
 int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
 			   struct dump_pages *pages,
 			   struct dump_instance *chosen, struct dbf_error *err)
@@ -230,13 +307,19 @@ int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
 	/* Where pages cannot be decoded, a scan would only fail on each. */
 	if (!pages->count && ((!expected && !wanted) || memory->undecodable))
 		return 0;
-	if (stream || chosen->walk.broken ||
+	if (stream || chosen->walk.broken || is_left_over(memory, chosen) ||
 	    dbf_dump_memory_is_truncated(memory)) {
 		memory->scanned = true;
 		if (memory->ops->scan(memory, pages, err) ||
 		    choose_and_walk(memory, pages, chosen, err))
 			return -1;
 	}
+	if (is_left_over(memory, chosen))
+		dbf_note(
+			memory->source,
+			"these logs are left over from an earlier boot; the kernel that was dumped has none here (was dbf.ko loaded?)");
+	if (chosen->pages.count && chosen->boot == DUMP_EARLIER_BOOT)
+		memory->source->info.previous = true;
 	name_others(memory->source, pages, chosen);
 	if (chosen->pages.count)
 		report_walk(memory->source, chosen);

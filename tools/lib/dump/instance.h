@@ -14,6 +14,13 @@ struct dbf_dump_walk {
 	bool dictionary_broken;
 };
 
+/* Whether an instance belongs to the kernel that was dumped. */
+enum dump_boot {
+	DUMP_EARLIER_BOOT,
+	DUMP_UNKNOWN_BOOT,
+	DUMP_THIS_BOOT,
+};
+
 struct dump_instance {
 	/* Sorted. */
 	struct dump_span pages;
@@ -23,6 +30,7 @@ struct dump_instance {
 	uint64_t alive;
 	/* As in its anchor. */
 	uint32_t loads;
+	enum dump_boot boot;
 	struct dbf_dump_walk walk;
 };
 

@@ -169,8 +169,8 @@ static int read_parts(struct kdump *kdump, struct dbf_error *err)
 		    dbf_kdump_index_read(&kdump->parts[i], &memory->file[i],
 					 err))
 			return -1;
-	dbf_dump_memory_read_release(memory, kdump->parts->vmcoreinfo_at,
-				     kdump->parts->vmcoreinfo_size);
+	dbf_dump_memory_read_vmcoreinfo(memory, kdump->parts->vmcoreinfo_at,
+					kdump->parts->vmcoreinfo_size);
 	qsort(kdump->parts, memory->nr_files, sizeof(*kdump->parts),
 	      compare_parts);
 	return check_parts(kdump, err);

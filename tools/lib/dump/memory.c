@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What all kinds of memory share: fetching pages, and the kernel's release. */
+/* What all kinds of memory share: fetching pages, and VMCOREINFO. */
+#define _GNU_SOURCE
 #include "lib/dump/memory.h"
 
 #include <stdlib.h>
 
-#define RELEASE_KEY "OSRELEASE="
+#include "util/times.h"
+
 /* VMCOREINFO is at most a page, and follows the notes of the CPUs. */
 #define NOTES_READ 65536
 
@@ -49,6 +51,13 @@ const char *dbf_dump_memory_error(const struct dump_memory *memory)
 	return NULL;
 }
 
+bool dbf_dump_memory_is_whole(const struct dump_memory *memory)
+{
+	return !dbf_dump_memory_is_truncated(memory) &&
+	       !dbf_dump_memory_error(memory) && !memory->undecodable &&
+	       !memory->incomplete && !memory->misplaced;
+}
+
 int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
 			  size_t ahead, struct dump_pages *pages,
 			  struct dbf_error *err)
@@ -61,13 +70,29 @@ int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
 	    (page.header.self != address && !memory->misplaced))
 		return 0;
 	page.data = bytes;
-	page.size = dump_page_size(&page) == ahead ?
+	page.size = dump_page_extent(&page) == ahead ?
 			    got :
 			    memory->ops->read(memory, address, bytes,
-					      dump_page_size(&page));
+					      dump_page_extent(&page));
 	if (page.size < DUMP_HEADER_SIZE)
 		return 0;
 	return dbf_dump_pages_add(pages, &page, err);
+}
+
+/* Fetches what starts in the DUMP_PAGE_MIN bytes at @address: a page, or a witness. */
+static int fetch_within(struct dump_memory *memory, uint64_t address,
+			struct dump_pages *pages, struct dbf_error *err)
+{
+	unsigned char bytes[DUMP_PAGE_MIN];
+	size_t size = memory->ops->read(memory, address, bytes, sizeof(bytes));
+
+	for (size_t at = 0; at + DUMP_HEADER_SIZE <= size;
+	     at += DUMP_HEADER_SIZE)
+		if (dump_has_magic(bytes + at) &&
+		    dbf_dump_memory_fetch(memory, address + at,
+					  DUMP_HEADER_SIZE, pages, err))
+			return -1;
+	return 0;
 }
 
 int dbf_dump_memory_visit(struct dump_memory *memory,
@@ -90,8 +115,10 @@ int dbf_dump_memory_visit(struct dump_memory *memory,
 			if (slow)
 				dbf_progress(memory->source, DUMP_SCANNING,
 					     done + at - start, total);
-			ret = dbf_dump_memory_fetch(
-				memory, at, DUMP_HEADER_SIZE, pages, err);
+			ret = slow ? fetch_within(memory, at, pages, err) :
+				     dbf_dump_memory_fetch(memory, at,
+							   DUMP_HEADER_SIZE,
+							   pages, err);
 		}
 		done += end - start;
 	}
@@ -100,33 +127,38 @@ int dbf_dump_memory_visit(struct dump_memory *memory,
 	return ret;
 }
 
-/* Anything but a whole, printable line may be damage, and is not believed. */
-static void take_release(struct dump_memory *memory, const unsigned char *value,
-			 size_t room)
+/*
+ * Returns what follows @key in the first @size bytes of the buffer, or "".
+ * Anything but a whole, printable line may be damage, and is not believed.
+ */
+static const char *find_value(struct dump_memory *memory, size_t size,
+			      const char *key, char value[DBF_UTS_LEN])
 {
-	size_t size = 0;
+	const char *at = memmem(memory->buffer, size, key, strlen(key));
+	char end = 0;
 
-	room = dump_min(room, sizeof(memory->release));
-	while (size < room && value[size] >= ' ' && value[size] <= '~')
-		size++;
-	if (size < room && value[size] == '\n') {
-		memcpy(memory->release, value, size);
-		memory->release[size] = '\0';
-	}
+	memory->buffer[size] = '\0';
+	if (!at || sscanf(at + strlen(key), "%71[ -~]%c", value, &end) != 2 ||
+	    end != '\n')
+		*value = '\0';
+	return value;
 }
 
-void dbf_dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
-				  uint64_t size)
+void dbf_dump_memory_read_vmcoreinfo(struct dump_memory *memory,
+				     uint64_t offset, uint64_t size)
 {
-	size_t key = strlen(RELEASE_KEY), wanted = dump_min(size, NOTES_READ);
+	size_t wanted = dump_min(size, NOTES_READ);
 	size_t got = dbf_dump_file_read(memory->file, offset + size - wanted,
 					memory->buffer, wanted);
+	char value[DBF_UTS_LEN];
+	uint64_t seconds;
 
-	for (size_t i = 0; i + key < got; i++) {
-		if (!memcmp(memory->buffer + i, RELEASE_KEY, key)) {
-			take_release(memory, memory->buffer + i + key,
-				     got - i - key);
-			return;
-		}
-	}
+	find_value(memory, got, "OSRELEASE=", memory->release);
+	memory->uts_address =
+		strtoull(find_value(memory, got, "SYMBOL(init_uts_ns)=", value),
+			 NULL, 16);
+	seconds = strtoull(find_value(memory, got, "CRASHTIME=", value), NULL,
+			   10);
+	if (seconds < INT64_MAX / DBF_SECOND - 1)
+		memory->crash_seconds = (int64_t)seconds;
 }

@@ -12,7 +12,7 @@ struct dump_memory;
 
 /* @probe and @scan add the genuine pages that they find to @pages. */
 struct dump_memory_ops {
-	/* Reads from the start of a page; returns how many bytes are there. */
+	/* Reads from the start of a header; returns how many bytes are there. */
 	size_t (*read)(struct dump_memory *memory, uint64_t address, void *to,
 		       size_t size);
 	/* Looks where an anchor may be. */
@@ -33,8 +33,10 @@ struct dump_memory {
 	size_t nr_files;
 	/* For dbf_info.kind. */
 	const char *kind;
-	/* Of the kernel that crashed, if the dump says. */
+	/* Of the kernel that was dumped, from its VMCOREINFO; else all 0. */
 	char release[DBF_UTS_LEN];
+	uint64_t uts_address;
+	int64_t crash_seconds; /* only if it crashed into kdump */
 	/* Nothing says that this is a dump at all. */
 	bool unrecognised;
 	/* Its addresses are known to be wrong, and only the pages know theirs. */
@@ -76,12 +78,15 @@ int dbf_dump_memory_visit(struct dump_memory *memory,
 
 bool dbf_dump_memory_is_truncated(const struct dump_memory *memory);
 
+/* Whether all that was dumped can be read, at its address. */
+bool dbf_dump_memory_is_whole(const struct dump_memory *memory);
+
 /* Why a read of one of its files has failed, or NULL. */
 const char *dbf_dump_memory_error(const struct dump_memory *memory);
 
-/* Takes the release from VMCOREINFO, which lies in @size bytes at @offset. */
-void dbf_dump_memory_read_release(struct dump_memory *memory, uint64_t offset,
-				  uint64_t size);
+/* VMCOREINFO lies in the @size bytes at @offset. */
+void dbf_dump_memory_read_vmcoreinfo(struct dump_memory *memory,
+				     uint64_t offset, uint64_t size);
 
 bool dbf_dump_is_elf(const unsigned char *head, size_t size);
 bool dbf_dump_is_s390_elf(const unsigned char *head, size_t size);

@@ -31,7 +31,8 @@ bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes)
 	};
 	size = UINT64_C(1) << dump_page_shift(page);
 	return page->header.version && size >= DUMP_PAGE_MIN &&
-	       size <= DUMP_PAGE_MAX && page->header.self % size == 0 &&
+	       size <= DUMP_PAGE_MAX &&
+	       page->header.self % dump_page_extent(page) == 0 &&
 	       page->header.self < DUMP_NUMBER_MAX;
 }
 
@@ -117,7 +118,8 @@ static uint64_t key_of(const struct dump_page *page, enum dump_key key)
 	case DUMP_BY_INSTANCE:
 		/* Thus the pages of one instance agree on these three too. */
 		return (uint64_t)header->load << 24 | header->version << 16 |
-		       header->machine << 8 | page->big_endian;
+		       (header->machine & ~DBF_MACHINE_REGION) << 8 |
+		       page->big_endian;
 	case DUMP_BY_OWNER:
 		return header->owner;
 	case DUMP_BY_KIND:

@@ -10,7 +10,7 @@
 #include "util/names.h"
 
 /* The newest memory format that can be read; so can all before it. */
-#define DUMP_NEWEST_VERSION 2
+#define DUMP_NEWEST_VERSION 3
 
 #define DUMP_PAGE_MIN 4096
 #define DUMP_PAGE_MAX 262144
@@ -56,6 +56,13 @@ static inline unsigned int dump_page_shift(const struct dump_page *page)
 static inline size_t dump_page_size(const struct dump_page *page)
 {
 	return (size_t)1 << dump_page_shift(page);
+}
+
+/* How many bytes belong to the header. */
+static inline size_t dump_page_extent(const struct dump_page *page)
+{
+	return page->header.kind == DBF_PAGE_WITNESS ? DUMP_HEADER_SIZE :
+						       dump_page_size(page);
 }
 
 static inline unsigned int dump_word_size(const struct dump_page *page)

@@ -70,7 +70,7 @@ static int consider(struct sweep *sweep, unsigned char *bytes, size_t size,
 	if (offset < sweep->taken_to || !dbf_dump_page_decode(&page, bytes))
 		return 0;
 	page.data = bytes;
-	page.size = dump_min(size, dump_page_size(&page));
+	page.size = dump_min(size, dump_page_extent(&page));
 
 	if (dbf_dump_extents_map(sweep->addresses, offset, &address)) {
 		if (address != page.header.self)

@@ -151,7 +151,7 @@ const char *dbf_stop_reason_name(int64_t reason)
 	static const char *const names[] = {
 		[DBF_STOP_SYSCTL] = "sysctl", [DBF_STOP_DRIVER] = "driver",
 		[DBF_STOP_OOPS] = "oops",     [DBF_STOP_PANIC] = "panic",
-		[DBF_STOP_REBOOT] = "reboot",
+		[DBF_STOP_REBOOT] = "reboot", [DBF_STOP_SHUTDOWN] = "shutdown",
 	};
 
 	if (reason <= DBF_STOP_NONE)

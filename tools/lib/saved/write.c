@@ -133,12 +133,12 @@ static void save_incident(struct writer *writer, const struct dbf_stop *stop,
 
 	if (!stop)
 		return;
-	while (reason <= DBF_STOP_REBOOT &&
+	while (reason <= DBF_STOP_SHUTDOWN &&
 	       strcmp(stop->reason, dbf_stop_reason_name(reason)) != 0)
 		reason++;
 	begin_chunk(writer, DBF_CHUNK_INCIDENT);
 	put_number(writer, is_end);
-	put_number(writer, reason <= DBF_STOP_REBOOT ? reason : DBF_UNKNOWN);
+	put_number(writer, reason <= DBF_STOP_SHUTDOWN ? reason : DBF_UNKNOWN);
 	put_number(writer, stop->time);
 	put_number(writer, stop->monotonic);
 	put_number(writer, (int64_t)stop->ip);

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loading it hangs every CPU with interrupts off, after one last entry. */
+/* Hangs every CPU with interrupts off, after one last entry. */
 #include <linux/dbf.h>
 #include <linux/io.h>
 #include <linux/module.h>
+#include <linux/platform_device.h>
 #include <linux/smp.h>
 
 static bool reset;
 module_param(reset, bool, 0);
 MODULE_PARM_DESC(reset, "Have scripts/guest press the reset button");
+
+static bool at_shutdown;
+module_param(at_shutdown, bool, 0);
+MODULE_PARM_DESC(at_shutdown,
+		 "Hang when the drivers are shut down, not at once");
 
 struct command {
 	u16 queue;
@@ -38,7 +44,7 @@ static void ask_for_reset(void)
 #endif
 }
 
-static int __init hang_init(void)
+static int hang(void)
 {
 	const struct command last = { .queue = 7, .opcode = 0x2a };
 	const struct dbf_config config = { .buf_size = sizeof(last),
@@ -56,6 +62,25 @@ static int __init hang_init(void)
 		ask_for_reset();
 	spin(NULL);
 	return 0;
+}
+
+static void hang_at_shutdown(struct platform_device *device)
+{
+	hang();
+}
+
+static struct platform_driver driver = {
+	.driver.name = KBUILD_MODNAME,
+	.shutdown = hang_at_shutdown,
+};
+
+static int __init hang_init(void)
+{
+	if (!at_shutdown)
+		return hang();
+	return platform_driver_register(&driver) ?:
+		       PTR_ERR_OR_ZERO(platform_device_register_simple(
+			       KBUILD_MODNAME, -1, NULL, 0));
 }
 module_init(hang_init);
 
