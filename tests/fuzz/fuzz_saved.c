@@ -11,7 +11,7 @@
 
 #include "exercise.h"
 #include "lib/open/open.h"
-#include "lib/saved/crc.h"
+#include "codec/crc.h"
 
 static void mend_checksums(unsigned char *file, size_t size)
 {

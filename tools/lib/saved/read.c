@@ -5,7 +5,7 @@
 
 #include <uapi/dbf_saved.h>
 
-#include "lib/saved/crc.h"
+#include "codec/crc.h"
 #include "lib/model/source.h"
 
 #define CRC_SIZE 4

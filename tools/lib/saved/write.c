@@ -4,7 +4,7 @@
 
 #include <uapi/dbf_saved.h>
 
-#include "lib/saved/crc.h"
+#include "codec/crc.h"
 #include "lib/model/source.h"
 
 /* Damage to a file costs the chunks that it touches. */
@@ -18,23 +18,6 @@ struct writer {
 		printk; /* the last entry's time and offsets */
 	int errnum;
 };
-
-uint32_t dbf_crc32(const void *data, size_t size)
-{
-	const unsigned char *bytes = data;
-	uint32_t table[256], crc = UINT32_MAX;
-
-	/* The table is linear in its index, so it is quick to make. */
-	table[0] = 0;
-	for (uint32_t bit = 128, value = 1; bit; bit >>= 1) {
-		value = value >> 1 ^ (value & 1 ? 0xedb88320 : 0);
-		for (uint32_t i = 0; i < 256; i += 2 * bit)
-			table[bit + i] = value ^ table[i];
-	}
-	while (size--)
-		crc = crc >> 8 ^ table[(crc ^ *bytes++) & 0xff];
-	return ~crc;
-}
 
 static void put_number(struct writer *writer, int64_t number)
 {
