@@ -52,6 +52,16 @@ test_folder_may_not_include_one_above_or_beside_it() {
 	includes 1 tools/lib/text/a.c lib/open/open.h
 }
 
+test_files_may_not_call_each_other_in_a_circle() {
+	printf 'int dbf_a(void)\n{\n\treturn dbf_b();\n}\n' >a.c
+	printf 'int dbf_b(void)\n{\n\treturn dbf_c.n; /* not dbf_a() */\n}\n' >b.c
+	echo 'const struct c dbf_c = { .call = dbf_a };' >c.c
+	"$TOP/scripts/check-sources" circles a.c b.c
+	run "$TOP/scripts/check-sources" circles a.c b.c c.c
+	assert_status 1
+	assert_eq "$out" 'a circle of calls: a.c -> b.c -> c.c -> a.c'
+}
+
 test_file_must_open_with_its_purpose() {
 	opens 0 '// SPDX-License-Identifier: GPL-2.0' '/*' ' * The ring.' ' */'
 	opens 0 '#!/bin/sh' '# usage: x' '#' '# Do it.'

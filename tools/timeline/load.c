@@ -2,7 +2,7 @@
 /* Recognise a source's type, and hand it to its reader. */
 #include "timeline/input.h"
 #include "timeline/words.h"
-#include "lib/open/open.h"
+#include "lib/open/kind.h"
 #include "lib/text/header.h"
 #include "cli/ftrace.h"
 #include "util/lines.h"
@@ -90,7 +90,7 @@ static int classify(struct source *source, struct dbf_input *in)
 			source->path);
 	if (source->type != SOURCE_AUTO)
 		return 0;
-	if (dbf_recognise(in) == &dbf_text_source)
+	if (dbf_is_text(dbf_kind_of(in)))
 		return classify_text(source, in);
 	source->type = SOURCE_DBF;
 	return 0;

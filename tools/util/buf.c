@@ -21,6 +21,18 @@ void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size)
 	return grown;
 }
 
+bool dbf_array_reserve(void *array, size_t *room, size_t count,
+		       size_t item_size)
+{
+	void *items;
+
+	memcpy(&items, array, sizeof(items));
+	items = dbf_array_grow(items, room, count, item_size);
+	if (items)
+		memcpy(array, &items, sizeof(items));
+	return items;
+}
+
 char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
 {
 	char *data = NULL;

@@ -51,4 +51,14 @@ void dbf_buf_free(struct dbf_buf *buf);
  */
 void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size);
 
+/* The same through a pointer to the array, which is updated. */
+bool dbf_array_reserve(void *array, size_t *room, size_t count,
+		       size_t item_size);
+
+/* Copy an item to the end of @array, and advance @count; false without memory. */
+#define dbf_append(array, count, room, ...)                 \
+	(dbf_array_reserve(&(array), &(room), count,        \
+			   sizeof(__typeof__(*(array)))) && \
+	 ((array)[count] = (__VA_ARGS__), ++(count)))
+
 #endif /* DBF_UTIL_BUF_H */

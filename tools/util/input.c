@@ -127,22 +127,6 @@ struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 	return in;
 }
 
-struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
-{
-	bool is_stdin = !strcmp(path, "-");
-	const char *name = is_stdin ? "standard input" : path;
-	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
-			    open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	struct dbf_input *in;
-
-	if (fd < 0) {
-		dbf_fail_access(err, errno, name);
-		return NULL;
-	}
-	in = dbf_input_from_fd(name, fd, err);
-	return in ? dbf_input_decompress(in, err) : NULL;
-}
-
 static ssize_t read_fully(struct dbf_input *in, char *to, size_t size,
 			  struct dbf_error *err)
 {
@@ -231,6 +215,7 @@ int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err)
 	let_go(in);
 	*in = (struct dbf_input){
 		.name = in->name,
+		.kind = in->kind,
 		.fd = -1,
 		.stream_fd = -1,
 		.damage = in->damage ? DAMAGED : NULL,

@@ -21,6 +21,7 @@ struct dbf_input {
 	int fd;
 	uint64_t size;
 	bool compressed;
+	int kind; /* for whoever recognises the content; starts as 0 */
 	/* It reads from what another owns: memory, or an archive. */
 	bool borrowed;
 	/*

@@ -9,16 +9,9 @@
 int dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
 			 uint64_t size, uint64_t target, struct dbf_error *err)
 {
-	struct dump_extent *items;
-
-	if (!size)
-		return 0;
-	items = dbf_array_grow(map->items, &map->room, map->count,
-			       sizeof(*items));
-	if (!items)
+	if (size && !dbf_append(map->items, map->count, map->room,
+				(struct dump_extent){ start, size, target }))
 		return dbf_fail_memory(err);
-	items[map->count++] = (struct dump_extent){ start, size, target };
-	map->items = items;
 	return 0;
 }
 

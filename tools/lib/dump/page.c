@@ -77,7 +77,7 @@ static struct dump_page *copy_page(const struct dump_page *page)
 int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 		       struct dbf_error *err)
 {
-	struct dump_page **items, *copy;
+	struct dump_page *copy;
 	long index;
 
 	if (page->header.version > DUMP_NEWEST_VERSION) {
@@ -89,16 +89,14 @@ int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 		return dbf_fail_memory(err);
 	if (pages->by_address.items[index].value)
 		return 0;
-	items = dbf_array_grow(pages->items, &pages->room, pages->count,
-			       sizeof(struct dump_page *));
-	if (!items)
-		return dbf_fail_memory(err);
-	pages->items = items;
 	copy = copy_page(page);
-	if (!copy)
+	if (!copy ||
+	    !dbf_append(pages->items, pages->count, pages->room, copy)) {
+		free(copy ? copy->data : NULL);
+		free(copy);
 		return dbf_fail_memory(err);
+	}
 	pages->by_address.items[index].value = copy;
-	items[pages->count++] = copy;
 	return 0;
 }
 

@@ -40,23 +40,18 @@ struct sweep {
 static int add_stray(struct sweep *sweep, const struct dump_page *page,
 		     uint64_t offset, struct dbf_error *err)
 {
-	struct stray *stray;
+	struct stray stray = { *page, page->header.self - offset };
 
 	/* Headers packed into each other must not multiply the file's size. */
 	if (sweep->stray_bytes > offset)
 		return 0;
-	stray = dbf_array_grow(sweep->strays, &sweep->strays_room,
-			       sweep->nr_strays, sizeof(*stray));
-	if (!stray)
+	stray.page.data = malloc(page->size);
+	if (!stray.page.data || !dbf_append(sweep->strays, sweep->nr_strays,
+					    sweep->strays_room, stray)) {
+		free(stray.page.data);
 		return dbf_fail_memory(err);
-	sweep->strays = stray;
-	stray += sweep->nr_strays;
-	*stray = (struct stray){ *page, page->header.self - offset };
-	stray->page.data = malloc(page->size);
-	if (!stray->page.data)
-		return dbf_fail_memory(err);
-	memcpy(stray->page.data, page->data, page->size);
-	sweep->nr_strays++;
+	}
+	memcpy(stray.page.data, page->data, page->size);
 	sweep->stray_bytes += page->size;
 	return 0;
 }

@@ -599,27 +599,18 @@ static int fail_no_previous(struct dbf_source *now, struct dbf_error *err)
 			     now->info.name, why, problem ? problem : "");
 }
 
-/* The module offers the last boot's half of its region as a dump. */
-static struct dbf_source *open_previous(struct dbf_source *now,
-					struct dbf_error *err)
+const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
 {
 	const struct live *live = now->private;
 	const char *path = join(now, live->module_dir, PREVIOUS_FILE);
-	struct dbf_options options = now->options;
-	struct dbf_source *source = NULL;
 
-	options.size = sizeof(options);
-	options.previous = false;
-	if (!path)
-		(void)dbf_fail_memory(err);
-	else if (access(path, F_OK))
+	if (path && !access(path, F_OK))
+		return path;
+	if (path)
 		fail_no_previous(now, err);
 	else
-		source = dbf_open(path, &options, err);
-	if (source)
-		source->info.previous = true;
-	dbf_close(now);
-	return source;
+		dbf_fail_memory(err);
+	return NULL;
 }
 
 struct dbf_source *dbf_open_live(const char *path,
@@ -637,8 +628,6 @@ struct dbf_source *dbf_open_live(const char *path,
 		source->info.running = !path || dbf_is_in_debugfs(path);
 		source = dbf_source_finish(source, start(source, err));
 	}
-	if (source && source->options.previous)
-		return open_previous(source, err);
 	return source;
 }
 

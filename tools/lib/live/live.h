@@ -13,6 +13,9 @@ struct dbf_source *dbf_open_live(const char *path,
 				 const struct dbf_options *options,
 				 struct dbf_error *err);
 
+/* The path of the last boot's logs, until the next call on the live source. */
+const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err);
+
 /* Where the sysctls of a live source are; NULL for any other source. */
 const char *dbf_live_sysctls(const struct dbf_source *source);
 

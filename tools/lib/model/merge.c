@@ -18,7 +18,7 @@ static bool comes_before(const struct dbf_cursor *a, const struct dbf_cursor *b)
 static void sift_up(struct dbf_merge *merge, struct dbf_cursor cursor)
 {
 	struct dbf_cursor *heap = merge->heap;
-	size_t at = merge->count++;
+	size_t at = merge->count - 1;
 
 	for (; at && comes_before(&cursor, &heap[(at - 1) / 2]);
 	     at = (at - 1) / 2)
@@ -49,8 +49,6 @@ int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
 	for (size_t i = 0; i < store->nr_runs; i++) {
 		size_t end = i + 1 < store->nr_runs ? store->runs[i + 1] :
 						      store->bytes.size;
-		struct dbf_cursor *heap = dbf_array_grow(
-			merge->heap, &merge->room, merge->count, sizeof(*heap));
 		struct dbf_cursor cursor = {
 			.next = store->bytes.data + store->runs[i],
 			.end = store->bytes.data + end,
@@ -58,10 +56,9 @@ int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
 			.owner = (uint32_t)owner,
 		};
 
-		if (!heap)
-			return dbf_fail_memory(err);
-		merge->heap = heap;
 		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
+		if (!dbf_append(merge->heap, merge->count, merge->room, cursor))
+			return dbf_fail_memory(err);
 		sift_up(merge, cursor);
 	}
 	return 0;

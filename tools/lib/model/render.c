@@ -88,8 +88,8 @@ void dbf_add_hex_ascii(struct dbf_buf *buf, const char *data, size_t size)
 	add_padded(buf, data, size, 0);
 }
 
-bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
-		struct dbf_buf *scratch)
+bool dbf_apply_view(struct dbf_record *record, enum dbf_rendering rendering,
+		    struct dbf_buf *scratch)
 {
 	const char *data = record->data;
 	size_t size = record->size;

@@ -20,8 +20,8 @@ enum dbf_rendering {
 enum dbf_rendering dbf_rendering_of(const char *view);
 
 /* Change @record, whose data may then lie in @scratch; false without memory. */
-bool dbf_render(struct dbf_record *record, enum dbf_rendering rendering,
-		struct dbf_buf *scratch);
+bool dbf_apply_view(struct dbf_record *record, enum dbf_rendering rendering,
+		    struct dbf_buf *scratch);
 
 /* "45 43 4b 44 | ECKD" */
 void dbf_add_hex_ascii(struct dbf_buf *buf, const char *data, size_t size);

@@ -19,13 +19,9 @@ static bool continues_run(const struct dbf_store *store,
 
 static int start_run(struct dbf_store *store, struct dbf_error *err)
 {
-	size_t *runs = dbf_array_grow(store->runs, &store->runs_room,
-				      store->nr_runs, sizeof(*runs));
-
-	if (!runs)
+	if (!dbf_append(store->runs, store->nr_runs, store->runs_room,
+			store->bytes.size))
 		return dbf_fail_memory(err);
-	store->runs = runs;
-	runs[store->nr_runs++] = store->bytes.size;
 	store->open_gaps = 0;
 	return 0;
 }

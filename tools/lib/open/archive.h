@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The members of a tar or zip file, in one pass. */
-#ifndef DBF_ARCHIVE_READER_H
-#define DBF_ARCHIVE_READER_H
+#ifndef DBF_ARCHIVE_H
+#define DBF_ARCHIVE_H
 
 #include "lib/model/source.h"
 
@@ -24,4 +24,4 @@ int dbf_archive_next(struct dbf_archive *archive, struct dbf_input **member,
 /* Tells @source if the archive was damaged. */
 void dbf_archive_close(struct dbf_archive *archive, struct dbf_source *source);
 
-#endif /* DBF_ARCHIVE_READER_H */
+#endif /* DBF_ARCHIVE_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Directories and archives, which give the best source that lies in them.
+ * Bundles: directories and archives, which give the best source that lies in them.
  *
  * Each file in one is a further archive, a part of a log's directory, or a
  * candidate. The logs' directories make one tree, which goes before every
@@ -13,7 +13,7 @@
 #include "lib/open/archive.h"
 #include "lib/open/candidates.h"
 #include "lib/live/mounts.h"
-#include "lib/open/open.h"
+#include "lib/open/kind.h"
 #include "lib/text/header.h"
 #include "lib/text/tree.h"
 #include "lib/text/views.h"
@@ -28,7 +28,7 @@ struct held_file {
 	bool is_link;
 };
 
-struct container {
+struct bundle {
 	struct dbf_source *source; /* the tree; its private is a dbf_tree */
 	struct dbf_candidates candidates;
 	const char *only;
@@ -47,79 +47,79 @@ static int compare_files(const void *a, const void *b)
 		      ((const struct held_file *)b)->path);
 }
 
-static int release_file(struct container *box, struct dbf_log *log,
+static int release_file(struct bundle *bundle, struct dbf_log *log,
 			struct held_file *file, struct dbf_error *err)
 {
 	struct dbf_input *in;
 
 	if (file->is_link) {
 		if (log)
-			dbf_tree_skip_link(box->source, file->path);
+			dbf_tree_skip_link(bundle->source, file->path);
 		return 0;
 	}
 	if (log)
 		return dbf_tree_add_file(log, file->path, &file->text, err);
 	in = dbf_input_from_memory(file->path, file->text.data, file->text.size,
 				   err);
-	return in ? dbf_candidates_add(&box->candidates, in, err) : -1;
+	return in ? dbf_candidates_add(&bundle->candidates, in, err) : -1;
 }
 
 /* After a failure (@ret), the files are only freed. */
-static int leave_directory(struct container *box, int ret,
+static int leave_directory(struct bundle *bundle, int ret,
 			   struct dbf_error *err)
 {
 	struct dbf_log *log = NULL;
 
-	if (!ret && (box->marked || box->controls >= 2)) {
-		log = dbf_tree_log(box->source, box->source->private,
-				   box->dir.data, err);
+	if (!ret && (bundle->marked || bundle->controls >= 2)) {
+		log = dbf_tree_log(bundle->source, bundle->source->private,
+				   bundle->dir.data, err);
 		if (log)
 			dbf_log_state(log)->dir = NULL;
 		else
 			ret = -1;
 	}
-	if (box->nr_files)
-		qsort(box->files, box->nr_files, sizeof(*box->files),
+	if (bundle->nr_files)
+		qsort(bundle->files, bundle->nr_files, sizeof(*bundle->files),
 		      compare_files);
-	for (size_t i = 0; i < box->nr_files; i++) {
-		struct held_file *file = &box->files[i];
+	for (size_t i = 0; i < bundle->nr_files; i++) {
+		struct held_file *file = &bundle->files[i];
 
 		if (!ret)
-			ret = release_file(box, log, file, err);
-		box->kept -= file->text.size;
+			ret = release_file(bundle, log, file, err);
+		bundle->kept -= file->text.size;
 		dbf_buf_free(&file->text);
 		free(file->path);
 	}
-	box->nr_files = 0;
-	box->controls = 0;
-	box->marked = false;
+	bundle->nr_files = 0;
+	bundle->controls = 0;
+	bundle->marked = false;
 	return ret;
 }
 
-static int enter_directory(struct container *box, const char *path,
+static int enter_directory(struct bundle *bundle, const char *path,
 			   bool is_link, struct dbf_error *err)
 {
-	const struct dbf_tree *tree = box->source->private;
+	const struct dbf_tree *tree = bundle->source->private;
 	size_t size = (size_t)(strrchr(path, '/') - path);
-	struct dbf_buf *dir = &box->dir;
+	struct dbf_buf *dir = &bundle->dir;
 
 	if (!dir->data || dir->size != size ||
 	    memcmp(dir->data, path, size) != 0) {
-		if (leave_directory(box, 0, err))
+		if (leave_directory(bundle, 0, err))
 			return -1;
 		dir->size = 0;
 		dbf_buf_add(dir, path, size);
 		if (dir->failed)
 			return dbf_fail_memory(err);
 	}
-	box->controls += !is_link && dbf_tree_is_control(path);
-	box->marked |= (!is_link && dbf_tree_marks_log(path)) ||
-		       dbf_names_find(&tree->dirs, 0, path, size) >= 0;
+	bundle->controls += !is_link && dbf_tree_is_control(path);
+	bundle->marked |= (!is_link && dbf_tree_marks_log(path)) ||
+			  dbf_names_find(&tree->dirs, 0, path, size) >= 0;
 	return 0;
 }
 
 /* Stops in a line that is too long, which the parser will then refuse. */
-static int read_text(struct container *box, struct dbf_input *in,
+static int read_text(struct bundle *bundle, struct dbf_input *in,
 		     struct dbf_buf *text, struct dbf_error *err)
 {
 	size_t line = 0;
@@ -133,8 +133,8 @@ static int read_text(struct container *box, struct dbf_input *in,
 		dbf_buf_add(text, chunk, (size_t)got);
 		if (text->failed)
 			return dbf_fail_memory(err);
-		box->kept += (size_t)got;
-		if (box->kept > TEXT_LIMIT)
+		bundle->kept += (size_t)got;
+		if (bundle->kept > TEXT_LIMIT)
 			return dbf_fail(
 				err,
 				"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
@@ -143,41 +143,39 @@ static int read_text(struct container *box, struct dbf_input *in,
 							  line + (size_t)got;
 	} while (got && line <= DBF_LINE_LIMIT);
 	if (in->damage)
-		dbf_damage(box->source, "%s: cannot be read in full (%s)",
+		dbf_damage(bundle->source, "%s: cannot be read in full (%s)",
 			   in->name, in->damage);
 	return 0;
 }
 
-static int hold_file(struct container *box, struct dbf_input *in, bool is_link,
+static int hold_file(struct bundle *bundle, struct dbf_input *in, bool is_link,
 		     struct dbf_error *err)
 {
-	struct held_file *file = dbf_array_grow(box->files, &box->files_room,
-						box->nr_files, sizeof(*file));
+	struct held_file file = { strdup(in->name), .is_link = is_link };
 
-	if (!file)
+	if (!file.path || !dbf_append(bundle->files, bundle->nr_files,
+				      bundle->files_room, file)) {
+		free(file.path);
 		return dbf_fail_memory(err);
-	box->files = file;
-	file += box->nr_files;
-	*file = (struct held_file){ strdup(in->name), .is_link = is_link };
-	if (!file->path)
-		return dbf_fail_memory(err);
-	box->nr_files++;
-	return is_link ? 0 : read_text(box, in, &file->text, err);
+	}
+	return is_link ? 0 :
+			 read_text(bundle, in,
+				   &bundle->files[bundle->nr_files - 1].text,
+				   err);
 }
 
 /* Of the large files in a support archive, few can be views. */
-static bool may_be_view(const struct container *box,
-			const struct dbf_source_type *type,
+static bool may_be_view(const struct bundle *bundle, enum dbf_kind kind,
 			const unsigned char *head, size_t size)
 {
-	return box->marked ||
-	       (!dbf_has_magic(type) &&
-		(box->controls || size < DBF_INPUT_HEAD ||
-		 (type == &dbf_text_source && dbf_head_has_entry(head, size))));
+	return bundle->marked ||
+	       (!dbf_has_magic(kind) &&
+		(bundle->controls || size < DBF_INPUT_HEAD ||
+		 (dbf_is_text(kind) && dbf_head_has_entry(head, size))));
 }
 
 /* Support archives are full of files that are no logs, readable or not. */
-static int pass_over(struct container *box, const char *path,
+static int pass_over(struct bundle *bundle, const char *path,
 		     const struct dbf_error *cause)
 {
 	static const char *const archives[] = { ".tar", ".tbz", ".tgz", ".txz",
@@ -187,9 +185,9 @@ static int pass_over(struct container *box, const char *path,
 	for (size_t i = 0; i < ARRAY_SIZE(archives); i++)
 		matters = matters || strstr(strrchr(path, '/'), archives[i]);
 	if (matters)
-		dbf_damage(box->source, "%s", cause->text);
+		dbf_damage(bundle->source, "%s", cause->text);
 	else
-		dbf_candidates_miss(&box->candidates, path, cause);
+		dbf_candidates_miss(&bundle->candidates, path, cause);
 	return 0;
 }
 
@@ -201,21 +199,21 @@ static bool is_within(const char *path, const char *dir)
 	return !strncmp(path, dir, size) && (!path[size] || path[size] == '/');
 }
 
-static int take_file(struct container *box, struct dbf_input *in, int depth,
+static int take_file(struct bundle *bundle, struct dbf_input *in, int depth,
 		     struct dbf_error *err);
 
-static int take_member(struct container *box, struct dbf_input *in,
+static int take_member(struct bundle *bundle, struct dbf_input *in,
 		       bool is_link, int depth, struct dbf_error *err)
 {
-	bool wanted = !box->only || is_within(in->name, box->only) ||
-		      is_within(box->only, in->name);
+	bool wanted = !bundle->only || is_within(in->name, bundle->only) ||
+		      is_within(bundle->only, in->name);
 	struct dbf_error cause;
 	char *path;
 	int ret;
 
 	if (!wanted || is_link) {
-		ret = wanted && (enter_directory(box, in->name, true, err) ||
-				 hold_file(box, in, true, err));
+		ret = wanted && (enter_directory(bundle, in->name, true, err) ||
+				 hold_file(bundle, in, true, err));
 		dbf_input_close(in);
 		return -ret;
 	}
@@ -225,14 +223,14 @@ static int take_member(struct container *box, struct dbf_input *in,
 		return dbf_fail_memory(err);
 	}
 	in = dbf_input_decompress(in, &cause);
-	ret = in ? take_file(box, in, depth, err) :
-		   pass_over(box, path, &cause);
+	ret = in ? take_file(bundle, in, depth, err) :
+		   pass_over(bundle, path, &cause);
 	free(path);
 	return ret;
 }
 
 /* @depth counts the archives around @in. */
-static int unpack(struct container *box, struct dbf_input *in, int depth,
+static int unpack(struct bundle *bundle, struct dbf_input *in, int depth,
 		  struct dbf_error *err)
 {
 	struct dbf_archive *archive;
@@ -248,72 +246,71 @@ static int unpack(struct container *box, struct dbf_input *in, int depth,
 			in->name, DBF_NESTING_LIMIT);
 	archive = dbf_archive_open(in, &cause);
 	if (!archive) {
-		dbf_candidates_miss(&box->candidates, in->name, &cause);
+		dbf_candidates_miss(&bundle->candidates, in->name, &cause);
 		return 0;
 	}
 	do {
 		ret = dbf_archive_next(archive, &member, &is_link, err);
 		if (ret > 0 &&
-		    take_member(box, member, is_link, depth + 1, err))
+		    take_member(bundle, member, is_link, depth + 1, err))
 			ret = -1;
 	} while (ret > 0);
-	ret = leave_directory(box, ret, err);
-	dbf_archive_close(archive, box->source);
+	ret = leave_directory(bundle, ret, err);
+	dbf_archive_close(archive, bundle->source);
 	return ret;
 }
 
 /* Takes over @in. Outside archives, dbf_tree_scan() has taken the views. */
-static int take_file(struct container *box, struct dbf_input *in, int depth,
+static int take_file(struct bundle *bundle, struct dbf_input *in, int depth,
 		     struct dbf_error *err)
 {
 	const unsigned char *head;
 	struct dbf_error cause;
 	ssize_t size = dbf_input_peek(in, &head, &cause);
-	const struct dbf_source_type *type = size < 0 ? NULL :
-							dbf_recognise(in);
 	int ret = 0;
 
-	in->progress = box->source->options.progress;
-	in->context = box->source->options.context;
+	in->progress = bundle->source->options.progress;
+	in->context = bundle->source->options.context;
 	if (size < 0)
-		dbf_candidates_miss(&box->candidates, in->name, &cause);
-	else if (type == &dbf_archive_source)
-		ret = unpack(box, in, depth, err);
-	else if (box->only && !strcmp(in->name, box->only))
-		return dbf_candidates_choose(&box->candidates, in, err);
-	else if (depth && enter_directory(box, in->name, false, err))
+		dbf_candidates_miss(&bundle->candidates, in->name, &cause);
+	else if (dbf_kind_of(in) == DBF_KIND_ARCHIVE)
+		ret = unpack(bundle, in, depth, err);
+	else if (bundle->only && !strcmp(in->name, bundle->only))
+		return dbf_candidates_choose(&bundle->candidates, in, err);
+	else if (depth && enter_directory(bundle, in->name, false, err))
 		ret = -1;
-	else if (depth && may_be_view(box, type, head, (size_t)size))
-		ret = hold_file(box, in, false, err);
+	else if (depth &&
+		 may_be_view(bundle, dbf_kind_of(in), head, (size_t)size))
+		ret = hold_file(bundle, in, false, err);
 	else
-		return dbf_candidates_add(&box->candidates, in, err);
+		return dbf_candidates_add(&bundle->candidates, in, err);
 	dbf_input_close(in);
 	return ret;
 }
 
-static int start(struct container *box, const char *name,
+static int start(struct bundle *bundle, const char *name,
 		 const struct dbf_source_type *type,
 		 const struct dbf_options *options, struct dbf_error *err)
 {
-	box->source = dbf_source_new(name, type, options, err);
-	if (!box->source)
+	bundle->source = dbf_source_new(name, type, options, err);
+	if (!bundle->source)
 		return -1;
-	box->candidates.tree = box->source;
-	box->source->private = calloc(1, sizeof(struct dbf_tree));
-	return box->source->private ? 0 : dbf_fail_memory(err);
+	bundle->candidates.tree = bundle->source;
+	bundle->source->private = calloc(1, sizeof(struct dbf_tree));
+	return bundle->source->private ? 0 : dbf_fail_memory(err);
 }
 
-static struct dbf_source *finish(struct container *box, int ret,
+static struct dbf_source *finish(struct bundle *bundle, int ret,
 				 struct dbf_error *err)
 {
 	struct dbf_source *best =
-		ret ? NULL : dbf_candidates_best(&box->candidates, err);
+		ret ? NULL : dbf_candidates_best(&bundle->candidates, err);
 
-	if (best != box->source)
-		dbf_close(box->source);
-	dbf_candidates_free(&box->candidates);
-	dbf_buf_free(&box->dir);
-	free(box->files);
+	if (best != bundle->source)
+		dbf_close(bundle->source);
+	dbf_candidates_free(&bundle->candidates);
+	dbf_buf_free(&bundle->dir);
+	free(bundle->files);
 	return best ? dbf_source_finish(best, 0) : NULL;
 }
 
@@ -336,9 +333,8 @@ static const struct dbf_source_type directory_source = {
 	.close = tree_close,
 };
 
-const struct dbf_source_type dbf_archive_source = {
+static const struct dbf_source_type archive_source = {
 	.kind = "archive",
-	.probe = dbf_is_archive,
 	.load = dbf_load_views,
 	.close = tree_close,
 };
@@ -348,15 +344,15 @@ struct dbf_source *dbf_open_directory(const char *path,
 				      struct dbf_error *err)
 {
 	struct dbf_names others = { 0 };
-	struct container box = { 0 };
-	int ret = start(&box, path, &directory_source, options, err);
+	struct bundle bundle = { 0 };
+	int ret = start(&bundle, path, &directory_source, options, err);
 
 	if (!ret) {
-		struct dbf_tree *tree = box.source->private;
+		struct dbf_tree *tree = bundle.source->private;
 
-		box.source->info.running = dbf_is_in_debugfs(path);
+		bundle.source->info.running = dbf_is_in_debugfs(path);
 		tree->others = &others;
-		ret = tree_refresh(box.source, err);
+		ret = tree_refresh(bundle.source, err);
 		tree->others = NULL;
 	}
 	for (size_t i = 0; !ret && i < others.count; i++) {
@@ -364,23 +360,23 @@ struct dbf_source *dbf_open_directory(const char *path,
 		struct dbf_error cause;
 		struct dbf_input *in = dbf_input_open(file, &cause);
 
-		ret = in ? take_file(&box, in, 0, err) :
-			   pass_over(&box, file, &cause);
+		ret = in ? take_file(&bundle, in, 0, err) :
+			   pass_over(&bundle, file, &cause);
 	}
 	dbf_names_free(&others);
-	return finish(&box, ret, err);
+	return finish(&bundle, ret, err);
 }
 
 struct dbf_source *dbf_open_archive(struct dbf_input *in, const char *only,
 				    const struct dbf_options *options,
 				    struct dbf_error *err)
 {
-	struct container box = { .only = only };
-	int ret = start(&box, only ? only : in->name, &dbf_archive_source,
+	struct bundle bundle = { .only = only };
+	int ret = start(&bundle, only ? only : in->name, &archive_source,
 			options, err);
 
 	if (!ret)
-		ret = unpack(&box, in, 0, err);
+		ret = unpack(&bundle, in, 0, err);
 	dbf_input_close(in);
-	return finish(&box, ret, err);
+	return finish(&bundle, ret, err);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Directories and archives, which give the best source that lies in them. */
-#ifndef DBF_CONTAINER_H
-#define DBF_CONTAINER_H
+/* Bundles: directories and archives, which give the best source in them. */
+#ifndef DBF_BUNDLE_H
+#define DBF_BUNDLE_H
 
 #include "lib/model/source.h"
 
@@ -17,4 +17,4 @@ struct dbf_source *dbf_open_archive(struct dbf_input *in, const char *only,
 				    const struct dbf_options *options,
 				    struct dbf_error *err);
 
-#endif /* DBF_CONTAINER_H */
+#endif /* DBF_BUNDLE_H */

@@ -11,8 +11,7 @@
 #include <errno.h>
 #include <limits.h>
 
-#include "lib/open/open.h"
-#include "lib/text/pstore.h"
+#include "lib/open/kind.h"
 
 #define NAMES_SHOWN 6
 
@@ -100,12 +99,12 @@ int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
 			  struct dbf_error *err)
 {
 	bool is_first = all->rank < RANK_MAGIC;
-	bool is_part = dbf_parts_continue(&all->parts, in);
+	bool is_piece = dbf_pieces_continue(&all->pieces, in);
 
-	if (!is_part)
+	if (!is_piece)
 		add_name(all, RANK_MAGIC, in->name);
-	if (!all->tree->nr_logs && (is_first || is_part))
-		return dbf_parts_add(&all->parts, in, err);
+	if (!all->tree->nr_logs && (is_first || is_piece))
+		return dbf_pieces_add(&all->pieces, in, err);
 	dbf_input_close(in);
 	return 0;
 }
@@ -115,21 +114,21 @@ int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
 {
 	const unsigned char *head = NULL;
 	ssize_t size = dbf_input_peek(in, &head, NULL);
-	const struct dbf_source_type *type = dbf_recognise(in);
-	enum rank rank = type == &dbf_text_source ? RANK_TEXT : RANK_RAW;
+	enum dbf_kind kind = dbf_kind_of(in);
+	enum rank rank = kind == DBF_KIND_TEXT ? RANK_TEXT : RANK_RAW;
 	struct trial trial;
 
-	if (dbf_has_magic(type))
+	if (dbf_has_magic(kind))
 		return dbf_candidates_choose(all, in, err);
-	if (!in->damage &&
-	    (!type || (rank == RANK_RAW && size < DBF_INPUT_HEAD))) {
+	if (kind == DBF_KIND_PSTORE)
+		return dbf_pieces_add(&all->pstore, in, err);
+	if (!in->damage && (kind == DBF_KIND_UNKNOWN ||
+			    (rank == RANK_RAW && size < DBF_INPUT_HEAD))) {
 		if (size)
 			remember(all, &all->strange, 0, in->name);
 		dbf_input_close(in);
 		return 0;
 	}
-	if (size > 0 && dbf_is_pstore_part(head, (size_t)size))
-		return dbf_parts_add(&all->pstore, in, err);
 	begin_trial(&trial, all, in->name);
 	end_trial(&trial, all, rank,
 		  dbf_open_input(in, &trial.options, &trial.cause));
@@ -145,8 +144,8 @@ static void try_pstore(struct dbf_candidates *all)
 	if (all->pstore.count > 1 && strrchr(trial.name, '/'))
 		*strrchr(trial.name, '/') = '\0';
 	end_trial(&trial, all, RANK_PSTORE,
-		  dbf_parts_open(&all->pstore, all->tree->info.name,
-				 &trial.options, &trial.cause));
+		  dbf_pieces_open(&all->pstore, all->tree->info.name,
+				  &trial.options, &trial.cause));
 }
 
 /* The names of the best candidates, or of the others; returns their number. */
@@ -196,8 +195,7 @@ static void fail_empty(const struct dbf_candidates *all, struct dbf_error *err)
 {
 	const struct dbf_info *info = &all->tree->info;
 	int code = info->damaged ? DBF_ERR_DAMAGED : DBF_ERR_FAILED;
-	const char *kind = all->tree->type == &dbf_archive_source ? "archive" :
-								    "directory";
+	const char *kind = all->tree->type->refresh ? "directory" : "archive";
 
 	if (all->missed.count)
 		dbf_fail_as(err, (int)all->missed.items[0].number, "%s",
@@ -225,8 +223,8 @@ static struct dbf_source *open_best(struct dbf_candidates *all, size_t count,
 	if (count == 1 && all->rank < RANK_MAGIC)
 		return take_opened(all);
 	if (count == 1)
-		return dbf_parts_open(&all->parts, name, &all->tree->options,
-				      err);
+		return dbf_pieces_open(&all->pieces, name, &all->tree->options,
+				       err);
 	if (count)
 		dbf_fail(
 			err,
@@ -282,6 +280,6 @@ void dbf_candidates_free(struct dbf_candidates *all)
 	dbf_names_free(&all->names);
 	dbf_names_free(&all->missed);
 	dbf_names_free(&all->strange);
-	dbf_parts_free(&all->parts);
-	dbf_parts_free(&all->pstore);
+	dbf_pieces_free(&all->pieces);
+	dbf_pieces_free(&all->pstore);
 }

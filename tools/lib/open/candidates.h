@@ -7,17 +7,17 @@
 
 /* Start one as { .tree = source }. */
 struct dbf_candidates {
-	/* The container's own logs, if any. It takes the notes. */
+	/* The bundle's own logs, if any. It takes the notes. */
 	struct dbf_source *tree;
 
 	/* The rest is private. */
 	struct dbf_names names; /* each with its rank as the number */
 	unsigned int rank; /* the best so far */
 	/* The first of that rank: not yet opened, or open with its notes held. */
-	struct dbf_parts parts;
+	struct dbf_pieces pieces;
 	struct dbf_source *opened;
 	struct dbf_names notes;
-	struct dbf_parts pstore;
+	struct dbf_pieces pstore;
 	struct dbf_names missed; /* why files could not be read, with the codes */
 	struct dbf_names strange; /* files of no kind that is known */
 	bool failed; /* for lack of memory to remember one */

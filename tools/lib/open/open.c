@@ -1,100 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The kinds of source, and choosing among them. */
+/* From a path to a source. */
 #include "lib/open/open.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "lib/open/bundle.h"
-#include "lib/dump/dump.h"
 #include "lib/live/live.h"
+#include "lib/open/bundle.h"
+#include "lib/open/kind.h"
 
-/* Kinds with a magic number first, then text, then raw memory. */
-static const struct dbf_source_type *const types[] = {
-	&dbf_saved_source, &dbf_dump_source, &dbf_archive_source,
-	&dbf_text_source,  &dbf_raw_source,
-};
-
-const struct dbf_source_type *dbf_recognise(struct dbf_input *in)
-{
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, NULL);
-
-	for (size_t i = 0; size > 0 && i < ARRAY_SIZE(types); i++) {
-		if (!types[i]->probe(head, (size_t)size))
-			continue;
-		/* RAM starts with whatever was kept there, which may be text. */
-		if (types[i] == &dbf_text_source && dbf_raw_has_anchor(in))
-			return &dbf_raw_source;
-		return types[i];
-	}
-	return NULL;
-}
-
-bool dbf_has_magic(const struct dbf_source_type *type)
-{
-	return type == &dbf_saved_source || type == &dbf_dump_source;
-}
-
-static const struct dbf_source_type *recognise(struct dbf_input *in,
-					       struct dbf_error *err)
-{
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, err);
-	const struct dbf_source_type *type;
-
-	if (size < 0)
-		return NULL;
-	type = dbf_recognise(in);
-	if (type)
-		return type;
-	dbf_fail(
-		err, "%s: %s", in->name,
-		size ? "not a dump, an archive, a saved file or the text of a log" :
-		       "it is empty, so it holds no logs");
-	return NULL;
-}
-
-/* Damaged packing is the likelier cause of whatever else went wrong. */
-static void blame_packing(const struct dbf_input *in, struct dbf_error *err)
-{
-	if (in->damage)
-		dbf_fail_as(err, DBF_ERR_DAMAGED,
-			    "%s: %s, and no log is left in it (copy it again)",
-			    in->name, in->damage);
-}
-
-struct dbf_source *dbf_open_input(struct dbf_input *in,
-				  const struct dbf_options *options,
-				  struct dbf_error *err)
-{
-	const struct dbf_source_type *type = recognise(in, err);
-	struct dbf_source *source = NULL;
-	int status;
-
-	if (type == &dbf_archive_source)
-		return dbf_open_archive(in, NULL, options, err);
-	if (type)
-		source = dbf_source_new(in->name, type, options, err);
-	if (!source) {
-		blame_packing(in, err);
-		dbf_input_close(in);
-		return NULL;
-	}
-	source->input = in;
-	in->progress = source->options.progress;
-	in->context = source->options.context;
-	status = type->open(source, in, err);
-	if (status < 0)
-		blame_packing(in, err);
-	else if (in->damage)
-		dbf_damage(source, "%s: whatever followed is missing",
-			   in->damage);
-	return dbf_source_finish(source, status);
-}
-
-bool dbf_path_is_container(const char *path)
+bool dbf_path_is_bundle(const char *path)
 {
 	struct stat st;
 
@@ -122,7 +37,7 @@ static struct dbf_source *open_member(const char *path,
 	} else {
 		dbf_fail_memory(err);
 	}
-	if (in && dbf_recognise(in) == &dbf_archive_source) {
+	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
 		source = dbf_open_archive(in, member, options, err);
 	} else if (in) {
 		dbf_fail_errno(err, ENOTDIR, "%s", path);
@@ -133,20 +48,47 @@ static struct dbf_source *open_member(const char *path,
 	return source;
 }
 
+static struct dbf_source *open_file(const char *path,
+				    const struct dbf_options *options,
+				    struct dbf_error *err)
+{
+	struct dbf_input *in = dbf_input_open(path, err);
+
+	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE)
+		return dbf_open_archive(in, NULL, options, err);
+	return in ? dbf_open_input(in, options, err) : NULL;
+}
+
+/* The module offers the last boot's half of its region as a dump. */
+static struct dbf_source *open_previous(struct dbf_source *now,
+					struct dbf_error *err)
+{
+	const char *path = dbf_live_previous(now, err);
+	struct dbf_options options = now->options;
+	struct dbf_source *source;
+
+	options.size = sizeof(options);
+	options.previous = false;
+	source = path ? open_file(path, &options, err) : NULL;
+	if (source)
+		source->info.previous = true;
+	dbf_close(now);
+	return source;
+}
+
 struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 			    struct dbf_error *err)
 {
-	struct dbf_input *in;
+	struct dbf_source *source;
 	struct stat st;
 
-	if (!path)
-		return dbf_open_live(NULL, options, err);
-	if (!dbf_path_is_container(path)) {
-		in = dbf_input_open(path, err);
-		return in ? dbf_open_input(in, options, err) : NULL;
-	}
-	if (stat(path, &st))
+	if (path && !dbf_path_is_bundle(path))
+		return open_file(path, options, err);
+	if (path && stat(path, &st))
 		return open_member(path, options, err);
-	return dbf_is_live(path) ? dbf_open_live(path, options, err) :
-				   dbf_open_directory(path, options, err);
+	if (path && !dbf_is_live(path))
+		return dbf_open_directory(path, options, err);
+	source = dbf_open_live(path, options, err);
+	return source && source->options.previous ? open_previous(source, err) :
+						    source;
 }

@@ -2,6 +2,8 @@
 /* Several paths as one source, which borrows the logs of its members. */
 #include <stdlib.h>
 
+#include "lib/open/bundle.h"
+#include "lib/open/kind.h"
 #include "lib/open/open.h"
 #include "lib/open/pieces.h"
 #include "lib/text/tree.h"
@@ -9,7 +11,7 @@
 struct member {
 	/* A path that is no plain file, or else the files of one source. */
 	const char *path;
-	struct dbf_parts parts;
+	struct dbf_pieces pieces;
 	struct dbf_source *source;
 };
 
@@ -21,7 +23,7 @@ struct members {
 static void free_members(struct members *members)
 {
 	for (size_t i = 0; members && i < members->count; i++) {
-		dbf_parts_free(&members->at[i].parts);
+		dbf_pieces_free(&members->at[i].pieces);
 		dbf_close(members->at[i].source);
 	}
 	free(members);
@@ -68,7 +70,7 @@ static int add_path(struct members *members, const char *path,
 {
 	struct dbf_input *in;
 
-	if (dbf_path_is_container(path)) {
+	if (dbf_path_is_bundle(path)) {
 		members->at[members->count++].path = path;
 		return 0;
 	}
@@ -76,35 +78,34 @@ static int add_path(struct members *members, const char *path,
 	if (!in)
 		return -1;
 	for (size_t i = 0; i < members->count; i++)
-		if (dbf_parts_continue(&members->at[i].parts, in))
-			return dbf_parts_add(&members->at[i].parts, in, err);
-	return dbf_parts_add(&members->at[members->count++].parts, in, err);
+		if (dbf_pieces_continue(&members->at[i].pieces, in))
+			return dbf_pieces_add(&members->at[i].pieces, in, err);
+	return dbf_pieces_add(&members->at[members->count++].pieces, in, err);
 }
 
 static struct dbf_source *open_member(struct member *member,
 				      const struct dbf_options *options,
 				      struct dbf_error *err)
 {
-	if (!member->parts.count)
+	if (!member->pieces.count)
 		return dbf_open(member->path, options, err);
-	return dbf_parts_open(&member->parts, member->parts.inputs[0]->name,
-			      options, err);
+	if (dbf_kind_of(member->pieces.inputs[0]) == DBF_KIND_ARCHIVE)
+		return dbf_open_archive(
+			member->pieces.inputs[--member->pieces.count], NULL,
+			options, err);
+	return dbf_pieces_open(&member->pieces, member->pieces.inputs[0]->name,
+			       options, err);
 }
 
 static int borrow_log(struct dbf_source *merged, struct dbf_names *names,
 		      struct dbf_log *log, struct dbf_error *err)
 {
-	struct dbf_log **logs = dbf_array_grow(merged->logs, &merged->logs_room,
-					       merged->nr_logs,
-					       sizeof(struct dbf_log *));
 	struct dbf_log_state *state = dbf_log_state(log);
 	const char *name;
 
-	if (!logs)
-		return dbf_fail_memory(err);
-	merged->logs = logs;
 	state->number = merged->nr_logs;
-	logs[merged->nr_logs++] = log;
+	if (!dbf_append(merged->logs, merged->nr_logs, merged->logs_room, log))
+		return dbf_fail_memory(err);
 	/* A closed log shares its name with the one that followed it. */
 	name = log->closed || log->kernel ?
 		       log->name :
@@ -186,8 +187,8 @@ struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
 	if (!members || name.failed)
 		ret = dbf_fail_memory(err);
 	if (!ret && members->count == 1) {
-		source = dbf_parts_open(&members->at[0].parts, name.data,
-					options, err);
+		source = dbf_pieces_open(&members->at[0].pieces, name.data,
+					 options, err);
 	} else if (!ret) {
 		source =
 			dbf_source_new(name.data, &merged_source, options, err);

@@ -59,15 +59,11 @@ static int sort_lines(struct overlay *overlay, const struct dbf_store *store)
 	struct line *lines, *group;
 	size_t room = 0;
 
-	for (; entry; entry = dbf_store_next(store, entry)) {
-		lines = dbf_array_grow(overlay->lines, &room, overlay->count,
-				       sizeof(*lines));
-		if (!lines)
+	for (; entry; entry = dbf_store_next(store, entry))
+		if (dbf_entry_is_timed(entry) &&
+		    !dbf_append(overlay->lines, overlay->count, room,
+				line_of(overlay->log, entry)))
 			return -1;
-		overlay->lines = lines;
-		if (dbf_entry_is_timed(entry))
-			lines[overlay->count++] = line_of(overlay->log, entry);
-	}
 	group = lines = overlay->lines;
 	if (lines)
 		qsort(lines, overlay->count, sizeof(*lines), compare_lines);

@@ -57,7 +57,7 @@ static int render_view(const struct dbf_log *log, enum dbf_rendering rendering,
 		if (rendering == DBF_RENDER_FIELDS &&
 		    !dbf_decode(&decoder, &record))
 			scratch.failed = true;
-		else if (dbf_render(&record, rendering, &scratch))
+		else if (dbf_apply_view(&record, rendering, &scratch))
 			dbf_add_view_lines(&lines, &record);
 		entry = dbf_store_next(store, entry);
 		if (lines.failed || scratch.failed) {

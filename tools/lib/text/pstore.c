@@ -41,19 +41,15 @@ bool dbf_is_pstore_part(const unsigned char *head, size_t size)
 static int add_part(struct dbf_pstore *pstore, struct dbf_pstore_part part)
 {
 	uint64_t key = (uint64_t)part.record << 32 ^ part.number;
-	struct dbf_pstore_part *parts = dbf_array_grow(
-		pstore->parts, &pstore->room, pstore->count, sizeof(part));
 
-	if (!parts)
-		return -1;
 	if (dbf_names_find(&pstore->seen, key, NULL, 0) >= 0) {
 		dbf_names_free(&pstore->seen);
 		pstore->boot++;
 	}
 	part.boot = pstore->boot;
 	part.start = part.end = pstore->text.size;
-	pstore->parts = parts;
-	parts[pstore->count++] = part;
+	if (!dbf_append(pstore->parts, pstore->count, pstore->room, part))
+		return -1;
 	return dbf_names_add(&pstore->seen, key, NULL, 0) < 0 ? -1 : 0;
 }
 

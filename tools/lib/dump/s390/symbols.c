@@ -39,15 +39,10 @@ static uint32_t add_name(struct s390_symbols *symbols, const char *name)
 static int add_symbol(struct s390_symbols *symbols, struct s390_symbol symbol,
 		      const char *name, struct dbf_error *err)
 {
-	struct s390_symbol *items = dbf_array_grow(
-		symbols->items, &symbols->room, symbols->count, sizeof(*items));
-
-	if (items)
-		symbols->items = items;
 	symbol.name = add_name(symbols, name);
-	if (!items || symbols->names.failed)
+	if (symbols->names.failed ||
+	    !dbf_append(symbols->items, symbols->count, symbols->room, symbol))
 		return dbf_fail_memory(err);
-	items[symbols->count++] = symbol;
 	return 0;
 }
 

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The clocks of an entry, and the steps of the wall clock. */
+#include <inttypes.h>
+
+#include "lib/model/source.h"
+#include "util/times.h"
+
+/*
+ * A writer reads the clock before it takes its slots, and may be interrupted
+ * in between, so neighbours can be out of order by a little.
+ */
+#define CLOCK_STEP_MIN (DBF_SECOND / 2)
+#define CLOCK_STEPS_NOTED 10
+
+static const struct dbf_offsets *clock_at(const struct dbf_source *source,
+					  uint32_t number)
+{
+	static const struct dbf_offsets wall_only;
+
+	if (!number)
+		return &wall_only;
+	return (const struct dbf_offsets *)source->clocks.items[number - 1].text;
+}
+
+uint64_t dbf_wall_offset(const struct dbf_log *log,
+			 const struct dbf_entry *entry)
+{
+	return clock_at(dbf_log_state(log)->source, entry->clock)->wall;
+}
+
+void dbf_unpack_times(const struct dbf_log *log, const struct dbf_entry *entry,
+		      struct dbf_record *record)
+{
+	const struct dbf_source *source = dbf_log_state(log)->source;
+	const struct dbf_offsets *clock = clock_at(source, entry->clock);
+	uint64_t order = (uint64_t)entry->time;
+
+	record->time = (int64_t)(order + clock->wall);
+	if (clock->has_monotonic)
+		record->monotonic = (int64_t)(order + clock->monotonic);
+	if (clock->has_printk)
+		record->printk_time = (int64_t)(order + clock->printk);
+	else if (source->info.boot_time && record->time)
+		record->printk_time =
+			(int64_t)((uint64_t)record->time -
+				  (uint64_t)source->info.boot_time);
+}
+
+static void choose_epoch(struct dbf_log_state *state, int64_t wall,
+			 int64_t monotonic)
+{
+	struct dbf_source *source = state->source;
+
+	if (source->info.alive_monotonic) {
+		wall = source->info.alive_time;
+		monotonic = source->info.alive_monotonic;
+	}
+	/* A board without a clock has an offset of 0, which stands for none. */
+	if (!source->epoch)
+		source->epoch = (uint64_t)wall - (uint64_t)monotonic;
+	source->epoch += !source->epoch;
+	state->epoch = source->epoch;
+}
+
+int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
+		  int64_t monotonic, int64_t printk, struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_source *source = state->source;
+	struct dbf_offsets clock;
+	uint64_t order;
+
+	if (monotonic && !state->epoch)
+		choose_epoch(state, wall, monotonic);
+	order = monotonic ? (uint64_t)monotonic + state->epoch : (uint64_t)wall;
+	clock = (struct dbf_offsets){
+		.wall = (uint64_t)wall - order,
+		.monotonic = monotonic ? (uint64_t)monotonic - order : 0,
+		.printk = printk ? (uint64_t)printk - order : 0,
+		.has_monotonic = monotonic != 0,
+		.has_printk = printk != 0,
+	};
+	if (memcmp(&clock, clock_at(source, source->last_clock),
+		   sizeof(clock)) != 0) {
+		long index = dbf_names_add(&source->clocks, 0,
+					   (const char *)&clock, sizeof(clock));
+
+		if (index < 0)
+			return dbf_fail_memory(err);
+		source->last_clock = (uint32_t)index + 1;
+	}
+	entry->time = (int64_t)order;
+	entry->clock = source->last_clock;
+	return 0;
+}
+
+static void note_step(const struct dbf_log *log, int64_t from, int64_t to)
+{
+	struct dbf_source *source = dbf_log_state(log)->source;
+	uint64_t step = to < from ? (uint64_t)from - (uint64_t)to :
+				    (uint64_t)to - (uint64_t)from;
+	char time[DBF_TIME_SIZE];
+
+	if (step < CLOCK_STEP_MIN || ++source->clock_steps > CLOCK_STEPS_NOTED)
+		return;
+	dbf_format_time(time, to);
+	dbf_note(
+		source,
+		"%s: the clock stepped %s by %" PRIu64
+		".%03u s, to %s%s; entries stay in the order they were written%s",
+		log->name, to < from ? "back" : "forward", step / DBF_SECOND,
+		(unsigned int)(step % DBF_SECOND / 1000000), time,
+		to < from ? "" : " (a suspend does that too)",
+		source->clock_steps < CLOCK_STEPS_NOTED ?
+			"" :
+			" (further steps are not reported)");
+}
+
+static int add_area_times(struct dbf_log_state *state, unsigned int area,
+			  struct dbf_error *err)
+{
+	size_t known = state->nr_area_times;
+	int64_t *times = dbf_array_grow(
+		state->area_times, &state->nr_area_times, area, sizeof(*times));
+
+	if (!times)
+		return dbf_fail_memory(err);
+	state->area_times = times;
+	while (known < state->nr_area_times)
+		times[known++] = INT64_MIN;
+	return 0;
+}
+
+int dbf_watch_area(struct dbf_log *log, const struct dbf_entry *entry,
+		   struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	int64_t *last;
+
+	if (entry->area >= state->nr_area_times &&
+	    add_area_times(state, entry->area, err))
+		return -1;
+	last = &state->area_times[entry->area];
+	if (entry->time < *last)
+		note_step(log, *last, entry->time);
+	*last = entry->time;
+	return 0;
+}
+
+/* A step shows as a change in how wall time relates to the order. */
+void dbf_watch_merged(struct dbf_watch *watch, const struct dbf_log *log,
+		      const struct dbf_entry *entry)
+{
+	const struct dbf_log_state *state = dbf_log_state(log);
+	uint64_t order = (uint64_t)entry->time, offset;
+
+	/* A follower merges some entries a second time. */
+	if (!state->epoch || !dbf_entry_is_timed(entry) ||
+	    entry->time < watch->time)
+		return;
+	offset = dbf_wall_offset(log, entry);
+	if (state->epoch == watch->epoch && offset != watch->offset)
+		note_step(log, (int64_t)(order + watch->offset),
+			  (int64_t)(order + offset));
+	watch->time = entry->time;
+	watch->epoch = state->epoch;
+	watch->offset = offset;
+}

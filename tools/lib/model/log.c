@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A log and its records. */
+#include <stdlib.h>
+
+#include "lib/model/source.h"
+#include "util/times.h"
+
+struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
+			    struct dbf_error *err)
+{
+	static const char *const no_views[] = { NULL };
+	struct dbf_log_state *state = calloc(1, sizeof(*state));
+
+	name = state ? dbf_log_keep(&state->log, name) : NULL;
+	if (!name || !dbf_append(source->logs, source->nr_logs,
+				 source->logs_room, &state->log)) {
+		if (state)
+			dbf_log_free(&state->log);
+		dbf_fail_memory(err);
+		return NULL;
+	}
+	state->log = (struct dbf_log){
+		.name = name,
+		.views = no_views,
+		.level = DBF_UNKNOWN,
+		.areas = DBF_UNKNOWN,
+		.pages = DBF_UNKNOWN,
+		.buf_size = DBF_UNKNOWN,
+		.word_size = DBF_UNKNOWN,
+		.written = DBF_UNKNOWN,
+		.overwritten = DBF_UNKNOWN,
+		.dropped = DBF_UNKNOWN,
+		.cut = DBF_UNKNOWN,
+		.entries = DBF_UNKNOWN,
+		.lost = DBF_UNKNOWN,
+		.rings = DBF_UNKNOWN,
+		.kept_area = DBF_UNKNOWN,
+	};
+	state->source = source;
+	state->number = source->logs_added++;
+	return &state->log;
+}
+
+void dbf_log_free(struct dbf_log *log)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+
+	for (size_t i = 0; i < state->nr_views; i++)
+		dbf_buf_free(&state->views[i].text);
+	free(state->views);
+	free(state->view_names);
+	free(state->area_times);
+	dbf_names_free(&state->view_index);
+	dbf_names_free(&state->strings);
+	dbf_names_free(&state->fields);
+	dbf_store_free(&state->store);
+	dbf_store_free(&state->follow.context);
+	dbf_names_free(&state->follow.seen);
+	dbf_names_free(&state->follow.areas);
+	free(state);
+}
+
+void dbf_log_set_flags(struct dbf_log *log, uint32_t flags)
+{
+	log->closed = flags & DBF_LOG_CLOSED;
+	log->stopped = flags & DBF_LOG_STOPPED;
+	log->keep_first = flags & DBF_LOG_KEEP_FIRST;
+	log->per_cpu = flags & DBF_LOG_PER_CPU;
+	log->has_pid = flags & DBF_LOG_PID;
+	log->kernel = flags & DBF_LOG_KERNEL;
+	log->persistent = flags & DBF_LOG_PERSISTENT;
+}
+
+uint32_t dbf_log_flags(const struct dbf_log *log)
+{
+	return (log->closed ? DBF_LOG_CLOSED : 0) |
+	       (log->stopped ? DBF_LOG_STOPPED : 0) |
+	       (log->keep_first ? DBF_LOG_KEEP_FIRST : 0) |
+	       (log->per_cpu ? DBF_LOG_PER_CPU : 0) |
+	       (log->has_pid ? DBF_LOG_PID : 0) |
+	       (log->kernel ? DBF_LOG_KERNEL : 0) |
+	       (log->persistent ? DBF_LOG_PERSISTENT : 0);
+}
+
+void **dbf_log_private(struct dbf_log *log)
+{
+	return &dbf_log_state(log)->private;
+}
+
+long dbf_caller_id(struct dbf_source *source, uint64_t address,
+		   const char *symbol, size_t symbol_size)
+{
+	return dbf_names_add(&source->callers, address, symbol, symbol_size);
+}
+
+static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
+{
+	return dbf_fail_as(err, DBF_ERR_DAMAGED,
+			   "%s: %s has an impossible entry",
+			   dbf_log_state(log)->source->info.name, log->name);
+}
+
+/*
+ * Each pr_cont() is an entry of its own in the kernel's log. A message that merely
+ * lacks its newline looks the same, but need not be followed at once.
+ */
+static bool continues_message(const struct dbf_entry *last,
+			      const struct dbf_entry *entry)
+{
+	return last && last->kind == DBF_RECORD_TEXT && !last->newline &&
+	       !last->cut && entry->kind == DBF_RECORD_TEXT &&
+	       entry->cpu == last->cpu && entry->context == last->context &&
+	       (uint64_t)entry->time - (uint64_t)last->time < DBF_SECOND;
+}
+
+int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
+		  const char *data, size_t size, struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_entry *last = dbf_store_at(&state->store, state->store.last);
+
+	if (size > INT32_MAX)
+		return fail_impossible(log, err);
+	entry->size = (uint32_t)size;
+	if (entry->kind == DBF_RECORD_TEXT && !entry->newline && entry->size &&
+	    data[entry->size - 1] == '\n') {
+		entry->newline = true;
+		entry->size--;
+	}
+	if (log->kernel && continues_message(last, entry)) {
+		last->newline = entry->newline;
+		last->cut = entry->cut;
+		return dbf_store_extend(&state->store, data, entry->size, err);
+	}
+	if (!dbf_log_is_text(log) && !log->kernel && !state->epoch &&
+	    dbf_watch_area(log, entry, err))
+		return -1;
+	return dbf_store_add(&state->store, entry, data, err);
+}
+
+int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
+		   struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+	const char *symbol = record->symbol ? record->symbol : "";
+	struct dbf_entry entry = {
+		.pid = record->pid,
+		.area = (uint16_t)record->area,
+		.cpu = (uint16_t)record->cpu,
+		.kind = (uint8_t)record->kind,
+		.level = (uint8_t)record->level,
+		.context = (uint8_t)record->context,
+		.exception = record->exception,
+		.cut = record->cut,
+		.newline = record->newline,
+	};
+	long caller;
+
+	if (record->kind == DBF_RECORD_GAP)
+		return dbf_log_gap(log, record->area, record->lost,
+				   record->loss, err);
+	if (record->area >= DBF_MAX_AREAS)
+		return fail_impossible(log, err);
+	caller = dbf_caller_id(state->source, record->caller, symbol,
+			       strlen(symbol));
+	if (caller < 0)
+		return dbf_fail_memory(err);
+	entry.caller = (uint32_t)caller;
+	if (dbf_log_stamp(log, &entry, record->time, record->monotonic,
+			  record->printk_time, err))
+		return -1;
+	return dbf_log_store(log, &entry, record->data, record->size, err);
+}
+
+int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
+		enum dbf_loss loss, struct dbf_error *err)
+{
+	if (!lost)
+		return 0;
+	return dbf_store_gap(&dbf_log_state(log)->store, area,
+			     lost < 0 ? DBF_UNKNOWN : lost, loss, err);
+}
+
+void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
+		    struct dbf_record *record)
+{
+	const struct dbf_source *source = dbf_log_state(log)->source;
+	const struct dbf_name *callers = source->callers.items;
+
+	*record = (struct dbf_record){
+		.log = log,
+		.data = dbf_entry_data(entry),
+		.size = entry->size,
+		.kind = entry->kind,
+		.area = entry->area,
+		.cpu = entry->cpu,
+		.level = entry->level,
+		.exception = entry->exception,
+		.cut = entry->cut,
+		.newline = entry->newline,
+	};
+	if (entry->kind == DBF_RECORD_GAP) {
+		record->lost = dbf_entry_gap(entry).lost;
+		record->loss = entry->loss;
+		record->data = "";
+		record->size = 0;
+	} else if (entry->kind != DBF_RECORD_LINE) {
+		record->caller = callers[entry->caller].number;
+		record->symbol = callers[entry->caller].text;
+		record->context = entry->context;
+		record->pid = entry->pid;
+	}
+	dbf_unpack_times(log, entry, record);
+}
+
+static int64_t wall_time(const struct dbf_log *log,
+			 const struct dbf_entry *entry)
+{
+	if (!entry)
+		return 0;
+	return (int64_t)((uint64_t)entry->time + dbf_wall_offset(log, entry));
+}
+
+static void count_records(struct dbf_log_state *state)
+{
+	const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
+	const struct dbf_entry *first = NULL, *last = NULL;
+	struct dbf_log *log = &state->log;
+
+	log->entries = 0;
+	log->lost = dbf_log_is_text(log) ? DBF_UNKNOWN : 0;
+	for (; entry; entry = dbf_store_next(&state->store, entry)) {
+		if (entry->kind == DBF_RECORD_GAP)
+			log->lost = dbf_add_lost(log->lost,
+						 dbf_entry_gap(entry).lost);
+		if (!dbf_entry_is_timed(entry))
+			continue;
+		if (!first || entry->time < first->time)
+			first = entry;
+		if (!last || entry->time > last->time)
+			last = entry;
+		log->entries++;
+	}
+	log->first_time = wall_time(log, first);
+	log->last_time = wall_time(log, last);
+}
+
+int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
+		 struct dbf_error *err)
+{
+	struct dbf_log_state *state = dbf_log_state(log);
+
+	if (state->loaded)
+		return 0;
+	/* A source may only have lent it. */
+	source = state->source;
+	if (source->type->load &&
+	    source->type->load(source, &state->log, err)) {
+		dbf_store_free(&state->store);
+		return -1;
+	}
+	count_records(state);
+	state->loaded = true;
+	return 0;
+}
+
+void dbf_log_unload(const struct dbf_log *log)
+{
+	dbf_store_free(&dbf_log_state(log)->store);
+	dbf_log_state(log)->loaded = false;
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What a source tells its user, and the texts that it keeps. */
+#include <stdarg.h>
+
+#include "lib/model/source.h"
+
+DBF_PRINTF(3, 0)
+static void report(struct dbf_source *source, enum dbf_note_kind kind,
+		   const char *format, va_list args)
+{
+	const char *name = source->info.name;
+	char what[1024], text[2048];
+
+	if (!source->options.note)
+		return;
+	vsnprintf(what, sizeof(what), format, args);
+	/* A note about a file in a directory or archive starts with its path. */
+	if (!strncmp(what, name, strlen(name)) && *name &&
+	    (name[strlen(name) - 1] == '/' || what[strlen(name)] == '/' ||
+	     what[strlen(name)] == ':'))
+		snprintf(text, sizeof(text), "%s", what);
+	else
+		snprintf(text, sizeof(text), "%s: %s", name, what);
+	source->options.note(source->options.context, kind, text);
+}
+
+void dbf_note(struct dbf_source *source, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	report(source, DBF_NOTE_INFO, format, args);
+	va_end(args);
+}
+
+void dbf_damage(struct dbf_source *source, const char *format, ...)
+{
+	va_list args;
+
+	source->info.damaged = true;
+	va_start(args, format);
+	report(source, DBF_NOTE_DAMAGE, format, args);
+	va_end(args);
+}
+
+void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
+		  uint64_t total)
+{
+	if (source->options.progress)
+		source->options.progress(source->options.context, what, done,
+					 total);
+}
+
+static const char *keep(struct dbf_names *strings, const char *text,
+			size_t size)
+{
+	long index;
+
+	if (!size)
+		return "";
+	index = dbf_names_add(strings, 0, text, size);
+	return index < 0 ? NULL : strings->items[index].text;
+}
+
+const char *dbf_keep(struct dbf_source *source, const char *text, size_t max)
+{
+	return keep(&source->strings, text,
+		    max == SIZE_MAX ? strlen(text) : strnlen(text, max));
+}
+
+const char *dbf_log_keep(struct dbf_log *log, const char *text)
+{
+	if (!text)
+		return NULL;
+	return keep(&dbf_log_state(log)->strings, text, strlen(text));
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The views of a log. */
+#ifndef DBF_VIEW_H
+#define DBF_VIEW_H
+
+#include "lib/libdbf.h"
+#include "util/input.h"
+
+#define DBF_HEX_ASCII "hex_ascii"
+#define DBF_SPRINTF "sprintf"
+#define DBF_FIELDS "fields"
+
+/* A view, and its text where the source has that in a file or in memory. */
+struct dbf_view {
+	const struct dbf_log *log;
+	const char *name;
+	const char *path; /* only for messages if @text has data */
+	struct dbf_buf text;
+	bool noted; /* its problems have been reported */
+};
+
+static inline bool dbf_view_is_builtin(const char *name)
+{
+	return !strcmp(name, DBF_HEX_ASCII) || !strcmp(name, DBF_SPRINTF);
+}
+
+int dbf_log_add_view(struct dbf_log *log, const char *view,
+		     struct dbf_error *err);
+
+/* These two return a view that moves when the next one is added. */
+struct dbf_view *dbf_log_view(const struct dbf_log *log, const char *name);
+struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
+				  const char *path, struct dbf_error *err);
+
+/* Fail with the reason why @log cannot be seen through @view. */
+int dbf_fail_view(const struct dbf_log *log, const char *view,
+		  struct dbf_error *err);
+
+/* Whether the records of @log, once loaded, give that view of the module's. */
+bool dbf_view_is_rendered(const struct dbf_log *log, const char *name);
+
+/*
+ * The view of that name, if its text is the way to see it. For a log of
+ * records the built-in views are rendered instead.
+ */
+struct dbf_view *dbf_text_view(const struct dbf_log *log, const char *name);
+
+/* Needs a view with a path. */
+struct dbf_input *dbf_view_open(const struct dbf_view *view,
+				struct dbf_error *err);
+
+#endif /* DBF_VIEW_H */

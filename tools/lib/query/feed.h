@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Choosing logs by a query, and what each of them gives a reader. */
+#ifndef DBF_FEED_H
+#define DBF_FEED_H
+
+#include "lib/model/render.h"
+#include "lib/query/query.h"
+
+/* The records that one log gives a reader in one pass. */
+struct dbf_feed {
+	const struct dbf_log *log;
+	enum dbf_rendering rendering;
+	/* Used in place of the log's own records if @has_store. */
+	struct dbf_store store;
+	bool has_store;
+	/* A follower's entries from earlier passes that it has not shown. */
+	struct dbf_store context;
+	/* How many more entries the nearest exception asks for. */
+	int64_t wanted;
+};
+
+/* Starts as all zeros. */
+struct dbf_feeds {
+	struct dbf_feed *at;
+	size_t count;
+};
+
+/* Load the chosen logs, for one pass. Free @feeds after a failure too. */
+int dbf_feeds_fill(struct dbf_feeds *feeds, const struct dbf_source *source,
+		   const struct dbf_query *query, struct dbf_error *err);
+void dbf_feeds_free(struct dbf_feeds *feeds);
+
+static inline const struct dbf_store *
+dbf_feed_store(const struct dbf_feed *feed)
+{
+	return feed->has_store ? &feed->store :
+				 &dbf_log_state(feed->log)->store;
+}
+
+#endif /* DBF_FEED_H */
