@@ -3,7 +3,7 @@
  * Crash dumps as a source. From a file to records:
  *
  *   file, flattened    bytes by offset
- *   container          physical memory (memory.h), probed or swept for pages
+ *   formats            physical memory (memory.h), probed or swept for pages
  *   instance, walk     the pages of the instance of dbf.ko that crashed
  *   decode_log, ring   its logs, put together from the pages' headers alone
  *   s390/              beside those, the logs of an s390x kernel's own s390dbf
@@ -15,7 +15,7 @@
 
 #include <stdlib.h>
 
-#include "lib/dump/container.h"
+#include "lib/dump/formats.h"
 #include "lib/dump/decode_log.h"
 #include "lib/dump/half.h"
 #include "lib/dump/instance.h"
@@ -231,7 +231,7 @@ static int dump_open(struct dbf_source *source, struct dbf_input *in,
 	int ret;
 
 	dbf_dump_file_init(&file, source, in);
-	ret = dbf_dump_read_logs(dbf_dump_open_container(&file, err), err);
+	ret = dbf_dump_read_logs(dbf_dump_open_format(&file, err), err);
 	dbf_dump_extents_free(&file.parts);
 	return ret;
 }
@@ -267,7 +267,7 @@ static bool is_binary(const unsigned char *head, size_t size)
 
 const struct dbf_source_type dbf_dump_source = {
 	.kind = "dump",
-	.probe = dbf_dump_is_container,
+	.probe = dbf_dump_has_format,
 	.open = dump_open,
 	.load = dump_load,
 	.close = dump_close,

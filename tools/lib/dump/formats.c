@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Telling the containers of dumps apart. */
-#include "lib/dump/container.h"
+/* Telling the formats of dumps apart. */
+#include "lib/dump/formats.h"
 
 #include "lib/dump/s390/kernel.h"
 
@@ -29,11 +29,11 @@ static struct dump_memory *open_whole_kdump(struct dump_file *file,
 	return dbf_dump_open_kdump(file, 1, err);
 }
 
-static const struct container {
+static const struct format {
 	bool (*probe)(const unsigned char *head, size_t size);
 	struct dump_memory *(*open)(struct dump_file *file,
 				    struct dbf_error *err);
-} containers[] = {
+} formats[] = {
 	{ dbf_dump_is_elf, dbf_dump_open_elf },
 	{ dbf_dump_is_kdump, open_whole_kdump },
 	{ dbf_dump_is_standalone, dbf_dump_open_standalone },
@@ -41,23 +41,23 @@ static const struct container {
 	{ is_migration_image, refuse_migration_image },
 };
 
-static const struct container *recognise(const unsigned char *head, size_t size)
+static const struct format *recognise(const unsigned char *head, size_t size)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(containers); i++)
-		if (containers[i].probe(head, size))
-			return &containers[i];
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (formats[i].probe(head, size))
+			return &formats[i];
 	return NULL;
 }
 
-bool dbf_dump_is_container(const unsigned char *head, size_t size)
+bool dbf_dump_has_format(const unsigned char *head, size_t size)
 {
 	return recognise(head, size) || dbf_dump_is_flattened(head, size);
 }
 
-struct dump_memory *dbf_dump_open_container(struct dump_file *file,
-					    struct dbf_error *err)
+struct dump_memory *dbf_dump_open_format(struct dump_file *file,
+					 struct dbf_error *err)
 {
-	const struct container *container;
+	const struct format *format;
 	unsigned char inner[HEAD_SIZE];
 	const unsigned char *head;
 	ssize_t size = dbf_input_peek(file->in, &head, err);
@@ -76,7 +76,6 @@ struct dump_memory *dbf_dump_open_container(struct dump_file *file,
 		size = (ssize_t)dbf_dump_file_read(file, 0, inner,
 						   sizeof(inner));
 	}
-	container = recognise(head, (size_t)size);
-	return container ? container->open(file, err) :
-			   dbf_dump_open_raw(file, err);
+	format = recognise(head, (size_t)size);
+	return format ? format->open(file, err) : dbf_dump_open_raw(file, err);
 }

@@ -2,7 +2,7 @@
 /* One dump in several files: split by makedumpfile, or simply cut into pieces. */
 #include <stdlib.h>
 
-#include "lib/dump/container.h"
+#include "lib/dump/formats.h"
 #include "lib/dump/dump.h"
 
 struct pieces {
@@ -22,7 +22,7 @@ bool dbf_dump_continues(struct dbf_input *first, struct dbf_input *next)
 {
 	if (starts_as(first, dbf_dump_is_split_kdump))
 		return starts_as(next, dbf_dump_is_split_kdump);
-	return !starts_as(next, dbf_dump_is_container);
+	return !starts_as(next, dbf_dump_has_format);
 }
 
 static ssize_t read_pieces(struct dbf_input *in, void *to, size_t size,
