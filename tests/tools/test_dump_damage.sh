@@ -292,7 +292,7 @@ test_copy_of_a_dump_in_the_page_cache_is_ignored() {
 		edit 'move 0x200000' page_cache 'zero *' 'ram 0+6' "format $format"
 		run "$DBF" show --from dump
 		assert_status 1
-		assert_contains "$err" 'no dbf logs'
+		assert_match "$err" 'no (dbf logs|page of dbf)'
 	done
 }
 

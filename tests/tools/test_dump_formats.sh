@@ -101,6 +101,60 @@ test_lime_image() {
 	assert_contains "$err" truncated
 }
 
+test_lime_image_that_is_a_zlib_stream() {
+	edit 'format lime'
+	for window in 11 15; do
+		python3 -c 'import sys, zlib
+packer = zlib.compressobj(wbits=int(sys.argv[1]))
+sys.stdout.buffer.write(packer.compress(sys.stdin.buffer.read()) + packer.flush())' \
+			$window <dump >packed
+		assert_whole packed
+	done
+}
+
+test_dump_of_a_xen_guest() {
+	for index in pfn p2m; do
+		edit "format xen $index"
+		assert_whole dump
+		assert_not_contains "$err" guessed
+		assert_whole_from_pipe dump
+	done
+}
+
+test_xen_dump_that_has_lost_its_frame_numbers_is_truncated_and_still_read() {
+	edit 'move 0x200000' 'format xen'
+	truncate -s -200 dump
+	assert_whole dump 3
+	assert_contains "$err" truncated
+}
+
+test_image_that_holds_memory_in_another_form_is_named_with_the_way_out() {
+	while IFS='|' read -r at magic text; do
+		head -c 8192 /dev/zero >dump
+		printf '%b' "$magic" | dd of=dump bs=1 seek="$at" conv=notrunc status=none
+		assert_refused 1 "$text"
+	done <<-'EOF'
+		0|AVML\02|avml-convert
+		0|Xen saved domain|xl dump-core
+		0|\0177VirtualBox SavedState|dumpvmcore
+		0|EVF\t\r\n\0377|ewfexport
+		0|QFI\0373|copy the dump out
+		4086|S1SUSPEND|hibernation
+	EOF
+}
+
+test_bytes_that_were_not_understood_are_not_said_to_hold_no_logs() {
+	edit
+	tr '\0-\377' '\0\2-\377\1' <dump >encoded
+	# An ELF file of a kind that has its memory elsewhere.
+	head -c 56 dump | cat - /dev/zero | head -c 8192 >elf
+	for file in encoded elf; do
+		cp $file dump
+		assert_refused 1 'unpack it first'
+		assert_no_match "$err" 'no (dbf )?logs'
+	done
+}
+
 test_stand_alone_dump_of_s390() {
 	use_fixture v1-s390x
 	for form in plain extended; do
@@ -219,8 +273,8 @@ test_unknown_page_compression_gets_advice() {
 }
 
 test_newer_memory_format_is_refused_by_name() {
-	edit 'set * version 3'
-	assert_refused 1 'format version 3'
+	edit 'set * version 99'
+	assert_refused 1 'format version 99'
 }
 
 test_dump_without_logs_says_so() {

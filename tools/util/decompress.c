@@ -65,6 +65,11 @@ static void *gzip_start(void)
 	return zlib_start(MAX_WBITS + 16);
 }
 
+static void *zlib_stream_start(void)
+{
+	return zlib_start(MAX_WBITS);
+}
+
 static void *deflate_start(void)
 {
 	return zlib_start(-MAX_WBITS);
@@ -93,9 +98,11 @@ static void gzip_end(void *decoder)
 	free(decoder);
 }
 #define GZIP_CODEC gzip_start, gzip_step, gzip_end
+#define ZLIB_CODEC zlib_stream_start, gzip_step, gzip_end
 #define DEFLATE_CODEC deflate_start, gzip_step, gzip_end
 #else
 #define GZIP_CODEC NULL, NULL, NULL
+#define ZLIB_CODEC NULL, NULL, NULL
 #define DEFLATE_CODEC NULL, NULL, NULL
 #endif
 
@@ -219,6 +226,9 @@ static void zstd_end(void *decoder)
 
 static const struct codec codecs[] = {
 	{ "gzip", "\x1f\x8b\x08", 3, GZIP_CODEC },
+	/* As LiME writes it with compress=1, and as most others do. */
+	{ "zlib", "\x38\x8d", 2, ZLIB_CODEC },
+	{ "zlib", "\x78\x9c", 2, ZLIB_CODEC },
 	{ "xz", "\xfd\x37zXZ\0", 6, XZ_CODEC },
 	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_CODEC },
 	/* pzstd starts with a skippable frame. */

@@ -88,6 +88,25 @@ def lime(out, memory, order):
         out.write(data)
 
 
+def xen(out, memory, index="pfn"):
+    """As xl dump-core: the pages, one without a frame, and their pfn or p2m table."""
+    frames = sorted(memory)
+    pages = b"".join(bytes(memory[at]) for at in frames) + bytes(BLOCK)
+    numbers = [at // BLOCK for at in frames] + [2**64 - 1]
+    item = "<Q" if index == "pfn" else "<Q8x"
+    table = b"".join(struct.pack(item, number) for number in numbers)
+    names = f"\0.shstrtab\0.xen_pages\0.xen_{index}\0".encode()
+    table_at = BLOCK + len(pages)
+    out.write(struct.pack("<4s3B9x2HI3QI6H", b"\x7fELF", 2, 1, 1, 4, 62, 1, 0, 0, 64, 0,
+                          64, 56, 0, 64, 4, 1))
+    for section in ((0, 0, 0, 0), (1, table_at + len(table), len(names), 0),
+                    (11, BLOCK, len(pages), BLOCK),
+                    (22, table_at, len(table), struct.calcsize(item))):
+        out.write(struct.pack("<I20x2Q16xQ", *section))
+    out.seek(BLOCK)
+    out.write(pages + table + names)
+
+
 def standalone(out, memory, form="plain"):
     """As s390's dump tools write it: plain, extended, compressed or volume."""
     pieces = runs(memory)

@@ -340,8 +340,8 @@ class Dump:
         self.extra.update({at * 16: b"pads" for at in range(int(count))})
 
     def format(self, *container):
-        """elf, lime, raw or kcore (which need ram), standalone and perhaps its
-        form, or kdump and perhaps a compression's flag."""
+        """elf, lime, raw or kcore (which need ram), standalone or xen and perhaps
+        its form, or kdump and perhaps a compression's flag."""
         self.container = container
 
     def part(self, number, count):
@@ -366,6 +366,8 @@ class Dump:
                              *map(int, method), **self.kdump)
         elif kind == "lime":
             containers.lime(out, memory, Page.order)
+        elif kind == "xen":
+            containers.xen(out, memory, *method)
         elif kind == "kcore":
             containers.kcore(out, memory, Page.order, self.ranges)
         elif kind == "standalone":

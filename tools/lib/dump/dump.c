@@ -135,7 +135,7 @@ static int fail_without_logs(const struct dump_memory *memory,
 	if (memory->unrecognised)
 		return dbf_fail_kind(
 			err, ENODATA,
-			"%s: not a dump, log or archive that dbf knows; if it is raw memory, it holds no dbf logs",
+			"%s: not a dump, log or archive that dbf knows, and a scan of its bytes found no page of dbf.ko (if it is packed or encoded, unpack it first)",
 			name);
 	if (memory->running)
 		return dbf_fail(

@@ -37,7 +37,7 @@ struct dump_memory {
 	char release[DBF_UTS_LEN];
 	uint64_t uts_address;
 	int64_t crash_seconds; /* only if it crashed into kdump */
-	/* Nothing says that this is a dump at all. */
+	/* Nothing says that this is a dump at all, or where its memory is. */
 	bool unrecognised;
 	/* Its addresses are known to be wrong, and only the pages know theirs. */
 	bool misplaced;
@@ -93,6 +93,7 @@ bool dbf_dump_is_s390_elf(const unsigned char *head, size_t size);
 bool dbf_dump_is_kdump(const unsigned char *head, size_t size);
 bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size);
 bool dbf_dump_is_lime(const unsigned char *head, size_t size);
+bool dbf_dump_is_xen(const unsigned char *head, size_t size);
 bool dbf_dump_is_standalone(const unsigned char *head, size_t size);
 struct dump_memory *dbf_dump_open_elf(struct dump_file *file,
 				      struct dbf_error *err);
@@ -102,6 +103,8 @@ struct dump_memory *dbf_dump_open_standalone(struct dump_file *file,
 					     struct dbf_error *err);
 struct dump_memory *dbf_dump_open_lime(struct dump_file *file,
 				       struct dbf_error *err);
+struct dump_memory *dbf_dump_open_xen(struct dump_file *file,
+				      struct dbf_error *err);
 struct dump_memory *dbf_dump_open_raw(struct dump_file *file,
 				      struct dbf_error *err);
 

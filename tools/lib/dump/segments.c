@@ -118,5 +118,7 @@ struct dump_memory *dbf_dump_open_segments(
 		dbf_dump_memory_free(memory);
 		return NULL;
 	}
+	if (memory)
+		memory->unrecognised = !segments->offsets.count;
 	return memory;
 }
