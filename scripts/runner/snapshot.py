@@ -110,8 +110,9 @@ def waiting_guest(options: Namespace, kernel: Kernel,
     command = describe(options, kernel, kvm) + ["-S"]
     # Devices of the user's choice may have state outside the snapshot, a reset
     # needs the kernel image loaded, and counts should not depend on a restore.
+    # QEMU 7.2 restores a pseries machine without its timer interrupts.
     if (options.cold or options.qemu or options.disk or options.boots > 1
-            or options.icount):
+            or options.icount or kernel.arch.board == "pseries"):
         with Machine(command, directory, initramfs) as machine:
             machine.boot(BOOT_SECONDS)
             yield machine, ""
