@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 # One fault has several headlines, and each architecture has its own.
-OOPS = (r"BUG: (kernel NULL pointer|unable to handle)|kernel BUG at|Oops"
+OOPS = (r"BUG: ([Kk]ernel NULL pointer|[Uu]nable to handle)|kernel BUG at|Oops"
         r"|Unable to handle kernel|Internal error:|general protection fault"
         r"|invalid opcode:|divide error:|KASAN: (null-ptr|maybe|probably)")
 PANIC = r"Kernel panic - not syncing"
