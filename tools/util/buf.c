@@ -50,20 +50,21 @@ char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
 
 void dbf_buf_printf(struct dbf_buf *buf, const char *format, ...)
 {
-	va_list args;
-	char *to;
-	int size;
+	size_t size = 0, room;
 
-	va_start(args, format);
-	size = vsnprintf(NULL, 0, format, args);
-	va_end(args);
-	to = dbf_buf_reserve(buf, (size_t)size);
-	if (!to)
-		return;
-	va_start(args, format);
-	vsnprintf(to, (size_t)size + 1, format, args);
-	va_end(args);
-	buf->size += (size_t)size;
+	/* What does not fit the first time does the second. */
+	do {
+		char *to = dbf_buf_reserve(buf, size);
+		va_list args;
+
+		if (!to)
+			return;
+		room = buf->room - buf->size;
+		va_start(args, format);
+		size = (size_t)vsnprintf(to, room, format, args);
+		va_end(args);
+	} while (size >= room);
+	buf->size += size;
 }
 
 void dbf_buf_free(struct dbf_buf *buf)

@@ -2,12 +2,10 @@
 /* Records as the text of views. */
 #include "lib/model/render.h"
 
-#include "lib/model/source.h"
-#include "util/digits.h"
-#include "util/times.h"
+#include <inttypes.h>
 
-/* More than the columns before the data can take, a caller's name aside. */
-#define HEADER_ROOM 80
+#include "lib/model/source.h"
+#include "util/times.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -123,87 +121,29 @@ bool dbf_apply_view(struct dbf_record *record, enum dbf_rendering rendering,
 	return true;
 }
 
-/* Exactly @width digits, 8 at most. printf() would triple the cost of `dbf show`. */
-static inline char *put_digits(char *to, uint64_t value, int width, char after)
-{
-	digits_store(to, digits_to_decimal((uint32_t)value), width);
-	to[width] = after;
-	return to + width + 1;
-}
-
-/* The last @width digits; up to three cost less one by one. */
-static inline char *put_few_digits(char *to, unsigned int value, int width)
-{
-	for (int i = width; i--; value /= 10)
-		to[i] = (char)('0' + value % 10);
-	return to + width;
-}
-
-static char *put_address(char *to, uint64_t address, int digits)
-{
-	if (digits > 8 || address > UINT32_MAX) {
-		digits_store(to, digits_to_hex((uint32_t)(address >> 32)), 8);
-		to += 8;
-	}
-	digits_store(to, digits_to_hex((uint32_t)address), 8);
-	to[8] = ' ';
-	return to + 9;
-}
-
-/* A column that is @width wide below @limit, and grows from there. */
-static inline char *put_column(char *to, unsigned int value, int width,
-			       unsigned int limit)
-{
-	if (value < 100) {
-		memset(to, '0', (size_t)width);
-		put_few_digits(to + width - 2, value, 2);
-		to[width] = ' ';
-		return to + width + 1;
-	}
-	if (value < limit)
-		return put_digits(to, value, width, ' ');
-	return to + snprintf(to, sizeof("4294967295 "), "%u ", value);
-}
-
-/* Without blanks, as tools split the columns on them. */
-static char *put_symbol(char *to, const char *symbol)
-{
-	*to++ = '<';
-	for (; *symbol; symbol++)
-		if ((unsigned char)*symbol > ' ')
-			*to++ = *symbol;
-	*to++ = '>';
-	*to++ = ' ';
-	return to;
-}
-
 static void add_header(struct dbf_buf *buf, const struct dbf_record *record,
 		       bool exception)
 {
-	/* crash(8) and the console give a name and no address. */
-	const char *symbol = record->caller ? NULL : record->symbol;
-	char *to = dbf_buf_reserve(buf,
-				   HEADER_ROOM + (symbol ? strlen(symbol) : 0));
-	uint64_t time = (uint64_t)record->time, seconds = time / DBF_SECOND;
+	uint64_t time = (uint64_t)record->time;
 
-	if (!to)
+	dbf_buf_printf(buf, "%02u %011" PRIu64 ":%06u %u %c %04u ",
+		       record->area, time / DBF_SECOND,
+		       (unsigned int)(time % DBF_SECOND / 1000),
+		       record->level == DBF_NO_LEVEL ? 0 : record->level % 10,
+		       exception ? '*' : '-', record->cpu);
+	if (record->caller || !record->symbol) {
+		dbf_buf_printf(buf, "%0*" PRIx64 "  ",
+			       record->caller > UINT32_MAX ?
+				       16 :
+				       dbf_caller_digits(record->log),
+			       record->caller);
 		return;
-	to = put_column(to, record->area, 2, 100);
-	to = put_few_digits(to, (unsigned int)(seconds / 100000000), 3);
-	to = put_digits(to, seconds % 100000000, 8, ':');
-	to = put_digits(to, time % DBF_SECOND / 1000, 6, ' ');
-	to = put_few_digits(to, record->level, 1);
-	*to++ = ' ';
-	*to++ = exception ? '*' : '-';
-	*to++ = ' ';
-	to = put_column(to, record->cpu, 4, 10000);
-	if (symbol)
-		to = put_symbol(to, symbol);
-	else
-		to = put_address(to, record->caller,
-				 dbf_caller_digits(record->log));
-	*to++ = ' ';
-	end_at(buf, to);
+	}
+	/* A name alone; without blanks, as tools split the columns on them. */
+	dbf_buf_add(buf, "<", 1);
+	for (const char *at = record->symbol; *at; at++)
+		dbf_buf_add(buf, at, (unsigned char)*at > ' ');
+	dbf_buf_add(buf, ">  ", 3);
 }
 
 static void add_slots(struct dbf_buf *buf, const struct dbf_record *record)
