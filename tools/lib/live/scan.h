@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finding the logs of the running system, as they come and go. */
+#ifndef DBF_LIVE_SCAN_H
+#define DBF_LIVE_SCAN_H
+
+#include "lib/live/records.h"
+#include "lib/text/tree.h"
+
+#define KERNEL_FILE ".kmsg"
+
+/* The private part of a live source. */
+struct live {
+	const char *debugfs;
+	const char *module_dir; /* dbf/ */
+	const char *views_dir; /* of the module's logs; NULL without it */
+	const char *native_dir; /* s390dbf/ */
+	const char *sysctls;
+	int64_t load_time;
+	int word_size;
+	/* During a scan: the directories that need no look, and the logs by id. */
+	struct dbf_names known, by_id;
+	bool scan_failed;
+	struct dbf_tree native;
+	struct dbf_buf keys, path;
+	bool told_fallback;
+};
+
+/* The private part of one of the module's logs. */
+struct live_log {
+	const char *dir; /* under dbf/ */
+	const char *id; /* unique within the instance of @load_time */
+	int64_t load_time;
+	struct dbf_records records; /* a follower keeps it open, as its cursor */
+	unsigned int scans_missed;
+	bool finished;
+};
+
+static inline struct live_log *own_part(const struct dbf_log *log)
+{
+	return dbf_log_state(log)->private;
+}
+
+/* Whether @errnum says that a file is no log's, or has just gone. */
+static inline bool dbf_is_gone(int errnum)
+{
+	return errnum == ENOENT || errnum == ENOTDIR || errnum == EIO;
+}
+
+/* The path lasts until the next call, or the source; NULL without memory. */
+const char *dbf_live_join(struct dbf_source *source, const char *dir,
+			  const char *name);
+const char *dbf_live_keep_path(struct dbf_source *source, const char *dir,
+			       const char *name);
+
+/* Take in the status, and add the logs that are new. */
+int dbf_live_scan(struct dbf_source *source, struct dbf_error *err);
+
+void dbf_live_free_part(struct dbf_log *log);
+
+#endif /* DBF_LIVE_SCAN_H */
