@@ -27,11 +27,14 @@
  * ``S``, an incident (none, one or two)
  *	0 for the stop or 1 for the end, and then as in &struct dbf_incident:
  *	reason, time, monotonic, ip, cpu, pid, context, task, symbol, words.
+ * ``P``, a property (any number)
+ *	two strings: its key and its value.
  * ``L``, a log, followed by its ``F``, ``V`` and ``R``
  *	its number, name, flags (1 closed, 2 read from text), level, areas, pages,
  *	buf_size, word size, written, overwritten, dropped, cut. Since version 2:
  *	``DBF_LOG_*``, rings, kept area, and the epoch. Entries are ordered by their
  *	monotonic time plus the epoch; with 0, the source's alive times give it.
+ *	The bytes of its rings may follow.
  * ``F``, a field
  *	the log's number, and a string that holds a &struct dbf_field_record.
  * ``V``, a view
@@ -66,6 +69,7 @@
 #define DBF_CHUNK_HEAD 5
 #define DBF_CHUNK_INFO 'I'
 #define DBF_CHUNK_INCIDENT 'S'
+#define DBF_CHUNK_PROPERTY 'P'
 #define DBF_CHUNK_LOG 'L'
 #define DBF_CHUNK_FIELD 'F'
 #define DBF_CHUNK_VIEW 'V'

@@ -11,6 +11,7 @@ second after the last, unless it gives its own monotonic time `at`. Records are
 appended to a log that exists, so a follower sees them as a further pass.
 """
 import os
+import re
 import struct
 import sys
 
@@ -20,6 +21,9 @@ RAW, MESSAGE, GAP, END, FIELD = range(1, 6)
 TYPES = "? unsigned signed hex bool enum flags text bytes case end".split()
 CONTEXTS = ["task", "softirq", "hardirq", "nmi"]
 
+with open(os.path.dirname(__file__) + "/../../include/uapi/dbf_format.h") as header:
+    VERSION = int(re.search(r"define DBF_FORMAT_VERSION (\d+)", header.read())[1])
+
 root = sys.argv[1]
 now = 0
 wall_offset = BOOT
@@ -27,6 +31,7 @@ printk_offset = 0
 records = None
 view_dir = None
 pending = b""
+ends = {}  # the next slot of each area of the log
 
 
 def write_keys(path, keys, tail=""):
@@ -39,7 +44,7 @@ def write_keys(path, keys, tail=""):
 def status(**keys):
     os.makedirs(f"{root}/dbf", exist_ok=True)
     write_keys(f"{root}/dbf/.status", dict(
-        version=2, root="s390dbf", release="6.12.0", arch="x86_64", host="box",
+        version=VERSION, root="s390dbf", release="6.12.0", arch="x86_64", host="box",
         taint=0, word_size=8, load_time=BOOT, boot_offset=wall_offset,
         alive_time=wall_offset + 1000 * SECOND, alive_monotonic=1000 * SECOND,
         shortages=0, clock=0, active=1, stoppable=1, stop_reason=0,
@@ -49,8 +54,16 @@ def status(**keys):
 def resume(name):
     global records, view_dir
     done()
-    records = f"{root}/dbf/{name}" + ("" if name == ".kmsg" else "/records")
+    records = f"{root}/dbf/{name}" + ("" if name[0] == "." else "/records")
     view_dir = f"{root}/s390dbf/{name}"
+    ends.clear()
+    old = open(records, "rb").read() if os.path.exists(records) else b""
+    at = 0
+    while at < len(old):
+        size, kind, _, area, first, slots = struct.unpack_from("=IBBHQQ", old, at)
+        if kind <= GAP:
+            ends[area] = first + slots
+        at += size
 
 
 def log(name, views=("sprintf sprintf",), **keys):
@@ -73,8 +86,11 @@ def record(kind, data=b"", symbol=b"", tail=b"", flags=0, area=0, slots=1,
     body = data + symbol
     body += bytes(-len(body) % 8) + tail
     caller = 0xffffffffc0001000 + len(symbol) if symbol else 0
+    first = ends.get(area, 0)
+    if kind <= GAP:
+        ends[area] = first + slots
     pending += struct.pack("=IBBHQQQQIHHBBHI", 56 + len(body), kind, flags,
-                           area, 0, slots, time, caller, len(data),
+                           area, first, slots, time, caller, len(data),
                            len(symbol), cpu, level, context, 0, 0) + body
 
 
@@ -104,6 +120,12 @@ def say(text, end="\n", **how):
 
 def raw(data, size=16, **how):
     entry(RAW, data.ljust(size, b"\0"), **how)
+
+
+def incident(number, kind, words, *logs, **how):
+    """Then resume() a log before saying more."""
+    resume(".incidents")
+    say("\n".join([f"{number} {kind}", words, *logs]), **how)
 
 
 def view(name, text, area=0):

@@ -52,17 +52,23 @@ static const char *path_of(int log, const char *file)
 /* Each has one entry, from a caller of its own, and is closed. */
 static void add_log(int log)
 {
-	const struct dbf_stream_record records[] = {
-		{ sizeof(*records), DBF_STREAM_MESSAGE, .time = (uint64_t)log,
-		  .caller = (uint64_t)log },
-		{ sizeof(*records), DBF_STREAM_END, DBF_STREAM_CLOSED },
+	const struct {
+		struct dbf_stream_record entry;
+		struct dbf_stream_tail tail;
+		struct dbf_stream_record end;
+	} records = {
+		.entry = { sizeof(records.entry) + sizeof(records.tail),
+			   DBF_STREAM_MESSAGE, .slots = 1,
+			   .time = (uint64_t)log, .caller = (uint64_t)log },
+		.end = { sizeof(records.end), DBF_STREAM_END,
+			 DBF_STREAM_CLOSED },
 	};
 	FILE *file;
 
 	mkdir(path_of(log, ""), 0700);
 	file = fopen(path_of(log, "records"), "w");
 	assert(file);
-	fwrite(records, sizeof(records), 1, file);
+	fwrite(&records, sizeof(records), 1, file);
 	fclose(file);
 	file = fopen(path_of(log, "stats"), "w");
 	assert(file);

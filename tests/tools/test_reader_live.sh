@@ -8,6 +8,8 @@ setup() {
 		skip 'the records in the fixture are little-endian'
 	cp -R "$FIXTURES/debugfs" debugfs
 	DBF_DEBUGFS=$PWD/debugfs
+	version=$(sed -n 's/^#define DBF_FORMAT_VERSION //p' "$TOP/include/uapi/dbf_format.h")
+	sed -i "s/^version .*/version $version/" debugfs/dbf/.status
 }
 
 # Plain files show what is written to them, but never act on it.
@@ -22,6 +24,17 @@ test_records_give_nanoseconds_callers_and_gaps() {
 	for path in debugfs debugfs/dbf debugfs/s390dbf; do
 		json $path
 		assert_output <"$FIXTURES/entries.jsonl"
+	done
+}
+
+test_module_of_another_version_is_read_by_its_views() {
+	copy_tree tree
+	for other in $((version - 1)) $((version + 1)); do
+		sed -i "s/^version .*/version $other/" debugfs/dbf/.status
+		"$DBF" show --format json --from tree net ring >expected
+		run "$DBF" show --format json net ring gone
+		assert_error 0 "dbf.ko has format version $other, and this dbf $version: reading the views"
+		assert_output <expected
 	done
 }
 
@@ -57,7 +70,7 @@ test_small_inversion_is_no_clock_step() {
 }
 
 test_damaged_copy_of_the_records_is_read_as_far_as_it_goes() {
-	truncate -s 200 debugfs/dbf/ring/records
+	truncate -s 220 debugfs/dbf/ring/records
 	poke debugfs/dbf/io/records 0 1
 	json debugfs ring io
 	assert_status 3

@@ -37,9 +37,9 @@ test_one_command_tells_the_story_live_and_from_a_saved_file() {
 
 test_saved_version_2_keeps_status_and_logs() {
 	for command in status list; do
-		"$DBF" $command --format json | jq -c 'del(.source, .kind)' >expected
+		"$DBF" $command --format json | jq -c 'del(.source, .kind, .format_version)' >expected
 		"$DBF" $command --format json --from "$FIXTURES/saved-v2.dbf" |
-			jq -c 'del(.source, .kind)' | assert_same - expected
+			jq -c 'del(.source, .kind, .format_version)' | assert_same - expected
 	done
 }
 

@@ -153,6 +153,8 @@ enum dbf_shortage {
  * @shortages: bits of &enum dbf_shortage
  * @previous: it is what a boot that has ended left in reserved memory
  * @running: it is the running system, and not a copy of its files
+ * @incidents: how many there have been, or %DBF_UNKNOWN
+ * @unsaved: how many of them are not yet released, or %DBF_UNKNOWN
  */
 struct dbf_info {
 	const char *name;
@@ -176,6 +178,40 @@ struct dbf_info {
 	unsigned int shortages;
 	bool previous;
 	bool running;
+	int64_t incidents;
+	int64_t unsaved;
+};
+
+/**
+ * struct dbf_incident_info - a failure that made dbf.ko keep its evidence
+ * @number: from 1, within one loading of dbf.ko
+ * @time: nanoseconds since 1970
+ * @monotonic: the same moment by ``CLOCK_MONOTONIC``, or 0
+ * @printk_time: the time that printk would have shown, or 0
+ * @kind: "error", "warning", "match", "exception", "device" or "oops"
+ * @words: its cause, in the words of the kernel or the driver; may be empty
+ * @logs: the names of the logs that it moved to their next area, then NULL
+ * @released: the running system has been told that it is saved
+ */
+struct dbf_incident_info {
+	uint64_t number;
+	int64_t time;
+	int64_t monotonic;
+	int64_t printk_time;
+	const char *kind;
+	const char *words;
+	const char *const *logs;
+	bool released;
+};
+
+/**
+ * struct dbf_property - a fact about a source, which a saved file carries
+ * @key: its name
+ * @value: any text
+ */
+struct dbf_property {
+	const char *key;
+	const char *value;
 };
 
 /**
@@ -202,8 +238,12 @@ struct dbf_info {
  * @keep_first: the area that its first exception leaves is kept
  * @per_cpu: each CPU writes to a ring of its own
  * @has_pid: its entries have a pid
- * @kernel: it holds the kernel's own messages
+ * @kernel: it holds the kernel's own messages, or the list of incidents
  * @persistent: it lies in reserved memory, and will survive a reset
+ * @payload: it may hold buffers and secrets that are withheld by default
+ * @sites: in a module's log, how many of the module's calls write to it
+ * @bytes: the memory of its rings
+ * @flags: all of its ``DBF_LOG_*``, as in dbf_format.h
  *
  * Members from @written to @last_time are set by dbf_load_log(), as are those
  * that a text source has to work out from the entries.
@@ -233,6 +273,10 @@ struct dbf_log {
 	bool has_pid;
 	bool kernel;
 	bool persistent;
+	bool payload;
+	int sites;
+	int64_t bytes;
+	uint32_t flags;
 };
 
 /**
@@ -243,12 +287,15 @@ struct dbf_log {
  *	and the @time of a neighbouring entry are set
  * @DBF_RECORD_LINE: a line of a view that lacks the default header; only
  *	@log, @data and @size are set
+ * @DBF_RECORD_INCIDENT: an incident, if the query asks for "incidents"; only
+ *	@log, @incident, the times, and its words as @data and @size are set
  */
 enum dbf_record_kind {
 	DBF_RECORD_TEXT,
 	DBF_RECORD_DATA,
 	DBF_RECORD_GAP,
 	DBF_RECORD_LINE,
+	DBF_RECORD_INCIDENT,
 };
 
 /**
@@ -314,8 +361,8 @@ struct dbf_value {
  * @kind: what it holds
  * @loss: the cause of a gap
  * @area: its area
- * @cpu: the CPU that wrote it
- * @level: 0 to 6
+ * @cpu: the CPU that wrote it, or %DBF_NO_CPU
+ * @level: 0 to 6; of a kernel message, printk's 0 to 7 or %DBF_NO_LEVEL
  * @exception: it was logged as an exception
  * @cut: it was too long, and its end is missing
  * @newline: the message ended in a newline
@@ -326,6 +373,7 @@ struct dbf_value {
  * @fields: of raw bytes that the log describes: their fields, then NULL; or NULL
  * @text: raw bytes as their fields or their driver's view print them, or NULL
  * @after_skip: a query for the entries around matches left out the one before
+ * @incident: of a %DBF_RECORD_INCIDENT, else NULL
  */
 struct dbf_record {
 	const struct dbf_log *log;
@@ -350,6 +398,7 @@ struct dbf_record {
 	const struct dbf_value *const *fields;
 	const char *text;
 	bool after_skip;
+	const struct dbf_incident_info *incident;
 };
 
 /**
@@ -361,7 +410,8 @@ const char *dbf_version(void);
  * dbf_open() - open a source, recognising it by its content
  * @path: a file or directory, "-" for standard input, NULL for this system
  * @options: may be NULL
- * @err: filled on failure
+ * @err: filled on failure; its errnum is ``ENODEV`` if this system has no dbf.ko
+ *	loaded, or no logs of a previous boot
  */
 struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 			    struct dbf_error *err);
@@ -373,7 +423,7 @@ struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
  * @options: may be NULL
  * @err: filled on failure
  *
- * The parts of one dump, or of one pstore record, are joined. The logs of
+ * The pieces of one dump, or of one pstore record, are joined. The logs of
  * different sources stand side by side, and a name that comes again gets ``~2``,
  * ``~3`` and so on. Such a source does not grow.
  */
@@ -405,6 +455,39 @@ const struct dbf_info *dbf_source_info(const struct dbf_source *source);
 const struct dbf_log *dbf_log_at(const struct dbf_source *source, size_t index);
 
 /**
+ * dbf_incident_at() - a source's incidents, oldest first
+ * @source: an open source
+ * @index: from 0
+ *
+ * dbf.ko keeps the first one that is not saved and the latest, so their numbers
+ * may have holes. On the running system, reading them needs ``CAP_SYSLOG``.
+ *
+ * Return: an incident that lives as long as @source, or NULL past the last.
+ */
+const struct dbf_incident_info *dbf_incident_at(const struct dbf_source *source,
+						size_t index);
+
+/**
+ * dbf_property_at() - a source's properties, in the order of their adding
+ * @source: an open source
+ * @index: from 0
+ *
+ * Return: a property, until the next dbf_property_add(); or NULL past the last.
+ */
+const struct dbf_property *dbf_property_at(const struct dbf_source *source,
+					   size_t index);
+
+/**
+ * dbf_property_add() - give a source a property, for dbf_save() to write
+ * @source: an open source
+ * @key: is copied; a property of that name is replaced
+ * @value: is copied; NULL removes the property
+ * @err: filled on failure
+ */
+int dbf_property_add(struct dbf_source *source, const char *key,
+		     const char *value, struct dbf_error *err);
+
+/**
  * dbf_load_log() - read a log, to complete its counters and time span
  * @source: an open source
  * @log: one of its logs
@@ -429,14 +512,22 @@ struct dbf_query *dbf_query_new(struct dbf_error *err);
  * @value: as on that command line; "1" or "0" for an option that takes none
  * @err: filled on failure
  *
- * Each "log" (a glob), "caller" and "context" adds a choice, and each "where" a
+ * Each "log", "name", "caller" and "context" adds a choice, and each "where" a
  * condition. Any other key replaces its earlier value: "view", "level", "cpu",
  * "area", "pid", "since", "until", "grep", "ignore-case", "invert-match",
- * "before", "after", "tail", "exceptions" and "dmesg".
+ * "before", "after", "tail", "exceptions", "dmesg" and "reverse".
  *
- * Two keys have no option of their name. With "local", times that name no zone
- * are local ones. With "forget", dbf_poll() frees the logs that are gone, so
- * that a follower does not grow: keep no pointer to a log across that call.
+ * These keys have no option of their name and meaning:
+ *
+ * - "log" is a glob. So is "name", but a plain NAME also chooses its driver's
+ *   logs: ``NAME-*``, and ``NAME_*`` if no log is called NAME.
+ * - With "incidents", each incident comes as a record in its place. Only the
+ *   times and "tail" leave one out.
+ * - With "local", times that name no zone are local ones.
+ * - With "forget", dbf_poll() frees the logs that are gone and the incidents
+ *   that it has given, so that a follower does not grow: keep no pointer to
+ *   either across that call.
+ * - "position" is a text from dbf_reader_position(), or empty for none.
  */
 int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		  struct dbf_error *err);
@@ -483,10 +574,28 @@ int dbf_next(struct dbf_reader *reader, const struct dbf_record **record,
  * @reader: from dbf_follow(), after dbf_next() has returned 0
  * @err: filled on failure
  *
+ * A follower of the running system goes on when dbf.ko is unloaded and loaded
+ * again. Between calls it holds open only the logs of drivers, so it lets dbf.ko
+ * go one call after the last of those has gone.
+ *
  * Return: 1 when dbf_next() may be called again, 0 for a source that cannot
  * grow, -1 on failure.
  */
 int dbf_poll(struct dbf_reader *reader, struct dbf_error *err);
+
+/**
+ * dbf_reader_position() - how far a follower of the running system has come
+ * @reader: from dbf_follow(), after dbf_next() has returned 0
+ * @err: filled on failure
+ *
+ * A later follower whose query has this "position" gives each entry and incident
+ * after it once, and a gap for what was overwritten, flushed or unregistered
+ * meanwhile. In another loading of dbf.ko, it starts at the beginning.
+ *
+ * Return: a text for the caller to free().
+ */
+char *dbf_reader_position(const struct dbf_reader *reader,
+			  struct dbf_error *err);
 
 /**
  * dbf_reader_free() - free a reader
@@ -522,6 +631,20 @@ int dbf_extract(struct dbf_source *source, const char *dir,
  * @err: filled on failure
  */
 int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err);
+
+/**
+ * dbf_save_query() - like dbf_save(), for a part of a source
+ * @source: an open source
+ * @query: chooses by "log", "name", "since" and "until", and adds the kernel's
+ *	messages with "dmesg"; any other filter is an error
+ * @out: where to write; it is flushed
+ * @err: filled on failure
+ *
+ * If logs are named, only the incidents that moved one of them, or came from one,
+ * are saved.
+ */
+int dbf_save_query(struct dbf_source *source, const struct dbf_query *query,
+		   FILE *out, struct dbf_error *err);
 
 #ifdef __cplusplus
 }

@@ -87,7 +87,9 @@ long dbf_names_add(struct dbf_names *names, uint64_t number, const char *text,
 		   size_t size)
 {
 	long index = dbf_names_find(names, number, text, size);
-	struct dbf_name item = { .number = number, .size = (uint32_t)size };
+	struct dbf_name item = { .number = number,
+				 .count = 0,
+				 .size = (uint32_t)size };
 	uint32_t *slot;
 
 	if (index >= 0)

@@ -11,7 +11,7 @@ struct dbf_name {
 	char *text; /* never moves; NULL for an empty one */
 	union { /* for the user; starts as 0 */
 		void *value;
-		size_t count;
+		uint64_t count;
 	};
 	uint32_t size, hash;
 };

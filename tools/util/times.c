@@ -13,11 +13,18 @@
 #define DIGITS "0123456789"
 #define MINUTE (60 * DBF_SECOND)
 #define HOUR (60 * MINUTE)
-#define DAY (24 * HOUR)
 
 static bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
+}
+
+int64_t dbf_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return (int64_t)now.tv_sec * DBF_SECOND + now.tv_nsec;
 }
 
 static char *put_digits(char *to, int64_t value, int digits, char after)
@@ -186,8 +193,8 @@ int64_t dbf_time_unit(const char *text, size_t size)
 		{ " s sec secs second seconds ", DBF_SECOND },
 		{ " m min mins minute minutes ", MINUTE },
 		{ " h hr hour hours ", HOUR },
-		{ " d day days ", DAY },
-		{ " w week weeks ", 7 * DAY },
+		{ " d day days ", DBF_DAY },
+		{ " w week weeks ", 7 * DBF_DAY },
 	};
 	char word[16];
 

@@ -8,7 +8,10 @@
 #include <stdint.h>
 
 #define DBF_SECOND INT64_C(1000000000)
+#define DBF_DAY (86400 * DBF_SECOND)
 #define DBF_TIME_SIZE sizeof("2024-02-12T10:15:33.123456789Z")
+
+int64_t dbf_now(void);
 
 /* RFC 3339 in UTC, with nine digits. */
 void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);

@@ -314,6 +314,7 @@ int dbf_dump_log_add(struct dbf_source *source, struct dump_log *log,
 	added->has_pid |= log->generations[0].has_pid;
 	if (!log->generations[0].guessed)
 		added->pages = (int)log->generations[0].pages_per_ring;
+	dbf_log_set_bytes(added, (int64_t)pages.items[0]->size);
 	if (source->info.previous && remains.log &&
 	    !dump_log_is_persistent(remains.log) && !remains.tables.count &&
 	    !remains.entries.count) {

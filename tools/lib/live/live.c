@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <uapi/dbf_stream.h>
+
 #include "lib/live/keys.h"
 #include "lib/live/mounts.h"
 #include "lib/live/scan.h"
@@ -58,7 +60,12 @@ static int fall_back(struct dbf_source *source, struct dbf_log *log,
 {
 	struct live *live = source->private;
 
-	if (!live->told_fallback)
+	if (!live->told_fallback && live->other_version)
+		dbf_note(
+			source,
+			"the loaded dbf.ko has format version %d, and this dbf %d: reading the views, which lack callers, losses and closed logs (use the dbf of that release, or reload dbf.ko)",
+			source->info.format_version, DBF_FORMAT_VERSION);
+	else if (!live->told_fallback)
 		dbf_note(
 			source,
 			"the records need CAP_SYSLOG: reading the views, which lack callers and losses");
@@ -97,7 +104,7 @@ static const char *records_path(struct dbf_source *source,
 				const struct dbf_log *log)
 {
 	return dbf_live_join(source, own_part(log)->dir,
-			     log->kernel ? KERNEL_FILE : "records");
+			     log->kernel ? own_part(log)->id : "records");
 }
 
 /*
@@ -144,6 +151,28 @@ static bool move_to_closed(struct dbf_source *source, struct dbf_log *log)
 	return true;
 }
 
+/* Whether a follower has had every slot that the last scan told of. */
+static bool is_up_to_date(const struct dbf_log *log)
+{
+	const struct dbf_source *source = dbf_log_state(log)->source;
+	const struct dbf_names *cursors = &own_part(log)->records.cursors;
+	const struct live *live = source->private;
+	uint64_t had = 0;
+
+	for (size_t i = 0; i < cursors->count; i++)
+		had += cursors->items[i].count;
+	if (dbf_log_lists_incidents(log))
+		return !source->info.incidents;
+	return had ==
+	       (uint64_t)(log->kernel ? live->kmsg_written : log->written);
+}
+
+/* No driver holds dbf.ko for these, so an open file would keep it from going. */
+static bool is_modules_own(const struct dbf_log *log)
+{
+	return log->kernel || !strcmp(log->name, DBF_MARK_LOG);
+}
+
 static int open_records(struct dbf_source *source, struct dbf_log *log,
 			struct dbf_error *err)
 {
@@ -168,9 +197,8 @@ static int open_records(struct dbf_source *source, struct dbf_log *log,
 	own->finished = dbf_is_gone(errnum) ||
 			!dbf_records_failed(log, &own->records, path, errnum);
 	/* Its stats have told of entries, and nobody will see them now. */
-	if (dbf_is_gone(errnum) && log->written > 0)
-		return dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN,
-				   DBF_LOSS_UNKNOWN, err);
+	own->missed = dbf_is_gone(errnum) && log->written > 0 &&
+		      !is_up_to_date(log);
 	return 0;
 }
 
@@ -183,19 +211,28 @@ static int live_load(struct dbf_source *source, struct dbf_log *log,
 
 	if (dbf_log_is_text(log))
 		return dbf_load_views(source, log, err);
-	if (own->finished)
+	if (((struct live *)source->private)->other_version)
+		return fall_back(source, log, err);
+	if (own->records.resumed && is_modules_own(log) && is_up_to_date(log))
 		return 0;
-	if (own->records.fd < 0 && open_records(source, log, err))
+	if (!own->finished && own->records.fd < 0 &&
+	    open_records(source, log, err))
 		return -1;
+	if (own->missed) {
+		own->missed = false;
+		return dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN,
+				   DBF_LOSS_UNKNOWN, err);
+	}
 	if (own->records.fd < 0)
 		return 0;
 	path = records_path(source, log);
 	if (!path)
 		return dbf_fail_memory(err);
 	more = dbf_read_records(log, &own->records, path, err);
-	if (more <= 0 || !source->following) {
+	own->finished = source->following && more <= 0;
+	if (!source->following || own->finished || is_modules_own(log)) {
 		dbf_records_close(&own->records);
-		own->finished = source->following;
+		own->records.resumed = source->following;
 	}
 	return more < 0 ? -1 : 0;
 }
@@ -305,11 +342,16 @@ struct dbf_source *dbf_open_live(const char *path,
 	return source;
 }
 
+bool dbf_source_is_live(const struct dbf_source *source)
+{
+	return source->type == &live_source;
+}
+
 const char *dbf_live_sysctls(const struct dbf_source *source)
 {
 	const struct live *live = source->private;
 
-	return source->type == &live_source ? live->sysctls : NULL;
+	return dbf_source_is_live(source) ? live->sysctls : NULL;
 }
 
 bool dbf_live_is_native(const struct dbf_log *log)

@@ -16,6 +16,8 @@ struct dbf_source *dbf_open_live(const char *path,
 /* The path of the last boot's logs, until the next call on the live source. */
 const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err);
 
+bool dbf_source_is_live(const struct dbf_source *source);
+
 /* Where the sysctls of a live source are; NULL for any other source. */
 const char *dbf_live_sysctls(const struct dbf_source *source);
 

@@ -13,24 +13,17 @@ struct pass {
 	struct dbf_log *log;
 	struct dbf_records *records;
 	struct dbf_buf symbol;
-	unsigned int area; /* of the last record */
 	bool garbled;
 };
 
-static void take_tail(const struct dbf_stream_record *head, const char *data,
-		      struct dbf_record *record)
+static size_t tail_offset(const struct dbf_stream_record *head)
 {
-	size_t at = ((size_t)head->length + head->symbol_length + 7) / 8 * 8;
-	struct dbf_stream_tail tail;
+	return ((size_t)head->length + head->symbol_length + 7) / 8 * 8;
+}
 
-	if (!(head->flags & DBF_STREAM_TAIL) ||
-	    sizeof(*head) + at + sizeof(tail) > head->size)
-		return;
-	memcpy(&tail, data + at, sizeof(tail));
-	record->monotonic = (int64_t)tail.monotonic;
-	record->printk_time = tail.printk;
-	record->context = dbf_context_of(head->context);
-	record->pid = head->flags & DBF_STREAM_PID ? tail.pid : 0;
+static bool is_entry(const struct dbf_stream_record *head)
+{
+	return head->type == DBF_STREAM_RAW || head->type == DBF_STREAM_MESSAGE;
 }
 
 static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
@@ -48,9 +41,14 @@ static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 		.level = head->level,
 		.exception = head->flags & DBF_STREAM_EXCEPTION,
 		.cut = head->flags & DBF_STREAM_CUT,
+		.context = dbf_context_of(head->context),
 	};
+	struct dbf_stream_tail tail;
 
-	take_tail(head, data, &record);
+	memcpy(&tail, data + tail_offset(head), sizeof(tail));
+	record.monotonic = (int64_t)tail.monotonic;
+	record.printk_time = tail.printk;
+	record.pid = head->flags & DBF_STREAM_PID ? tail.pid : 0;
 	pass->symbol.size = 0;
 	dbf_buf_add(&pass->symbol, data + head->length, head->symbol_length);
 	if (pass->symbol.failed)
@@ -59,30 +57,52 @@ static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 	return dbf_log_append(pass->log, &record, err);
 }
 
-static enum dbf_loss cause_of(const struct pass *pass,
-			      const struct dbf_stream_record *gap)
+/* Take off @head's slots those that were given before, and move the cursor on. */
+static int advance(struct pass *pass, struct dbf_stream_record *head,
+		   struct dbf_error *err)
 {
-	const struct dbf_info *info = &dbf_log_state(pass->log)->source->info;
-	bool overwritten = gap->flags & DBF_STREAM_OVERWRITTEN;
+	struct dbf_records *records = pass->records;
+	long index = dbf_names_add(&records->cursors,
+				   DBF_RING_KEY(head->area, head->ring), NULL,
+				   0);
+	uint64_t end = head->sequence + head->slots, *cursor, next;
 
-	/* The module of version 1 does not say, but it is so for an area's start. */
-	if (info->format_version < 2)
-		overwritten |= !pass->records->had_pass &&
-			       gap->area != pass->area;
-	return overwritten ? DBF_LOSS_OVERWRITTEN : DBF_LOSS_UNKNOWN;
+	if (index < 0)
+		return dbf_fail_memory(err);
+	cursor = &records->cursors.items[index].count;
+	next = records->resumed ? *cursor : head->sequence;
+	if (end > next)
+		*cursor = end;
+	if (next >= head->sequence) {
+		head->slots = end > next ? end - next : 0;
+		return 0;
+	}
+	/* A file starts at the last flush. */
+	return dbf_log_gap(pass->log, head->area,
+			   (int64_t)(head->sequence - next), DBF_LOSS_UNKNOWN,
+			   err);
 }
 
-static int take_record(struct pass *pass, const struct dbf_stream_record *head,
+static int take_record(struct pass *pass, struct dbf_stream_record *head,
 		       const char *data, struct dbf_error *err)
 {
+	if ((is_entry(head) || head->type == DBF_STREAM_GAP) &&
+	    dbf_log_state(pass->log)->source->following) {
+		if (advance(pass, head, err))
+			return -1;
+		if (!head->slots)
+			return 0;
+	}
 	switch (head->type) {
 	case DBF_STREAM_RAW:
 	case DBF_STREAM_MESSAGE:
-		pass->area = head->area;
 		return take_entry(pass, head, data, err);
 	case DBF_STREAM_GAP:
 		return dbf_log_gap(pass->log, head->area, (int64_t)head->slots,
-				   cause_of(pass, head), err);
+				   head->flags & DBF_STREAM_OVERWRITTEN ?
+					   DBF_LOSS_OVERWRITTEN :
+					   DBF_LOSS_UNKNOWN,
+				   err);
 	case DBF_STREAM_FIELD:
 		return dbf_log_add_field(pass->log, data, head->length, err);
 	case DBF_STREAM_END:
@@ -98,8 +118,11 @@ static int take_record(struct pass *pass, const struct dbf_stream_record *head,
 static bool is_sound(const struct dbf_stream_record *head)
 {
 	return head->size % 8 == 0 && head->size <= INT32_MAX &&
-	       head->area < DBF_MAX_AREAS &&
-	       sizeof(*head) + (uint64_t)head->length + head->symbol_length <=
+	       head->area < DBF_MAX_AREAS && head->length <= INT32_MAX &&
+	       (uint64_t)sizeof(*head) + tail_offset(head) +
+			       (is_entry(head) ?
+					sizeof(struct dbf_stream_tail) :
+					0) <=
 		       head->size;
 }
 
@@ -174,7 +197,7 @@ static int read_pass(struct pass *pass, const char *path, struct dbf_error *err)
 int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
 		     const char *path, struct dbf_error *err)
 {
-	struct pass pass = { log, records, .area = DBF_NO_AREA };
+	struct pass pass = { .log = log, .records = records };
 	int ret = read_pass(&pass, path, err);
 
 	if (!records->bytes.size)
@@ -188,5 +211,6 @@ void dbf_records_close(struct dbf_records *records)
 	if (records->fd >= 0)
 		close(records->fd);
 	dbf_buf_free(&records->bytes);
-	*records = (struct dbf_records){ .fd = -1 };
+	records->fd = -1;
+	records->had_pass = false;
 }

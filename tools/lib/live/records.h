@@ -5,10 +5,15 @@
 
 #include "lib/model/source.h"
 
+#define DBF_RING_KEY(area, ring) ((uint64_t)(area) << 16 | (ring))
+
 /* An open file. All but @fd starts as zeros. */
 struct dbf_records {
 	int fd;
 	struct dbf_buf bytes; /* what has come of the next record */
+	/* For a follower: the next slot of each ring, as @count; see DBF_RING_KEY(). */
+	struct dbf_names cursors;
+	bool resumed; /* the file was opened anew, so it starts before or after them */
 	bool had_pass;
 	bool failing; /* the last attempt failed, and that has been said */
 };
@@ -24,7 +29,7 @@ int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
 bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,
 			const char *path, int errnum);
 
-/* Sets @fd to -1. */
+/* Sets @fd to -1, and keeps the cursors. */
 void dbf_records_close(struct dbf_records *records);
 
 #endif /* DBF_LIVE_RECORDS_H */

@@ -11,6 +11,8 @@
 #include "lib/live/keys.h"
 #include "lib/live/status.h"
 
+#define KERNEL_FILE ".kmsg"
+#define INCIDENTS_FILE ".incidents"
 /* One scan may miss a log that is moving to the directory where it lingers. */
 #define SCANS_TO_FORGET 10
 
@@ -41,6 +43,11 @@ static int take_status(struct dbf_source *source, struct dbf_error *err)
 	live->load_time =
 		dbf_keys_number(keys, "load_time", INT64_MIN, INT64_MAX);
 	live->word_size = (int)dbf_keys_number(keys, "word_size", 4, 8);
+	live->page_size = dbf_keys_number(keys, "page_size", 1, 1 << 20);
+	live->kmsg_written =
+		dbf_keys_number(keys, "kmsg_written", 0, INT64_MAX);
+	live->other_version = dbf_keys_number(keys, "version", 0, INT32_MAX) !=
+			      DBF_FORMAT_VERSION;
 	if (!root || strchr(root, '/'))
 		root = DBF_TREE_NAME;
 	live->views_dir = dbf_live_keep_path(source, live->debugfs, root);
@@ -72,6 +79,7 @@ static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
 		      struct dbf_error *err)
 {
 	int64_t flags = dbf_keys_number(keys, "flags", 0, UINT32_MAX);
+	const struct live *live = dbf_log_state(log)->source->private;
 	const char *view = NULL;
 
 	if (flags >= 0)
@@ -88,6 +96,7 @@ static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
 	log->overwritten = dbf_keys_number(keys, "overwritten", 0, INT64_MAX);
 	log->dropped = dbf_keys_number(keys, "dropped", 0, INT64_MAX);
 	log->cut = dbf_keys_number(keys, "cut", 0, INT64_MAX);
+	dbf_log_set_bytes(log, live->page_size);
 	while ((view = dbf_keys_find(keys, "view", view)))
 		if (take_view(log, view, err))
 			return -1;
@@ -122,8 +131,8 @@ static int index_log(struct live *live, struct dbf_log *log,
 	return 0;
 }
 
-static struct dbf_log *add_log(struct dbf_source *source, const char *name,
-			       const char *id, struct dbf_error *err)
+struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,
+				 const char *id, struct dbf_error *err)
 {
 	struct live *live = source->private;
 	struct dbf_log *log = dbf_log_add(source, name, err);
@@ -143,7 +152,7 @@ static struct dbf_log *add_log(struct dbf_source *source, const char *name,
 	};
 	*dbf_log_private(log) = own;
 	log->word_size = live->word_size;
-	return index_log(live, log, err) ? NULL : log;
+	return log;
 }
 
 /* A log keeps its id when it moves to another directory to linger there. */
@@ -157,9 +166,9 @@ static int take_log(struct dbf_source *source, const char *dir_name,
 	const char *dir;
 
 	if (!log)
-		log = add_log(source, name ? name : dir_name,
-			      id ? id : dir_name, err);
-	if (!log)
+		log = dbf_live_add_log(source, name ? name : dir_name,
+				       id ? id : dir_name, err);
+	if (!log || index_log(live, log, err))
 		return -1;
 	own_part(log)->scans_missed = 0;
 	dir = dbf_log_keep(log,
@@ -174,26 +183,36 @@ static int take_log(struct dbf_source *source, const char *dir_name,
 	return take_stats(log, &live->keys, err);
 }
 
-/* Whoever may not read the kernel's messages is not told of them. */
-static int scan_kernel_log(struct dbf_source *source, const char *path,
-			   struct dbf_error *err)
+/* One of the module's hidden logs. Whoever may not read it is not told of it. */
+static int scan_hidden(struct dbf_source *source, const char *file,
+		       const char *path, struct dbf_error *err)
 {
-	struct dbf_log *log = find_log(source->private, KERNEL_FILE);
+	struct live *live = source->private;
+	struct dbf_log *log = find_log(live, file);
+	bool is_list = !strcmp(file, INCIDENTS_FILE);
 	int fd;
 
 	if (log) {
 		own_part(log)->scans_missed = 0;
 		return 0;
 	}
+	if (live->other_version)
+		return 0;
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd >= 0)
 		close(fd);
 	else if (errno == EPERM || errno == EACCES || errno == ENOENT)
 		return 0;
-	log = add_log(source, "kernel", KERNEL_FILE, err);
-	if (log)
-		log->kernel = true;
-	return log ? 0 : -1;
+	log = dbf_live_add_log(source, is_list ? "incidents" : "kernel", file,
+			       err);
+	if (!log)
+		return -1;
+	dbf_log_set_flags(log,
+			  DBF_LOG_KERNEL | (is_list ? DBF_LOG_INCIDENT_LIST :
+						      DBF_LOG_DMESG));
+	if (live->kmsg_written < 0)
+		log->flags &= ~(uint32_t)DBF_LOG_DMESG;
+	return index_log(live, log, err);
 }
 
 static int scan_log(struct dbf_source *source, const char *dir_name,
@@ -205,8 +224,8 @@ static int scan_log(struct dbf_source *source, const char *dir_name,
 
 	if (!dir)
 		return dbf_fail_memory(err);
-	if (!strcmp(dir_name, KERNEL_FILE))
-		return scan_kernel_log(source, dir, err);
+	if (!strcmp(dir_name, KERNEL_FILE) || !strcmp(dir_name, INCIDENTS_FILE))
+		return scan_hidden(source, dir_name, dir, err);
 	if (dbf_names_find(&live->known, 0, dir, strlen(dir)) >= 0)
 		return 0;
 	if (dbf_keys_read(&live->keys, dir, "stats", &cause) &&
@@ -251,9 +270,13 @@ static int scan_module(struct dbf_source *source, struct dbf_error *err)
 
 void dbf_live_free_part(struct dbf_log *log)
 {
-	if (own_part(log))
-		dbf_records_close(&own_part(log)->records);
-	free(own_part(log));
+	struct live_log *own = own_part(log);
+
+	if (!own)
+		return;
+	dbf_records_close(&own->records);
+	dbf_names_free(&own->records.cursors);
+	free(own);
 }
 
 static void forget_gone_logs(struct dbf_source *source)

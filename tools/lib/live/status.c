@@ -77,6 +77,12 @@ int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,
 	info->alive_monotonic = value_or_0(keys, "alive_monotonic");
 	info->taint = dbf_keys_number(keys, "taint", 0, INT64_MAX);
 	info->shortages = (unsigned int)value_or_0(keys, "shortages");
+	info->incidents = dbf_keys_number(keys, "incidents", 0, INT64_MAX);
+	source->released =
+		dbf_keys_number(keys, "incidents_saved", 0, info->incidents);
+	info->unsaved = source->released < 0 ?
+				DBF_UNKNOWN :
+				info->incidents - source->released;
 	info->clock =
 		dbf_clock_name(dbf_keys_number(keys, "clock", 0, INT32_MAX));
 	return take_stop(source, keys, err);

@@ -35,6 +35,8 @@ struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
 		.lost = DBF_UNKNOWN,
 		.rings = DBF_UNKNOWN,
 		.kept_area = DBF_UNKNOWN,
+		.sites = DBF_UNKNOWN,
+		.bytes = DBF_UNKNOWN,
 	};
 	state->source = source;
 	state->number = source->logs_added++;
@@ -69,17 +71,26 @@ void dbf_log_set_flags(struct dbf_log *log, uint32_t flags)
 	log->has_pid = flags & DBF_LOG_PID;
 	log->kernel = flags & DBF_LOG_KERNEL;
 	log->persistent = flags & DBF_LOG_PERSISTENT;
+	log->payload = flags & DBF_LOG_PAYLOAD;
+	log->flags = flags;
 }
 
 uint32_t dbf_log_flags(const struct dbf_log *log)
 {
-	return (log->closed ? DBF_LOG_CLOSED : 0) |
-	       (log->stopped ? DBF_LOG_STOPPED : 0) |
-	       (log->keep_first ? DBF_LOG_KEEP_FIRST : 0) |
-	       (log->per_cpu ? DBF_LOG_PER_CPU : 0) |
+	/* Sources set these three by themselves too. */
+	return (log->flags & ~(uint32_t)DBF_LOG_CLOSED) |
+	       (log->closed ? DBF_LOG_CLOSED : 0) |
 	       (log->has_pid ? DBF_LOG_PID : 0) |
-	       (log->kernel ? DBF_LOG_KERNEL : 0) |
-	       (log->persistent ? DBF_LOG_PERSISTENT : 0);
+	       (log->kernel ? DBF_LOG_KERNEL : 0);
+}
+
+void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size)
+{
+	if (log->pages >= 0 && log->areas > 0 && log->rings > 0 &&
+	    page_size > 0)
+		log->bytes =
+			(int64_t)((uint64_t)page_size * (uint64_t)log->pages *
+				  (uint64_t)log->areas * (uint64_t)log->rings);
 }
 
 void **dbf_log_private(struct dbf_log *log)
@@ -101,8 +112,9 @@ static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
 }
 
 /*
- * Each pr_cont() is an entry of its own in the kernel's log. A message that merely
- * lacks its newline looks the same, but need not be followed at once.
+ * Where the kernel's log does not hold printk's records, each pr_cont() is an entry.
+ * A message that merely lacks its newline looks the same, but need not be followed
+ * at once.
  */
 static bool continues_message(const struct dbf_entry *last,
 			      const struct dbf_entry *entry)
@@ -127,7 +139,9 @@ int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		entry->newline = true;
 		entry->size--;
 	}
-	if (log->kernel && continues_message(last, entry)) {
+	if (log->kernel &&
+	    !(log->flags & (DBF_LOG_DMESG | DBF_LOG_INCIDENT_LIST)) &&
+	    continues_message(last, entry)) {
 		last->newline = entry->newline;
 		last->cut = entry->cut;
 		return dbf_store_extend(&state->store, data, entry->size, err);
@@ -181,6 +195,19 @@ int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
 			     lost < 0 ? DBF_UNKNOWN : lost, loss, err);
 }
 
+/* The mirror of printk's records knows a line's level, and not who wrote it. */
+static void unpack_message(struct dbf_record *record)
+{
+	if (!(record->log->flags & DBF_LOG_DMESG)) {
+		record->level = DBF_NO_LEVEL;
+	} else if (!dbf_log_is_text(record->log)) {
+		record->cpu = DBF_NO_CPU;
+		record->context = DBF_CONTEXT_UNKNOWN;
+		record->caller = 0;
+		record->symbol = NULL;
+	}
+}
+
 void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		    struct dbf_record *record)
 {
@@ -210,6 +237,8 @@ void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		record->context = entry->context;
 		record->pid = entry->pid;
 	}
+	if (log->kernel && dbf_entry_is_timed(entry))
+		unpack_message(record);
 	dbf_unpack_times(log, entry, record);
 }
 

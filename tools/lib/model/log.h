@@ -3,12 +3,16 @@
 #ifndef DBF_LOG_H
 #define DBF_LOG_H
 
+#include <uapi/dbf_format.h>
+
 #include "lib/model/store.h"
 
 /* What a follower carries from one pass to the next. */
 struct dbf_follow_state {
 	struct dbf_names seen; /* keys of the last reading of a text */
 	struct dbf_names areas; /* the areas that had entries then */
+	int64_t newest; /* the time of the newest entry of a text so far */
+	bool resumed; /* @newest is from a position, and @seen is empty */
 	struct dbf_store context; /* what may lead to an exception or a match */
 };
 
@@ -43,6 +47,11 @@ static inline bool dbf_log_is_text(const struct dbf_log *log)
 	return dbf_log_state(log)->store.by_time;
 }
 
+static inline bool dbf_log_lists_incidents(const struct dbf_log *log)
+{
+	return log->kernel && (log->flags & DBF_LOG_INCIDENT_LIST);
+}
+
 static inline void dbf_log_set_text(struct dbf_log *log)
 {
 	dbf_log_state(log)->store.by_time = true;
@@ -57,7 +66,7 @@ static inline void dbf_log_set_text(struct dbf_log *log)
 struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
 			    struct dbf_error *err);
 
-/* Set @closed, and @stopped to @persistent, from DBF_LOG_*; and back. */
+/* Set @closed, and @stopped to @flags, from DBF_LOG_*; and back. */
 void dbf_log_set_flags(struct dbf_log *log, uint32_t flags);
 uint32_t dbf_log_flags(const struct dbf_log *log);
 
@@ -71,6 +80,9 @@ int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
 /* Report that a field is missing, and give up the log's description. */
 void dbf_log_lose_fields(struct dbf_log *log);
 
+/* Set @bytes, if @pages, @areas, @rings and @page_size are all known. */
+void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size);
+
 /* A place for the source's own pointer. */
 void **dbf_log_private(struct dbf_log *log);
 
@@ -78,8 +90,8 @@ void **dbf_log_private(struct dbf_log *log);
  * Append a record, which is copied; its @log is ignored. Append an area at a
  * time, oldest first, with its rings merged and split entries joined. Give a
  * message as rendered: a final newline is taken off here, and remembered in
- * @newline. In the kernel's log, a message without one is continued by the next
- * of the same CPU and context.
+ * @newline. In a kernel log without DBF_LOG_DMESG, a message without one is
+ * continued by the next of the same CPU and context.
  */
 int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
 		   struct dbf_error *err);

@@ -95,8 +95,7 @@ bool dbf_apply_view(struct dbf_record *record, enum dbf_rendering rendering,
 
 	if (rendering > DBF_RENDER_FIELDS)
 		record->text = NULL;
-	if (rendering <= DBF_RENDER_SPRINTF || record->kind == DBF_RECORD_GAP ||
-	    record->kind == DBF_RECORD_LINE)
+	if (rendering <= DBF_RENDER_SPRINTF || record->kind > DBF_RECORD_DATA)
 		return true;
 	record->newline = false;
 	if (rendering == DBF_RENDER_HEX_ASCII) {
@@ -166,7 +165,7 @@ static void add_slots(struct dbf_buf *buf, const struct dbf_record *record)
 
 void dbf_add_view_lines(struct dbf_buf *buf, const struct dbf_record *record)
 {
-	if (record->kind == DBF_RECORD_GAP)
+	if (record->kind == DBF_RECORD_GAP || record->incident)
 		return;
 	if (record->text) {
 		add_header(buf, record, record->exception);

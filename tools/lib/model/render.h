@@ -28,7 +28,7 @@ void dbf_add_hex_ascii(struct dbf_buf *buf, const char *data, size_t size);
 /* "45434b44" */
 void dbf_add_hex(struct dbf_buf *buf, const char *data, size_t size);
 
-/* The lines that s390dbf prints for a record: none for a gap. */
+/* The lines that s390dbf prints for a record: none for a gap or incident. */
 void dbf_add_view_lines(struct dbf_buf *buf, const struct dbf_record *record);
 
 /* How many hex digits the callers of @log are printed with. */

@@ -6,6 +6,8 @@
 
 #include <uapi/dbf_version.h>
 
+#include "lib/model/incident.h"
+
 /* How many callers and clocks a follower may gather. */
 #define TRIM_THRESHOLD 1024
 
@@ -33,6 +35,8 @@ struct dbf_source *dbf_source_new(const char *name,
 	source->info.active = DBF_UNKNOWN;
 	source->info.stoppable = DBF_UNKNOWN;
 	source->info.taint = DBF_UNKNOWN;
+	source->info.incidents = DBF_UNKNOWN;
+	source->info.unsaved = DBF_UNKNOWN;
 	if (options)
 		memcpy(&source->options, options,
 		       options->size < sizeof(*options) ? options->size :
@@ -42,10 +46,14 @@ struct dbf_source *dbf_source_new(const char *name,
 
 struct dbf_source *dbf_source_finish(struct dbf_source *source, int status)
 {
+	struct dbf_error cause;
+
 	if (status < 0) {
 		dbf_close(source);
 		return NULL;
 	}
+	if (dbf_incidents_load(source, &cause))
+		dbf_damage(source, "%s", cause.text);
 	dbf_source_sort(source);
 	return source;
 }
@@ -59,6 +67,9 @@ void dbf_close(struct dbf_source *source)
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_log_free(source->logs[i]);
 	free(source->logs);
+	dbf_incidents_free(source);
+	free(source->incidents);
+	free(source->properties);
 	dbf_input_close(source->input);
 	dbf_names_free(&source->strings);
 	dbf_names_free(&source->callers);
@@ -95,6 +106,39 @@ const struct dbf_log *dbf_log_at(const struct dbf_source *source, size_t index)
 	if (index >= source->nr_logs || source->logs[index]->kernel)
 		return NULL;
 	return source->logs[index];
+}
+
+const struct dbf_property *dbf_property_at(const struct dbf_source *source,
+					   size_t index)
+{
+	return index < source->nr_properties ? &source->properties[index] :
+					       NULL;
+}
+
+int dbf_property_add(struct dbf_source *source, const char *key,
+		     const char *value, struct dbf_error *err)
+{
+	size_t known = source->strings.count, at = 0,
+	       *count = &source->nr_properties;
+	struct dbf_property new = { dbf_keep(source, key, SIZE_MAX), NULL };
+
+	/* A key that had not been kept before is no property's. */
+	if (source->strings.count > known)
+		at = *count;
+	if (!new.key ||
+	    (value && !(new.value = dbf_keep(source, value, SIZE_MAX))))
+		return dbf_fail_memory(err);
+	while (at < *count && strcmp(source->properties[at].key, new.key) != 0)
+		at++;
+	if (at < *count && value)
+		source->properties[at] = new;
+	else if (at < *count)
+		memmove(&source->properties[at], &source->properties[at + 1],
+			(--*count - at) * sizeof(new));
+	else if (value && !dbf_append(source->properties, *count,
+				      source->properties_room, new))
+		return dbf_fail_memory(err);
+	return 0;
 }
 
 const char *dbf_context_name(enum dbf_context context)
@@ -190,6 +234,8 @@ int dbf_source_trim(struct dbf_source *source, struct dbf_error *err)
 	struct dbf_names callers = { 0 }, clocks = { 0 };
 	bool ok = true;
 
+	if (source->forgetful)
+		dbf_incidents_free(source);
 	if (source->callers.count + source->clocks.count < TRIM_THRESHOLD)
 		return 0;
 	/* The keys of what was seen in a text hold the numbers of callers. */

@@ -71,6 +71,11 @@ struct dbf_source {
 	uint32_t last_clock;
 	unsigned int clock_steps;
 	struct dbf_stop stop, end;
+	struct dbf_incident_info **incidents; /* oldest first */
+	size_t nr_incidents, incidents_room;
+	int64_t released; /* the number up to which incidents are */
+	struct dbf_property *properties;
+	size_t nr_properties, properties_room;
 	uint64_t epoch; /* see dbf_log_stamp() */
 	bool following;
 	bool forgetful; /* refresh() may free the logs that are gone */
@@ -115,7 +120,8 @@ const char *dbf_context_name(enum dbf_context context);
 
 /*
  * Between a follower's passes, with every log unloaded: let go of the callers
- * and clocks that nothing refers to, once they are many.
+ * and clocks that nothing refers to, once they are many; and of the incidents, if
+ * the source is forgetful.
  */
 int dbf_source_trim(struct dbf_source *source, struct dbf_error *err);
 

@@ -105,6 +105,13 @@ static inline bool dbf_entry_is_timed(const struct dbf_entry *entry)
 	return entry->kind == DBF_RECORD_TEXT || entry->kind == DBF_RECORD_DATA;
 }
 
+/* Gaps and incidents stand among the entries, and are not counted as any. */
+static inline bool dbf_entry_is_marker(const struct dbf_entry *entry)
+{
+	return entry->kind == DBF_RECORD_GAP ||
+	       entry->kind == DBF_RECORD_INCIDENT;
+}
+
 /* The sum of two losses; unknown if either is. */
 int64_t dbf_add_lost(int64_t a, int64_t b);
 

@@ -41,6 +41,7 @@ static int merged_load(struct dbf_source *merged, struct dbf_log *log,
 static void merged_close(struct dbf_source *merged)
 {
 	merged->nr_logs = 0;
+	merged->nr_incidents = 0;
 	free_members(merged->private);
 }
 
@@ -117,6 +118,41 @@ static int borrow_log(struct dbf_source *merged, struct dbf_names *names,
 	return 0;
 }
 
+static int compare_incidents(const void *left, const void *right)
+{
+	const struct dbf_incident_info *a =
+		*(struct dbf_incident_info *const *)left;
+	const struct dbf_incident_info *b =
+		*(struct dbf_incident_info *const *)right;
+
+	return (a->time > b->time) - (a->time < b->time);
+}
+
+static int borrow_incidents(struct dbf_source *merged,
+			    const struct members *members,
+			    struct dbf_error *err)
+{
+	int64_t total = DBF_UNKNOWN;
+
+	for (size_t i = 0; i < members->count; i++) {
+		const struct dbf_source *source = members->at[i].source;
+
+		if (source->info.incidents != DBF_UNKNOWN)
+			total = dbf_add_lost(total < 0 ? 0 : total,
+					     source->info.incidents);
+		for (size_t j = 0; j < source->nr_incidents; j++)
+			if (!dbf_append(merged->incidents, merged->nr_incidents,
+					merged->incidents_room,
+					source->incidents[j]))
+				return dbf_fail_memory(err);
+	}
+	merged->info.incidents = total;
+	if (merged->nr_incidents)
+		qsort(merged->incidents, merged->nr_incidents,
+		      sizeof(struct dbf_incident_info *), compare_incidents);
+	return 0;
+}
+
 /* What is known of the machine holds if just one member knows of any. */
 static void describe(struct dbf_source *merged, const struct members *members)
 {
@@ -163,9 +199,10 @@ static int merge(struct dbf_source *merged, struct members *members,
 			ret = borrow_log(merged, &names, source->logs[j], err);
 	}
 	dbf_names_free(&names);
-	if (!ret)
-		describe(merged, members);
-	return ret;
+	if (ret)
+		return -1;
+	describe(merged, members);
+	return borrow_incidents(merged, members, err);
 }
 
 struct dbf_source *dbf_open_all(const char *const *paths, size_t count,

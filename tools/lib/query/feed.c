@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "lib/model/incident.h"
 #include "lib/query/overlay.h"
 #include "lib/text/views.h"
 
@@ -16,13 +17,18 @@ static int copy_unseen(const struct dbf_store *all, struct dbf_store *unseen,
 		       struct dbf_error *err)
 {
 	const struct dbf_entry *entry = dbf_store_at(all, 0);
+	int64_t given = follow->resumed ? follow->newest : INT64_MIN;
 
+	follow->resumed = false;
 	for (; entry; entry = dbf_store_next(all, entry)) {
 		long area = dbf_names_add(areas, entry->area, NULL, 0);
 
 		if (area < 0)
 			return dbf_fail_memory(err);
-		if (dbf_store_take_key(&follow->seen, entry))
+		if (entry->time > follow->newest)
+			follow->newest = entry->time;
+		if (dbf_store_take_key(&follow->seen, entry) ||
+		    (dbf_entry_is_timed(entry) && entry->time <= given))
 			areas->items[area].count++;
 		else if (dbf_store_add(unseen, entry, dbf_entry_data(entry),
 				       err))
@@ -110,6 +116,32 @@ static int feed_overlay(struct dbf_feed *feed, struct dbf_view *view,
 	return ret;
 }
 
+/* Each record's data points to its incident. The list's own gaps are no loss. */
+static int feed_incidents(struct dbf_feed *feed, struct dbf_error *err)
+{
+	const struct dbf_store *list = &dbf_log_state(feed->log)->store;
+	const struct dbf_entry *entry = dbf_store_at(list, 0);
+
+	feed->has_store = true;
+	for (; entry; entry = dbf_store_next(list, entry)) {
+		const struct dbf_incident_info *incident;
+		struct dbf_entry marker = {
+			.kind = DBF_RECORD_INCIDENT,
+			.time = entry->time,
+			.clock = entry->clock,
+			.caller = entry->caller,
+			.area = entry->area,
+			.size = sizeof(const struct dbf_incident_info *),
+		};
+
+		if (dbf_incident_take(feed->log, entry, &incident, err) ||
+		    (incident &&
+		     dbf_store_add(&feed->store, &marker, &incident, err)))
+			return -1;
+	}
+	return 0;
+}
+
 static int feed_load(struct dbf_feed *feed, const char *name,
 		     struct dbf_error *err)
 {
@@ -120,6 +152,8 @@ static int feed_load(struct dbf_feed *feed, const char *name,
 	/* Loading may show that a log has fields, or has to be read as text. */
 	if (!dbf_log_is_text(log) && dbf_load_log(state->source, log, err))
 		return -1;
+	if (dbf_log_lists_incidents(log))
+		return feed_incidents(feed, err);
 	view = name ? dbf_text_view(log, name) : NULL;
 	if (name && !view)
 		feed->rendering = dbf_rendering_of(name);

@@ -2,13 +2,9 @@
 /* Judging one record by a query. */
 #include "lib/query/filter.h"
 
-#include <time.h>
-
 #include "lib/model/render.h"
 #include "util/local_time.h"
 #include "util/times.h"
-
-#define DAY (86400 * DBF_SECOND)
 
 void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
 {
@@ -36,11 +32,6 @@ static bool is_settled(const struct dbf_bound *bound)
 	       bound->kind == DBF_BOUND_ORDER;
 }
 
-bool dbf_filter_is_unsettled(const struct dbf_filter *filter)
-{
-	return !is_settled(&filter->since) || !is_settled(&filter->until);
-}
-
 /* Times come from files, so their sums may wrap. */
 static int64_t add(int64_t time, uint64_t offset)
 {
@@ -54,12 +45,15 @@ static void settle(struct dbf_bound *bound, bool local, int64_t last,
 		*bound =
 			(struct dbf_bound){ DBF_BOUND_ORDER,
 					    add(last, -(uint64_t)bound->time) };
-	if (bound->kind == DBF_BOUND_TIME_OF_DAY) {
+	if (bound->kind == DBF_BOUND_DAY)
+		today = dbf_now();
+	if (bound->kind == DBF_BOUND_TIME_OF_DAY ||
+	    bound->kind == DBF_BOUND_DAY) {
 		if (local)
 			today = add(today, (uint64_t)(dbf_local_offset(today) *
 						      DBF_SECOND));
 		*bound = (struct dbf_bound){ DBF_BOUND_DATE,
-					     add(today - today % DAY,
+					     add(today - today % DBF_DAY,
 						 (uint64_t)bound->time) };
 	}
 	if (bound->kind == DBF_BOUND_DATE)
@@ -69,15 +63,43 @@ static void settle(struct dbf_bound *bound, bool local, int64_t last,
 		};
 }
 
+/* The order and the wall time of the last entry stay as they are if there is none. */
+static void find_last(const struct dbf_feeds *feeds, int64_t *order,
+		      int64_t *wall)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < feeds->count; i++) {
+		const struct dbf_store *store = dbf_feed_store(&feeds->at[i]);
+		const struct dbf_entry *entry = dbf_store_at(store, 0);
+
+		for (; entry; entry = dbf_store_next(store, entry)) {
+			if (entry->kind == DBF_RECORD_INCIDENT ||
+			    (found && entry->time <= *order))
+				continue;
+			found = true;
+			*order = entry->time;
+			*wall = add(*order,
+				    dbf_wall_offset(feeds->at[i].log, entry));
+		}
+	}
+}
+
 void dbf_filter_settle(struct dbf_filter *filter,
 		       const struct dbf_source *source,
-		       const struct dbf_log *log, const struct dbf_entry *last)
+		       const struct dbf_feeds *feeds)
 {
-	int64_t order = last ? last->time : 0;
-	int64_t today = last ? add(order, dbf_wall_offset(log, last)) : 0;
+	int64_t order = 0, today = 0;
 
+	if (is_settled(&filter->since) && is_settled(&filter->until))
+		return;
+	/* The module's last word is its answer to this reader. */
 	if (source->info.running)
-		today = (int64_t)time(NULL) * DBF_SECOND;
+		order = today = source->info.alive_time ?
+					source->info.alive_time :
+					dbf_now();
+	else
+		find_last(feeds, &order, &today);
 	settle(&filter->since, filter->query->local, order, today);
 	settle(&filter->until, filter->query->local, order, today);
 }
@@ -87,7 +109,7 @@ static int check_dmesg(const struct dbf_source *source,
 		       struct dbf_error *err)
 {
 	for (size_t i = 0; i < count; i++)
-		if (logs[i]->kernel)
+		if (logs[i]->kernel && !dbf_log_lists_incidents(logs[i]))
 			return 0;
 	return dbf_fail(
 		err, "%s: %s (leave out --dmesg)", source->info.name,
@@ -238,7 +260,7 @@ int dbf_filter_matches(struct dbf_filter *filter,
 {
 	const struct dbf_query *query = filter->query;
 
-	if (record->kind == DBF_RECORD_GAP)
+	if (record->kind == DBF_RECORD_GAP || record->incident)
 		return 1;
 	if (query->where && !record->log->kernel &&
 	    !dbf_where_holds(query->where, decoder))

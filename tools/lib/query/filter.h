@@ -3,7 +3,7 @@
 #ifndef DBF_FILTER_H
 #define DBF_FILTER_H
 
-#include "lib/query/query.h"
+#include "lib/query/feed.h"
 
 struct dbf_filter {
 	const struct dbf_query *query;
@@ -15,13 +15,10 @@ struct dbf_filter {
 void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query);
 void dbf_filter_free(struct dbf_filter *filter);
 
-/* Whether dbf_filter_settle() is still to be called. */
-bool dbf_filter_is_unsettled(const struct dbf_filter *filter);
-
-/* Work out the bounds in time from the @last entry, of @log; or from none. */
+/* Work out the bounds in time, which may go by the last entry of the first @feeds. */
 void dbf_filter_settle(struct dbf_filter *filter,
 		       const struct dbf_source *source,
-		       const struct dbf_log *log, const struct dbf_entry *last);
+		       const struct dbf_feeds *feeds);
 
 /* Fail if the query asks for something that none of the loaded @logs tells. */
 int dbf_filter_check(const struct dbf_filter *filter,

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "lib/live/position.h"
 #include "util/times.h"
 
 #define MAX_LEVEL 6
@@ -50,6 +51,7 @@ void dbf_query_free(struct dbf_query *query)
 	dbf_where_free(query->where);
 	free(query->view);
 	free(query->pattern);
+	free(query->position);
 	free_regex(query->grep);
 	free(query);
 }
@@ -73,6 +75,15 @@ static bool parse_bound(const char *value, struct dbf_bound *bound)
 	int size = (int)strnlen(value, 64);
 	char text[96];
 
+	if (!strcmp(value, "now")) {
+		*bound = (struct dbf_bound){ DBF_BOUND_WALL, dbf_now() };
+		return true;
+	}
+	if (!strcmp(value, "today") || !strcmp(value, "yesterday")) {
+		*bound = (struct dbf_bound){ DBF_BOUND_DAY,
+					     *value == 't' ? 0 : -DBF_DAY };
+		return true;
+	}
 	/* Only a date that names no zone can be given one. */
 	snprintf(text, sizeof(text), "%.*s UTC", size, value);
 	bound->kind = DBF_BOUND_DATE;
@@ -103,7 +114,7 @@ static int set_bound(struct dbf_bound *bound, const char *key,
 	if (!parse_bound(value, &parsed))
 		return dbf_fail_as(
 			err, DBF_ERR_USAGE,
-			"%s: '%s' is not a time like 2024-02-12T10:15:33Z, 10:15, 1707732933 or 5min",
+			"%s: '%s' is not a time like 2024-02-12T10:15:33Z, 10:15, yesterday, 1707732933 or 5min",
 			key, value);
 	*bound = parsed;
 	return 0;
@@ -168,7 +179,8 @@ static int add_glob(struct dbf_names *globs, const char *key, const char *value,
 	if (!*value)
 		return dbf_fail_as(err, DBF_ERR_USAGE,
 				   "%s: a name cannot be empty", key);
-	if (dbf_names_add(globs, 0, value, strlen(value)) < 0)
+	if (dbf_names_add(globs, !strcmp(key, "name"), value, strlen(value)) <
+	    0)
 		return dbf_fail_memory(err);
 	return 0;
 }
@@ -211,6 +223,8 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		{ "dmesg", &query->dmesg },
 		{ "local", &query->local },
 		{ "forget", &query->forget },
+		{ "reverse", &query->reverse },
+		{ "incidents", &query->incidents },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
@@ -220,7 +234,11 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
 		if (!strcmp(key, flags[i].key))
 			return set_flag(query, flags[i].field, key, value, err);
-	if (!strcmp(key, "log"))
+	if (!strcmp(key, "position"))
+		return dbf_position_set(NULL, value, err) ?
+			       -1 :
+			       set_string(&query->position, value, err);
+	if (!strcmp(key, "log") || !strcmp(key, "name"))
 		return add_glob(&query->globs, key, value, err);
 	if (!strcmp(key, "caller"))
 		return add_glob(&query->callers, key, value, err);
@@ -270,11 +288,48 @@ static bool any_matches(const struct dbf_names *globs, const char *name)
 	return false;
 }
 
+/* A module's name has underscores where its driver's may have dashes. */
+static int as_module(char c)
+{
+	return c == '-' ? '_' : c;
+}
+
+static bool chooses_name(const struct dbf_name *glob,
+			 const struct dbf_source *source, const char *name)
+{
+	const struct dbf_log *log;
+	size_t at = 0;
+
+	if (glob_matches(glob->text, name))
+		return true;
+	while (glob->text[at] &&
+	       as_module(glob->text[at]) == as_module(name[at]))
+		at++;
+	if (!glob->number || glob->text[at])
+		return false;
+	if (name[at] != '_')
+		return !name[at] || name[at] == '-';
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (!strcmp(log->name, glob->text))
+			return false;
+	return true;
+}
+
+bool dbf_query_names(const struct dbf_query *query,
+		     const struct dbf_source *source, const char *name)
+{
+	for (size_t i = 0; i < query->globs.count; i++)
+		if (chooses_name(&query->globs.items[i], source, name))
+			return true;
+	return !query->globs.count;
+}
+
 bool dbf_query_chooses(const struct dbf_query *query, const struct dbf_log *log)
 {
 	if (log->kernel)
-		return query->dmesg;
-	return !query->globs.count || any_matches(&query->globs, log->name);
+		return dbf_log_lists_incidents(log) ? query->incidents :
+						      query->dmesg;
+	return dbf_query_names(query, dbf_log_state(log)->source, log->name);
 }
 
 /* A glob may match the whole of "function+0x1a [module]", or the function. */
@@ -317,15 +372,15 @@ static size_t edit_distance(const char *a, const char *b)
 	return row[size];
 }
 
-static int check_glob(const char *glob, const struct dbf_source *source,
-		      struct dbf_error *err)
+static int check_glob(const struct dbf_name *choice,
+		      const struct dbf_source *source, struct dbf_error *err)
 {
 	size_t best = SIZE_MAX;
-	const char *nearest = NULL;
+	const char *glob = choice->text, *nearest = NULL;
 	const struct dbf_log *log;
 
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
-		if (glob_matches(glob, log->name))
+		if (chooses_name(choice, source, log->name))
 			return 0;
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		const char *name = log->name;
@@ -354,7 +409,7 @@ int dbf_query_check_globs(const struct dbf_query *query,
 			  struct dbf_error *err)
 {
 	for (size_t i = 0; i < query->globs.count; i++)
-		if (check_glob(query->globs.items[i].text, source, err))
+		if (check_glob(&query->globs.items[i], source, err))
 			return -1;
 	return 0;
 }

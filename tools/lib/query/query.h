@@ -15,28 +15,34 @@ struct dbf_bound {
 		DBF_BOUND_WALL,
 		DBF_BOUND_DATE, /* a wall time that named no zone, as if in UTC */
 		DBF_BOUND_TIME_OF_DAY, /* since midnight */
-		DBF_BOUND_AGO, /* how long before the last entry */
+		DBF_BOUND_DAY, /* since today's midnight, whatever the source */
+		DBF_BOUND_AGO, /* how long before now, or a copy's last entry */
 		DBF_BOUND_ORDER, /* comparable with dbf_entry.time */
 	} kind;
 	int64_t time;
 };
 
 struct dbf_query {
-	struct dbf_names globs, callers;
-	char *view, *pattern;
+	struct dbf_names globs; /* with 1 as the number, from the key "name" */
+	struct dbf_names callers;
+	char *view, *pattern, *position;
 	regex_t *grep;
 	struct dbf_condition *where;
 	struct dbf_bound since, until;
 	unsigned int contexts; /* a bit for each enum dbf_context; 0 for all */
 	/* Each may be DBF_UNSET. */
 	int64_t level, cpu, area, pid, tail, exceptions, before, after;
-	bool ignore_case, invert, dmesg, local, forget;
+	bool ignore_case, invert, dmesg, local, forget, reverse, incidents;
 };
 
 extern const struct dbf_query dbf_query_all;
 
 bool dbf_query_chooses(const struct dbf_query *query,
 		       const struct dbf_log *log);
+
+/* The same for the log of that name, which need not be in @source any more. */
+bool dbf_query_names(const struct dbf_query *query,
+		     const struct dbf_source *source, const char *name);
 
 /* Whether the query lets an entry with this caller, or with none, through. */
 bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol);

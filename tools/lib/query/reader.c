@@ -2,6 +2,7 @@
 /* A reader: it merges its feeds by time, and filters the result. */
 #include <stdlib.h>
 
+#include "lib/live/position.h"
 #include "lib/query/filter.h"
 #include "lib/query/overlay.h"
 #include "lib/query/window.h"
@@ -27,6 +28,11 @@ static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 
 	dbf_log_unpack(feed->log, pick.entry, record);
 	record->after_skip = pick.after_skip;
+	if (record->kind == DBF_RECORD_INCIDENT) {
+		memcpy(&record->incident, record->data, record->size);
+		record->data = record->incident->words;
+		record->size = strlen(record->data);
+	}
 	if (pick.entry->has_text)
 		dbf_overlay_unpack(record);
 	reader->decoder.count = 0;
@@ -80,29 +86,6 @@ static int look_ahead(struct dbf_reader *reader, struct dbf_error *err)
 	return ret ? ret : dbf_window_narrow(window, err);
 }
 
-/* Times that go by the last entry are settled in the first pass. */
-static void settle_times(struct dbf_reader *reader)
-{
-	const struct dbf_entry *last = NULL;
-	const struct dbf_log *log = NULL;
-
-	if (!dbf_filter_is_unsettled(&reader->filter))
-		return;
-	for (size_t i = 0; i < reader->feeds.count; i++) {
-		const struct dbf_store *store =
-			dbf_feed_store(&reader->feeds.at[i]);
-		const struct dbf_entry *entry = dbf_store_at(store, 0);
-
-		for (; entry; entry = dbf_store_next(store, entry)) {
-			if (last && entry->time <= last->time)
-				continue;
-			last = entry;
-			log = reader->feeds.at[i].log;
-		}
-	}
-	dbf_filter_settle(&reader->filter, reader->source, log, last);
-}
-
 static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 {
 	if (dbf_feeds_fill(&reader->feeds, reader->source, reader->query, err))
@@ -114,7 +97,7 @@ static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 		    dbf_merge_add(&reader->merge, dbf_feed_store(feed), i, err))
 			return -1;
 	}
-	settle_times(reader);
+	dbf_filter_settle(&reader->filter, reader->source, &reader->feeds);
 	return look_ahead(reader, err);
 }
 
@@ -159,6 +142,15 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 		query = &dbf_query_all;
 	if (dbf_query_check(query, err))
 		return NULL;
+	if (follow && query->reverse) {
+		dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"a follower cannot start with the newest entry (leave out --reverse)");
+		return NULL;
+	}
+	source->following = follow;
+	if (query->position && dbf_position_set(source, query->position, err))
+		return NULL;
 	if (dbf_query_check_globs(query, source, err)) {
 		if (!follow || !source->type->refresh)
 			return NULL;
@@ -169,7 +161,6 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 		dbf_fail_memory(err);
 		return NULL;
 	}
-	source->following = follow;
 	source->forgetful = follow && query->forget;
 	reader->source = source;
 	reader->query = query;
@@ -229,6 +220,12 @@ int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
 		return -1;
 	dbf_source_sort(source);
 	return start_pass(reader, err) ? -1 : 1;
+}
+
+char *dbf_reader_position(const struct dbf_reader *reader,
+			  struct dbf_error *err)
+{
+	return dbf_position_get(reader->source, err);
 }
 
 void dbf_reader_free(struct dbf_reader *reader)

@@ -42,7 +42,7 @@ static void keep_exceptions(struct dbf_window *window)
 
 		if (pick.entry->exception)
 			feed->wanted = window->query->exceptions;
-		else if (pick.entry->kind != DBF_RECORD_GAP &&
+		else if (!dbf_entry_is_marker(pick.entry) &&
 			 !feed->log->kernel && feed->wanted-- <= 0)
 			continue;
 		window->picks[--first] = pick;
@@ -52,7 +52,7 @@ static void keep_exceptions(struct dbf_window *window)
 
 static bool is_match(const struct dbf_pick *pick)
 {
-	return pick->wanted && pick->entry->kind != DBF_RECORD_GAP;
+	return pick->wanted && !dbf_entry_is_marker(pick->entry);
 }
 
 /* Set aside the last entries that were not shown, for a match to come. */
@@ -77,18 +77,18 @@ static size_t reach_back(const struct dbf_window *window, size_t start,
 			 size_t end)
 {
 	for (int64_t left = window->query->before; left > 0 && end > start;)
-		left -= window->picks[--end].entry->kind != DBF_RECORD_GAP;
+		left -= !dbf_entry_is_marker(window->picks[--end].entry);
 	return end;
 }
 
-/* Move the picks from @start up to @end to @kept: all, or only the gaps. */
+/* Move the picks from @start up to @end to @kept: all, or only the markers. */
 static size_t move_picks(struct dbf_window *window, size_t start, size_t end,
 			 bool all, size_t kept)
 {
 	for (size_t i = start; i < end; i++) {
 		struct dbf_pick pick = window->picks[i];
 
-		if (pick.entry->kind != DBF_RECORD_GAP) {
+		if (!dbf_entry_is_marker(pick.entry)) {
 			pick.after_skip = window->shown && window->skipped;
 			window->shown |= all;
 			window->skipped = !all;
@@ -100,7 +100,7 @@ static size_t move_picks(struct dbf_window *window, size_t start, size_t end,
 	return kept;
 }
 
-/* Keep the matches, the entries around them, and every gap. */
+/* Keep the matches, the entries around them, and every marker. */
 static int keep_neighbours(struct dbf_window *window, struct dbf_error *err)
 {
 	size_t kept = 0, done = 0, first;
@@ -135,7 +135,7 @@ static void keep_tail(struct dbf_window *window)
 	int64_t kept = 0;
 
 	for (size_t i = window->count; i-- > window->next;) {
-		if (window->picks[i].entry->kind == DBF_RECORD_GAP)
+		if (dbf_entry_is_marker(window->picks[i].entry))
 			continue;
 		if (kept++ == window->tail) {
 			window->next = first;
@@ -145,10 +145,33 @@ static void keep_tail(struct dbf_window *window)
 	}
 }
 
+static void reverse(struct dbf_window *window)
+{
+	struct dbf_pick *picks = window->picks;
+	bool skip = false;
+
+	for (size_t i = window->next, j = window->count; i + 1 < j; i++) {
+		struct dbf_pick pick = picks[i];
+
+		picks[i] = picks[--j];
+		picks[j] = pick;
+	}
+	/* What was left out before an entry is now behind it. */
+	for (size_t i = window->next; i < window->count; i++) {
+		bool next = picks[i].after_skip;
+
+		if (dbf_entry_is_marker(picks[i].entry))
+			continue;
+		picks[i].after_skip = skip;
+		skip = next;
+	}
+}
+
 bool dbf_window_looks_ahead(const struct dbf_window *window)
 {
 	return window->query->exceptions != DBF_UNSET ||
-	       dbf_wants_neighbours(window->query) || window->tail != DBF_UNSET;
+	       window->query->reverse || dbf_wants_neighbours(window->query) ||
+	       window->tail != DBF_UNSET;
 }
 
 int dbf_window_narrow(struct dbf_window *window, struct dbf_error *err)
@@ -162,6 +185,8 @@ int dbf_window_narrow(struct dbf_window *window, struct dbf_error *err)
 		return -1;
 	if (window->tail != DBF_UNSET)
 		keep_tail(window);
+	if (window->query->reverse)
+		reverse(window);
 	/* A follower shows all that comes later. */
 	window->tail = DBF_UNSET;
 	return 0;

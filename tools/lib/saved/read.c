@@ -129,6 +129,18 @@ static void load_info(struct loader *loader, struct body *body)
 	info->previous = get_number(body, 0, 1);
 }
 
+static int load_property(struct loader *loader, struct body *body,
+			 struct dbf_error *err)
+{
+	const char *key = get_string(loader, body);
+	const char *value = get_string(loader, body);
+
+	if (body->bad)
+		return 0;
+	return dbf_property_add(loader->source, key ? key : "",
+				value ? value : "", err);
+}
+
 static void get_chars(struct body *body, char *to, size_t room)
 {
 	size_t size;
@@ -183,7 +195,9 @@ static int load_log(struct loader *loader, struct body *body,
 	const char *name = get_string(loader, body);
 	int64_t flags = get_any(body);
 	struct dbf_log fields = { .rings = DBF_UNKNOWN,
-				  .kept_area = DBF_UNKNOWN };
+				  .kept_area = DBF_UNKNOWN,
+				  .sites = DBF_UNKNOWN,
+				  .bytes = DBF_UNKNOWN };
 	int64_t epoch = 0;
 
 	fields.level = get_int(body, 6);
@@ -202,6 +216,8 @@ static int load_log(struct loader *loader, struct body *body,
 		fields.kept_area = get_int(body, DBF_MAX_AREAS - 1);
 		epoch = get_any(body);
 	}
+	if (body->at < body->end)
+		fields.bytes = get_any(body);
 	fields.closed |= flags & DBF_SAVED_CLOSED;
 	if (body->bad)
 		return 0;
@@ -373,6 +389,8 @@ static int load_chunk(struct loader *loader, char type, struct body *body,
 		load_info(loader, body);
 	else if (type == DBF_CHUNK_INCIDENT)
 		ret = load_incident(loader, body, err);
+	else if (type == DBF_CHUNK_PROPERTY)
+		ret = load_property(loader, body, err);
 	else if (type == DBF_CHUNK_FIELD)
 		ret = load_field(loader, body, err);
 	else if (type == DBF_CHUNK_LOG)

@@ -154,6 +154,7 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 		log->rings,
 		log->kept_area,
 		(int64_t)dbf_log_state(log)->epoch,
+		log->bytes,
 	};
 
 	begin_chunk(writer, DBF_CHUNK_LOG);
@@ -301,6 +302,12 @@ int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 	save_info(&writer, &source->info);
 	save_incident(&writer, source->info.stop, false);
 	save_incident(&writer, source->info.end, true);
+	for (size_t i = 0; i < source->nr_properties; i++) {
+		begin_chunk(&writer, DBF_CHUNK_PROPERTY);
+		put_string(&writer, source->properties[i].key);
+		put_string(&writer, source->properties[i].value);
+		end_chunk(&writer);
+	}
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		const struct dbf_log_state *state =
 			dbf_log_state(source->logs[i]);

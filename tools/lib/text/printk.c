@@ -141,7 +141,7 @@ static int append_boot(struct dbf_printk *printk, struct dbf_source *source,
 		printk->log = dbf_log_add(source, "kernel", err);
 		if (!printk->log)
 			return -1;
-		printk->log->kernel = true;
+		dbf_log_set_flags(printk->log, DBF_LOG_KERNEL | DBF_LOG_DMESG);
 		dbf_log_set_text(printk->log);
 	}
 	for (; entry; entry = dbf_store_next(&printk->lines, entry))

@@ -85,7 +85,8 @@ const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
 		return NULL;
 	if (!names->items[index].count++)
 		return dbf_keep(source, name, SIZE_MAX);
-	dbf_buf_printf(&unique, "%s~%zu", name, names->items[index].count);
+	dbf_buf_printf(&unique, "%s~%zu", name,
+		       (size_t)names->items[index].count);
 	name = unique.failed ? NULL : dbf_keep(source, unique.data, SIZE_MAX);
 	if (name)
 		dbf_note(source, "%s: another log of this name, shown as %s",

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The incidents of a source, out of the log in which the module lists them. */
+#include "lib/model/incident.h"
+
+#include <stdlib.h>
+
+#include "util/times.h"
+
+/* Ends the text at @end, and returns what followed; "" if nothing did. */
+static char *split(char *text, const char *end)
+{
+	text += strcspn(text, end);
+	if (*text)
+		*text++ = '\0';
+	return text;
+}
+
+/*
+ * An entry's lines are "NUMBER KIND", the cause, and "AREA NAME" for each log that
+ * was moved. The result is one block, with 0 as its number if it makes no sense.
+ */
+static struct dbf_incident_info *parse(const struct dbf_record *record)
+{
+	size_t lines = 1, size = strlen(record->data) + 1;
+	struct dbf_incident_info *incident;
+	char *text, *rest;
+	const char **logs;
+
+	for (const char *at = record->data; *at; at++)
+		lines += *at == '\n';
+	incident = calloc(1, sizeof(*incident) + lines * sizeof(*logs) + size);
+	if (!incident)
+		return NULL;
+	logs = (const char **)(incident + 1);
+	text = memcpy(logs + lines, record->data, size);
+	rest = split(text, "\n");
+	*incident = (struct dbf_incident_info){
+		.time = record->time,
+		.monotonic = record->monotonic,
+		.printk_time = record->printk_time,
+		.kind = split(text, " "),
+		.words = rest,
+		.logs = logs,
+	};
+	if (!dbf_parse_count(text, INT64_MAX, &incident->number))
+		incident->number = 0;
+	for (text = split(rest, "\n"); *text; text = rest) {
+		rest = split(text, "\n");
+		text = split(text, " ");
+		if (*text)
+			*logs++ = text;
+	}
+	return incident;
+}
+
+static bool is_later(const struct dbf_incident_info *a,
+		     const struct dbf_incident_info *b)
+{
+	if (a->monotonic != b->monotonic)
+		return a->monotonic > b->monotonic;
+	return a->time != b->time ? a->time > b->time : a->number > b->number;
+}
+
+/* Takes over @new. Returns the one that stays, or NULL without memory. */
+static struct dbf_incident_info *insert(struct dbf_source *source,
+					struct dbf_incident_info *new)
+{
+	size_t at = source->nr_incidents;
+
+	while (at && is_later(source->incidents[at - 1], new))
+		at--;
+	if (at && !is_later(new, source->incidents[at - 1])) {
+		free(new);
+		return source->incidents[at - 1];
+	}
+	if (!dbf_append(source->incidents, source->nr_incidents,
+			source->incidents_room, new)) {
+		free(new);
+		return NULL;
+	}
+	for (size_t i = source->nr_incidents - 1; i > at; i--)
+		source->incidents[i] = source->incidents[i - 1];
+	source->incidents[at] = new;
+	return new;
+}
+
+int dbf_incident_take(const struct dbf_log *list, const struct dbf_entry *entry,
+		      const struct dbf_incident_info **incident,
+		      struct dbf_error *err)
+{
+	struct dbf_source *source = dbf_log_state(list)->source;
+	struct dbf_info *info = &source->info;
+	struct dbf_incident_info *new;
+	struct dbf_record record;
+
+	*incident = NULL;
+	if (!dbf_entry_is_timed(entry))
+		return 0;
+	dbf_log_unpack(list, entry, &record);
+	new = parse(&record);
+	if (new && !new->number) {
+		dbf_damage(source,
+			   "an entry in the list of incidents makes no sense");
+		free(new);
+		return 0;
+	}
+	new = new ? insert(source, new) : NULL;
+	if (!new)
+		return dbf_fail_memory(err);
+	new->released = (int64_t)new->number <= source->released;
+	if (info->incidents < (int64_t)new->number) {
+		info->incidents = (int64_t)new->number;
+		if (info->unsaved != DBF_UNKNOWN)
+			info->unsaved = info->incidents - source->released;
+	}
+	*incident = new;
+	return 0;
+}
+
+int dbf_incidents_load(struct dbf_source *source, struct dbf_error *err)
+{
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		const struct dbf_log *log = source->logs[i];
+		const struct dbf_store *store = &dbf_log_state(log)->store;
+		const struct dbf_incident_info *incident;
+
+		/* A log that is only lent has told its own source. */
+		if (!dbf_log_lists_incidents(log) ||
+		    dbf_log_state(log)->source != source)
+			continue;
+		if (dbf_load_log(source, log, err))
+			return -1;
+		if (source->info.incidents == DBF_UNKNOWN)
+			source->info.incidents = 0;
+		for (const struct dbf_entry *entry = dbf_store_at(store, 0);
+		     entry; entry = dbf_store_next(store, entry))
+			if (dbf_incident_take(log, entry, &incident, err))
+				return -1;
+	}
+	return 0;
+}
+
+const struct dbf_incident_info *dbf_incident_at(const struct dbf_source *source,
+						size_t index)
+{
+	return index < source->nr_incidents ? source->incidents[index] : NULL;
+}
+
+void dbf_incidents_free(struct dbf_source *source)
+{
+	while (source->nr_incidents)
+		free(source->incidents[--source->nr_incidents]);
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Saving a part of a source. dbf_save() is given a stand-in for the source, whose
+ * logs share all with the real ones but their records and views.
+ */
+#include <stdlib.h>
+
+#include "lib/model/incident.h"
+#include "lib/query/filter.h"
+#include "lib/text/views.h"
+
+/* Whether it moved a chosen log, or is an exception in one: "LOG: text". */
+static bool concerns(const struct dbf_query *query,
+		     const struct dbf_source *source,
+		     const struct dbf_incident_info *incident)
+{
+	const char *end = strstr(incident->words, ": ");
+	char name[DBF_NAME_LEN];
+
+	for (const char *const *log = incident->logs; *log; log++)
+		if (dbf_query_names(query, source, *log))
+			return true;
+	if (!end || strcmp(incident->kind, "exception") != 0)
+		return !query->globs.count;
+	snprintf(name, sizeof(name), "%.*s", (int)(end - incident->words),
+		 incident->words);
+	return dbf_query_names(query, source, name);
+}
+
+static int copy_records(const struct dbf_filter *filter,
+			const struct dbf_log *log, const struct dbf_store *from,
+			struct dbf_store *to, struct dbf_error *err)
+{
+	const struct dbf_entry *entry = dbf_store_at(from, 0);
+
+	for (; entry; entry = dbf_store_next(from, entry)) {
+		const struct dbf_incident_info *incident = NULL;
+
+		if (dbf_log_lists_incidents(log)) {
+			if (dbf_incident_take(log, entry, &incident, err))
+				return -1;
+			if (!incident ||
+			    !concerns(filter->query, dbf_log_state(log)->source,
+				      incident))
+				continue;
+		}
+		if (dbf_filter_admits(filter, log, entry) &&
+		    dbf_store_add(to, entry, dbf_entry_data(entry), err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The text of a view is saved too, so it must not tell of other times. */
+static int cut_view(const struct dbf_filter *filter, struct dbf_log *log,
+		    struct dbf_view *view, struct dbf_buf *text,
+		    struct dbf_error *err)
+{
+	struct dbf_store lines = { .by_time = true };
+	int ret = dbf_parse_view(log, view, &lines, err);
+	const struct dbf_entry *entry = dbf_store_at(&lines, 0);
+	struct dbf_record record;
+
+	dbf_buf_add(text, "", 0);
+	for (; entry; entry = dbf_store_next(&lines, entry)) {
+		dbf_log_unpack(log, entry, &record);
+		if (dbf_filter_admits(filter, log, entry))
+			dbf_add_view_lines(text, &record);
+	}
+	dbf_store_free(&lines);
+	return text->failed ? dbf_fail_memory(err) : ret;
+}
+
+static int stand_in(const struct dbf_filter *filter, const struct dbf_log *log,
+		    struct dbf_log_state *copy, struct dbf_error *err)
+{
+	struct dbf_log_state *real = dbf_log_state(log);
+
+	*copy = *real;
+	copy->store = (struct dbf_store){ .by_time = real->store.by_time };
+	if (!filter->takes_all) {
+		copy->views = calloc(real->nr_views + 1, sizeof(*copy->views));
+		if (!copy->views)
+			return dbf_fail_memory(err);
+	}
+	for (size_t i = 0; !filter->takes_all && i < real->nr_views; i++) {
+		struct dbf_view *view = &real->views[i];
+
+		copy->views[i] = (struct dbf_view){ .name = view->name,
+						    .path = view->path };
+		if (dbf_text_view(log, view->name) &&
+		    cut_view(filter, &real->log, view, &copy->views[i].text,
+			     err))
+			return -1;
+	}
+	return copy_records(filter, log, &real->store, &copy->store, err);
+}
+
+static void free_stand_in(const struct dbf_filter *filter,
+			  struct dbf_log_state *copy)
+{
+	dbf_store_free(&copy->store);
+	if (filter->takes_all || !copy->views)
+		return;
+	for (size_t i = 0; i < copy->nr_views; i++)
+		dbf_buf_free(&copy->views[i].text);
+	free(copy->views);
+}
+
+static int save_feeds(const struct dbf_source *source,
+		      const struct dbf_filter *filter,
+		      const struct dbf_feeds *feeds, FILE *out,
+		      struct dbf_error *err)
+{
+	struct dbf_log_state *copies =
+		calloc(feeds->count + 1, sizeof(*copies));
+	struct dbf_log **logs =
+		calloc(feeds->count + 1, sizeof(struct dbf_log *));
+	int ret = copies && logs ? 0 : dbf_fail_memory(err);
+	struct dbf_source part;
+	size_t count = 0;
+
+	for (; !ret && count < feeds->count; count++) {
+		logs[count] = &copies[count].log;
+		ret = stand_in(filter, feeds->at[count].log, &copies[count],
+			       err);
+	}
+	part = *source;
+	part.logs = logs;
+	part.nr_logs = count;
+	if (!ret)
+		ret = dbf_save(&part, out, err);
+	while (count--)
+		free_stand_in(filter, &copies[count]);
+	free(copies);
+	free(logs);
+	return ret;
+}
+
+int dbf_save_query(struct dbf_source *source, const struct dbf_query *query,
+		   FILE *out, struct dbf_error *err)
+{
+	struct dbf_query own = *query;
+	struct dbf_feeds feeds = { 0 };
+	struct dbf_filter filter;
+	int ret;
+
+	own.since.kind = own.until.kind = DBF_BOUND_NONE;
+	dbf_filter_init(&filter, &own);
+	if (!filter.takes_all || query->view || query->tail != DBF_UNSET ||
+	    query->exceptions != DBF_UNSET || query->position)
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"a saved file can be narrowed only by log and by time");
+	own = *query;
+	own.incidents = true;
+	dbf_filter_init(&filter, &own);
+	ret = dbf_query_check_globs(&own, source, err) ||
+	      dbf_feeds_fill(&feeds, source, &own, err);
+	if (!ret) {
+		dbf_filter_settle(&filter, source, &feeds);
+		ret = save_feeds(source, &filter, &feeds, out, err);
+	}
+	dbf_feeds_free(&feeds);
+	return ret ? -1 : 0;
+}
