@@ -20,7 +20,8 @@ static void check_record(const struct dbf_record *record)
 	if (record->kind == DBF_RECORD_GAP) {
 		if (record->lost <= 0 && record->lost != DBF_UNKNOWN)
 			abort();
-	} else if (record->level > 6 || record->time < 0) {
+	} else if (record->level > (record->log->kernel ? 7 : 6) ||
+		   record->time < 0) {
 		abort();
 	}
 }

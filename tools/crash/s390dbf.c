@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE /* NOLINT: crash's header needs it */
 
 #include "lib/dump/dump.h"
+#include "util/times.h"
 
 #include <crash/defs.h>
 
@@ -99,26 +100,44 @@ static void print_heading(void)
 		"PAGES", "BUF_SIZE", "ENTRIES", "LOST");
 }
 
-static void print_incident(const char *what, const struct dbf_stop *incident)
+static void print_stop(const char *what, const struct dbf_stop *stop)
 {
-	if (!incident)
+	if (!stop)
 		return;
-	fprintf(fp, "%s: %s on CPU %d", what, incident->reason, incident->cpu);
-	if (incident->symbol)
-		fprintf(fp, " at %s", incident->symbol);
-	if (incident->words)
-		fprintf(fp, ": %s", incident->words);
+	fprintf(fp, "%s: %s", what, stop->reason);
+	if (stop->cpu >= 0)
+		fprintf(fp, " on CPU %d", stop->cpu);
+	if (stop->symbol)
+		fprintf(fp, " at %s", stop->symbol);
+	if (stop->words)
+		fprintf(fp, ": %s", stop->words);
+	fputc('\n', fp);
+}
+
+/* With the time that crash's "log" gives the kernel's messages. */
+static void print_incident(const struct dbf_incident_info *incident)
+{
+	fprintf(fp, "incident %llu at [%lld.%06lld]: %s: %s",
+		(unsigned long long)incident->number,
+		(long long)(incident->printk_time / DBF_SECOND),
+		(long long)(incident->printk_time % DBF_SECOND / 1000),
+		incident->kind, incident->words);
+	for (const char *const *log = incident->logs; *log; log++)
+		fprintf(fp, "%s%s",
+			log == incident->logs ? "; it moved " : ", ", *log);
 	fputc('\n', fp);
 }
 
 static int list_logs(bool verbose, struct dbf_error *err)
 {
+	const struct dbf_incident_info *incident;
 	const struct dbf_log *log;
 
 	if (verbose) {
-		print_incident("logging stopped",
-			       dbf_source_info(source)->stop);
-		print_incident("last incident", dbf_source_info(source)->end);
+		for (size_t i = 0; (incident = dbf_incident_at(source, i)); i++)
+			print_incident(incident);
+		print_stop("logging stopped", dbf_source_info(source)->stop);
+		print_stop("ended by", dbf_source_info(source)->end);
 		print_heading();
 	}
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
@@ -224,7 +243,7 @@ static char *help[] = {
 	"  views. With a view too, print the log as that file in debugfs would.",
 	"  The views hex_ascii, sprintf, ascii, ebcdic and hex work for any log.",
 	"",
-	"            -v  also give level, size, entries, loss and what stopped logging.",
+	"            -v  also give level, size, entries, loss, incidents and the stop.",
 	"  -s directory  save all logs there, as directory/LOG/VIEW.",
 	"\nEXAMPLE",
 	"    %s> s390dbf mydriver sprintf",

@@ -13,6 +13,7 @@
 #define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
 #define FLAG_UNUSED 0x80
 #define LEVEL_MAX 6
+#define PRINTK_LEVEL_MAX 7
 #define PID_SIZE sizeof(uint32_t)
 /* Far more than a ring ever takes; sums of a few cannot overflow. */
 #define POSITION_MAX (UINT64_C(1) << 51)
@@ -34,6 +35,7 @@ struct ring {
 	struct dump_decoder *decoder;
 	const struct dump_ring *shape;
 	uint64_t stamp_max;
+	unsigned int level_max;
 	struct dbf_error *err;
 	size_t slot_size, per_page;
 	uint64_t nr_slots;
@@ -76,7 +78,7 @@ static bool is_committed(const struct ring *ring, const struct slot *slot)
 {
 	return (slot->state & (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED |
 			       FLAG_UNUSED)) == DBF_SLOT_COMMITTED &&
-	       DBF_SOURCE_LEVEL(slot->source) <= LEVEL_MAX &&
+	       DBF_SOURCE_LEVEL(slot->source) <= ring->level_max &&
 	       slot->stamp <= ring->stamp_max;
 }
 
@@ -466,6 +468,9 @@ int dbf_dump_ring_decode(struct dump_decoder *decoder,
 				     INT64_MAX :
 				     UINT64_MAX >> 2,
 		.err = err,
+		.level_max = dbf_log_flags(decoder->log) & DBF_LOG_DMESG ?
+				     PRINTK_LEVEL_MAX :
+				     LEVEL_MAX,
 		.slot_size = DBF_SLOT_SIZE(shape->buf_size) +
 			     shape->has_pid * PID_SIZE,
 		.loss = DBF_LOSS_OVERWRITTEN,
