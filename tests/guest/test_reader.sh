@@ -97,7 +97,7 @@ test_clock_step_is_reported_and_keeps_the_order() {
 	assert_shown step 'step number 1' 'step number 2' 2>notes
 	assert_match "$(cat notes)" 'step: the clock stepped back by 3[56][0-9]{2}\.'
 	assert_match "$(dbf show step --tail 1)" 'number 2$'
-	assert_match "$(dbf show step --since 0s)" 'number 2$'
+	assert_eq "$(dbf show step --since 30min | grep -c number)" 2 "entries of the last half hour"
 }
 
 test_drivers_view_is_shown_with_gaps_callers_and_contexts() {
