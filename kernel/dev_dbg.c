@@ -1,15 +1,188 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A log for each module built with DBF_DEV_DBG, for as long as it is loaded. */
+/* Logs of debug messages, and one for each module built with DBF_DEV_DBG. */
 
-#include <linux/dbf.h>
 #include <linux/device.h>
 #include <linux/moduleparam.h>
 #include <linux/netdevice.h>
-#include <dev_dbg/dbf_dev_dbg.h>
 
 #include "dev_dbg.h"
+#include "log/event.h"
+#include "message/dictionary.h"
+#include "message/names.h"
+#include "preset.h"
 
 static_assert(DBF_DBG_LEVEL == DEBUG_DEFAULT_LEVEL);
+static_assert(DBF_ERR_LEVEL == DBF_ERROR_LEVEL);
+
+/* The longest line of hex_dump_to_buffer(). */
+#define HEX_LINE_SIZE (32 * 3 + 2 + 32 + 1)
+
+debug_info_t *dbf_debug_open(const char *name, unsigned int nr_sites)
+{
+	static const struct dbf_config config = {
+		.pages = 32,
+		.nr_areas = 3,
+		/* A format, a device's name and three numbers fit one slot. */
+		.buf_size = 40,
+		.flags = DBF_INCIDENTS,
+	};
+
+	dbf_dictionary_expect(name, nr_sites);
+	return dbf_create(name, &config);
+}
+EXPORT_SYMBOL_GPL(dbf_debug_open);
+
+void dbf_debug_close(debug_info_t *id, bool failed_to_load)
+{
+	/* An exception makes the log linger. */
+	if (failed_to_load)
+		debug_sprintf_exception(id, 0, "the module failed to load\n");
+	debug_unregister(id);
+}
+EXPORT_SYMBOL_GPL(dbf_debug_close);
+
+bool dbf_debug_has_payload(const char *name)
+{
+	return dbf_preset_find(name).flags & DBF_LOG_PAYLOAD;
+}
+EXPORT_SYMBOL_GPL(dbf_debug_has_payload);
+
+notrace const char *dbf_dev_name(const struct device *dev)
+{
+	const char *name;
+
+	if (unlikely(!dev))
+		return "(NULL device *)";
+	name = dev_name(dev);
+	return likely(name) ? dbf_names_find(name) : "(null)";
+}
+EXPORT_SYMBOL(dbf_dev_name);
+
+/* Until it is registered, an interface has no name, or only a pattern for one. */
+notrace const char *dbf_netdev_name(const struct net_device *dev)
+{
+	if (unlikely(!dev))
+		return "(NULL net_device)";
+	if (likely(dev->reg_state != NETREG_UNINITIALIZED))
+		return dbf_names_find(dev->name);
+	return dev->dev.parent ? dbf_dev_name(dev->dev.parent) :
+				 netdev_name(dev);
+}
+EXPORT_SYMBOL(dbf_netdev_name);
+
+notrace void dbf_debug_vmessage(debug_info_t *id, const struct _ddebug *site,
+				struct module *owner, const char *name,
+				const char *fmt, va_list *args)
+{
+	const struct dbf_call call = {
+		/* Tail calls falsify the return address. */
+		.address = (unsigned long)site + !!name,
+		.format = fmt,
+		.name = name,
+		.owner = owner,
+		.descriptor = site,
+		.level = DBF_DBG_LEVEL,
+		.is_debug = true,
+		/* The compiler has put it into the descriptor. */
+		.has_constant_format = true,
+	};
+
+	dbf_log_call(dbf_log_of(id), &call, args);
+}
+EXPORT_SYMBOL_GPL(dbf_debug_vmessage);
+
+void dbf_dev_printk(debug_info_t *id, unsigned long tag,
+		    const char *printk_level, const struct device *dev,
+		    const char *fmt, ...)
+{
+	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
+	struct va_format message = { .fmt = fmt };
+	va_list args;
+
+	/* The log first, since printk can take long, or never return. */
+	if (debug_level_enabled(id, call.level)) {
+		call.flags = DBF_SLOT_EXCEPTION;
+		call.name = call.is_debug ? dbf_dev_name(dev) : NULL;
+		va_start(args, fmt);
+		dbf_log_call(dbf_log_of(id), &call, &args);
+		va_end(args);
+	}
+	va_start(args, fmt);
+	message.va = &args;
+	dev_printk(printk_level, dev, "%pV", &message);
+	va_end(args);
+}
+EXPORT_SYMBOL(dbf_dev_printk);
+
+static __printf(3, 4) void log_line(struct dbf_log *log, struct dbf_call *call,
+				    const char *fmt, ...)
+{
+	va_list args;
+
+	call->format = fmt;
+	va_start(args, fmt);
+	dbf_log_call(log, call, &args);
+	va_end(args);
+}
+
+void dbf_debug_hex_dump(debug_info_t *id, struct module *owner,
+			unsigned long ip, const char *prefix, int prefix_type,
+			int row_size, int group_size, const void *buf,
+			size_t length, bool ascii)
+{
+	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_call call = {
+		.address = ip ?: _RET_IP_,
+		.owner = owner,
+		.level = DBF_DBG_LEVEL,
+		.is_debug = true,
+		.has_constant_format = true,
+	};
+	char line[HEX_LINE_SIZE];
+	size_t done;
+
+	if (length && dbf_log_withholds(log)) {
+		log_line(log, &call, "%s%*ph\n", prefix,
+			 (int)min_t(size_t, length, INT_MAX), buf);
+		return;
+	}
+	row_size = row_size == 32 ? 32 : 16;
+	for (done = 0; done < length; done += row_size) {
+		hex_dump_to_buffer(buf + done,
+				   min_t(size_t, row_size, length - done),
+				   row_size, group_size, line, sizeof(line),
+				   ascii);
+		if (prefix_type == DUMP_PREFIX_ADDRESS)
+			log_line(log, &call, "%s%p: %s\n", prefix, buf + done,
+				 line);
+		else if (prefix_type == DUMP_PREFIX_OFFSET)
+			log_line(log, &call, "%s%08zx: %s\n", prefix, done,
+				 line);
+		else
+			log_line(log, &call, "%s%s\n", prefix, line);
+	}
+}
+EXPORT_SYMBOL(dbf_debug_hex_dump);
+
+static const int level_off = DEBUG_OFF_LEVEL;
+
+/*
+ * A module's code still runs after the kernel has said that it is going: in the
+ * methods of its parameters, until their files are removed. So its log ends when
+ * the kernel frees the parameters, by which time it no longer pins dbf for that.
+ */
+static void close_log(void *arg)
+{
+	struct dbf_dev_dbg *state = arg;
+	debug_info_t *log = state->log;
+
+	if (--state->declarations)
+		return;
+	state->level = &level_off;
+	state->log = NULL;
+	dbf_debug_close(log, !state->is_live);
+	module_put(THIS_MODULE);
+}
 
 static int refuse(const char *text, const struct kernel_param *param)
 {
@@ -20,99 +193,56 @@ static int refuse(const char *text, const struct kernel_param *param)
  * A module points to its struct dbf_dev_dbg with a hidden parameter that has
  * these operations. That also makes it depend on dbf.
  */
-const struct kernel_param_ops dbf_dev_dbg_ops = { .set = refuse };
+const struct kernel_param_ops dbf_dev_dbg_ops = {
+	.set = refuse,
+	.free = close_log,
+};
 EXPORT_SYMBOL(dbf_dev_dbg_ops);
-
-const char *dbf_dev_name(const struct device *dev)
-{
-	return dev ? dev_name(dev) : "(NULL device *)";
-}
-EXPORT_SYMBOL(dbf_dev_name);
-
-/* Until it is registered, an interface has no name, or only a pattern for one. */
-const char *dbf_netdev_name(const struct net_device *dev)
-{
-	if (!dev)
-		return "(NULL net_device)";
-	if (dev->reg_state == NETREG_UNINITIALIZED && dev->dev.parent)
-		return dev_name(dev->dev.parent);
-	return netdev_name(dev);
-}
-EXPORT_SYMBOL(dbf_netdev_name);
-
-/* Makes the next line that print_hex_dump() would print, if there is one. */
-bool dbf_hex_dump_next(struct dbf_hex_dump *dump)
-{
-	size_t row_size = dump->row_size == 32 ? 32 : 16;
-	size_t length = min(row_size, dump->length - dump->done);
-	const void *row = dump->buf + dump->done;
-	size_t size = sizeof(dump->line), used = 0;
-
-	if (!length)
-		return false;
-	if (dump->prefix_type == DUMP_PREFIX_ADDRESS)
-		used = scnprintf(dump->line, size, "%p: ", row);
-	else if (dump->prefix_type == DUMP_PREFIX_OFFSET)
-		used = scnprintf(dump->line, size, "%08zx: ", dump->done);
-	hex_dump_to_buffer(row, length, row_size, dump->group_size,
-			   dump->line + used, size - used, dump->ascii);
-	dump->done += length;
-	return true;
-}
-EXPORT_SYMBOL(dbf_hex_dump_next);
 
 #ifdef CONFIG_MODULES
 
-static const int level_off = DEBUG_OFF_LEVEL;
-
-static struct dbf_dev_dbg *state_of(const struct module *mod)
+static struct dbf_dev_dbg *state_of(const struct module *mod,
+				    unsigned int *declarations)
 {
+	struct dbf_dev_dbg *state = NULL;
 	unsigned int i;
 
-	for (i = 0; i < mod->num_kp; i++)
-		if (mod->kp[i].ops == &dbf_dev_dbg_ops)
-			return mod->kp[i].arg;
-	return NULL;
+	for (i = 0; i < mod->num_kp; i++) {
+		if (mod->kp[i].ops == &dbf_dev_dbg_ops) {
+			state = mod->kp[i].arg;
+			++*declarations;
+		}
+	}
+	return state;
 }
 
 /* Without a log, the module loads all the same. */
-static void open_log(struct dbf_dev_dbg *state, struct module *mod)
+static void open_log(struct dbf_dev_dbg *state, const struct module *mod)
 {
-	static const struct dbf_config config = {
-		.pages = 32,
-		.nr_areas = 1,
-		/* A format, a device's name and four numbers fit one slot. */
-		.buf_size = 64,
-	};
-
-	state->owner = mod;
-	state->log = dbf_create(mod->name, &config);
+	__module_get(THIS_MODULE);
+	state->log = dbf_debug_open(mod->name, 0);
 	state->level = state->log ? &state->log->level : &level_off;
 }
 
-static void close_log(struct dbf_dev_dbg *state)
-{
-	/* An exception makes the log linger. */
-	if (!state->is_live)
-		debug_sprintf_exception(state->log, 0,
-					"the module failed to load\n");
-	state->level = &level_off;
-	debug_unregister(state->log);
-}
-
 static int module_changed(struct notifier_block *block, unsigned long change,
-			  void *mod)
+			  void *arg)
 {
-	struct dbf_dev_dbg *state = state_of(mod);
+	const struct module *mod = arg;
+	unsigned int declarations = 0;
+	struct dbf_dev_dbg *state = state_of(mod, &declarations);
 
 	if (!state)
 		return NOTIFY_DONE;
-	if (change == MODULE_STATE_COMING)
+	if (change == MODULE_STATE_COMING) {
+		state->declarations = declarations;
 		open_log(state, mod);
-	else if (change == MODULE_STATE_LIVE)
+	} else if (change == MODULE_STATE_LIVE) {
 		state->is_live = true;
-	else if (change == MODULE_STATE_GOING)
+	} else if (mod->state == MODULE_STATE_COMING) {
+		/* Another notifier has refused it: no parameter will be freed. */
+		state->declarations = 1;
 		close_log(state);
+	}
 	return NOTIFY_OK;
 }
 

@@ -5,88 +5,66 @@
  * dbf.mk puts this directory first on the include path. Each header under
  * linux/ includes the kernel's own of that name, then redefines its debug
  * macros. So the driver's pr_fmt() still comes first, and it does not matter
- * whether the kernel has dynamic debug.
+ * whether the kernel has dynamic debug. Built-in code keeps the kernel's macros.
  *
  * This file is read along with <linux/printk.h>, long before <linux/dbf.h> can
- * be, and must not take a name that the driver may use. What it repeats from
- * there, kernel/dev_dbg.c has the compiler compare.
+ * be, and must not take a name that the driver may use.
  */
 #ifndef _DBF_DEV_DBG_H
 #define _DBF_DEV_DBG_H
 
-#include <linux/compiler.h>
-#include <linux/stringify.h>
-#include <linux/types.h>
+#include <linux/dbf_call.h>
 
-struct __debug_entry;
-struct device;
 struct kernel_param_ops;
 struct module;
 struct net_device;
 
-#if defined(CONFIG_ARM) || defined(CONFIG_ARM64)
-typedef struct dbf_debug_info dbf_dbg_log_t;
-#else
-typedef struct debug_info dbf_dbg_log_t;
-#endif
-
+#define DBF_ERR_LEVEL 1
+#define DBF_WARN_LEVEL 2
 #define DBF_DBG_LEVEL 3
-#define DBF_SITE_MARK 0xdbf517e5
-
-__printf(4, 5) struct __debug_entry *dbf_sprintf_event(dbf_dbg_log_t *id,
-						       int level,
-						       struct module *owner,
-						       const char *fmt, ...);
 
 /* One for each module. dbf fills it in before any of the module's code runs. */
 struct dbf_dev_dbg {
-	dbf_dbg_log_t *log;
+	dbf_id_t *log;
 	const int *level;
-	struct module *owner;
+	unsigned int declarations; /* of the parameter below: one for each file */
 	bool is_live;
 };
 
 extern struct dbf_dev_dbg dbf_dev_dbg;
 extern const struct kernel_param_ops dbf_dev_dbg_ops;
+extern struct module __this_module;
 
-/* Room for the longest line of hex_dump_to_buffer(), behind an address. */
-#define DBF_HEX_LINE_SIZE 152
-
-/* Starts with the arguments of print_hex_dump(), in their order. */
-struct dbf_hex_dump {
-	int prefix_type, row_size, group_size;
-	const void *buf;
-	size_t length;
-	bool ascii;
-	size_t done;
-	char line[DBF_HEX_LINE_SIZE];
-};
-
+/* In any context. Never NULL, and valid for as long as the device is. */
 const char *dbf_dev_name(const struct device *dev);
 const char *dbf_netdev_name(const struct net_device *dev);
-bool dbf_hex_dump_next(struct dbf_hex_dump *dump);
 
-static __always_inline bool dbf_dbg_enabled(void)
-{
-	return *(const volatile int *)dbf_dev_dbg.level >= DBF_DBG_LEVEL;
-}
+/* print_hex_dump(), into a log. An @ip of 0 stands for the caller. */
+void dbf_debug_hex_dump(dbf_id_t *id, struct module *owner, unsigned long ip,
+			const char *prefix, int prefix_type, int row_size,
+			int group_size, const void *buf, size_t length,
+			bool ascii);
 
-/* As dbf_return(): counts the site, and keeps the call from becoming a jump. */
-static __always_inline void dbf_dbg_mark_site(void)
-{
-	asm_inline volatile(
-		".pushsection .rodata.dbf_sites, \"a\"\n"
-		".balign 4\n"
-		".long " __stringify(DBF_SITE_MARK) "\n.popsection");
-}
+#define dbf_if_enabled(call)                                    \
+	({                                                      \
+		if (*(const volatile int *)dbf_dev_dbg.level >= \
+		    DBF_DBG_LEVEL) {                            \
+			call;                                   \
+			dbf_mark_site();                        \
+		}                                               \
+	})
 
-#define dbf_dbg(...)                                                       \
-	do {                                                               \
-		if (dbf_dbg_enabled()) {                                   \
-			dbf_sprintf_event(dbf_dev_dbg.log, DBF_DBG_LEVEL,  \
-					  dbf_dev_dbg.owner, __VA_ARGS__); \
-			dbf_dbg_mark_site();                               \
-		}                                                          \
-	} while (0)
+#define dbf_dbg(...)                                                      \
+	dbf_if_enabled(DBF_MESSAGE(dbf_dev_dbg.log,                       \
+				   DBF_TAG(&__this_module, DBF_DBG_LEVEL, \
+					   DBF_TAG_DEBUG),                \
+				   __VA_ARGS__))
+
+/* @name is not NULL, and best what dbf_dev_name() or dbf_netdev_name() returns. */
+#define dbf_named_dbg(name, ...)                                             \
+	dbf_if_enabled(DBF_NAMED_MESSAGE(                                    \
+		dbf_dev_dbg.log,                                             \
+		DBF_TAG(&__this_module, DBF_DBG_LEVEL, DBF_TAG_NAMED), name, \
+		__VA_ARGS__))
 
 #endif /* _DBF_DEV_DBG_H */

@@ -8,7 +8,7 @@
  * s390dbf do since Linux 6.13.
  *
  * DBF_DISABLE: every call compiles to nothing, and dbf.ko is not needed. This
- * file stands alone, so that a driver can carry a copy for that case.
+ * file then stands alone, so that a driver can carry a copy for that case.
  */
 #ifndef _LINUX_DBF_H
 #define _LINUX_DBF_H
@@ -20,7 +20,6 @@
 #include <linux/sched.h>
 #include <linux/spinlock.h>
 #include <linux/string.h>
-#include <linux/stringify.h>
 #include <linux/time.h>
 #include <linux/types.h>
 
@@ -28,6 +27,10 @@
 #if defined(CONFIG_DBF_IN_TREE) && !IS_REACHABLE(CONFIG_DBF) && \
 	!defined(DBF_OUT_OF_TREE) && !defined(DBF_DISABLE)
 #define DBF_DISABLE
+#endif
+
+#ifndef DBF_DISABLE
+#include <linux/dbf_call.h>
 #endif
 
 #define DEBUG_MAX_LEVEL 6
@@ -38,7 +41,7 @@
 #define DEBUG_MAX_NAME_LEN 64
 #define DEBUG_MAX_PROCF_LEN DEBUG_MAX_NAME_LEN
 
-/* These have a structure of that name, which <linux/sched.h> has brought in. */
+/* These have a structure of that name, so there ours is only debug_info_t. */
 #if defined(CONFIG_ARM) || defined(CONFIG_ARM64)
 #define debug_info dbf_debug_info
 #endif
@@ -62,6 +65,7 @@ struct debug_info {
 };
 
 typedef struct debug_info debug_info_t;
+#undef debug_info
 
 /**
  * struct __debug_entry - an entry, as a view sees it
@@ -167,6 +171,14 @@ static debug_info_t dbf_no_log __maybe_unused = {
 	.nr_areas = 1,
 };
 
+/* In place of <linux/dbf_call.h>. None of these is reached. */
+#define dbf_mark_site() ((void)0)
+#define dbf_exception(...) NULL
+#define dbf_choose_event(...) NULL
+#define dbf_message(id, tag, ...) (no_printk(__VA_ARGS__), NULL)
+#define DBF_MESSAGE dbf_message
+#define dbf_dev_printk(...) ((void)0)
+
 #endif
 
 /* The module's entry points, and what DBF_DISABLE puts in their place. */
@@ -193,65 +205,6 @@ DBF_CALL(int debug_sprintf_format_fn(debug_info_t *id, struct debug_view *view,
 				     DBF_OUT_BUF, const char *in_buf),
 	 return 0);
 
-/* These take a log that is not NULL, and a level from 0 to 6. */
-DBF_CALL(debug_entry_t *dbf_event(debug_info_t *id, int level, const void *data,
-				  int length),
-	 return NULL);
-DBF_CALL(debug_entry_t *dbf_exception(debug_info_t *id, int level,
-				      const void *data, int length),
-	 return NULL);
-DBF_CALL(__printf(4, 5)
-		 debug_entry_t *dbf_sprintf_event(debug_info_t *id, int level,
-						  struct module *owner,
-						  const char *fmt, ...),
-	 return NULL);
-DBF_CALL(__printf(4, 5)
-		 debug_entry_t *dbf_sprintf_exception(debug_info_t *id,
-						      int level,
-						      struct module *owner,
-						      const char *fmt, ...),
-	 return NULL);
-
-/* dbf_event_4() and so on are dbf_event() for a length known when compiling. */
-#define DBF_DECLARE_FIXED(length)                                        \
-	DBF_CALL(debug_entry_t *dbf_event_##length(                      \
-			 debug_info_t *id, int level, const void *data), \
-		 return NULL)
-DBF_DECLARE_FIXED(4);
-DBF_DECLARE_FIXED(8);
-DBF_DECLARE_FIXED(16);
-DBF_DECLARE_FIXED(24);
-DBF_DECLARE_FIXED(32);
-DBF_DECLARE_FIXED(64);
-#undef DBF_DECLARE_FIXED
-
-/*
- * dbf_message_0() and so on are dbf_sprintf_event() for that many arguments that
- * each fit a long. To spare a register, the tag is the owner plus the level.
- */
-#define DBF_MAX_WORDS 6
-#define DBF_TAG_LEVEL 7UL
-#define DBF_WORDS_0 const char *fmt
-#define DBF_WORDS_1 DBF_WORDS_0, unsigned long a
-#define DBF_WORDS_2 DBF_WORDS_1, unsigned long b
-#define DBF_WORDS_3 DBF_WORDS_2, unsigned long c
-#define DBF_WORDS_4 DBF_WORDS_3, unsigned long d
-#define DBF_WORDS_5 DBF_WORDS_4, unsigned long e
-#define DBF_WORDS_6 DBF_WORDS_5, unsigned long f
-
-#define DBF_DECLARE_MESSAGE(n)                                                \
-	DBF_CALL(debug_entry_t *dbf_message_##n(                              \
-			 debug_info_t *id, unsigned long tag, DBF_WORDS_##n), \
-		 return NULL)
-DBF_DECLARE_MESSAGE(0);
-DBF_DECLARE_MESSAGE(1);
-DBF_DECLARE_MESSAGE(2);
-DBF_DECLARE_MESSAGE(3);
-DBF_DECLARE_MESSAGE(4);
-DBF_DECLARE_MESSAGE(5);
-DBF_DECLARE_MESSAGE(6);
-#undef DBF_DECLARE_MESSAGE
-
 static __always_inline int dbf_clamp_level(int level)
 {
 	if (level < 0)
@@ -259,22 +212,9 @@ static __always_inline int dbf_clamp_level(int level)
 	return level > DEBUG_MAX_LEVEL ? DEBUG_MAX_LEVEL : level;
 }
 
-/* By counting these, dbf makes room for a module's call sites when it is loaded. */
-#define DBF_SITE_MARK 0xdbf517e5
-
-/*
- * Follows each logging call, and leaves its mark. This also keeps the call from
- * becoming a jump, which would record the caller of the function that logs.
- */
 static __always_inline debug_entry_t *dbf_return(debug_entry_t *entry)
 {
-	/* clang-format off */
-	if (DBF_ENABLED)
-		asm_inline volatile(".pushsection .rodata.dbf_sites, \"a\"\n"
-				    ".balign 4\n"
-				    ".long " __stringify(DBF_SITE_MARK) "\n"
-				    ".popsection" : : : "memory");
-	/* clang-format on */
+	dbf_mark_site();
 	return entry;
 }
 
@@ -415,9 +355,11 @@ static __always_inline bool debug_level_enabled(debug_info_t *id, int level)
  *
  * Context: Any.
  */
-static inline void debug_stop_all(void)
+static __always_inline void debug_stop_all(void)
 {
 	dbf_stop_all();
+	/* As a jump, the call would name the caller of the function that stops. */
+	barrier();
 }
 
 /**
@@ -442,23 +384,8 @@ static __always_inline debug_entry_t *debug_event(debug_info_t *id, int level,
 {
 	if (!debug_level_enabled(id, level))
 		return NULL;
-	level = dbf_clamp_level(level);
-
-	switch (__builtin_constant_p(length) ? length : 0) {
-	case 4:
-		return dbf_return(dbf_event_4(id, level, data));
-	case 8:
-		return dbf_return(dbf_event_8(id, level, data));
-	case 16:
-		return dbf_return(dbf_event_16(id, level, data));
-	case 24:
-		return dbf_return(dbf_event_24(id, level, data));
-	case 32:
-		return dbf_return(dbf_event_32(id, level, data));
-	case 64:
-		return dbf_return(dbf_event_64(id, level, data));
-	}
-	return dbf_return(dbf_event(id, level, data, length));
+	return dbf_return(
+		dbf_choose_event(id, dbf_clamp_level(level), data, length));
 }
 
 /**
@@ -547,76 +474,20 @@ debug_long_exception(debug_info_t *id, int level, unsigned long value)
 	return debug_exception(id, level, &value, sizeof(value));
 }
 
-static __always_inline debug_entry_t *
-dbf_message(debug_info_t *id, unsigned long tag, const char *fmt, int nr_words,
-	    unsigned long a, unsigned long b, unsigned long c, unsigned long d,
-	    unsigned long e, unsigned long f)
-{
-	switch (nr_words) {
-	case 0:
-		return dbf_message_0(id, tag, fmt);
-	case 1:
-		return dbf_message_1(id, tag, fmt, a);
-	case 2:
-		return dbf_message_2(id, tag, fmt, a, b);
-	case 3:
-		return dbf_message_3(id, tag, fmt, a, b, c);
-	case 4:
-		return dbf_message_4(id, tag, fmt, a, b, c, d);
-	case 5:
-		return dbf_message_5(id, tag, fmt, a, b, c, d, e);
-	default:
-		return dbf_message_6(id, tag, fmt, a, b, c, d, e, f);
-	}
-}
-
-/* Fills up a call's arguments, which are then counted by their types. */
-struct dbf_no_arg;
-#define DBF_NO_ARG ((struct dbf_no_arg *)NULL)
-/* clang-format off */
-#define DBF_IS_ARG(x) _Generic((x), struct dbf_no_arg * : 0, default : 1)
-/* clang-format on */
-#define DBF_WORD(x) ((__force unsigned long)(x))
-#if BITS_PER_LONG == 64
-#define DBF_IS_WORD(x) 1
-#else
-/* The condition turns an array into a pointer, and a bit-field into a number. */
-#define DBF_IS_WORD(x) (sizeof(0 ? (x) : (x)) <= sizeof(long))
-#endif
-
-#define DBF_CHOOSE(variadic, id, tag, fmt, a, b, c, d, e, f, more, ...)       \
-	__builtin_choose_expr(                                                \
-		!DBF_IS_ARG(more) && DBF_IS_WORD(a) && DBF_IS_WORD(b) &&      \
-			DBF_IS_WORD(c) && DBF_IS_WORD(d) && DBF_IS_WORD(e) && \
-			DBF_IS_WORD(f),                                       \
-		dbf_message(id, tag, fmt,                                     \
-			    DBF_IS_ARG(a) + DBF_IS_ARG(b) + DBF_IS_ARG(c) +   \
-				    DBF_IS_ARG(d) + DBF_IS_ARG(e) +           \
-				    DBF_IS_ARG(f),                            \
-			    DBF_WORD(a), DBF_WORD(b), DBF_WORD(c),            \
-			    DBF_WORD(d), DBF_WORD(e), DBF_WORD(f)),           \
-		variadic)
-
-/* The variadic call has the format checked, also where it is not chosen. */
-#define DBF_MESSAGE(id, level, owner, ...)                                     \
-	DBF_CHOOSE(dbf_sprintf_event(id, level, owner, __VA_ARGS__), id,       \
-		   (unsigned long)(owner) + (level), __VA_ARGS__, DBF_NO_ARG,  \
-		   DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, DBF_NO_ARG, \
-		   DBF_NO_ARG, DBF_NO_ARG)
-
 /* The barrier keeps the arguments' set-up from being moved before the test. */
-#define DBF_SPRINTF(function, id, level, ...)                                \
-	({                                                                   \
-		debug_info_t *__dbf_id = (id);                               \
-		int __dbf_level = dbf_clamp_level(level);                    \
-		debug_entry_t *__dbf_entry = NULL;                           \
-		if (debug_level_enabled(__dbf_id, __dbf_level)) {            \
-			barrier();                                           \
-			__dbf_entry = dbf_return(                            \
-				function(__dbf_id, __dbf_level, THIS_MODULE, \
-					 __VA_ARGS__));                      \
-		}                                                            \
-		__dbf_entry;                                                 \
+#define DBF_SPRINTF(function, kind, id, level, ...)                      \
+	({                                                               \
+		debug_info_t *__dbf_id = (id);                           \
+		int __dbf_level = dbf_clamp_level(level);                \
+		debug_entry_t *__dbf_entry = NULL;                       \
+		if (debug_level_enabled(__dbf_id, __dbf_level)) {        \
+			barrier();                                       \
+			__dbf_entry = dbf_return(function(               \
+				__dbf_id,                                \
+				DBF_TAG(THIS_MODULE, __dbf_level, kind), \
+				__VA_ARGS__));                           \
+		}                                                        \
+		__dbf_entry;                                             \
 	})
 
 /**
@@ -631,17 +502,17 @@ struct dbf_no_arg;
  * arguments held at the call: a string is copied behind them, up to 255 bytes,
  * unless it is a constant of the calling module.
  *
- * A message whose format is not such a constant, or has a ``%p`` extension
- * other than ``%px``, is rendered at the call. That costs as much as
- * snprintf(), and the extension's own rules about context apply.
+ * A format that is not such a constant is copied too. A ``%p`` extension is rendered
+ * at the call: that conversion costs what it does in snprintf(), and its own rules
+ * about context apply. ``%pK`` counts as ``%p``, and ``%px`` is just a number.
  *
  * Return: As debug_event().
  */
 #define debug_sprintf_event(id, level, ...) \
-	DBF_SPRINTF(DBF_MESSAGE, id, level, __VA_ARGS__)
+	DBF_SPRINTF(DBF_MESSAGE, DBF_TAG_EVENT, id, level, __VA_ARGS__)
 
 #define debug_sprintf_exception(id, level, ...) \
-	DBF_SPRINTF(dbf_sprintf_exception, id, level, __VA_ARGS__)
+	DBF_SPRINTF(dbf_message, DBF_TAG_EXCEPTION, id, level, __VA_ARGS__)
 
 /**
  * DEFINE_STATIC_DEBUG_INFO() - define a log that works from the start of boot
@@ -682,23 +553,21 @@ struct dbf_no_arg;
 
 /* All of this is private. Up to @buffer, it is the room for dbf's own log. */
 struct dbf_static_log {
+	debug_info_t info;
 	void *active;
 	int fast_size;
 	bool is_static;
 	bool is_early;
-	debug_info_t info;
-	u8 rest[1536 + 8 * sizeof(struct mutex)];
+	u8 rest[2048 + 8 * sizeof(struct mutex)];
 	void *buffer;
 	u32 used;
 	atomic_t dropped;
 } __aligned(8);
 
-#define DBF_STATIC_INFO_OFFSET (__SIZEOF_LONG__ + 8)
-
 int dbf_start_static(debug_info_t *id, int pages, int nr_areas,
 		     struct debug_view *view, bool sized);
 
-/* C cannot give a member the name of a variable, but the assembler can. */
+/* C cannot give a member the name of a variable, but an alias names the first. */
 #define DBF_STATIC_LOG(var, log_name, pages, areas, size, view)            \
 	static u64 dbf_buffer_##var[DBF_EARLY_BYTES / 8] __initdata;       \
 	static struct dbf_static_log dbf_static_##var __refdata __used = { \
@@ -711,9 +580,8 @@ int dbf_start_static(debug_info_t *id, int pages, int nr_areas,
 		.info.name = log_name,                                     \
 		.buffer = dbf_buffer_##var,                                \
 	};                                                                 \
-	asm(".set " #var ", dbf_static_" #var                              \
-	    " + " __stringify(DBF_STATIC_INFO_OFFSET));                    \
-	extern debug_info_t var;                                           \
+	static debug_info_t var                                            \
+		__attribute__((__alias__("dbf_static_" #var)));            \
 	static int __init dbf_start_##var(void)                            \
 	{                                                                  \
 		return dbf_start_static(&var, pages, areas, view,          \
@@ -940,11 +808,6 @@ struct dbf_config {
 	unsigned int flags;
 };
 
-struct dbf_ratelimit {
-	unsigned long start;
-	atomic_t calls;
-};
-
 /* What dbf_ratelimit() returns, if not how many calls it has suppressed. */
 #define DBF_RATELIMIT_REACHED (-1)
 #define DBF_RATELIMIT_SUPPRESSED (-2)
@@ -961,11 +824,11 @@ DBF_CALL(debug_info_t *dbf_make_managed(struct device *dev, const char *name,
 DBF_CALL(ssize_t dbf_measure(debug_info_t *id, struct debug_view *view,
 			     bool sized),
 	 return 1);
-DBF_CALL(int dbf_ratelimit(struct dbf_ratelimit *limit),
+DBF_CALL(int dbf_ratelimit(debug_info_t *id, const void *site),
 	 return DBF_RATELIMIT_SUPPRESSED);
-DBF_CALL(__printf(4, 5) void dbf_error(const struct device *dev,
-				       debug_info_t *id, struct module *owner,
-				       const char *fmt, ...));
+DBF_CALL(__printf(3, 4) void dbf_fail_device(struct device *dev,
+					     const char *module,
+					     const char *fmt, ...));
 DBF_CALL(int dbf_attach_coredump(struct device *dev), return -EOPNOTSUPP);
 
 /**
@@ -1040,17 +903,18 @@ static inline ssize_t dbf_dump_size(debug_info_t *id, struct debug_view *view)
  * @...: as for debug_sprintf_event(); not evaluated if the call is suppressed
  *
  * The log says when the limit is reached, and the next message that passes says
- * how many were suppressed. As with dev_err_ratelimited(), the limit belongs to
- * the call site, whatever its log.
+ * how many were suppressed. Each call site has its own limit in each log, so one
+ * device does not silence another. If more than 16 sites call on one log within
+ * those 5 seconds, some share a limit.
  */
 #define dbf_sprintf_ratelimited(id, level, ...)                                \
 	do {                                                                   \
-		static struct dbf_ratelimit __dbf_limit;                       \
+		static char __dbf_site;                                        \
 		debug_info_t *__dbf_log = (id);                                \
 		int __dbf_at = (level), __dbf_missed;                          \
 		if (!debug_level_enabled(__dbf_log, __dbf_at))                 \
 			break;                                                 \
-		__dbf_missed = dbf_ratelimit(&__dbf_limit);                    \
+		__dbf_missed = dbf_ratelimit(__dbf_log, &__dbf_site);          \
 		if (__dbf_missed == DBF_RATELIMIT_REACHED)                     \
 			debug_sprintf_event(__dbf_log, __dbf_at,               \
 					    "[suppressing messages]\n");       \
@@ -1073,15 +937,43 @@ static inline ssize_t dbf_dump_size(debug_info_t *id, struct debug_view *view)
  *
  * Context: Wherever dev_err() may be called.
  */
-#define dbf_dev_err(id, dev, fmt, ...)                                \
-	do {                                                          \
-		if (DBF_ENABLED) {                                    \
-			dbf_error(dev, id, THIS_MODULE, dev_fmt(fmt), \
-				  ##__VA_ARGS__);                     \
-			dbf_return(NULL);                             \
-		} else {                                              \
-			dev_err(dev, fmt, ##__VA_ARGS__);             \
-		}                                                     \
+#define dbf_dev_err(id, dev, fmt, ...)                                       \
+	do {                                                                 \
+		if (DBF_ENABLED) {                                           \
+			dbf_dev_printk(id,                                   \
+				       DBF_TAG(THIS_MODULE, DBF_ERROR_LEVEL, \
+					       DBF_TAG_EXCEPTION),           \
+				       KERN_ERR, dev, dev_fmt(fmt),          \
+				       ##__VA_ARGS__);                       \
+			dbf_mark_site();                                     \
+		} else {                                                     \
+			dev_err(dev, fmt, ##__VA_ARGS__);                    \
+		}                                                            \
+	} while (0)
+
+/**
+ * dbf_device_failed() - report that a device has failed, and keep the evidence
+ * @dev: the device
+ * @fmt: a format, as for dev_err()
+ * @...: its arguments, which are evaluated once
+ *
+ * Writes the message as an exception to each of the device's logs, makes an
+ * incident, and prints it with dev_err(), at most 10 times in 10 seconds for one
+ * device. A work item then offers the logs as with dbf_coredump().
+ *
+ * Under ``DBF_DISABLE`` it is just dev_err_ratelimited().
+ *
+ * Context: Wherever dev_err() may be called.
+ */
+#define dbf_device_failed(dev, fmt, ...)                                   \
+	do {                                                               \
+		if (DBF_ENABLED) {                                         \
+			dbf_fail_device(dev, KBUILD_MODNAME, dev_fmt(fmt), \
+					##__VA_ARGS__);                    \
+			dbf_mark_site();                                   \
+		} else {                                                   \
+			dev_err_ratelimited(dev, fmt, ##__VA_ARGS__);      \
+		}                                                          \
 	} while (0)
 
 #endif /* _LINUX_DBF_H */

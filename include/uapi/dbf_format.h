@@ -568,7 +568,8 @@ struct dbf_field_record {
  * the bytes of the copied strings, in order and without NULs.
  *
  * The first word is a string reference to the format. If that is a copy, it is
- * the finished text and has no arguments. Otherwise a word follows for each
+ * the finished text and has no arguments; but with %DBF_STRING_FORMAT, the copy is
+ * the format, and it and a NUL come before the other words. A word follows for each
  * ``*`` and each conversion, except that ``ll`` and ``L`` take 8 bytes on any
  * machine. Only as many low bits of a word count as its conversion uses.
  *
@@ -576,12 +577,20 @@ struct dbf_field_record {
  * %DBF_STRING_COPY with a length. A string with a precision is always a copy,
  * to which the precision has been applied. A copy ends after %DBF_STRING_MAX
  * bytes; with %DBF_STRING_CUT, it stands for its bytes and then %DBF_CUT_MARK.
+ * %DBF_STRING_WITHHELD with a length has no bytes, and prints as
+ * ``[32 bytes withheld]``.
  *
- * A format in the dictionary holds only ``%%``, and the conversions ``c s p px
- * d i u o x X`` with the flags ``-+ #0``, a width, a precision and, for
- * integers, ``hh h l ll L z t``. They print as in the kernel's vsnprintf(),
- * with a ``*`` width clamped to %DBF_WIDTH_MAX either way and a ``*`` precision
- * to 0 to %DBF_PRECISION_MAX. Outside the views, ``%p`` prints as ``%px``.
+ * A format holds only ``%%``, and the conversions ``c s p d i u o x X`` with the
+ * flags ``-+ #0``, a width, a precision and ``hh h l ll L z t``. They print as in
+ * the kernel's vsnprintf(), with a ``*`` width clamped to %DBF_WIDTH_MAX either way
+ * and a ``*`` precision to 0 to %DBF_PRECISION_MAX. ``%pK`` counts as ``%p``, which
+ * a running kernel hashes and a dump's reader prints as ``%px``.
+ *
+ * The word of any other ``%p`` extension, and of an unsigned ``t`` on a 32-bit
+ * machine, is a string reference to all that the conversion printed, of any
+ * length. With %DBF_STRING_FORMAT, as for ``%pV``, that copy is the data of another
+ * message, up to %DBF_MESSAGE_MAX_DEPTH deep. Versions 1 and 2 have neither these
+ * conversions nor the two flags.
  *
  * Data that was cut prints as far as the first conversion whose word or string
  * is not whole, then what there is of such a string, bare, then %DBF_CUT_MARK.
@@ -593,12 +602,13 @@ struct dbf_field_record {
 #define DBF_STRING_CUT 0x40000000U
 #define DBF_STRING_WITHHELD 0x20000000U
 #define DBF_STRING_FORMAT 0x10000000U
-#define DBF_STRING_WITHHELD_LENGTH(reference) ((reference) & 0xfffffff)
 #define DBF_STRING_FOREIGN 0x10000U /* finished text that no driver logged */
 #define DBF_STRING_LENGTH(reference) ((reference) & 0xffff)
+#define DBF_STRING_WITHHELD_LENGTH(reference) ((reference) & 0xfffffff)
 #define DBF_STRING_MAX 255
 #define DBF_WIDTH_MAX 999999
 #define DBF_PRECISION_MAX 32767
+#define DBF_MESSAGE_MAX_DEPTH 3
 #define DBF_TEXT_MAX 65528
 #define DBF_CUT_MARK "[cut]"
 

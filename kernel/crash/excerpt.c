@@ -151,8 +151,8 @@ static bool print_entry(struct dump *dump, const struct candidate *which)
 			   ENTRY_SIZE))
 		return false;
 	if (entry->flags & DBF_SLOT_MESSAGE)
-		length = dbf_render(dump->text, sizeof(dump->text), entry->data,
-				    entry->size, true);
+		length = dbf_render_message(dump->text, sizeof(dump->text),
+					    entry->data, entry->size);
 	else
 		length = dbf_fields_render(dump->text, sizeof(dump->text),
 					   which->log->page, entry);

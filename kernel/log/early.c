@@ -19,12 +19,11 @@
 	static_assert(offsetof(struct dbf_log, member) == \
 		      offsetof(struct dbf_static_log, member))
 
+SAME_PLACE(info);
 SAME_PLACE(active);
 SAME_PLACE(fast_size);
 SAME_PLACE(is_static);
 SAME_PLACE(is_early);
-SAME_PLACE(info);
-static_assert(offsetof(struct dbf_log, info) == DBF_STATIC_INFO_OFFSET);
 static_assert(sizeof(struct dbf_log) <=
 	      offsetof(struct dbf_static_log, buffer));
 static_assert(DBF_EARLY_BYTES <= U16_MAX);
@@ -95,7 +94,7 @@ enum dbf_early_result dbf_early_write_message(struct dbf_log *log, u32 source,
 	va_list copy;
 	size_t size;
 
-	/* As dbf_capture() needs it: a word, the text and its NUL. */
+	/* As dbf_capture_rendered() needs it: a word, the text and its NUL. */
 	va_copy(copy, *args);
 	size = sizeof(long) + vsnprintf(NULL, 0, fmt, copy) + 1;
 	va_end(copy);
@@ -104,8 +103,10 @@ enum dbf_early_result dbf_early_write_message(struct dbf_log *log, u32 source,
 	result = reserve(log, source, flags | DBF_SLOT_MESSAGE, ip, size,
 			 &entry);
 	if (result == DBF_EARLY_WRITTEN)
-		entry->length = dbf_capture(entry->data, size, NULL, 0,
-					    DBF_DETAIL_RENDER, fmt, args);
+		entry->length = dbf_capture_rendered(entry->data,
+						     entry->data + size - 1,
+						     NULL, fmt, args) -
+				(char *)entry->data;
 	return result;
 }
 

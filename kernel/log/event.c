@@ -6,21 +6,25 @@
  * Every instruction here is paid by every driver. So an entry of one slot from a
  * known place runs through inlined code that calls nothing. Each other case
  * leaves for a function that ends the call itself, and so few registers have to
- * be saved.
+ * be saved. A message takes one of three ways:
+ *
+ *   write_fixed_arity()  only words, or a name and a constant too: into its slot
+ *   write_strings()      those with other strings, or of several slots
+ *   write_va()           all the rest, and each site's first call
  */
 
-#include <linux/device.h>
 #include <linux/slab.h>
 
 #include "base/clock.h"
 #include "base/scratch.h"
 #include "log/early.h"
-#include "log/log.h"
+#include "log/event.h"
 #include "log/stop.h"
 #include "message/capture.h"
 
 static_assert(NR_CPUS - 1 <= DBF_SOURCE_CPU(~0U));
-static_assert(__alignof__(struct module) > DBF_TAG_LEVEL);
+static_assert(!IS_ENABLED(CONFIG_MODULES) ||
+	      __alignof__(struct module) > (DBF_TAG_LEVEL | DBF_TAG_KIND));
 
 #define ONE_SLOT (DBF_SLOT_FIRST | DBF_SLOT_LAST)
 
@@ -65,15 +69,23 @@ static __always_inline bool count(struct dbf_log *log,
 	return result != DBF_RING_DROPPED;
 }
 
-static struct dbf_index_value look_up(struct dbf_log *log, unsigned long ip,
-				      const char *constant_format)
+static struct dbf_index_value look_up(struct dbf_log *log,
+				      const struct dbf_call *call)
 {
-	struct dbf_index_value call =
-		dbf_dictionary_add_call(ip, constant_format);
+	struct dbf_index_value site = dbf_dictionary_add_call(call);
 
-	if (!call.source)
+	if (!site.source)
 		atomic64_inc(dbf_log_counter(&log->page->unknown_callers));
-	return call;
+	return site;
+}
+
+static u32 caller_at(struct dbf_log *log, unsigned long ip)
+{
+	const struct dbf_index_value *site;
+
+	if (dbf_index_find(&dbf_addresses, ip, NULL, true, &site))
+		return site->source;
+	return look_up(log, &(struct dbf_call){ .address = ip }).source;
 }
 
 /*
@@ -98,7 +110,7 @@ static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
 	area = open_area(log);
 	if (!area || length < 0)
 		return leave(false);
-	source = source_of(look_up(log, ip, NULL).source, level);
+	source = source_of(caller_at(log, ip), level);
 	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
 				dbf_stamp_now(), flags, data, length);
 	if (flags & DBF_SLOT_EXCEPTION)
@@ -133,7 +145,7 @@ void __init dbf_log_write_late(struct dbf_log *log,
 	if (!area)
 		return;
 	preempt_disable();
-	source = entry->source | look_up(log, entry->ip, NULL).source;
+	source = entry->source | caller_at(log, entry->ip);
 	count(log, dbf_ring_write(ring_for(area, DBF_SOURCE_CPU(source)),
 				  source, entry->stamp, entry->flags,
 				  entry->data, entry->length));
@@ -143,59 +155,115 @@ void __init dbf_log_write_late(struct dbf_log *log,
 }
 #endif
 
-/* A message is put together in scratch space, since its strings decide its length. */
-static __printf(6, 0) debug_entry_t *write_va(struct dbf_log *log, int level,
-					      u32 flags,
-					      const struct module *owner,
-					      unsigned long ip, const char *fmt,
-					      va_list *args)
+/* Ends a call whose message lies in scratch space, from @buf to @end. */
+static __always_inline debug_entry_t *write_scratch(struct dbf_log *log,
+						    u32 source, const char *buf,
+						    const char *end, u64 stamp)
 {
-	struct dbf_index_value call;
+	struct dbf_storage_area *area = READ_ONCE(log->active);
+	enum dbf_ring_result result;
+
+	if (unlikely(!area)) {
+		dbf_scratch_put();
+		return leave(false);
+	}
+	result = dbf_ring_write_message(ring_for(area, DBF_SOURCE_CPU(source)),
+					source, stamp, buf, end - buf);
+	dbf_scratch_put();
+	return likely(result == DBF_RING_WRITTEN) ? leave(true) :
+						    leave(count(log, result));
+}
+
+static __always_inline char *
+capture_abridged(unsigned long *words, const char *last,
+		 const struct dbf_call *call,
+		 const struct dbf_index_value *site, va_list *args)
+{
+	unsigned int strings = DBF_DETAIL_STRINGS(site->detail);
+	void *tail = (void *)words + DBF_DETAIL_SIZE(site->detail);
+	unsigned long *word = words + 1;
+
+	words[0] = site->id;
+	if (call->name)
+		strings |= dbf_capture_name(word++, call->name);
+	/* Every ABI of Linux passes an int as a long, with its value in the low bits. */
+	while (word != tail)
+		*word++ = va_arg(*args, unsigned long);
+	if (!strings)
+		return tail;
+	return dbf_capture_strings(words + 1, strings, tail, last, call->owner);
+}
+
+/* With preemption off. The strings of a message decide its length. */
+static noinline notrace debug_entry_t *
+write_va(struct dbf_log *log, const struct dbf_call *call, va_list *args)
+{
+	const struct dbf_index_value *site;
+	struct dbf_index_value new_site;
+	char *buf, *end;
 	bool is_written;
 	size_t size;
-	void *buf;
+	u32 source;
 
 	if (dbf_log_is_early(log)) {
 		enum dbf_early_result early = dbf_early_write_message(
-			log, source_of(0, level), flags, ip, fmt, args);
+			log, source_of(0, call->level), call->flags,
+			call->address, call->format, args);
 
 		if (early != DBF_EARLY_OVER)
 			return leave(early == DBF_EARLY_WRITTEN);
 	}
-	if (!open_area(log))
+	if (unlikely(!open_area(log)))
 		return leave(false);
-	call = look_up(log, ip, dbf_is_constant(owner, fmt) ? fmt : NULL);
-	buf = dbf_scratch_get(&size);
-	if (buf) {
-		size = dbf_capture(buf, size, owner, call.id, call.detail, fmt,
-				   args);
-		is_written = dbf_log_write_message(
-			log, source_of(call.source, level), dbf_stamp_now(),
-			flags, buf, size);
-	} else {
-		is_written = count(log, DBF_RING_DROPPED);
+	if (unlikely(!dbf_index_find(&dbf_addresses, call->address,
+				     call->format, true, &site))) {
+		new_site = look_up(log, call);
+		site = &new_site;
 	}
+	buf = dbf_scratch_get(&size);
+	if (unlikely(!buf)) {
+		dbf_scratch_put();
+		return leave(count(log, DBF_RING_DROPPED));
+	}
+	if (DBF_DETAIL_IS_ABRIDGED(site->detail))
+		end = capture_abridged((unsigned long *)buf, buf + size - 1,
+				       call, site, args);
+	else
+		end = dbf_capture(buf, buf + size - 1, call, site,
+				  call->is_debug && dbf_log_withholds(log),
+				  args);
+	source = source_of(site->source, call->level);
+	if (likely(!call->flags))
+		return write_scratch(log, source, buf, end, dbf_stamp_now());
+	is_written = dbf_log_write_message(log, source, dbf_stamp_now(),
+					   call->flags, buf, end - buf);
 	dbf_scratch_put();
 	return leave(is_written);
 }
 
-static __always_inline const struct module *owner_of(unsigned long tag)
+notrace debug_entry_t *dbf_log_call(struct dbf_log *log,
+				    const struct dbf_call *call, va_list *args)
 {
-	return (const struct module *)(tag & ~DBF_TAG_LEVEL);
+	if (unlikely(!PEEK(dbf_active)))
+		return NULL;
+	preempt_disable_notrace();
+	return write_va(log, call, args);
 }
 
-/* The arguments are words, which vsnprintf() takes for whatever @fmt says. */
-static noinline __printf(4, 5) debug_entry_t *write_words(struct dbf_log *log,
-							  unsigned long tag,
-							  unsigned long ip,
-							  const char *fmt, ...)
+/* From write_fixed_arity(). Words pass for whatever @fmt says. */
+static noinline notrace debug_entry_t *write_words(struct dbf_log *log,
+						   unsigned long tag,
+						   unsigned long ip,
+						   const char *fmt, ...)
 {
+	struct dbf_call call = dbf_call_of(tag, ip, fmt);
 	debug_entry_t *entry;
 	va_list args;
 
 	va_start(args, fmt);
-	entry = write_va(log, tag & DBF_TAG_LEVEL, 0, owner_of(tag), ip, fmt,
-			 &args);
+	if ((tag & DBF_TAG_KIND) == DBF_TAG_NAMED)
+		call.name = va_arg(args, const char *);
+	entry = write_va(log, &call, &args);
 	va_end(args);
 	return entry;
 }
@@ -211,47 +279,34 @@ notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
 }
 EXPORT_SYMBOL(dbf_exception);
 
-#define DEFINE_VARIADIC(name, flags)                                       \
-	notrace debug_entry_t *name(debug_info_t *id, int level,           \
-				    struct module *owner, const char *fmt, \
-				    ...)                                   \
-	{                                                                  \
-		debug_entry_t *entry;                                      \
-		va_list args;                                              \
-		if (unlikely(!PEEK(dbf_active)))                           \
-			return NULL;                                       \
-		preempt_disable_notrace();                                 \
-		va_start(args, fmt);                                       \
-		entry = write_va(dbf_log_of(id), level, flags, owner,      \
-				 _RET_IP_, fmt, &args);                    \
-		va_end(args);                                              \
-		return entry;                                              \
-	}                                                                  \
-	EXPORT_SYMBOL(name)
-
-DEFINE_VARIADIC(dbf_sprintf_event, 0);
-DEFINE_VARIADIC(dbf_sprintf_exception, DBF_SLOT_EXCEPTION);
-
-void dbf_error(const struct device *dev, debug_info_t *id, struct module *owner,
-	       const char *fmt, ...)
+notrace debug_entry_t *dbf_message(debug_info_t *id, unsigned long tag,
+				   const char *fmt, ...)
 {
-	struct va_format message = { .fmt = fmt };
+	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
+	debug_entry_t *entry;
 	va_list args;
 
-	/* The log first, since printk can take long, or never return. */
-	if (debug_level_enabled(id, DBF_ERROR_LEVEL) && PEEK(dbf_active)) {
-		preempt_disable_notrace();
-		va_start(args, fmt);
-		write_va(dbf_log_of(id), DBF_ERROR_LEVEL, DBF_SLOT_EXCEPTION,
-			 owner, _RET_IP_, fmt, &args);
-		va_end(args);
-	}
 	va_start(args, fmt);
-	message.va = &args;
-	dev_err(dev, "%pV", &message);
+	entry = dbf_log_call(dbf_log_of(id), &call, &args);
 	va_end(args);
+	return entry;
 }
-EXPORT_SYMBOL(dbf_error);
+EXPORT_SYMBOL(dbf_message);
+
+notrace debug_entry_t *dbf_named_message(debug_info_t *id, unsigned long tag,
+					 const char *name, const char *fmt, ...)
+{
+	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
+	debug_entry_t *entry;
+	va_list args;
+
+	call.name = name;
+	va_start(args, fmt);
+	entry = dbf_log_call(dbf_log_of(id), &call, &args);
+	va_end(args);
+	return entry;
+}
+EXPORT_SYMBOL(dbf_named_message);
 
 /*
  * An entry of one slot, the fast way
@@ -396,25 +451,6 @@ static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,
 					words, i * sizeof(long))));
 }
 
-/* Ends a call whose message lies in the first buffer of scratch space. */
-static __always_inline debug_entry_t *write_scratch(struct dbf_log *log,
-						    u32 source, const void *buf,
-						    size_t length, u64 stamp)
-{
-	struct dbf_storage_area *area = READ_ONCE(log->active);
-	enum dbf_ring_result result;
-
-	if (unlikely(!area)) {
-		dbf_scratch_put();
-		return leave(false);
-	}
-	result = dbf_ring_write_message(ring_for(area, DBF_SOURCE_CPU(source)),
-					source, stamp, buf, length);
-	dbf_scratch_put();
-	return likely(result == DBF_RING_WRITTEN) ? leave(true) :
-						    leave(count(log, result));
-}
-
 /* The rest of write_strings(), from a string or a clock that is not the usual. */
 static noinline debug_entry_t *
 write_strings_slow(struct dbf_log *log, u32 source, unsigned long *word,
@@ -424,7 +460,7 @@ write_strings_slow(struct dbf_log *log, u32 source, unsigned long *word,
 
 	tail = dbf_capture_strings(word, strings, tail,
 				   buf + DBF_SCRATCH_MAX - 1, owner);
-	return write_scratch(log, source, buf, tail - buf, dbf_stamp_now());
+	return write_scratch(log, source, buf, tail, dbf_stamp_now());
 }
 
 static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_MAX) <
@@ -442,7 +478,7 @@ write_strings(struct dbf_log *log, u32 source, unsigned long *buf,
 		if ((strings & 1) && !dbf_capture_string(word, &tail, owner))
 			goto slow;
 	if (likely(dbf_clock_read(&dbf_clock, &time)))
-		return write_scratch(log, source, buf, tail - (char *)buf,
+		return write_scratch(log, source, (char *)buf, tail,
 				     dbf_stamp_of(time));
 slow:
 	return write_strings_slow(log, source, word, strings, tail, owner);
@@ -471,16 +507,17 @@ static __always_inline void store_words(void *to, unsigned int nr_words,
 static __always_inline debug_entry_t *
 write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 		  unsigned long ip, const unsigned int nr_words,
-		  unsigned long a, unsigned long b, unsigned long c,
-		  unsigned long d, unsigned long e, unsigned long f)
+		  const bool is_named, unsigned long a, unsigned long b,
+		  unsigned long c, unsigned long d, unsigned long e,
+		  unsigned long f)
 {
 	const int length = (1 + nr_words) * sizeof(long);
 	struct dbf_log *log = dbf_log_of(id);
-	const struct dbf_index_value *call;
+	const struct dbf_index_value *site;
 	struct dbf_storage_area *area;
+	u32 source, cpu, strings;
 	struct dbf_ring *ring;
 	struct dbf_slot *slot;
-	u32 source, cpu;
 	u64 position;
 	void *buf;
 
@@ -489,49 +526,64 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	preempt_disable_notrace();
 	area = READ_ONCE(log->active);
 	if (unlikely(!area ||
-		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &call)))
+		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &site)))
 		goto slow;
-	if (unlikely(call->detail != length || length > PEEK(log->fast_size)))
+	if (unlikely(length > PEEK(log->fast_size) ||
+		     (is_named && !dbf_is_stored_name((const char *)a))))
 		goto scratch;
+	/* What most often follows a name, after a number, is __func__. */
+	if (unlikely(site->detail != length) &&
+	    !(is_named && nr_words > 1 &&
+	      site->detail == length + DBF_DETAIL_STRING(1) &&
+	      dbf_is_constant(dbf_owner_of(tag), (const char *)b) &&
+	      dbf_capture_constant(&b)))
+		goto scratch;
+	if (is_named)
+		a = dbf_name_id((const char *)a);
 
 	cpu = raw_smp_processor_id();
-	source = call->source | DBF_SOURCE(0, tag & DBF_TAG_LEVEL, cpu);
+	source = site->source | DBF_SOURCE(0, tag & DBF_TAG_LEVEL, cpu);
 	ring = ring_for(area, cpu);
 	position = dbf_ring_reserve(ring, 1);
 	if (unlikely(!claim_fast(ring, position, &slot)))
 		return write_reserved_words(log, ring, position, source,
-					    nr_words, (unsigned long)call->id,
+					    nr_words, (unsigned long)site->id,
 					    a, b, c, d, e, f);
 	slot->source = source;
-	dbf_capture_word(slot->data, call->id);
+	dbf_capture_word(slot->data, site->id);
 	store_words(slot->data, nr_words, a, b, c, d, e, f);
 	return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
 
 scratch:
 	/* Words and plain strings, and no more of them than were passed. */
-	if (likely((call->detail & ~DBF_DETAIL_ALL_STRINGS) == length &&
+	if (likely((site->detail & ~DBF_DETAIL_ALL_STRINGS) == length &&
 		   PEEK(log->fast_size) >= 0 && dbf_scratch_get_first(&buf))) {
-		dbf_capture_word(buf, call->id);
+		strings = DBF_DETAIL_STRINGS(site->detail);
+		if (is_named)
+			strings |= dbf_capture_name(&a, (const char *)a);
+		dbf_capture_word(buf, site->id);
 		store_words(buf, nr_words, a, b, c, d, e, f);
 		return write_strings(
-			log, source_of(call->source, tag & DBF_TAG_LEVEL), buf,
-			DBF_DETAIL_STRINGS(call->detail), buf + length,
-			owner_of(tag));
+			log, source_of(site->source, tag & DBF_TAG_LEVEL), buf,
+			strings, buf + length, dbf_owner_of(tag));
 	}
 slow:
 	return write_words(log, tag, ip, fmt, a, b, c, d, e, f);
 }
 
-#define DEFINE_FIXED_ARITY(nr_words, ...)                                  \
-	notrace debug_entry_t *dbf_message_##nr_words(                     \
-		debug_info_t *id, unsigned long tag, DBF_WORDS_##nr_words) \
+#define DEFINE_ENTRY(name, nr_words, is_named, ...)                        \
+	notrace debug_entry_t *name(DBF_WORDS_##nr_words)                  \
 	{                                                                  \
 		return write_fixed_arity(id, tag, fmt, _RET_IP_, nr_words, \
-					 __VA_ARGS__);                     \
+					 is_named, __VA_ARGS__);           \
 	}                                                                  \
-	EXPORT_SYMBOL(dbf_message_##nr_words)
+	EXPORT_SYMBOL(name)
 
-DEFINE_FIXED_ARITY(0, 0, 0, 0, 0, 0, 0);
+#define DEFINE_FIXED_ARITY(nr_words, ...)                                   \
+	DEFINE_ENTRY(dbf_message_##nr_words, nr_words, false, __VA_ARGS__); \
+	DEFINE_ENTRY(dbf_named_##nr_words, nr_words, true, __VA_ARGS__)
+
+DEFINE_ENTRY(dbf_message_0, 0, false, 0, 0, 0, 0, 0, 0);
 DEFINE_FIXED_ARITY(1, a, 0, 0, 0, 0, 0);
 DEFINE_FIXED_ARITY(2, a, b, 0, 0, 0, 0);
 DEFINE_FIXED_ARITY(3, a, b, c, 0, 0, 0);

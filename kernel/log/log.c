@@ -183,7 +183,8 @@ bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
 	memcpy(words + 1, text, length);
 
 	preempt_disable();
-	source = dbf_dictionary_add_call(ip, NULL).source |
+	source = dbf_dictionary_add_call(&(struct dbf_call){ .address = ip })
+			 .source |
 		 DBF_SOURCE(0, level, smp_processor_id());
 	is_written = dbf_log_write_message(log, source, dbf_stamp_now(), flags,
 					   words, sizeof(long) + length);

@@ -9,6 +9,7 @@
 #include <linux/workqueue.h>
 
 #include "base/builtin.h"
+#include "log/ratelimit.h"
 #include "log/storage.h"
 
 /* A registered view. Its place is free while view is NULL. */
@@ -22,6 +23,8 @@ struct dbf_view {
 };
 
 struct dbf_log {
+	/* First, so that the name of a static log can be an alias. */
+	debug_info_t info;
 	/* Where writers go; NULL without pages, and once the log is closed. */
 	struct dbf_storage_area *active;
 	/* buf_size, or -1 if every entry has to take the slow path. */
@@ -30,7 +33,6 @@ struct dbf_log {
 	bool is_static;
 	/* Not registered: entries go to early.c, and only info may be used. */
 	bool is_early;
-	debug_info_t info;
 	struct dbf_log_page *page;
 	struct kref refs;
 	umode_t mode;
@@ -62,6 +64,8 @@ struct dbf_log {
 	struct mutex input_lock;
 	struct dentry *views_dir;
 	struct dentry *streams_dir;
+
+	struct dbf_ratelimit limits[DBF_NR_RATELIMITS];
 
 	/* These belong to list.c. */
 	struct list_head in_order;

@@ -34,6 +34,13 @@ int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 int dbf_arena_make_room(struct dbf_arena *arena);
 void dbf_arena_destroy(struct dbf_arena *arena);
 
+static inline u32 dbf_arena_room(const struct dbf_arena *arena)
+{
+	u32 used = READ_ONCE(arena->used);
+
+	return max(READ_ONCE(arena->size), used) - used;
+}
+
 static inline void *dbf_arena_at(const struct dbf_arena *arena, u32 offset)
 {
 	return arena->pages[offset >> PAGE_SHIFT] + offset_in_page(offset);

@@ -8,22 +8,25 @@
  * on nothing that the caller might free. dbf_format.h has the encoding.
  *
  * For writers, in any context, with preemption off. What is common is inline.
+ *
+ * A message is put together in a buffer of scratch.h: its words first, and copies
+ * of strings from @tail on, but not beyond @last.
  */
 
 #include <linux/err.h>
-#ifdef CONFIG_DCACHE_WORD_ACCESS
-#include <asm/word-at-a-time.h>
-#endif
 
 #include "message/dictionary.h"
+#include "message/names.h"
 
-__printf(6, 0) size_t
-	dbf_capture(void *buf, size_t size, const struct module *owner, u32 id,
-		    u32 detail, const char *fmt, va_list *args);
+char *dbf_capture(char *buf, const char *last, const struct dbf_call *call,
+		  const struct dbf_index_value *site, bool withholds,
+		  va_list *args);
+char *dbf_capture_rendered(char *buf, const char *last, const char *name,
+			   const char *fmt, va_list *args);
 char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
 			  const char *last, const struct module *owner);
 
-/* A slot is aligned to 4 bytes only. */
+/* A slot is aligned to 4 bytes only, and a nested message not at all. */
 static __always_inline void *dbf_capture_word(void *to, unsigned long word)
 {
 	__builtin_memcpy(to, &word, sizeof(word));
@@ -31,12 +34,15 @@ static __always_inline void *dbf_capture_word(void *to, unsigned long word)
 }
 
 /* Not NULL, near it or an error code, for which vsnprintf() prints a word. */
-static __always_inline bool dbf_capture_is_string(const char *string)
+static __always_inline bool dbf_capture_can_follow(const void *pointer)
 {
-	return (unsigned long)string + MAX_ERRNO >= PAGE_SIZE + MAX_ERRNO;
+	return (unsigned long)pointer + MAX_ERRNO >= PAGE_SIZE + MAX_ERRNO;
 }
 
-/* strscpy() into DBF_STRING_MAX + 1 bytes, without the call where that pays. */
+/*
+ * strscpy() into DBF_STRING_MAX + 1 bytes, without the call where that pays. What
+ * lies behind the NUL may be a secret, and is not copied.
+ */
 static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 {
 #ifdef CONFIG_DCACHE_WORD_ACCESS
@@ -46,16 +52,31 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 
 	for (done = 0; done <= DBF_STRING_MAX; done += sizeof(word)) {
 		word = load_unaligned_zeropad(string + done);
-		dbf_capture_word(to + done, word);
 		if (has_zero(word, &bits, &constants)) {
 			bits = prep_zero_mask(word, bits, &constants);
-			return done + find_zero(create_zero_mask(bits));
+			bits = create_zero_mask(bits);
+			dbf_capture_word(to + done, word & zero_bytemask(bits));
+			return done + find_zero(bits);
 		}
+		dbf_capture_word(to + done, word);
 	}
 	return -E2BIG;
 #else
 	return strscpy(to, string, DBF_STRING_MAX + 1);
 #endif
+}
+
+/* Replaces the pointer of a constant by its id, if that is known. */
+static __always_inline bool dbf_capture_constant(unsigned long *word)
+{
+	const struct dbf_index_value *known;
+
+	if (unlikely(!dbf_index_find(&dbf_addresses, *word, NULL, false,
+				     &known) ||
+		     (known->detail & DBF_DETAIL_NO_STRING)))
+		return false;
+	*word = known->id;
+	return true;
 }
 
 /*
@@ -66,18 +87,11 @@ static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
 					       const struct module *owner)
 {
 	const char *string = (const char *)*word;
-	const struct dbf_index_value *known;
 	ssize_t length;
 
-	if (dbf_is_constant(owner, string)) {
-		if (unlikely(!dbf_index_find(&dbf_addresses, *word, NULL, false,
-					     &known) ||
-			     (known->detail & DBF_DETAIL_NO_STRING)))
-			return false;
-		*word = known->id;
-		return true;
-	}
-	if (unlikely(!dbf_capture_is_string(string)))
+	if (dbf_is_constant(owner, string))
+		return dbf_capture_constant(word);
+	if (unlikely(!dbf_capture_can_follow(string)))
 		return false;
 	length = dbf_capture_scan(*tail, string);
 	if (unlikely(length < 0))
@@ -85,6 +99,16 @@ static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
 	*tail += length;
 	*word = DBF_STRING_COPY | length;
 	return true;
+}
+
+/* Makes the word of a name. Returns 1 if it is still a %s, to be copied, else 0. */
+static __always_inline unsigned int dbf_capture_name(unsigned long *word,
+						     const char *name)
+{
+	bool is_stored = dbf_is_stored_name(name);
+
+	*word = likely(is_stored) ? dbf_name_id(name) : (unsigned long)name;
+	return !is_stored;
 }
 
 #endif /* _DBF_CAPTURE_H */

@@ -7,6 +7,7 @@
  */
 
 #include <linux/dbf.h>
+#include <linux/dynamic_debug.h>
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/rcupdate.h>
@@ -15,8 +16,8 @@
 #include "base/anchor.h"
 #include "base/chore.h"
 #include "base/scratch.h"
-#include "message/conversion.h"
 #include "message/dictionary.h"
+#include "message/names.h"
 
 #define MAX_TEXT_BYTES SZ_16M
 #define TEXT_HEADROOM SZ_128K
@@ -29,7 +30,8 @@
 #define NR_CHAINS 2048
 
 static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_PLAN_ID(~0U));
-static_assert(DBF_MAX_BUF_SIZE < 1U << DBF_DETAIL_STRINGS_SHIFT);
+static_assert(DBF_MAX_BUF_SIZE < DBF_DETAIL_STRING(0));
+static_assert(DBF_SCRATCH_MAX <= DBF_STEP_MAX_VALUE);
 
 struct dbf_arena dbf_texts;
 static struct dbf_arena callers;
@@ -132,30 +134,50 @@ u32 dbf_dictionary_add_bytes(const void *bytes, u32 length)
 	return length <= DBF_MAX_TEXT_LENGTH ? intern_text(bytes, length) : 0;
 }
 
-/* Returns the id of "function+0x1a [module]", or 0. */
-static u32 intern_name(unsigned long address)
+/* For text that entries can do without: it gets no room that others may need. */
+u32 dbf_dictionary_add_spare(const void *bytes, u32 length)
 {
-	char *name, *slash, *rest;
-	size_t size;
 	u32 id = 0;
+
+	if (dbf_arena_room(&dbf_texts) > TEXT_HEADROOM / 2)
+		id = intern_text(bytes, length);
+	ask_for_room();
+	return id;
+}
+
+/* Returns false if the address has no name. */
+static bool name_address(char *name, unsigned long address)
+{
+	char *slash, *rest;
 
 	BUILD_BUG_ON(KSYM_SYMBOL_LEN > DBF_SCRATCH_MIN);
 
 	/* The symbols of modules are found under RCU. */
 	if (!rcu_is_watching())
-		return 0;
+		return false;
+	sprint_symbol(name, address);
+	/* Without the function's size behind a slash, it is no name. */
+	slash = strchr(name, '/');
+	if (!slash)
+		return false;
+	rest = strchrnul(slash, ' ');
+	memmove(slash, rest, strlen(rest) + 1);
+	return true;
+}
 
-	name = dbf_scratch_get(&size);
-	if (name) {
-		sprint_symbol(name, address);
-		/* Without the function's size behind a slash, it is no name. */
-		slash = strchr(name, '/');
-		if (slash) {
-			rest = strchrnul(slash, ' ');
-			memmove(slash, rest, strlen(rest) + 1);
-			id = intern_text(name, strlen(name));
-		}
-	}
+/* Returns the id of "function+0x1a [module]" or "function:line [module]", or 0. */
+static u32 intern_name(const struct dbf_call *call)
+{
+	const struct _ddebug *site = call->descriptor;
+	size_t size;
+	char *name = dbf_scratch_get(&size);
+	u32 id = 0;
+
+	if (name && site)
+		scnprintf(name, size, "%s:%u [%s]", site->function,
+			  site->lineno, site->modname);
+	if (name && (site || name_address(name, call->address)))
+		id = intern_text(name, strlen(name));
 	dbf_scratch_put();
 	return id;
 }
@@ -164,13 +186,13 @@ static u32 intern_name(unsigned long address)
  * A place is known by its name and, since static functions may share a name, by
  * where it lies in its page. Neither changes when its module is reloaded.
  */
-static u32 intern_caller(unsigned long address)
+static u32 intern_caller(unsigned long address, u32 name)
 {
-	u32 name = intern_name(address), offset;
 	unsigned long same = name ? ~PAGE_MASK : ULONG_MAX;
 	u32 *chain = &caller_chains[jhash_2words(name, address & same, 0) %
 				    NR_CHAINS];
 	struct dbf_caller *caller;
+	u32 offset;
 
 	for (offset = chain_first(chain); offset; offset = caller->reserved) {
 		caller = dbf_arena_at(&callers, offset);
@@ -191,29 +213,35 @@ static u32 intern_caller(unsigned long address)
 }
 
 /* Returns the detail that makes a stored plan needless, or 0. */
-static u32 abridge(const struct dbf_plan *plan)
+static u32 abridge(const struct dbf_plan *plan, bool is_named)
 {
-	u32 detail = plan->word_bytes;
+	u32 detail = sizeof(long) + plan->word_bytes;
 	unsigned int i;
 
-	for (i = 0; i < plan->nr_steps; i++) {
-		if (plan->steps[i] == DBF_STEP_STRING && i < BITS_PER_TYPE(u16))
-			detail |= 1U << (DBF_DETAIL_STRINGS_SHIFT + i);
-		else if (plan->steps[i] != DBF_STEP_WORD)
+	for (i = is_named; i < plan->nr_steps; i++) {
+		if (plan->steps[i] == DBF_STEP_WORD)
+			continue;
+		if (plan->steps[i] != DBF_STEP_STRING || plan->secrecy ||
+		    i >= BITS_PER_TYPE(u16))
 			return 0;
+		detail |= DBF_DETAIL_STRING(i);
 	}
-	return detail;
+	return plan->secrecy == DBF_SECRET_ARGUMENTS ? 0 : detail;
 }
 
-/* Returns a constant's detail, or 0 if there is no room for its plan. */
-static u32 intern_plan(const char *format)
+/*
+ * Returns a format's detail, or 0 if there is no room for its plan. This is where
+ * it is decided, once, whether a site may have a secret. Without a @call, the
+ * format may turn up in the %pV of any.
+ */
+static u32 intern_plan(const char *format, const struct dbf_call *call)
 {
 	struct dbf_plan plan;
 	u32 detail, id;
 
-	if (!dbf_conversion_plan(format, &plan))
-		return DBF_DETAIL_RENDER;
-	detail = abridge(&plan);
+	if (!dbf_plan_make(&plan, format, !call || call->is_debug))
+		return DBF_DETAIL_NO_PLAN;
+	detail = call ? abridge(&plan, call->name) : 0;
 	if (detail)
 		return detail;
 	id = intern_text(&plan,
@@ -221,19 +249,37 @@ static u32 intern_plan(const char *format)
 	return id ? DBF_DETAIL_PLAN | id : 0;
 }
 
-static struct dbf_index_value intern_constant(const char *text)
+static struct dbf_index_value intern_constant(const char *text,
+					      const struct dbf_call *call)
 {
 	struct dbf_index_value value = {};
 	size_t length = strnlen(text, DBF_MAX_TEXT_LENGTH + 1);
 
 	if (length <= DBF_MAX_TEXT_LENGTH)
-		value.detail = intern_plan(text);
+		value.detail = intern_plan(text, call);
 	if (value.detail)
 		value.id = intern_text(text, length);
 	if (!value.id)
 		value.detail = DBF_DETAIL_UNKNOWN;
-	if (length > DBF_STRING_MAX)
+	if (!call && length > DBF_STRING_MAX)
 		value.detail |= DBF_DETAIL_NO_STRING;
+	return value;
+}
+
+/* Joins a name's conversion to the format, so that readers need not know of names. */
+static struct dbf_index_value intern_format(const struct dbf_call *call)
+{
+	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	char *joined;
+	size_t size;
+
+	if (!call->name)
+		return intern_constant(call->format, call);
+	joined = dbf_scratch_get(&size);
+	if (joined && snprintf(joined, size, "%s%s", DBF_NAME_FORMAT,
+			       call->format) < size)
+		value = intern_constant(joined, call);
+	dbf_scratch_put();
 	return value;
 }
 
@@ -243,26 +289,28 @@ static bool is_final(struct dbf_index_value value)
 	return value.id || !dbf_arena_is_low(&dbf_texts);
 }
 
-/* @format is NULL, or has passed dbf_is_constant(). */
-struct dbf_index_value dbf_dictionary_add_call(unsigned long address,
-					       const char *format)
+struct dbf_index_value dbf_dictionary_add_call(const struct dbf_call *call)
 {
 	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	unsigned long address = call->address;
 	const struct dbf_index_value *known;
+	const char *format = call->format;
 	u32 caller = 0;
 
+	if (!call->has_constant_format && !dbf_is_constant(call->owner, format))
+		format = NULL;
 	if (dbf_index_find(&dbf_addresses, address, format, true, &known))
 		return *known;
 	/* Naming is slow; a full dictionary must not make every call so. */
 	if (!dbf_index_is_full(&dbf_addresses) &&
 	    dbf_arena_has_room(&callers, sizeof(struct dbf_caller))) {
 		if (format)
-			value = intern_constant(format);
-		caller = intern_caller(address);
+			value = intern_format(call);
+		caller = intern_caller(address, intern_name(call));
 		value.source = DBF_SOURCE(caller, 0, 0);
 		if (caller && (!format || is_final(value)))
 			dbf_index_add(&dbf_addresses, address, format, value);
-	} else if (format) {
+	} else if (format && !call->name) {
 		value = dbf_dictionary_add_constant(format);
 	}
 	if (!caller)
@@ -281,7 +329,7 @@ struct dbf_index_value dbf_dictionary_add_constant(const char *text)
 			   &known))
 		return *known;
 	if (!dbf_index_is_full(&dbf_addresses)) {
-		value = intern_constant(text);
+		value = intern_constant(text, NULL);
 		if (is_final(value))
 			dbf_index_add(&dbf_addresses, (unsigned long)text, NULL,
 				      value);
@@ -343,9 +391,8 @@ static void promise_more(struct dbf_arena *arena, u32 *before, u32 now,
 }
 
 /* So that all of a driver's sites can log at once, before any work item runs. */
-static void promise_room(const char *name, unsigned long rodata, size_t size)
+static void promise_room(const char *name, u32 sites, size_t rodata_size)
 {
-	u32 sites = count_sites((const u32 *)rodata, size);
 	struct client *client = sites ? find_client(name) : NULL;
 	size_t constants = sites * CONSTANT_BYTES_PER_SITE;
 
@@ -355,7 +402,22 @@ static void promise_room(const char *name, unsigned long rodata, size_t size)
 	promise_more(&callers, &client->sites, sites,
 		     sizeof(struct dbf_caller) + 1);
 	promise_more(&dbf_texts, &client->text_bytes,
-		     sites * NAME_BYTES_PER_SITE + min(constants, size), 1);
+		     sites * NAME_BYTES_PER_SITE + min(constants, rodata_size),
+		     1);
+}
+
+static void promise_by_marks(const char *name, unsigned long rodata,
+			     size_t size)
+{
+	promise_room(name, count_sites((const u32 *)rodata, size), size);
+}
+
+void dbf_dictionary_expect(const char *name, u32 sites)
+{
+	mutex_lock(&upkeep_lock);
+	promise_room(name, min_t(u32, sites, MAX_CALLERS), SIZE_MAX);
+	mutex_unlock(&upkeep_lock);
+	make_room();
 }
 
 static void forget_clients(void)
@@ -394,8 +456,8 @@ static int module_changed(struct notifier_block *block, unsigned long state,
 		       state == MODULE_STATE_LIVE ? is_within_init : is_within,
 		       mod);
 	if (state == MODULE_STATE_COMING)
-		promise_room(mod->name, dbf_rodata_start(mod),
-			     dbf_rodata_size(mod));
+		promise_by_marks(mod->name, dbf_rodata_start(mod),
+				 dbf_rodata_size(mod));
 	mutex_unlock(&upkeep_lock);
 	make_room();
 	if (!llist_empty(&dbf_addresses.retired))
@@ -423,6 +485,7 @@ int __init dbf_dictionary_init(void)
 {
 	int err;
 
+	dbf_names_reset();
 	err = dbf_arena_init(&dbf_texts, DBF_PAGE_TEXTS, DBF_OWNER_TEXTS,
 			     TEXT_HEADROOM, MAX_TEXT_BYTES);
 	if (!err)
@@ -430,8 +493,8 @@ int __init dbf_dictionary_init(void)
 				     DBF_OWNER_CALLERS, CALLER_HEADROOM,
 				     MAX_CALLERS * sizeof(struct dbf_caller));
 	if (!err && DBF_BUILT_IN)
-		promise_room("", dbf_kernel_rodata_start(),
-			     dbf_kernel_rodata_size());
+		promise_by_marks("", dbf_kernel_rodata_start(),
+				 dbf_kernel_rodata_size());
 	if (!err)
 		err = make_room();
 	if (!err)

@@ -7,38 +7,16 @@
 #include <linux/ctype.h>
 
 #include "base/alloc.h"
+#include "codec/fields.h"
 #include "message/dictionary.h"
 #include "message/fields.h"
-
-#define NUMBER_SIZE 4 /* of the number before each of an enum's names */
 
 /* dbf.h stands alone, and so has its own names for the types of the format. */
 #define IS_SAME(a, b) ((int)DBF_AS_##a == (int)DBF_FIELD_IS_##b)
 static_assert(IS_SAME(UNSIGNED, UNSIGNED) && IS_SAME(HEX, HEX) &&
 	      IS_SAME(TEXT, TEXT) && IS_SAME(END, END_CASE));
 
-static u64 load(const u8 *bytes, size_t size, bool big_endian)
-{
-	u64 number = 0;
-	size_t i;
-
-	for (i = 0; i < size; i++)
-		number = number << 8 | bytes[big_endian ? i : size - 1 - i];
-	return number;
-}
-
-static void store(u8 *bytes, size_t size, u32 number)
-{
-	for (; size--; number >>= 8)
-		*bytes++ = number;
-}
-
-#define LOAD(member) load(member, sizeof(member), false)
-#define STORE(member, number) store(member, sizeof(member), number)
-
-/*
- * From a driver's description to the dictionary
- */
+#define STORE(member, number) dbf_codec_store(member, sizeof(member), number)
 
 static bool is_number(const struct dbf_field *field)
 {
@@ -136,10 +114,11 @@ static ssize_t encode(struct dbf_field_record *record,
 	for (i = 0; length >= 0 && i < field->nr_names; i++) {
 		if (!field->names[i])
 			continue;
-		at += length + 1 + NUMBER_SIZE;
+		at += length + 1 + DBF_FIELD_PAIR_HEAD;
 		if (at >= end)
 			return -E2BIG;
-		store((u8 *)at - NUMBER_SIZE, NUMBER_SIZE, i);
+		dbf_codec_store(at - DBF_FIELD_PAIR_HEAD, DBF_FIELD_PAIR_HEAD,
+				i);
 		length = strscpy(at, field->names[i], end - at);
 	}
 	return length < 0 ? length : at + length + 1 - (char *)record;
@@ -176,120 +155,12 @@ const char *dbf_fields_describe(struct dbf_log_page *page,
 	return fault;
 }
 
-/*
- * From a record to text
- */
-
-struct line {
-	char *out;
-	size_t size, length;
-};
-
-static __printf(2, 3) void put(struct line *line, const char *fmt, ...)
-{
-	va_list args;
-
-	va_start(args, fmt);
-	line->length += vscnprintf(line->out + line->length,
-				   line->size - line->length, fmt, args);
-	va_end(args);
-}
-
-static const struct dbf_field_record *record_of(const struct dbf_text *text)
-{
-	return (const void *)text->bytes;
-}
-
-static const char *name_of(const struct dbf_text *text, u64 number)
-{
-	const char *name = record_of(text)->names;
-
-	for (;;) {
-		name += strlen(name) + 1 + NUMBER_SIZE;
-		if (name >= text->bytes + text->length)
-			return NULL;
-		if (load((const u8 *)name - NUMBER_SIZE, NUMBER_SIZE, false) ==
-		    number)
-			return name;
-	}
-}
-
-static u64 number_in(const struct dbf_field_record *field, const u8 *data)
-{
-	return load(data + LOAD(field->offset), LOAD(field->size),
-		    field->big_endian) >>
-		       field->shift &
-	       GENMASK_ULL(field->bits - 1, 0);
-}
-
-static void put_flags(struct line *line, const struct dbf_text *text, u64 bits)
-{
-	const char *bar = "";
-	unsigned int bit;
-
-	for (bit = 0; bit < 64; bit++) {
-		const char *name = bits >> bit & 1 ? name_of(text, bit) : NULL;
-
-		if (!name)
-			continue;
-		put(line, "%s%s", bar, name);
-		bits &= ~BIT_ULL(bit);
-		bar = "|";
-	}
-	if (bits)
-		put(line, "%s0x%llx", bar, bits);
-	else if (!*bar)
-		put(line, "0");
-}
-
-static void put_number(struct line *line, const struct dbf_text *text, u64 n)
-{
-	const struct dbf_field_record *field = record_of(text);
-
-	if (field->type == DBF_FIELD_IS_SIGNED)
-		put(line, "%lld", sign_extend64(n, field->bits - 1));
-	else if (field->type == DBF_FIELD_IS_HEX)
-		put(line, "0x%llx", n);
-	else if (field->type == DBF_FIELD_IS_BOOL)
-		put(line, n ? "true" : "false");
-	else if (field->type == DBF_FIELD_IS_FLAGS)
-		put_flags(line, text, n);
-	else if (name_of(text, n))
-		put(line, "%s", name_of(text, n));
-	else
-		put(line, "%llu", n);
-}
-
-static void put_field(struct line *line, const struct dbf_text *text,
-		      const u8 *data)
-{
-	const struct dbf_field_record *field = record_of(text);
-	const u8 *at = data + LOAD(field->offset),
-		 *end = at + LOAD(field->size);
-
-	put(line, "%s%s=", line->length ? " " : "", field->names);
-	if (field->type == DBF_FIELD_IS_BYTES) {
-		for (; at != end; at++)
-			put(line, "%02x", *at);
-	} else if (field->type == DBF_FIELD_IS_TEXT) {
-		put(line, "\"");
-		for (; at != end && *at; at++)
-			if (*at < ' ' || *at > '~' || strchr("\"\\", *at))
-				put(line, "\\x%02x", *at);
-			else
-				put(line, "%c", *at);
-		put(line, "\"");
-	} else {
-		put_number(line, text, number_in(field, data));
-	}
-}
-
 size_t dbf_fields_render(char *out, size_t size,
 			 const struct dbf_log_page *page,
 			 const struct dbf_entry *entry)
 {
-	struct line line = { out, size - sizeof(DBF_CUT_MARK) };
-	bool applies = true, is_after_case = false;
+	struct dbf_output line = { out, size - sizeof(DBF_CUT_MARK) - 1 };
+	struct dbf_field_cases cases = {};
 	unsigned int i;
 
 	if (entry->slots != 1 || (entry->flags & DBF_SLOT_MESSAGE))
@@ -297,21 +168,17 @@ size_t dbf_fields_render(char *out, size_t size,
 	for (i = 0; i < page->nr_fields; i++) {
 		const struct dbf_text *text =
 			dbf_dictionary_text(page->fields[i]);
-		const struct dbf_field_record *field = record_of(text);
+		struct dbf_description description = {
+			(const void *)text->bytes, text->length
+		};
 
-		if (field->type == DBF_FIELD_IS_CASE)
-			applies = (is_after_case && applies) ||
-				  number_in(field, entry->data) ==
-					  LOAD(field->value);
-		else if (field->type == DBF_FIELD_IS_END_CASE)
-			applies = true;
-		else if (applies)
-			put_field(&line, text, entry->data);
-		is_after_case = field->type == DBF_FIELD_IS_CASE;
+		if (!dbf_field_applies(&cases, description.field, entry->data,
+				       entry->size))
+			continue;
+		if (line.length)
+			dbf_output_text(&line, " ");
+		dbf_field_print(&line, description, entry->data);
 	}
-	if (line.length == line.size - 1) {
-		line.size = size;
-		put(&line, DBF_CUT_MARK);
-	}
+	dbf_output_end(&line);
 	return line.length;
 }

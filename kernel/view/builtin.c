@@ -7,7 +7,7 @@
 #include <linux/math64.h>
 #include <uapi/dbf_format.h>
 
-#include "message/digits.h"
+#include "codec/digits.h"
 #include "view/builtin.h"
 
 /* Ends a full buffer with the mark that says that there was more. */
@@ -52,7 +52,7 @@ int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 	char *start = size < sizeof(header) ? header : out;
 	char *end = dbf_builtin_put_header(start, area, entry);
 
-	end = dbf_put_hex(end, (unsigned long)entry->caller);
+	end = dbf_put_hex(end, (unsigned long)entry->caller, 2 * sizeof(long));
 	*end++ = ' ';
 	*end++ = ' ';
 	*end = '\0';

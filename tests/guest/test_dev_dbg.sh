@@ -7,7 +7,6 @@
 . "$(dirname "$0")/helpers.sh"
 
 DRIVER=dbf_test_unaware
-PARAMETERS=/sys/module/dbf/parameters
 
 setup_file() { :; }
 
@@ -70,6 +69,7 @@ test_rate_limited_calls_are_all_recorded() {
 }
 
 test_hex_dump_has_the_lines_that_the_kernel_prints() {
+	echo "$DRIVER:+payload" >$PARAMETERS/logs
 	speak hex
 	printed=$(dmesg | sed -n 's/^\[[^h]*\] hex /hex /p')
 	assert_eq "$(echo "$printed" | wc -l)" 8 "the number of lines in dmesg"

@@ -20,7 +20,7 @@ build() {
 
 test_installed_headers_turn_every_debug_call_to_dbf() {
 	build
-	assert_match "$imports" dbf_sprintf_event
+	assert_match "$imports" dbf_named_
 	assert_no_match "$imports" 'dynamic|printk'
 }
 

@@ -15,7 +15,10 @@
 static u32 add_caller(unsigned long address)
 {
 	guard(preempt)();
-	return DBF_SOURCE_CALLER(dbf_dictionary_add_call(address, NULL).source);
+	return DBF_SOURCE_CALLER(
+		dbf_dictionary_add_call(
+			&(struct dbf_call){ .address = address })
+			.source);
 }
 
 static u32 add_constant(const char *text)

@@ -134,9 +134,9 @@ void fixture_take_message(struct kunit *test, struct dbf_log *log,
 	is_one_message = !IS_ERR_OR_NULL(entry) &&
 			 (entry->flags & DBF_SLOT_MESSAGE);
 	if (is_one_message) {
-		message->length = dbf_render(message->text,
-					     sizeof(message->text), entry->data,
-					     entry->size, true);
+		message->length = dbf_render_message(message->text,
+						     sizeof(message->text),
+						     entry->data, entry->size);
 		message->slots = entry->slots;
 		memcpy(&format, entry->data,
 		       min_t(size_t, sizeof(format), entry->size));

@@ -141,8 +141,9 @@ static void constants_outlive_their_module(struct kunit *test)
 	struct module *owner = fixture_module(test, rodata, sizeof(texts));
 
 	memcpy(rodata, texts, sizeof(texts));
-	dbf_sprintf_event(&bench_of(test)->log->info, 0, owner, rodata,
-			  rodata + strlen(rodata) + 1, 7);
+	dbf_message(&bench_of(test)->log->info,
+		    DBF_TAG(owner, 0, DBF_TAG_EVENT), rodata,
+		    rodata + strlen(rodata) + 1, 7);
 	kunit_kfree(test, rodata);
 	kunit_kfree(test, owner);
 	KUNIT_EXPECT_STREQ(test, take(test), "from a module, 7");
@@ -195,17 +196,85 @@ static void pointer_that_is_no_string_prints_as_in_snprintf(struct kunit *test)
 				   pointers[i]);
 }
 
-static void pointer_is_hashed_only_on_request(struct kunit *test)
+static __printf(2, 3) void expect_nested(struct kunit *test, const char *fmt,
+					 ...)
 {
-	struct bench *bench = bench_of(test);
+	char string[] = "string";
+	struct va_format inner = { .fmt = fmt };
+	va_list args;
+
+	va_start(args, fmt);
+	inner.va = &args;
+	EXPECT_AS_SNPRINTF("%s <%pV> %s %d <%pV>", string, &inner, string, 1,
+			   &inner);
+	va_end(args);
+}
+
+static void pointer_is_stored_raw_and_printed_hashed(struct kunit *test)
+{
+	char format[] = "%p";
 	const struct dbf_entry *entry;
+	void *pointer = test;
 
 	EXPECT_AS_SNPRINTF("%p %px %20p %p", test, test, test, NULL);
-	LOG("%p", test);
-	entry = fixture_first(test, bench->log);
-	dbf_render(last(test)->text, SZ_64K, entry->data, entry->size, false);
-	snprintf(bench->expected, sizeof(bench->expected), "%px", test);
-	KUNIT_EXPECT_STREQ(test, last(test)->text, bench->expected);
+	expect_nested(test, "%p", test);
+	LOG(format, test);
+	entry = fixture_first(test, bench_of(test)->log);
+	KUNIT_EXPECT_MEMEQ(test, entry->data + sizeof(long) + sizeof(format),
+			   &pointer, sizeof(pointer));
+}
+
+static void extensions_print_as_in_snprintf(struct kunit *test)
+{
+	struct resource region = DEFINE_RES_MEM(0xfe000000, 0x4000);
+	u8 bytes[80] = { 192, 0, 2, 1, '\n', '%' };
+	phys_addr_t physical = 0x1234;
+	dma_addr_t dma = -1;
+
+	EXPECT_AS_SNPRINTF("%d %pM %20pI4|%-20pI4|%*pI4|%s", 1, bytes, bytes,
+			   bytes, -12, bytes, "x");
+	EXPECT_AS_SNPRINTF("%*ph|%*phN|%3phC|%*ph|%*pE", 80, bytes, 0, bytes,
+			   bytes, 2, NULL, 6, bytes);
+	EXPECT_AS_SNPRINTF("%pa %pap %30pad %pad %llx", &physical, &physical,
+			   &dma, NULL, -1ULL);
+	EXPECT_AS_SNPRINTF("%pR %pe %ps %*.*pU %.*pU", &region, ERR_PTR(-EIO),
+			   fixture_alloc, 12, 8, bytes, 4, bytes);
+	EXPECT_AS_SNPRINTF("%400pM|%*pb", bytes, 64, bytes);
+	KUNIT_EXPECT_FALSE(test, last(test)->was_rendered_at_the_call);
+}
+
+static void nested_message_prints_as_in_snprintf(struct kunit *test)
+{
+	char format[] = "%s %5d %pI4 %%", string[] = "inner";
+
+	expect_nested(test, "no arguments");
+	expect_nested(test, "%s %s %llx %*phN", string, "constant", -1ULL, 2,
+		      string);
+	expect_nested(test, format, string, 7, string);
+	EXPECT_AS_SNPRINTF("%pV", NULL);
+}
+
+static __printf(3, 4) void nest(struct kunit *test, int depth, const char *fmt,
+				...)
+{
+	struct va_format inner = { .fmt = fmt };
+	va_list args;
+
+	va_start(args, fmt);
+	inner.va = &args;
+	if (depth > 1)
+		nest(test, depth - 1, "(%pV)", &inner);
+	else
+		LOG("(%pV)", &inner);
+	va_end(args);
+}
+
+static void message_nested_too_deeply_is_marked(struct kunit *test)
+{
+	nest(test, DBF_MESSAGE_MAX_DEPTH, "%d", 1);
+	KUNIT_EXPECT_STREQ(test, take(test), "(((1)))");
+	nest(test, DBF_MESSAGE_MAX_DEPTH + 1, "%d", 1);
+	KUNIT_EXPECT_STREQ(test, take(test), "(((([cut]))))");
 }
 
 static void pointer_extension_is_read_at_the_call(struct kunit *test)
@@ -217,7 +286,7 @@ static void pointer_extension_is_read_at_the_call(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, take(test), "192.0.2.1 c0 00");
 }
 
-static void format_that_can_change_is_rendered_at_the_call(struct kunit *test)
+static void format_that_can_change_prints_as_it_was(struct kunit *test)
 {
 	char format[] = "one %d %%d";
 
@@ -230,6 +299,7 @@ static void format_that_can_change_is_rendered_at_the_call(struct kunit *test)
 
 #define TIMES_8(x) x x x x x x x x
 #define EIGHT 1, 2, 3, 4, 5, 6, 7, 8
+#define SIXTY_FOUR EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT
 
 static void any_number_of_arguments_prints(struct kunit *test)
 {
@@ -242,6 +312,10 @@ static void any_number_of_arguments_prints(struct kunit *test)
 	EXPECT_AS_SNPRINTF(TIMES_8("%d%d%d%d"), EIGHT, EIGHT, EIGHT, EIGHT);
 	EXPECT_AS_SNPRINTF(TIMES_8("%d%d%d%d") "%s", EIGHT, EIGHT, EIGHT, EIGHT,
 			   "one more");
+	/* As many as a plan has steps for, and one more. */
+	EXPECT_AS_SNPRINTF(TIMES_8(TIMES_8("%d")), SIXTY_FOUR);
+	KUNIT_EXPECT_FALSE(test, last(test)->was_rendered_at_the_call);
+	EXPECT_AS_SNPRINTF(TIMES_8(TIMES_8("%d")) "%s", SIXTY_FOUR, string);
 }
 
 static void wide_text_is_whole_up_to_the_limit(struct kunit *test)
@@ -257,9 +331,10 @@ static void wide_text_is_whole_up_to_the_limit(struct kunit *test)
 
 static void text_too_long_to_render_at_the_call_is_marked(struct kunit *test)
 {
-	char format[] = "%9000d";
-
-	LOG(format, 1);
+	LOG("%9000pM", "address");
+	KUNIT_EXPECT_STREQ(test, skip_spaces(take(test)), "[cut]");
+	KUNIT_EXPECT_GT(test, last(test)->length, 3000);
+	LOG(repeated(test, ' ', 9000, "%d"), 1);
 	KUNIT_EXPECT_STREQ(test, skip_spaces(take(test)), "[cut]");
 	KUNIT_EXPECT_GT(test, last(test)->length, 3000);
 }
@@ -279,13 +354,13 @@ static void every_part_of_a_message_prints_a_marked_start(struct kunit *test)
 		void *part = fixture_alloc(test, size);
 
 		memcpy(part, entry->data, size);
-		length = dbf_render(text, SZ_64K, part, size, true);
+		length = dbf_render_message(text, SZ_64K, part, size);
 		KUNIT_ASSERT_GE(test, length, strlen("[cut]"));
 		length -= strlen("[cut]");
 		KUNIT_EXPECT_STREQ(test, text + length, "[cut]");
 		KUNIT_EXPECT_EQ(test, strncmp(text, whole, length), 0);
 	}
-	dbf_render(text, SZ_64K, entry->data, needed, true);
+	dbf_render_message(text, SZ_64K, entry->data, needed);
 	KUNIT_EXPECT_STREQ(test, text, whole);
 }
 
@@ -354,9 +429,12 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(string_is_cut_and_marked_after_255_bytes),
 	KUNIT_CASE(nothing_behind_a_string_or_its_precision_is_read),
 	KUNIT_CASE(pointer_that_is_no_string_prints_as_in_snprintf),
-	KUNIT_CASE(pointer_is_hashed_only_on_request),
+	KUNIT_CASE(pointer_is_stored_raw_and_printed_hashed),
+	KUNIT_CASE(extensions_print_as_in_snprintf),
+	KUNIT_CASE(nested_message_prints_as_in_snprintf),
+	KUNIT_CASE(message_nested_too_deeply_is_marked),
 	KUNIT_CASE(pointer_extension_is_read_at_the_call),
-	KUNIT_CASE(format_that_can_change_is_rendered_at_the_call),
+	KUNIT_CASE(format_that_can_change_prints_as_it_was),
 	KUNIT_CASE(any_number_of_arguments_prints),
 	KUNIT_CASE(wide_text_is_whole_up_to_the_limit),
 	KUNIT_CASE(text_too_long_to_render_at_the_call_is_marked),

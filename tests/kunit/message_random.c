@@ -164,8 +164,8 @@ static void any_format_prints_as_in_snprintf(struct kunit *test)
 			format = next_format(g);
 		KUNIT_ASSERT_FALSE(test, seq_buf_has_overflowed(&g->formats));
 		length = snprintf(expected, PAGE_SIZE, format, WORDS(g->words));
-		dbf_sprintf_event(&log->info, 0, owner, format,
-				  WORDS(g->words));
+		dbf_message(&log->info, DBF_TAG(owner, 0, DBF_TAG_EVENT),
+			    format, WORDS(g->words));
 		fill_strings(g, g->variables);
 
 		fixture_take_message(test, log, message);

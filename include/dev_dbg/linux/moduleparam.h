@@ -5,14 +5,12 @@
 
 #include_next <linux/moduleparam.h>
 
+#ifdef MODULE
 #include "../dbf_dev_dbg.h"
-
-#ifndef MODULE
-#error "DBF_DEV_DBG works only for a driver that is built as a module"
-#endif
 
 /* The linker keeps one, however many of the module's files get here. */
 struct dbf_dev_dbg dbf_dev_dbg __weak;
 module_param_cb(dbf_dev_dbg, &dbf_dev_dbg_ops, &dbf_dev_dbg, 0);
+#endif
 
 #endif /* _DBF_DEV_DBG_MODULEPARAM_H */

@@ -5,9 +5,11 @@
 
 #include_next <linux/net.h>
 
+#ifdef MODULE
 #include "../dbf_dev_dbg.h"
 
 #undef net_dbg_ratelimited
 #define net_dbg_ratelimited(...) pr_debug_ratelimited(__VA_ARGS__)
+#endif
 
 #endif /* _DBF_DEV_DBG_NET_H */

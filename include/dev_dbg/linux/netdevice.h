@@ -5,11 +5,11 @@
 
 #include_next <linux/netdevice.h>
 
+#ifdef MODULE
 #include "../dbf_dev_dbg.h"
 
 #undef netdev_dbg
-#define netdev_dbg(dev, fmt, ...) \
-	dbf_dbg("%s: " fmt, dbf_netdev_name(dev), ##__VA_ARGS__)
+#define netdev_dbg(dev, ...) dbf_named_dbg(dbf_netdev_name(dev), __VA_ARGS__)
 
 #undef netif_dbg
 #define netif_dbg(priv, type, dev, ...)               \
@@ -17,5 +17,6 @@
 		if (netif_msg_##type(priv))           \
 			netdev_dbg(dev, __VA_ARGS__); \
 	} while (0)
+#endif
 
 #endif /* _DBF_DEV_DBG_NETDEVICE_H */

@@ -5,6 +5,7 @@
 
 #include_next <linux/printk.h>
 
+#ifdef MODULE
 #include "../dbf_dev_dbg.h"
 
 #undef pr_debug
@@ -24,15 +25,9 @@
 	} while (0)
 
 #undef print_hex_dump_debug
-#define print_hex_dump_debug(prefix, ...)                                 \
-	do {                                                              \
-		if (dbf_dbg_enabled()) {                                  \
-			const char *__dbf_prefix = (prefix);              \
-			struct dbf_hex_dump __dbf_dump = { __VA_ARGS__ }; \
-			while (dbf_hex_dump_next(&__dbf_dump))            \
-				dbf_dbg("%s%s\n", __dbf_prefix,           \
-					__dbf_dump.line);                 \
-		}                                                         \
-	} while (0)
+#define print_hex_dump_debug(...)                                             \
+	dbf_if_enabled(dbf_debug_hex_dump(dbf_dev_dbg.log, &__this_module, 0, \
+					  __VA_ARGS__))
+#endif
 
 #endif /* _DBF_DEV_DBG_PRINTK_H */

@@ -1,27 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Rendering a stored message as its kernel would have. */
+/* Room for the text of a message in a dump. */
 #ifndef DBF_MESSAGE_H
 #define DBF_MESSAGE_H
 
 #include <uapi/dbf_format.h>
+#include "codec/message.h"
 #include "lib/libdbf.h"
 
 #define DBF_MESSAGE_ROOM (DBF_TEXT_MAX + sizeof(DBF_CUT_MARK))
-
-/* The kernel that wrote the messages. */
-struct dbf_message_origin {
-	/* A text of its dictionary, ended by a NUL, or NULL if it is lost. */
-	const char *(*text)(void *dictionary, uint32_t id);
-	/*
-	 * Only for s390dbf, whose "%s" and "%p" are addresses: the text for the
-	 * @conversion that starts with that letter, or NULL to print the number.
-	 */
-	const char *(*follow)(void *dictionary, const char *conversion,
-			      uint64_t address);
-	void *dictionary;
-	unsigned int word_size;
-	bool big_endian;
-};
 
 struct dbf_message {
 	size_t size;
@@ -30,9 +16,17 @@ struct dbf_message {
 	char text[DBF_MESSAGE_ROOM];
 };
 
-/* @data is laid out as dbf_format.h describes, but may be any bytes at all. */
-void dbf_message_render(struct dbf_message *message,
-			const struct dbf_message_origin *origin,
-			const unsigned char *data, size_t size, bool cut);
+/* @cut: the data is known to lack its end, which is then no damage. */
+static inline void dbf_message_render(struct dbf_message *message,
+				      const struct dbf_message_origin *origin,
+				      const unsigned char *data, size_t size,
+				      bool cut)
+{
+	struct dbf_output out = { .text = message->text, .room = DBF_TEXT_MAX };
+	unsigned int faults = dbf_message_print(&out, origin, data, size);
+
+	message->size = out.length;
+	message->damaged = cut ? faults & DBF_MESSAGE_DAMAGED : faults;
+}
 
 #endif /* DBF_MESSAGE_H */

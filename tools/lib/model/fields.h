@@ -3,6 +3,7 @@
 #ifndef DBF_FIELDS_H
 #define DBF_FIELDS_H
 
+#include "codec/fields.h"
 #include "lib/model/source.h"
 
 /* A field of the record that was decoded last. */
@@ -32,13 +33,6 @@ static inline const struct dbf_field_record *
 dbf_field_of(const struct dbf_name *description)
 {
 	return (const struct dbf_field_record *)description->text;
-}
-
-/* Whether it has a name and a value: it is no case, nor of a later release. */
-static inline bool dbf_field_prints(const struct dbf_field_record *field)
-{
-	return field->type >= DBF_FIELD_IS_UNSIGNED &&
-	       field->type <= DBF_FIELD_IS_BYTES;
 }
 
 /* The value of an enum's name, or the mask of a flag's; false if it has none. */
