@@ -13,7 +13,7 @@
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "dev_dbg.h"
-#include "kmsg.h"
+#include "crash/mirror.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
 #include "register.h"
@@ -36,7 +36,7 @@ static const struct {
 	{ dbf_stats_init, dbf_stats_exit },
 	{ dbf_register_init, dbf_register_exit },
 	{ dbf_dev_dbg_init, dbf_dev_dbg_exit },
-	{ dbf_kmsg_init, dbf_kmsg_exit },
+	{ dbf_mirror_init, dbf_mirror_exit },
 };
 
 static void end_parts(unsigned int count)

@@ -16,7 +16,7 @@
 #include "crash/excerpt.h"
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
-#include "kmsg.h"
+#include "crash/mirror.h"
 #include "log/list.h"
 
 #if DBF_HAVE_PRINTK_PROBE
@@ -180,7 +180,7 @@ static void remove_mirror(void)
 	mirror = NULL;
 }
 
-int __init dbf_kmsg_init(void)
+int __init dbf_mirror_init(void)
 {
 	int err;
 
@@ -205,7 +205,7 @@ int __init dbf_kmsg_init(void)
 	return err;
 }
 
-void dbf_kmsg_exit(void)
+void dbf_mirror_exit(void)
 {
 	if (!mirror)
 		return;

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The mirror of the kernel's messages. */
+#ifndef _DBF_MIRROR_H
+#define _DBF_MIRROR_H
+
+int dbf_mirror_init(void);
+void dbf_mirror_exit(void);
+
+#endif /* _DBF_MIRROR_H */
