@@ -10,6 +10,7 @@
 #include "base/anchor.h"
 #include "base/cursor.h"
 #include "base/root.h"
+#include "crash/incident.h"
 #include "debugfs/debugfs.h"
 #include "linger.h"
 #include "log/list.h"
@@ -56,14 +57,25 @@ static void evict(struct queue *queue, struct dbf_log *log)
 	discard(log);
 }
 
+/* The oldest, but those that hold the first unsaved incident go last. */
+static struct dbf_log *next_to_go(struct queue *queue)
+{
+	struct dbf_log *log;
+
+	list_for_each_entry(log, &queue->logs, in_lingering)
+		if (log->incident.kept != dbf_incident_first_unsaved() ||
+		    weight_in(queue, log) > queue->limit)
+			return log;
+	return list_first_entry(&queue->logs, struct dbf_log, in_lingering);
+}
+
 /* Returns whether a log had to go. */
 static bool trim(struct queue *queue)
 {
 	bool was_full = queue->used > queue->limit;
 
 	while (queue->used > queue->limit)
-		evict(queue, list_first_entry(&queue->logs, struct dbf_log,
-					      in_lingering));
+		evict(queue, next_to_go(queue));
 	return was_full;
 }
 
@@ -73,7 +85,7 @@ static void forget_earlier_probe(const char *name)
 	struct dbf_log *log, *next;
 
 	list_for_each_entry_safe(log, next, &evidence.logs, in_lingering)
-		if (!log->has_exception && !strcmp(log->info.name, name))
+		if (!log->has_failure && !strcmp(log->info.name, name))
 			evict(&evidence, log);
 }
 
@@ -128,17 +140,21 @@ static bool holds_evidence(struct dbf_log *log, bool probe_failed)
 	struct dbf_shape shape;
 	unsigned int i;
 
+	if (dbf_log_has_flag(log, DBF_LOG_INCIDENTS))
+		log->has_failure = dbf_incident_is_unsaved(log->incident.last);
+	else if (!log->keeps_evidence)
+		return false;
 	mutex_lock(&log->lock);
 	shape = log->storage->shape;
-	for (i = 0; i < dbf_count_rings(&shape) && !log->has_exception; i++) {
+	for (i = 0; i < dbf_count_rings(&shape) && !log->has_failure; i++) {
 		const struct dbf_ring *ring = &log->storage->rings[i];
 		struct dbf_range window = dbf_ring_window(ring);
 
 		has_entries |= window.start != window.end;
-		log->has_exception = ring_has_exception(ring, window);
+		log->has_failure = ring_has_exception(ring, window);
 	}
 	mutex_unlock(&log->lock);
-	if (!limit || !(log->has_exception || (probe_failed && has_entries)))
+	if (!limit || !(log->has_failure || (probe_failed && has_entries)))
 		return false;
 
 	if (kb_of((unsigned long)shape.pages * dbf_count_rings(&shape)) > limit)
@@ -152,7 +168,7 @@ static bool holds_evidence(struct dbf_log *log, bool probe_failed)
 
 void dbf_linger_offer(struct dbf_log *log, bool probe_failed)
 {
-	if (log->keeps_evidence && holds_evidence(log, probe_failed))
+	if (holds_evidence(log, probe_failed))
 		enqueue(&evidence, log);
 	else if (READ_ONCE(recent.limit))
 		enqueue(&recent, log);
@@ -180,6 +196,37 @@ module_param_cb(linger, &limit_ops, &recent.limit, 0644);
 MODULE_PARM_DESC(linger, "Keep the last N unregistered logs for readers");
 module_param_cb(linger_kb, &limit_ops, &evidence.limit, 0644);
 MODULE_PARM_DESC(linger_kb, "KiB for unregistered logs that hold evidence");
+
+static bool evict_by_id(struct queue *queue, u32 id)
+{
+	struct dbf_log *log;
+
+	list_for_each_entry(log, &queue->logs, in_lingering) {
+		if (dbf_log_id(log) == id) {
+			evict(queue, log);
+			return true;
+		}
+	}
+	return false;
+}
+
+static int set_discard(const char *text, const struct kernel_param *param)
+{
+	bool found;
+	u32 id;
+
+	if (kstrtou32(text, 10, &id))
+		return -EINVAL;
+	mutex_lock(&linger_lock);
+	found = evict_by_id(&evidence, id) || evict_by_id(&recent, id);
+	mutex_unlock(&linger_lock);
+	return found ? 0 : -ENOENT;
+}
+
+static const struct kernel_param_ops discard_ops = { .set = set_discard };
+
+module_param_cb(linger_discard, &discard_ops, NULL, 0200);
+MODULE_PARM_DESC(linger_discard, "Frees the unregistered log with this id");
 
 void dbf_linger_exit(void)
 {

@@ -10,10 +10,11 @@
 #include "base/quiesce.h"
 #include "base/root.h"
 #include "base/scratch.h"
+#include "crash/incident.h"
+#include "crash/mirror.h"
 #include "crash/notify.h"
 #include "debugfs/debugfs.h"
 #include "dev_dbg.h"
-#include "crash/mirror.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
 #include "register.h"
@@ -31,12 +32,13 @@ static const struct {
 	{ dbf_dictionary_init, dbf_dictionary_exit },
 	{ dbf_root_init, dbf_root_exit },
 	{ dbf_stop_init, dbf_stop_exit },
-	{ dbf_notify_init, dbf_notify_exit },
 	{ dbf_view_init, dbf_view_exit },
 	{ dbf_stats_init, dbf_stats_exit },
 	{ dbf_register_init, dbf_register_exit },
 	{ dbf_dev_dbg_init, dbf_dev_dbg_exit },
+	{ dbf_incident_init, dbf_incident_exit },
 	{ dbf_mirror_init, dbf_mirror_exit },
+	{ dbf_notify_init, dbf_notify_exit },
 };
 
 static void end_parts(unsigned int count)

@@ -9,7 +9,7 @@
 #include "register.h"
 
 #define GRAMMAR \
-	"GLOB:[LEVEL|-][:[PAGES]][+per_cpu][+keep_first][+payload][,...]"
+	"GLOB:[LEVEL|-][:[PAGES]][+per_cpu][+keep_first][+incidents][+payload][,...]"
 #define MAX_RULES_LENGTH 1023
 
 /* Protects rules, and the copy that parsing cuts up. */
@@ -28,6 +28,8 @@ static const char *take_options(char *last_field, struct dbf_preset *preset)
 			preset->flags |= DBF_LOG_PER_CPU;
 		else if (!strcmp(option, "keep_first"))
 			preset->flags |= DBF_LOG_KEEP_FIRST;
+		else if (!strcmp(option, "incidents"))
+			preset->flags |= DBF_LOG_INCIDENTS;
 		else if (!strcmp(option, "payload"))
 			preset->flags |= DBF_LOG_PAYLOAD;
 		else
@@ -131,6 +133,11 @@ static void apply_to_log(struct dbf_log *log, void *first_error)
 	dbf_preset_hold_level(log, &preset);
 	if ((preset.flags & DBF_LOG_KEEP_FIRST) && log->info.nr_areas > 1)
 		dbf_log_set_flag(log, DBF_LOG_KEEP_FIRST, true);
+	if ((preset.flags & DBF_LOG_INCIDENTS) && log->info.nr_areas > 1)
+		dbf_log_set_flag(log, DBF_LOG_INCIDENTS, true);
+	else if (preset.flags & DBF_LOG_INCIDENTS)
+		pr_warn("%s: it has one area, so +incidents holds from its next registration\n",
+			log->info.name);
 	/* The flag stays when the rule has gone, and so may what was logged. */
 	if (preset.flags & DBF_LOG_PAYLOAD)
 		dbf_log_set_flag(log, DBF_LOG_PAYLOAD, true);

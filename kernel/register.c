@@ -4,6 +4,8 @@
 #include <uapi/dbf_stream.h>
 
 #include "base/root.h"
+#include "crash/incident.h"
+#include "crash/mirror.h"
 #include "debugfs/debugfs.h"
 #include "linger.h"
 #include "log/early.h"
@@ -22,7 +24,8 @@
 
 #define ALL_FLAGS (DBF_KEEP_FIRST | DBF_PER_CPU | DBF_PID | DBF_INCIDENTS)
 static_assert(DBF_KEEP_FIRST == DBF_LOG_KEEP_FIRST &&
-	      DBF_PER_CPU == DBF_LOG_PER_CPU && DBF_PID == DBF_LOG_PID);
+	      DBF_PER_CPU == DBF_LOG_PER_CPU && DBF_PID == DBF_LOG_PID &&
+	      DBF_INCIDENTS == DBF_LOG_INCIDENTS);
 
 /* Built in, dbf can be called before it starts, or after it has failed to. */
 bool dbf_is_running;
@@ -68,6 +71,8 @@ static const char *check_request(const char *name,
 		return "a flag is unknown";
 	if ((config->flags & DBF_KEEP_FIRST) && config->nr_areas < 2)
 		return "DBF_KEEP_FIRST needs two areas or more";
+	if ((config->flags & DBF_INCIDENTS) && config->nr_areas < 2)
+		return "DBF_INCIDENTS needs two areas or more";
 	return NULL;
 }
 
@@ -77,6 +82,9 @@ static struct dbf_log *make(struct dbf_log *place,
 {
 	int nr_areas = config->nr_areas, buf_size = config->buf_size;
 
+	/* By the operator's wish: for the first incident, the latest, and now. */
+	if (flags & ~config->flags & DBF_LOG_INCIDENTS)
+		nr_areas = max(nr_areas, 3);
 	if (!place)
 		return dbf_log_create(pages, nr_areas, buf_size, flags);
 	return dbf_log_init(place, pages, nr_areas, buf_size, flags) ? NULL :
@@ -87,6 +95,7 @@ static struct dbf_log *create_with_preset(struct dbf_log *place,
 					  const char *name,
 					  const struct dbf_config *config)
 {
+	const u32 costly = DBF_LOG_PER_CPU | DBF_LOG_INCIDENTS;
 	struct dbf_preset preset = dbf_preset_find(name);
 	int pages = preset.has_pages ? preset.pages : config->pages;
 	struct dbf_log *log;
@@ -94,11 +103,11 @@ static struct dbf_log *create_with_preset(struct dbf_log *place,
 	if (config->nr_areas < 2)
 		preset.flags &= ~DBF_LOG_KEEP_FIRST;
 	log = make(place, config, pages, config->flags | preset.flags);
-	if (!log && (preset.has_pages || (preset.flags & DBF_LOG_PER_CPU))) {
+	if (!log && (preset.has_pages || (preset.flags & costly))) {
 		pr_warn("%s: no memory for the %d pages of logs=; trying the driver's %d\n",
 			name, pages, config->pages);
 		log = make(place, config, config->pages,
-			   config->flags | (preset.flags & ~DBF_LOG_PER_CPU));
+			   config->flags | (preset.flags & ~costly));
 	}
 	if (log)
 		dbf_preset_hold_level(log, &preset);
@@ -125,6 +134,7 @@ static struct dbf_log *create(struct dbf_log *place, const char *wanted_name,
 		fault = dbf_fields_describe(log->page, config->fields, &field);
 	if (log && !fault) {
 		log->mode = mode;
+		log->at_exception = dbf_incident_at_exception;
 		dbf_list_take_name(log, name);
 		if (!create_files(log)) {
 			dbf_list_add(log);
@@ -227,6 +237,8 @@ EXPORT_SYMBOL(dbf_make);
 
 void dbf_register_end(struct dbf_log *log, bool probe_failed)
 {
+	/* An error that the driver has just printed may be an incident. */
+	dbf_mirror_catch_up();
 	WRITE_ONCE(log->device, NULL);
 	remove_views(log);
 	dbf_linger_offer(log, probe_failed);

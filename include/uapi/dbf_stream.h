@@ -15,7 +15,8 @@
  * and ``mark``, and three switches that read and take 0 or 1: ``active``,
  * ``keep_first`` and ``per_cpu``. A log that lingers after it was unregistered
  * has ``dbf/NAME~closedID``, with ``records`` and ``stats`` alone. ``dbf/.kmsg``
- * is the ``records`` file of the kernel's messages, if they are mirrored.
+ * is the ``records`` file of the kernel's messages, if they are mirrored,
+ * and ``dbf/.incidents`` that of the list of incidents.
  *
  * ``records`` and ``stats`` show the mode 0444, since some kernels open no other
  * under lockdown. They admit only those whom the mode of their log admits.
@@ -43,6 +44,8 @@
  *   ``arch``, ``host``, ``taint``, ``load_time``, ``boot_offset``,
  *   ``alive_time``, ``alive_monotonic``, ``shortages``, ``clock``,
  *   ``stop_reason`` and ``stop_time``.
+ * - ``incidents`` and ``incidents_saved``, as the parameters of those names, and
+ *   ``kmsg_written``, the slots that the mirror has been given.
  * - ``region_bytes``, the size of this boot's half of the reserved region or 0,
  *   and ``region_room``, how many of them more logs can have. If ``persist=`` was
  *   refused, ``region_problem`` says why.

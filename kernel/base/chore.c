@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Work in the background, which stays off isolated CPUs. */
 
+#include <linux/suspend.h>
+
 #include "base/chore.h"
 
 struct workqueue_struct *dbf_chore_queue;
@@ -9,6 +11,16 @@ void dbf_chore_kicked(struct irq_work *kick)
 {
 	queue_work(dbf_chore_queue,
 		   &container_of(kick, struct dbf_chore, kick)->work);
+}
+
+/* For what a message sets off: some boards cannot suspend with one pending. */
+bool dbf_chore_may_interrupt(void)
+{
+#ifdef CONFIG_SUSPEND
+	if (pm_suspend_target_state != PM_SUSPEND_ON)
+		return false;
+#endif
+	return rcu_is_watching();
 }
 
 /* Any context. Does nothing from deep in the idle loop, so ask again. */

@@ -18,6 +18,7 @@ struct dbf_chore {
 };
 
 void dbf_chore_kicked(struct irq_work *kick);
+bool dbf_chore_may_interrupt(void);
 void dbf_chore_request(struct dbf_chore *chore);
 void dbf_chore_cancel(struct dbf_chore *chore);
 

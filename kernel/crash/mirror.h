@@ -6,4 +6,8 @@
 int dbf_mirror_init(void);
 void dbf_mirror_exit(void);
 
+/* These fetch what printk has stored: in a crash, or else in process context. */
+void dbf_mirror_drain(void);
+void dbf_mirror_catch_up(void);
+
 #endif /* _DBF_MIRROR_H */

@@ -8,7 +8,10 @@
 #include "base/anchor.h"
 #include "base/writeback.h"
 #include "crash/excerpt.h"
+#include "crash/incident.h"
+#include "crash/mirror.h"
 #include "crash/notify.h"
+#include "crash/trigger.h"
 #include "log/cause.h"
 #include "log/stop.h"
 
@@ -20,14 +23,6 @@ static struct headline {
 	char text[WORDS_SIZE];
 } headlines[8];
 static atomic_t nr_headlines;
-
-static bool is_headline(const char *text)
-{
-	return str_has_prefix(text, "BUG: kernel NULL pointer") ||
-	       str_has_prefix(text, "BUG: unable to handle") ||
-	       str_has_prefix(text, "Unable to handle kernel") ||
-	       str_has_prefix(text, "kernel BUG at");
-}
 
 static void keep_headline(const char *text, size_t length)
 {
@@ -78,13 +73,13 @@ static noinline void overhear_crash(const char *text, size_t length)
 	 * x86 notifies only after its report, during which the other CPUs could
 	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
 	 */
-	else if (is_headline(words) || strstr(words, " [#"))
+	else if (dbf_trigger_is_oops(words) || strstr(words, " [#"))
 		dbf_stop(DBF_STOP_OOPS, 0, words);
 }
 
 void dbf_notify_overhear(const char *text, size_t length)
 {
-	if (is_headline(text))
+	if (dbf_trigger_is_oops(text))
 		keep_headline(text, length);
 	if (oops_in_progress)
 		overhear_crash(text, length);
@@ -93,22 +88,28 @@ void dbf_notify_overhear(const char *text, size_t length)
 static int died(struct notifier_block *block, unsigned long event, void *data)
 {
 	const struct die_args *args = data;
-	const char *words;
+	const char *headline, *words;
 	unsigned long ip;
 
 	/* Warnings and the faults of user programs come as other events. */
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
 	ip = args->regs ? instruction_pointer(args->regs) : 0;
-	words = take_headline(false);
+	/* Older kernels take a lock for this, which the oops may hold. */
+	if (DBF_HAVE_KMSG_DUMP_ITER)
+		dbf_mirror_drain();
+	headline = take_headline(false);
 	/* A console is given one task's messages by whichever task has its lock. */
-	if (!words && !DBF_HAVE_PRINTK_PROBE)
-		words = take_headline(true);
-	words = words ?: args->str ?: "";
+	if (!headline && !DBF_HAVE_PRINTK_PROBE)
+		headline = take_headline(true);
+	words = headline ?: args->str ?: "";
 
 	dbf_stop_at_oops(ip, words);
 	dbf_cause_record(&dbf_anchor->end, DBF_STOP_OOPS, ip, words);
 	dbf_excerpt_print(false);
+	/* A headline has made the incident already. */
+	if (!headline)
+		dbf_incident_end(dbf_incident_begin(DBF_URGENT), "oops", words);
 	return NOTIFY_DONE;
 }
 
@@ -130,6 +131,7 @@ static int rebooting(struct notifier_block *block, unsigned long event,
 
 static void shut_down(struct kmsg_dumper *dumper, dbf_kmsg_dump_detail detail)
 {
+	dbf_mirror_drain();
 	if (dbf_kmsg_dump_reason(detail) == KMSG_DUMP_SHUTDOWN)
 		dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
 	dbf_writeback_now();

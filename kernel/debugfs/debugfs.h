@@ -17,6 +17,14 @@ void dbf_view_remove_all(struct dbf_log *log);
 struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
 				  struct dentry *dir);
 
+/* For .status. crash/ keeps them. */
+struct dbf_incidents {
+	u32 count;
+	u32 saved; /* those up to this number are released */
+};
+
+extern struct dbf_incidents dbf_incidents;
+
 int dbf_stats_create_dir(struct dbf_log *log, const char *name);
 int dbf_stats_init(void);
 void dbf_stats_exit(void);

@@ -9,8 +9,11 @@
 #include "base/region.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
+#include "log/list.h"
 #include "log/stop.h"
 #include "message/dictionary.h"
+
+struct dbf_incidents dbf_incidents;
 
 static void show_views(struct seq_file *file, const struct dbf_log_page *page)
 {
@@ -127,6 +130,21 @@ static void show_region(struct seq_file *file)
 		seq_printf(file, "region_problem %s\n", dbf_region.problem);
 }
 
+static void show_mirror(struct seq_file *file)
+{
+	struct dbf_log *log;
+	u64 written = 0;
+
+	preempt_disable();
+	dbf_list_for_each_log(log)
+		if (dbf_log_has_flag(log, DBF_LOG_DMESG)) {
+			written = dbf_log_totals(log).written;
+			break;
+		}
+	preempt_enable();
+	seq_printf(file, "kmsg_written %llu\n", written);
+}
+
 static int status_show(struct seq_file *file, void *unused)
 {
 	dbf_anchor_refresh();
@@ -151,6 +169,10 @@ static int status_show(struct seq_file *file, void *unused)
 	show_stop(file, &dbf_anchor->stop);
 	seq_printf(file, "dictionary_bytes %zu\n", dbf_dictionary_size());
 	show_region(file);
+	show_mirror(file);
+	seq_printf(file, "incidents %u\n", READ_ONCE(dbf_incidents.count));
+	seq_printf(file, "incidents_saved %u\n",
+		   READ_ONCE(dbf_incidents.saved));
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(status);

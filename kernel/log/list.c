@@ -23,8 +23,10 @@ static u32 hash_name(const char *name)
 
 static bool is_taken(const char *name)
 {
-	static const char *const reserved[] = { ".",	 "..",	  ".status",
-						".mark", ".kmsg", ".previous" };
+	static const char *const reserved[] = { ".",	     "..",
+						".status",   ".mark",
+						".kmsg",     ".previous",
+						".incidents" };
 	struct dbf_log *log;
 
 	hash_for_each_possible(names, log, by_name, hash_name(name))

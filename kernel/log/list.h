@@ -11,6 +11,22 @@
  */
 extern debug_info_t *debug_area_first;
 
+static inline struct dbf_log *dbf_list_follow(debug_info_t *const *link)
+{
+	debug_info_t *id = READ_ONCE(*link);
+
+	return id ? dbf_log_of(id) : NULL;
+}
+
+/* For code that runs like a writer. */
+#define dbf_list_for_each_log(log)                          \
+	for (log = dbf_list_follow(&debug_area_first); log; \
+	     log = dbf_list_follow(&log->info.next))
+
+#define dbf_list_for_each_driver_log(log) \
+	dbf_list_for_each_log(log)        \
+		if (!dbf_log_has_flag(log, DBF_LOG_KERNEL))
+
 void dbf_list_clean_name(char *name, const char *wanted);
 void dbf_list_take_name(struct dbf_log *log, const char *name);
 void dbf_list_add(struct dbf_log *log);

@@ -27,6 +27,8 @@ static void change_flags(struct dbf_log *log, u32 flags, bool on)
 {
 	bool is_slow;
 
+	if (on && (flags & DBF_LOG_INCIDENTS))
+		flags |= DBF_LOG_KEEP_FIRST;
 	mutex_lock(&log->lock);
 	flags = on ? log->page->flags | flags : log->page->flags & ~flags;
 	is_slow = (flags & (DBF_LOG_STOPPED | DBF_LOG_PID)) || log->is_early;
@@ -202,10 +204,10 @@ static struct dbf_storage_area *area_after(const struct dbf_log *log,
 }
 
 /*
- * After an exception in @area, by its writer. Exceptions that meet in one area
- * move on once; one that meets a resize moves on in the new storage.
+ * Callers that meet in one area move on once; one that meets a resize moves on in
+ * the new storage.
  */
-void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
+static void move_on(struct dbf_log *log, struct dbf_storage_area *area)
 {
 	struct dbf_storage_area *active = area;
 
@@ -215,6 +217,54 @@ void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
 	while (!try_cmpxchg(&log->active, &active, area_after(log, active)))
 		if (!active || active->number != area->number)
 			break;
+}
+
+/* After an exception in @area, by its writer. */
+void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
+{
+	/* Otherwise a storm would go round, over the history of its own start. */
+	if (!dbf_log_has_flag(log, DBF_LOG_INCIDENTS))
+		move_on(log, area);
+	if (log->at_exception)
+		log->at_exception(log, area);
+}
+
+/* For a writer. Moves a log to its next area, once for each incident. */
+void dbf_log_preserve(struct dbf_log *log, u32 incident)
+{
+	struct dbf_storage_area *area = READ_ONCE(log->active);
+
+	if (!area || READ_ONCE(log->incident.last) == incident ||
+	    xchg(&log->incident.last, incident) == incident)
+		return;
+	WRITE_ONCE(log->incident.area, area->number);
+	if (READ_ONCE(log->page->kept_area) == NO_AREA)
+		WRITE_ONCE(log->incident.kept, incident);
+	move_on(log, area);
+}
+
+/* Gives the kept area back once its incident is saved, and keeps a later one's. */
+void dbf_log_release(struct dbf_log *log, u32 saved)
+{
+	struct dbf_storage_area *active;
+
+	if (!dbf_log_has_flag(log, DBF_LOG_INCIDENTS) ||
+	    READ_ONCE(log->incident.kept) > saved)
+		return;
+	preempt_disable();
+	/* Fully ordered: an incident that still finds an area kept is seen below. */
+	xchg(&log->page->kept_area, NO_AREA);
+	active = READ_ONCE(log->active);
+	if (READ_ONCE(log->incident.last) > saved) {
+		WRITE_ONCE(log->incident.kept, READ_ONCE(log->incident.last));
+		/* With two areas, that incident had none to move to. */
+		if (active && active->number == READ_ONCE(log->incident.area))
+			move_on(log, active);
+		else if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
+			cmpxchg(&log->page->kept_area, NO_AREA,
+				READ_ONCE(log->incident.area));
+	}
+	preempt_enable();
 }
 
 static void move_writers(struct dbf_log *log, struct dbf_storage *storage,

@@ -66,6 +66,19 @@ struct dbf_log {
 	struct dentry *streams_dir;
 
 	struct dbf_ratelimit limits[DBF_NR_RATELIMITS];
+	/* Optional: fetches a log's entries from elsewhere, for a reader. */
+	void (*catch_up)(void);
+	/* Optional: is called by the writer of each exception. */
+	void (*at_exception)(struct dbf_log *log,
+			     const struct dbf_storage_area *area);
+	/* Incidents, by their numbers. */
+	struct {
+		u32 last; /* that has moved the log, */
+		u32 area; /* from this area */
+		u32 kept; /* for which the kept area is kept */
+		u32 failed; /* the last in which it had an exception */
+		u64 written; /* its slots at the last of all */
+	} incident;
 
 	/* These belong to list.c. */
 	struct list_head in_order;
@@ -74,7 +87,7 @@ struct dbf_log {
 	/* These belong to register.c and linger.c. */
 	struct device *device; /* only while it is registered */
 	bool keeps_evidence; /* it was made by dbf_create() */
-	bool has_exception; /* when it was closed */
+	bool has_failure; /* an exception or unsaved incident, at its close */
 	struct list_head in_lingering;
 	/* This belongs to the excerpt. */
 	struct {
@@ -103,6 +116,8 @@ int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep);
 int dbf_log_flush(struct dbf_log *log, int area);
 void dbf_log_reclaim(struct dbf_log *log);
 void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area);
+void dbf_log_preserve(struct dbf_log *log, u32 incident);
+void dbf_log_release(struct dbf_log *log, u32 saved);
 struct dbf_log_totals dbf_log_totals(const struct dbf_log *log);
 
 /* Any context. For what dbf puts in a driver's log, cut at DBF_STRING_MAX. */

@@ -189,6 +189,8 @@ struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log,
 	struct dbf_snapshot *snapshot;
 	struct dbf_storage *storage;
 
+	if (READ_ONCE(log->catch_up))
+		log->catch_up();
 	mutex_lock(&log->lock);
 	storage = log->storage;
 	kref_get(&storage->refs);

@@ -72,7 +72,7 @@ check_register() {
 		refused=1
 	fi
 	assert_files "$VIEWS" old
-	assert_files "$EXTRAS" old .kmsg .mark .status
+	assert_files "$EXTRAS" old .incidents .kmsg .mark .status
 }
 
 test_register_gives_null_or_a_working_log() {

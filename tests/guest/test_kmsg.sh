@@ -81,7 +81,7 @@ test_mirror_has_a_size_and_can_be_off() {
 	wait_until 60 has_mirrored 'line 1400'
 	assert_not_contains "$text" 'line 1000'
 	reload_dbf kmsg_kb=0
-	assert_files "$EXTRAS" .mark .status
+	assert_files "$EXTRAS" .incidents .mark .status
 	unload dbf_test dbf
 	run load_dbf kmsg_kb=4000000000
 	assert_contains "$(dmesg | tail -n 3)" 'kmsg_kb=4000000000: not that much memory'

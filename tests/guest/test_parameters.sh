@@ -36,7 +36,7 @@ test_root_renames_both_directories() {
 	new_log a 1 1 16
 	assert_files "$DEBUGFS/elsewhere" a
 	assert_files /proc/sys/elsewhere debug_active debug_stoppable
-	assert_files "$EXTRAS" a .kmsg .mark .status
+	assert_files "$EXTRAS" a .incidents .kmsg .mark .status
 	assert_not [ -e "$old_views" ]
 	assert_not [ -e "$old_sysctl" ]
 }

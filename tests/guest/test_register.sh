@@ -42,7 +42,7 @@ test_unregister_removes_every_file() {
 	new_log a 1 1 4 hex_ascii value
 	drive unregister a
 	assert_files "$VIEWS"
-	assert_files "$EXTRAS" .kmsg .mark .status
+	assert_files "$EXTRAS" .incidents .kmsg .mark .status
 }
 
 test_logs_do_not_share_entries_or_levels() {
@@ -155,7 +155,7 @@ test_names_that_debugfs_or_dbf_use_still_get_files() {
 		assert_fields "$EXTRAS/$name/stats" "name=$name"
 		drive unregister a
 	done
-	assert_files "$EXTRAS" .kmsg .mark .status
+	assert_files "$EXTRAS" .incidents .kmsg .mark .status
 }
 
 test_files_are_private_by_default() {
