@@ -41,7 +41,7 @@ rebind() {
 
 # once_each FILE COUNT: it has exceptions 1 to COUNT, and none twice.
 once_each() {
-	verdict=$(sed -n 's/.* number //p' "$1" | sort -n |
+	verdict=$(sed -n 's/.*number //p' "$1" | sort -n |
 		awk -v count="$2" '$0 != NR { print "number " NR " is " $0; exit }
 			END { if (NR < count) print NR " of " count }')
 	[ -z "$verdict" ] || fail "the exceptions in $1: $verdict" "$(grep number "$1")"

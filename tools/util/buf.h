@@ -59,6 +59,6 @@ bool dbf_array_reserve(void *array, size_t *room, size_t count,
 #define dbf_append(array, count, room, ...)                 \
 	(dbf_array_reserve(&(array), &(room), count,        \
 			   sizeof(__typeof__(*(array)))) && \
-	 ((array)[count] = (__VA_ARGS__), ++(count)))
+	 ((array)[count] = (__VA_ARGS__), (count) += 1))
 
 #endif /* DBF_UTIL_BUF_H */

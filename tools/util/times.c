@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <time.h>
 
+#include "codec/digits.h"
 #include "util/error.h"
 
 #define DIGITS "0123456789"
@@ -27,12 +28,13 @@ int64_t dbf_now(void)
 	return (int64_t)now.tv_sec * DBF_SECOND + now.tv_nsec;
 }
 
-static char *put_digits(char *to, int64_t value, int digits, char after)
+/* For every entry of `dbf show`, where strftime() is too slow. */
+static char *put_digits(char *to, int64_t value, unsigned int digits,
+			char after)
 {
-	for (int i = digits - 1; i >= 0; i--, value /= 10)
-		to[i] = (char)('0' + value % 10);
-	to[digits] = after;
-	return to + digits + 1;
+	to = dbf_put_digits(to, (uint32_t)value, digits);
+	*to++ = after;
+	return to;
 }
 
 void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)

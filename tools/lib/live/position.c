@@ -103,7 +103,8 @@ static struct dbf_log *find(const struct resumption *to, bool by_id,
 {
 	long index = dbf_names_find(&to->logs, by_id, key, strlen(key));
 
-	return index < 0 ? NULL : to->logs.items[index].value;
+	return to->logs.items && index >= 0 ? to->logs.items[index].value :
+					      NULL;
 }
 
 static int resume_log(struct resumption *to, bool done, const char *id,
@@ -112,7 +113,7 @@ static int resume_log(struct resumption *to, bool done, const char *id,
 	struct dbf_log *log = to->same_loading ? find(to, true, id) : NULL;
 
 	to->own = log ? own_part(log) : NULL;
-	if (log) {
+	if (to->own) {
 		to->own->records.resumed = true;
 		return 0;
 	}

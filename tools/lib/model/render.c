@@ -2,12 +2,12 @@
 /* Records as the text of views. */
 #include "lib/model/render.h"
 
-#include <inttypes.h>
-
+#include "codec/digits.h"
 #include "lib/model/source.h"
 #include "util/times.h"
 
-static const char hex_digits[] = "0123456789abcdef";
+/* More than the columns before the data can take, a caller's name aside. */
+#define HEADER_ROOM 80
 
 /* Code page 037, with a dot for all that ASCII cannot print. */
 static const char from_ebcdic[] = "................................"
@@ -34,8 +34,7 @@ enum dbf_rendering dbf_rendering_of(const char *view)
 static char *put_hex(char *to, const char *data, size_t size, bool blanks)
 {
 	for (size_t i = 0; i < size; i++) {
-		*to++ = hex_digits[(unsigned char)data[i] >> 4];
-		*to++ = hex_digits[data[i] & 0xf];
+		to = dbf_put_hex(to, (unsigned char)data[i], 2);
 		if (blanks)
 			*to++ = ' ';
 	}
@@ -120,29 +119,48 @@ bool dbf_apply_view(struct dbf_record *record, enum dbf_rendering rendering,
 	return true;
 }
 
+static char *put_column(char *to, uint64_t value, unsigned int width,
+			char after)
+{
+	to = dbf_put_decimal(to, (uint32_t)value, width);
+	*to++ = after;
+	return to;
+}
+
 static void add_header(struct dbf_buf *buf, const struct dbf_record *record,
 		       bool exception)
 {
-	uint64_t time = (uint64_t)record->time;
+	/* crash(8) and the console give a name and no address. */
+	const char *symbol = record->caller ? NULL : record->symbol;
+	char *to = dbf_buf_reserve(buf,
+				   HEADER_ROOM + (symbol ? strlen(symbol) : 0));
+	uint64_t time = (uint64_t)record->time, seconds = time / DBF_SECOND;
 
-	dbf_buf_printf(buf, "%02u %011" PRIu64 ":%06u %u %c %04u ",
-		       record->area, time / DBF_SECOND,
-		       (unsigned int)(time % DBF_SECOND / 1000),
-		       record->level == DBF_NO_LEVEL ? 0 : record->level % 10,
-		       exception ? '*' : '-', record->cpu);
-	if (record->caller || !record->symbol) {
-		dbf_buf_printf(buf, "%0*" PRIx64 "  ",
-			       record->caller > UINT32_MAX ?
-				       16 :
-				       dbf_caller_digits(record->log),
-			       record->caller);
+	if (!to)
 		return;
+	to = put_column(to, record->area, 2, ' ');
+	to = dbf_put_digits(to, (uint32_t)(seconds / 100000000), 3);
+	to = put_column(to, seconds % 100000000, 8, ':');
+	to = put_column(to, time % DBF_SECOND / 1000, 6, ' ');
+	to = put_column(to,
+			record->level == DBF_NO_LEVEL ? 0 : record->level % 10,
+			1, ' ');
+	to = stpcpy(to, exception ? "* " : "- ");
+	to = put_column(to, record->cpu, 4, ' ');
+	if (symbol) {
+		/* Without blanks, as tools split the columns on them. */
+		for (*to++ = '<'; *symbol; symbol++)
+			if ((unsigned char)*symbol > ' ')
+				*to++ = *symbol;
+		*to++ = '>';
+	} else {
+		to = dbf_put_hex(
+			to, record->caller,
+			record->caller > UINT32_MAX ?
+				16 :
+				(unsigned int)dbf_caller_digits(record->log));
 	}
-	/* A name alone; without blanks, as tools split the columns on them. */
-	dbf_buf_add(buf, "<", 1);
-	for (const char *at = record->symbol; *at; at++)
-		dbf_buf_add(buf, at, (unsigned char)*at > ' ');
-	dbf_buf_add(buf, ">  ", 3);
+	end_at(buf, stpcpy(to, "  "));
 }
 
 static void add_slots(struct dbf_buf *buf, const struct dbf_record *record)
