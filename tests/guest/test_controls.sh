@@ -133,8 +133,8 @@ test_resize_empties_the_log() {
 	assert_value "$LOG/pages" 3
 	expect 'a 3 3 3 16' info a
 	assert_numbers a
-	drive burst a sprintf 1 5000
-	assert_numbers a "0:$((5001 - 3 * slots))-5000"
+	drive burst a sprintf 1 $((4 * slots))
+	assert_numbers a "0:$((slots + 1))-$((4 * slots))"
 }
 
 test_resize_to_the_same_size_empties_too() {
