@@ -463,7 +463,7 @@ write_strings_slow(struct dbf_log *log, u32 source, unsigned long *word,
 	return write_scratch(log, source, buf, tail, dbf_stamp_now());
 }
 
-static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_MAX) <
+static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_ROOM) <
 	      DBF_SCRATCH_MAX);
 
 /* Like write_scratch(), where the word of each %s is still its pointer. */
@@ -528,13 +528,13 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	if (unlikely(!area ||
 		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &site)))
 		goto slow;
-	if (unlikely(length > PEEK(log->fast_size) ||
-		     (is_named && !dbf_is_stored_name((const char *)a))))
+	if (unlikely(is_named && !dbf_is_stored_name((const char *)a)))
 		goto scratch;
-	/* What most often follows a name, after a number, is __func__. */
-	if (unlikely(site->detail != length) &&
+	/* The string that most often follows a name is __func__. */
+	if (unlikely(site->detail != length || length > PEEK(log->fast_size)) &&
 	    !(is_named && nr_words > 1 &&
 	      site->detail == length + DBF_DETAIL_STRING(1) &&
+	      length <= PEEK(log->fast_size) &&
 	      dbf_is_constant(dbf_owner_of(tag), (const char *)b) &&
 	      dbf_capture_constant(&b)))
 		goto scratch;

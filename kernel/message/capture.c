@@ -70,7 +70,7 @@ char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
 		struct dbf_index_value known = { .detail = DBF_DETAIL_UNKNOWN };
 		const char *string = (const char *)*word;
 
-		if (!(strings & 1) || (last - tail > DBF_STRING_MAX &&
+		if (!(strings & 1) || (last - tail >= DBF_STRING_ROOM &&
 				       dbf_capture_string(word, &tail, owner)))
 			continue;
 		if (dbf_is_constant(owner, string))

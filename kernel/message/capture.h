@@ -18,6 +18,8 @@
 #include "message/dictionary.h"
 #include "message/names.h"
 
+#define DBF_STRING_ROOM (DBF_STRING_MAX + sizeof(long))
+
 char *dbf_capture(char *buf, const char *last, const struct dbf_call *call,
 		  const struct dbf_index_value *site, bool withholds,
 		  va_list *args);
@@ -39,10 +41,7 @@ static __always_inline bool dbf_capture_can_follow(const void *pointer)
 	return (unsigned long)pointer + MAX_ERRNO >= PAGE_SIZE + MAX_ERRNO;
 }
 
-/*
- * strscpy() into DBF_STRING_MAX + 1 bytes, without the call where that pays. What
- * lies behind the NUL may be a secret, and is not copied.
- */
+/* strscpy() into DBF_STRING_MAX + 1 bytes, without the call where that pays. */
 static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 {
 #ifdef CONFIG_DCACHE_WORD_ACCESS
@@ -52,13 +51,11 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 
 	for (done = 0; done <= DBF_STRING_MAX; done += sizeof(word)) {
 		word = load_unaligned_zeropad(string + done);
+		dbf_capture_word(to + done, word);
 		if (has_zero(word, &bits, &constants)) {
 			bits = prep_zero_mask(word, bits, &constants);
-			bits = create_zero_mask(bits);
-			dbf_capture_word(to + done, word & zero_bytemask(bits));
-			return done + find_zero(bits);
+			return done + find_zero(create_zero_mask(bits));
 		}
-		dbf_capture_word(to + done, word);
 	}
 	return -E2BIG;
 #else
@@ -81,7 +78,7 @@ static __always_inline bool dbf_capture_constant(unsigned long *word)
 
 /*
  * Replaces the pointer of a %s by its reference, in the common cases. A copy goes
- * to *@tail, which moves on. It has room for DBF_STRING_MAX + 1 bytes.
+ * to *@tail, which moves on. It has DBF_STRING_ROOM.
  */
 static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
 					       const struct module *owner)
@@ -97,6 +94,8 @@ static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
 	if (unlikely(length < 0))
 		return false;
 	*tail += length;
+	/* The copy went on to the end of a word, and maybe into a secret. */
+	dbf_capture_word(*tail, 0);
 	*word = DBF_STRING_COPY | length;
 	return true;
 }

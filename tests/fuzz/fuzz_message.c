@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The renderer. An input is a byte of flags, a format, a NUL, and the data.
+ * The renderer of the module and libdbf. An input is a byte of flags, a format, a
+ * NUL, and the data.
  *
  * Seeds: build/fuzz/seeds/message
  * Runs: 20000
@@ -9,12 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <uapi/dbf_format.h>
+#include "codec/message.h"
 #include "exercise.h"
-#include "lib/dump/message.h"
 
 #define WIDE_WORDS 0x1
 #define BIG_END_FIRST 0x2
-#define WAS_CUT 0x4
+#define IN_KERNEL 0x4 /* pointers are hashed, and the buffer is small */
 
 /* Most ids give the format, so that few inputs end at the first word. */
 static const char *find_text(void *format, uint32_t id)
@@ -22,25 +24,34 @@ static const char *find_text(void *format, uint32_t id)
 	return id % 8 ? format : NULL;
 }
 
+static const char *hash(uint64_t *pointer)
+{
+	*pointer >>= 1;
+	return *pointer & 1 ? NULL : "(ptrval)";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static struct dbf_message message;
 	const uint8_t *end = size ? memchr(data + 1, 0, size - 1) : NULL;
 	struct dbf_message_origin origin = { .text = find_text };
-	char *format;
+	struct dbf_output out = { .room = DBF_TEXT_MAX };
 
 	if (!end)
 		return 0;
-	/* A copy of its own, for a read past its end to be noticed. */
-	format = strdup((const char *)data + 1);
-	origin.dictionary = format;
+	/* Each has memory of its own, for a step past its end to be noticed. */
+	origin.dictionary = strdup((const char *)data + 1);
 	origin.word_size = data[0] & WIDE_WORDS ? 8 : 4;
 	origin.big_endian = data[0] & BIG_END_FIRST;
-	dbf_message_render(&message, &origin, end + 1,
-			   (size_t)(data + size - (end + 1)),
-			   data[0] & WAS_CUT);
-	if (message.size >= DBF_MESSAGE_ROOM || message.text[message.size])
+	if (data[0] & IN_KERNEL) {
+		origin.hash = hash;
+		out.room = data[0] >> 3;
+	}
+	out.text = malloc(out.room + sizeof(DBF_CUT_MARK));
+	dbf_message_print(&out, &origin, end + 1,
+			  (size_t)(data + size - (end + 1)));
+	if (out.text[out.length])
 		abort();
-	free(format);
+	free(out.text);
+	free(origin.dictionary);
 	return 0;
 }

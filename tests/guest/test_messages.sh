@@ -47,6 +47,10 @@ test_pointer_extensions_are_read_at_the_call() {
 	assert_like_snprintf extensions
 }
 
+test_nested_messages_are_read_at_the_call() {
+	assert_like_snprintf nested
+}
+
 test_format_that_is_not_constant_is_read_at_the_call() {
 	assert_like_snprintf variable_format
 }
@@ -64,7 +68,7 @@ pointers_are_hashed() {
 	case $reply in *ptrval*) return 1 ;; esac
 }
 
-test_view_hashes_pointers_and_records_do_not() {
+test_view_and_records_hash_pointers() {
 	new_log a 1 1 32 sprintf
 	# The kernel has no key for the hash until it has gathered entropy.
 	head -c 1 /dev/random >/dev/null
@@ -72,7 +76,7 @@ test_view_hashes_pointers_and_records_do_not() {
 	drive message a pointer
 	assert_ne "${reply% *}" "${reply#* }" "the hash"
 	assert_view a/sprintf "00 1 - $reply"
-	assert_pass "message 0 0+1 1 ${reply#* } ${reply#* }\\n" end <"$EXTRAS/a/records"
+	assert_pass "message 0 0+1 1 $reply\\n" end <"$EXTRAS/a/records"
 }
 
 test_message_past_64_kib_is_cut_and_marked() {

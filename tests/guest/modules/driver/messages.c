@@ -92,6 +92,27 @@ static void log_extensions(debug_info_t *log)
 	memzero_explicit(&address, sizeof(address));
 }
 
+static __printf(2, 3) void wrap(debug_info_t *log, const char *fmt, ...)
+{
+	struct va_format inner = { .fmt = fmt };
+	char outer[] = "outer";
+	va_list args;
+
+	va_start(args, fmt);
+	inner.va = &args;
+	MESSAGE(log, "%s <%pV> %llx %s\n", outer, &inner, 1ULL << 40, outer);
+	va_end(args);
+}
+
+static void log_nested(debug_info_t *log)
+{
+	char format[] = "%d %llx %s %*pI4", text[] = "inner";
+
+	wrap(log, "no arguments");
+	wrap(log, "%d %llx %s %s %pM", 1, -2ULL, text, "constant", text);
+	wrap(log, format, 1, -2ULL, text, 20, text);
+}
+
 static void log_pointer(debug_info_t *log)
 {
 	MESSAGE(log, "%p %px\n", (void *)0x12345678, (void *)0x12345678);
@@ -139,6 +160,7 @@ static const struct {
 	{ "strings", log_strings },
 	{ "changing", log_changing },
 	{ "extensions", log_extensions },
+	{ "nested", log_nested },
 	{ "pointer", log_pointer },
 	{ "variable_format", log_variable_format },
 	{ "no_newline", log_no_newline },

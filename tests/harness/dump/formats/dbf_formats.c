@@ -83,6 +83,30 @@ static void log_text(void)
 	CASE("not ASCII \xc3\xa4 %c%c\n", 0xc3, 0xb6);
 }
 
+static __printf(1, 2) void log_nested(const char *fmt, ...)
+{
+	struct va_format inner = { .fmt = fmt };
+	va_list args;
+
+	va_start(args, fmt);
+	inner.va = &args;
+	CASE("nested %s [%pV] %llx\n", writable, &inner, 1ULL << 40);
+	va_end(args);
+}
+
+static void log_extensions(void)
+{
+	static char format[] = "writable format %d %llx %s %pI4\n";
+	dma_addr_t address = 0x12345678;
+
+	CASE("extensions [%20pM] [%*phN] %pad %s\n", writable, 3, writable,
+	     &address, writable);
+	CASE(format, 1, -2ULL, writable, writable);
+	log_nested("%d %llx %s %s %pI4", 1, -2ULL, writable, "constant",
+		   writable);
+	log_nested(writable, 0);
+}
+
 /* Every argument takes a word, but a 64-bit one on a 32-bit kernel. */
 #define WORD(value) ((unsigned long)(value))
 #if BITS_PER_LONG == 64
@@ -124,6 +148,7 @@ static int __init formats_init(void)
 	log_integers();
 	log_differences();
 	log_text();
+	log_extensions();
 	for (i = 0; i < count; i++) {
 		/* A full dictionary would have the text rendered at the call. */
 		if (i % 50 == 0)
@@ -143,5 +168,6 @@ static void __exit formats_exit(void)
 
 module_init(formats_init);
 module_exit(formats_exit);
-MODULE_DESCRIPTION("Formats for testing both of dbf's renderers");
+MODULE_DESCRIPTION(
+	"Formats for testing dbf's renderer, in the module and in libdbf");
 MODULE_LICENSE("GPL");
