@@ -54,6 +54,8 @@
  * @pages_per_area: the size of each
  * @next: the next log, for those who walk a dump by hand
  * @name: the name of its directory, which may differ from the one asked for
+ *
+ * Call it ``debug_info_t``: on arm and arm64, the kernel has taken the other name.
  */
 struct debug_info {
 	int level;
@@ -265,7 +267,7 @@ static inline debug_info_t *debug_register(const char *name, int pages,
  * preemption off since it loaded @id, as in hard interrupt context. Any other
  * call on the log must have returned.
  *
- * Context: May sleep. Takes the CPU hotplug lock, so not in a hotplug callback.
+ * Context: May sleep.
  */
 static inline void debug_unregister(debug_info_t *id)
 {

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# DBF_DEV_DBG, on the synthetic driver in dev_dbg/. The test kernel has no dynamic
-# debug, and Debian's kernels have it.
+# DBF_DEV_DBG, on the synthetic driver in dev_dbg/.
 #
 # guest: --modules tests/guest/dev_dbg
 . "$(dirname "$0")/helpers.sh"
