@@ -73,7 +73,7 @@ build_test_kernel() {
 	unset MAKEFLAGS ARCH CROSS_COMPILE LLVM KCFLAGS
 	configure_test_kernel "$source"
 	say "building the test kernel in $dir (750 objects or more, once)"
-	[ -n "${KCONFIG_FRAGMENT:-}" ] || say "  it has no block layer, TCP/IP or I2C;" \
+	[ -n "${KCONFIG_FRAGMENT:-}" ] || say "  it has no block layer, network or I2C;" \
 		"scripts/guest --kconfig adds options"
 	nice make -C "$dir/headers" -j"$(nproc)" UBSAN_SANITIZE=n \
 		KASAN_SANITIZE="\$(if \$(filter $WATCHED,\$(obj)),y,n)" \
