@@ -166,33 +166,44 @@ struct dbf_stream_tail {
 
 _Static_assert(sizeof(struct dbf_stream_record) == 56, "readers rely on it");
 
+#define DBF_EXCERPT_VERSION 2
+
 /**
  * DOC: console
  *
- * With ``dump_on_oops=N``, an oops or panic prints the newest entries, log by log
- * and area by area. Every line names its log, since others may come between::
+ * With ``dump_on_oops=N``, an oops or panic prints an *excerpt*: the newest
+ * entries, log by log::
  *
- *   dbf: begin of dump boot_offset=1700924105002847113
- *   dbf: net: log level=3 pages=1 areas=4 buf_size=32 omitted=170
- *   dbf: net: text 00 01700924211:084017 3 - 0001 <poll+0x1a [net]>  first line
- *   dbf: net: line second line of that message
- *   dbf: net: more , which was too long for one
- *   dbf: net: data,hardirq 01 01700924211:084020 1 * 0001 <irq+0x70 [net]>  45434b44
- *   dbf: net: more 00000000
- *   dbf: end of dump other_logs=2 omitted=340
+ *   dbf: ~3f2a.1 begin version=2 boot_offset=1700924105002847113 ~93ce8b
+ *   dbf: ~3f2a.2 incident 1700924209.731002 1 error\x0aeth0: no link\x0a0 net ~c6c1eb
+ *   dbf: ~3f2a.3 log net level=3 pages=1 areas=4 buf_size=32 flags=0 omitted=17 ~cd9218
+ *   dbf: ~3f2a.4 text net 0 1700924211.084017 3 cpu1 poll+0x1a [net]: a long \ ~aabac1
+ *   dbf: ~3f2a.5 more message ~dcfc5b
+ *   dbf: ~3f2a.6 data,nmi net 1 1700924211.084020 1* cpu1 ?: 45434b44 ~1174c8
+ *   dbf: ~3f2a.7 end other_logs=2 omitted=340 ~532ae2
  *
- * ``boot_offset`` is as in &struct dbf_anchor_page. ``omitted`` counts the slots
- * since the last flush that are not shown: of one log or, at the end, of the
- * ``other_logs`` of which nothing is, and of entries that were overwritten
- * meanwhile. Marks may follow an entry's first word: its context unless that is
- * a task, and ``pid=N``. A record is printed by its fields, as text.
+ * A line starts with the excerpt's id, in four hex digits, and its own number, so
+ * that of the last line is their count. It ends in its check: in hex, the low 24
+ * bits of zlib's CRC-32 of everything from the first ``~`` to the second. No line
+ * has two blanks in a row. Readers skip words and keys that they do not know.
  *
- * An entry starts with ``text`` or ``data`` and the header of the views, but with
- * the caller's name in angle brackets (``<?>`` if there is none). ``line``
- * goes on with the entry after a newline, and ``more`` without one. In text, a
- * backslash, a byte outside 0x20 to 0x7e and a blank that would end a line are
- * written as ``\xHH``; a final newline is left out, and ``%p`` is hashed.
- * An entry that is not whole ends in %DBF_CUT_MARK.
+ * ``boot_offset`` is as in &struct dbf_anchor_page, and ``flags`` as in
+ * &struct dbf_log_page. ``omitted`` counts the slots since the last flush that
+ * are not shown: of one log or, at the end, of the ``other_logs`` of which nothing
+ * is, and of entries that were overwritten meanwhile. An ``incident`` has its time
+ * and its message from the list of incidents.
+ *
+ * An entry starts with ``text`` or ``data``. Marks may follow that word: its
+ * context unless that is a task, and ``pid=N``. Then come its log, area, time,
+ * level (with ``*`` for an exception), CPU and caller (``?`` if there is none).
+ * A record is printed by its fields, as text. After a final backslash, the entry
+ * goes on in a line ``more``. One that is not whole ends in %DBF_CUT_MARK.
+ *
+ * In text and names, ``\xHH`` stands for a backslash, a ``~``, a byte that is not
+ * printable ASCII, and a blank that is in a name, follows another or ends the
+ * entry. A final newline is left out, and ``%p`` is hashed.
+ *
+ * Version 1 had neither numbers nor checks, and started with ``begin of dump``.
  */
 
 #endif /* _UAPI_DBF_STREAM_H */

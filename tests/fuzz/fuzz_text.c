@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Text, as a paste or console log and as the view files of a tree.
+ * Text: as a paste, console log or JSON lines, and as the view files of a tree.
  *
  * Seeds: tests/tools/fixtures/reader/paste.txt
  * Seeds: tests/tools/fixtures/reader/console.txt
+ * Seeds: tests/tools/fixtures/reader/excerpt-v2.txt
+ * Seeds: tests/tools/fixtures/reader/entries.jsonl
+ * Seeds: tests/tools/fixtures/reader/journal.jsonl
+ * Seeds: tests/cases/customer-files/console-wrapped/terminal.txt
+ * Seeds: tests/cases/customer-files/console-dropped-lines/serial.log
+ * Seeds: tests/cases/customer-files/journal-pager-cut/journal.txt
  * Seeds: tests/cases/customer-files/pstore-parts/pstore.txt
  * Seeds: tests/cases/customer-files/console-doubled/serial.log
  * Seeds: tests/cases/customer-files/console-escaped-cr/messages
@@ -13,6 +19,7 @@
  */
 #include <stdlib.h>
 
+#include "codec/crc.h"
 #include "exercise.h"
 #include "lib/open/open.h"
 #include "lib/text/views.h"
@@ -39,6 +46,30 @@ static int views_open(struct dbf_source *source, struct dbf_input *in,
 	return 0;
 }
 
+/* Mends the checks of an excerpt's lines, or no change would get past them. */
+static void exercise_sealed(const uint8_t *data, size_t size)
+{
+	struct dbf_buf text = { 0 };
+	char *start, *mark, check[7];
+
+	dbf_buf_add(&text, data, size);
+	start = strchr(text.data, '~');
+	while (start && (mark = strchr(start + 1, '~'))) {
+		if (strcspn(mark, "\n") != sizeof(check)) {
+			start = mark;
+			continue;
+		}
+		snprintf(check, sizeof(check), "%06x",
+			 dbf_crc32(start, (size_t)(mark + 1 - start)) &
+				 0xffffff);
+		memcpy(mark + 1, check, sizeof(check) - 1);
+		start = strchr(mark + 1, '~');
+	}
+	if (memcmp(text.data, data, size) != 0)
+		fuzz_exercise(fuzz_open(&dbf_text_source, text.data, size));
+	dbf_buf_free(&text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct dbf_source_type views = {
@@ -49,6 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	dbf_text_source.probe(data, size);
 	fuzz_exercise(fuzz_open(&dbf_text_source, data, size));
+	exercise_sealed(data, size);
 	fuzz_exercise(fuzz_open(&views, data, size));
 	return 0;
 }

@@ -1,10 +1,18 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Reading back what dump_on_oops prints.
+# Reading back excerpts of version 1, which have neither numbers nor checks.
 . "$(dirname "$0")/reader.sh"
 
 CONSOLE=$FIXTURES/console.txt
 HEADER='00 01700000000:000001 3 - 0000 <?> '
+LOG='log level=3 pages=1 areas=1 buf_size=8 omitted=0'
+
+# As in reader.sh, but without the note that every such excerpt draws.
+json() {
+	run "$DBF" show --format json --from "$@"
+	sed -i '/ is of an older dbf.ko: /d' "$ERR"
+	err=$(cat "$ERR")
+}
 
 # assert_reads_with_prefix SED: in place of printk's time stamp.
 assert_reads_with_prefix() {
@@ -21,6 +29,20 @@ test_entries_equal_those_of_the_running_system() {
 	jq -c "$fields" "$OUT" >actual
 	grep -v -e 'link up' -e 'number 3' "$FIXTURES/entries.jsonl" |
 		jq -c "$fields" | assert_same actual -
+}
+
+test_one_note_says_that_cut_lines_cannot_be_told() {
+	cat "$CONSOLE" "$CONSOLE" >log
+	run "$DBF" show --from log
+	assert_error 0 'its lines have no check'
+}
+
+test_pids_are_shown_and_can_be_chosen() {
+	printf 'dbf: a: %s\n' "$LOG" "text,pid=41 $HEADER one" \
+		"text,nmi,pid=42 01${HEADER#00} two" >log
+	json log
+	assert_jq .pid '41|42'
+	assert_shows two log --pid 42
 }
 
 test_omitted_entries_are_a_gap_and_geometry_is_known() {
@@ -40,7 +62,7 @@ test_prefixes_of_loggers_do_not_matter() {
 	assert_reads_with_prefix 's/^/usb 1-1: new device\n/'
 }
 
-test_kernel_lines_around_a_dump_draw_no_note() {
+test_kernel_lines_around_an_excerpt_draw_no_note() {
 	{ echo '[    1.000000] booting' && sed '5a[   12.674000] usb 1-1: new device' "$CONSOLE" &&
 		echo '[   13.000000] Rebooting in 5 seconds..'; } >log
 	json log
@@ -48,7 +70,7 @@ test_kernel_lines_around_a_dump_draw_no_note() {
 	assert_eq "$err" ''
 }
 
-test_kernel_log_without_a_dump_names_dump_on_oops() {
+test_kernel_log_without_an_excerpt_names_dump_on_oops() {
 	echo '[    1.000000] Kernel panic - not syncing' >log
 	json log
 	assert_error 1 dump_on_oops
@@ -63,7 +85,8 @@ test_escaped_cr_is_no_part_of_a_line() {
 test_copies_of_each_line_count_once_but_equal_pieces_stay() {
 	assert_reads_with_prefix p
 	assert_reads_with_prefix 'p; p'
-	printf 'dbf: %s\n' 'begin of dump' "a: data $HEADER 01" 'a: more 00' 'a: more 00' \
+	printf 'dbf: %s\n' 'begin of dump' "a: $LOG" \
+		"a: data $HEADER 01" 'a: more 00' 'a: more 00' \
 		'end of dump' >log
 	assert_shows 010000 log
 	sed p log >twice
@@ -76,13 +99,14 @@ test_two_machines_that_cannot_be_told_apart_are_damage() {
 	assert_status 3
 }
 
-# boot OFFSET: a console log with an oops and a dump, which may give its offset.
+# boot OFFSET: a console log with an oops and an excerpt, which may give its offset.
 boot() {
 	cat <<-END
 		[    1.000000] driver loaded
 		login:
 		<1>[    5.000000][    C2] BUG: kernel NULL pointer dereference
 		[    5.100000] dbf: begin of dump$1
+		[    5.100000] dbf: a: $LOG
 		[    5.100001] dbf: a: text 00 01700000000:500000 3 - 0000 <?>  early
 		[    5.100002] dbf: a: text 00 01700000004:000000 3 - 0000 <?>  late
 		[    5.100003] dbf: end of dump
@@ -107,43 +131,45 @@ test_dmesg_without_an_offset_puts_the_oops_behind_the_newest_entry() {
 	assert_eq "$err" ''
 	assert_shows 'driver loaded|early|late|BUG: kernel NULL pointer dereference|Kernel panic' log --dmesg
 	assert_contains "$err" 'is an estimate'
-	assert_contains "$err" 'boots without a dump'
+	assert_contains "$err" 'boots without an excerpt'
 	boot '' | sed 's/^.*\] /Mar  9 16:00:00 n7 kernel: /' >messages
 	assert_shows 'early|late|driver loaded|BUG: kernel NULL pointer dereference|Kernel panic' messages --dmesg
 }
 
-test_pieces_are_joined_across_other_logs() {
+test_pieces_are_joined() {
 	cat >log <<-END
+		dbf: a: b: $LOG
 		dbf: a: b: text $HEADER one\\x20
-		dbf: c: data $HEADER 01
 		dbf: a: b: more two
-		dbf: c: more 02
 		dbf: a: b: line
 		dbf: a: b: line four
+		dbf: c: $LOG
+		dbf: c: data $HEADER 01
+		dbf: c: more 02
 	END
 	assert_shows 'one two//four|0102' log
 	assert_jq '"\(.log) \(.symbol)"' 'a: b null|c null'
 }
 
-test_second_dump_adds_only_what_is_new() {
+test_second_excerpt_adds_only_what_is_new() {
 	{ sed '/number 6/d' "$CONSOLE" && cat "$CONSOLE"; } |
 		sed 's/987861\(.*number 6\)/987862\1/' >log
 	assert_shows 'lost 3|number 4|number 5|number 6' log ring
 }
 
-test_dump_that_is_cut_off_is_damage() {
+test_excerpt_that_is_cut_off_is_damage() {
 	head -n 5 "$CONSOLE" >log
 	json log
-	assert_error 3 'the end of a dump on the console is missing'
+	assert_error 3 'the end of an excerpt is missing'
 	assert_contains "$out" 'number 5'
 	tail -n +4 "$CONSOLE" >log
 	json log
 	assert_status 3
-	assert_contains "$err" 'the beginning of a dump'
+	assert_contains "$err" 'the beginning of an excerpt'
 }
 
 test_data_that_the_kernel_cut_is_marked() {
-	printf 'dbf: a: %s\n' "data $HEADER 01" 'more 02[cut]' >log
+	printf 'dbf: a: %s\n' "$LOG" "data $HEADER 01" 'more 02[cut]' >log
 	assert_shows 0102 log
 	assert_jq .cut true
 }
@@ -164,7 +190,7 @@ test_garbled_lines_are_damage() {
 	END
 	json log
 	assert_status 3
-	assert_jq '"\(.data) \(.cut)"' '01 true'
+	assert_jq 'select(.time) | "\(.data) \(.cut)"' '01 true'
 	assert_contains "$err" 'line 1: the end'
 	assert_contains "$err" 'line 3: a damaged entry'
 	sed '4s/line l/liusb 1-1/' "$CONSOLE" >log

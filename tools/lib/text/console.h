@@ -1,32 +1,44 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The lines that dump_on_oops prints, behind whatever a logger put in front. */
+/* What the lines of an excerpt say, once they are in order. */
 #ifndef DBF_TEXT_CONSOLE_H
 #define DBF_TEXT_CONSOLE_H
 
 #include "lib/text/parser.h"
 #include "lib/text/printk.h"
 
-/* Starts as all zeros. */
+/* Starts as all zeros, but for @parser. */
 struct dbf_console {
-	struct dbf_names logs;
+	struct dbf_parser *parser;
 	struct dbf_printk printk;
-	unsigned long begins, ends;
-	bool overlap; /* one dump began inside another */
-	/* Each console on one serial line prints a copy of every line. */
-	struct dbf_buf last;
-	unsigned int copies, copies_seen;
+	/* An oops and the panic after it may print the same entries. */
+	struct dbf_names printed;
+	unsigned long excerpts; /* how many came before the current one */
+	bool no_contexts; /* the module did not print them yet */
+	bool overlap; /* one excerpt began inside another */
+
+	struct dbf_log *log; /* of the last line */
+	bool in_entry; /* its last entry may go on */
+	bool goes_on; /* and has said that it does */
+	bool after_loss;
 };
 
-/*
- * Take the parser's current line if it is one of those, with its "dbf: "
- * before @limit. Returns 1 if so, 0 if not, and -1 on failure.
- */
-int dbf_console_line(struct dbf_console *console, struct dbf_parser *parser,
-		     const char *limit, struct dbf_error *err);
+/* The parser's current line has one of an excerpt's at @start. */
+int dbf_console_found(struct dbf_console *console, const char *start,
+		      struct dbf_error *err);
 
-/* After the last line. Reports dumps that are not whole. */
-int dbf_console_end(struct dbf_console *console, struct dbf_source *source,
-		    struct dbf_error *err);
-void dbf_console_free(struct dbf_console *console);
+/*
+ * Both take a line without its number and check. The first is for the kernel's
+ * lines, and is called in the order of the file.
+ */
+void dbf_console_notice(struct dbf_console *console, const char *line);
+int dbf_console_take(struct dbf_console *console, char *line,
+		     struct dbf_error *err);
+
+/* The last entry is cut; or lines are missing here. The caller reports either. */
+int dbf_console_cut(struct dbf_console *console, struct dbf_error *err);
+int dbf_console_lose(struct dbf_console *console, struct dbf_error *err);
+
+/* Undo \xHH in place, and return the new size. */
+size_t dbf_unescape(char *text, size_t size);
 
 #endif /* DBF_TEXT_CONSOLE_H */

@@ -5,6 +5,34 @@
 /* hex_ascii prints four characters for a byte; mail adds some. */
 #define HEX_TEXT_MAX ((size_t)5 * DBF_MAX_BUF_SIZE)
 
+struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
+			       const char *name, struct dbf_error *err)
+{
+	long index = dbf_names_add(&parser->logs, form, name, strlen(name));
+
+	if (index < 0) {
+		dbf_fail_memory(err);
+		return NULL;
+	}
+	if (!parser->logs.items[index].value)
+		parser->logs.items[index].value =
+			dbf_log_add(parser->source, name, err);
+	return parser->logs.items[index].value;
+}
+
+struct dbf_log *dbf_parser_incidents(struct dbf_parser *parser,
+				     struct dbf_error *err)
+{
+	struct dbf_log *list =
+		dbf_parser_log(parser, DBF_FORM_INCIDENTS, "incidents", err);
+
+	if (list) {
+		dbf_log_set_flags(list, DBF_LOG_KERNEL | DBF_LOG_INCIDENT_LIST);
+		dbf_log_set_text(list);
+	}
+	return list;
+}
+
 static bool find_first(struct dbf_parser *parser)
 {
 	struct dbf_lines *lines = &parser->lines;
@@ -219,4 +247,5 @@ void dbf_parser_free(struct dbf_parser *parser)
 {
 	dbf_lines_free(&parser->lines);
 	dbf_buf_free(&parser->bytes);
+	dbf_names_free(&parser->logs);
 }

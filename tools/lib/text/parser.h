@@ -7,6 +7,15 @@
 #include "lib/text/header.h"
 #include "util/lines.h"
 
+/* Entries that come in different forms make different logs. */
+enum dbf_form {
+	DBF_FORM_VIEW,
+	DBF_FORM_EXCERPT,
+	DBF_FORM_JSON,
+	DBF_FORM_JSON_KERNEL,
+	DBF_FORM_INCIDENTS,
+};
+
 struct dbf_parser {
 	struct dbf_source *source;
 	struct dbf_lines lines;
@@ -16,7 +25,8 @@ struct dbf_parser {
 	bool all_hex; /* the view is hex_ascii */
 	bool quiet; /* the same text has been reported on before */
 
-	bool found; /* an entry */
+	struct dbf_names logs; /* by form and name */
+	bool found; /* an entry, outside excerpts */
 	size_t messages; /* how many entries are one */
 	bool in_message; /* the last entry is one, and may go on */
 	unsigned long blank_lines; /* since the last line that was not */
@@ -24,6 +34,14 @@ struct dbf_parser {
 	struct dbf_buf bytes;
 	struct dbf_header header;
 };
+
+/* The log of that form and name, which is added the first time. */
+struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
+			       const char *name, struct dbf_error *err);
+
+/* The list of incidents. Its entries are as in dbf_format.h. */
+struct dbf_log *dbf_parser_incidents(struct dbf_parser *parser,
+				     struct dbf_error *err);
 
 /* The first header of the current line, into @header. */
 bool dbf_parser_find(struct dbf_parser *parser);

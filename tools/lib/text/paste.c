@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One text file as people paste it, with prompts, quoting and prose. */
-#include "lib/text/console.h"
+#include <errno.h>
+
+#include "lib/text/excerpt.h"
+#include "lib/text/json.h"
 #include "lib/text/pstore.h"
+#include "lib/text/refusal.h"
 
 #define LOG_NAME_MAX 63
 
 struct paste {
 	struct dbf_parser parser;
 	struct dbf_console console;
+	struct dbf_excerpts excerpts;
+	struct dbf_old_excerpts old;
 	struct dbf_pstore pstore;
-	struct dbf_names logs;
 	/* Of the entries to come, as far as a prompt or a file's name tells. */
 	char name[LOG_NAME_MAX + 1];
 	bool renamed;
@@ -200,25 +205,16 @@ static int leave_log(struct dbf_parser *parser, struct dbf_error *err)
 static int choose_log(struct paste *paste, struct dbf_error *err)
 {
 	struct dbf_parser *parser = &paste->parser;
-	struct dbf_name *name;
-	long index;
 
 	if (parser->log &&
 	    (!paste->renamed || !strcmp(paste->name, parser->log->name)))
 		return 0;
 	paste->renamed = false;
-	index = dbf_names_add(&paste->logs, 0, paste->name,
-			      strlen(paste->name));
-	if (index < 0)
-		return dbf_fail_memory(err);
 	if (leave_log(parser, err))
 		return -1;
-	name = &paste->logs.items[index];
-	if (!name->value)
-		name->value = dbf_log_add(parser->source, paste->name, err);
-	if (!name->value)
+	parser->log = dbf_parser_log(parser, DBF_FORM_VIEW, paste->name, err);
+	if (!parser->log)
 		return -1;
-	parser->log = name->value;
 	parser->store = &dbf_log_state(parser->log)->store;
 	dbf_log_set_text(parser->log);
 	return 0;
@@ -232,7 +228,7 @@ static bool ends_in(const struct dbf_lines *lines, const char *end)
 
 /*
  * A message may end in these characters by itself, so they count as a CR only
- * behind the first line of the file, or of a dump.
+ * behind the first line of the file, or of an excerpt.
  */
 static void strip_escaped_cr(struct paste *paste, struct dbf_lines *lines)
 {
@@ -242,7 +238,8 @@ static void strip_escaped_cr(struct paste *paste, struct dbf_lines *lines)
 		if (ends_in(lines, spellings[i]) &&
 		    ((lines->number == 1 &&
 		      !dbf_looks_like_entry(lines->text)) ||
-		     strstr(lines->text, "dbf: begin of dump")))
+		     strstr(lines->text, "dbf: begin of dump") ||
+		     strstr(lines->text, ".1 begin version=")))
 			paste->escaped_cr = spellings[i];
 	while (paste->escaped_cr && ends_in(lines, paste->escaped_cr)) {
 		lines->size -= strlen(paste->escaped_cr);
@@ -269,17 +266,25 @@ static void tidy(struct paste *paste, struct dbf_lines *lines)
 static int take_line(struct paste *paste, struct dbf_error *err)
 {
 	struct dbf_parser *parser = &paste->parser;
-	const char *end;
+	const char *text, *end;
 	bool has_header;
 	int taken;
 
 	if (!paste->verbatim)
 		tidy(paste, &parser->lines);
 	has_header = dbf_parser_find(parser);
-	end = parser->lines.text + parser->lines.size;
-	taken = dbf_console_line(&paste->console, parser,
-				 has_header ? parser->header.start : end, err);
-
+	text = parser->lines.text;
+	end = has_header ? parser->header.start : text + parser->lines.size;
+	taken = dbf_json_line(parser, end, err);
+	if (!taken)
+		taken = dbf_excerpts_line(&paste->excerpts, &paste->console,
+					  end, err);
+	/* What is left of a line of today must not pass for an old one. */
+	if (!taken &&
+	    (!paste->excerpts.count || paste->old.begins > paste->old.ends ||
+	     strstr(text, "dbf: begin of dump")))
+		taken = dbf_old_excerpts_line(&paste->old, &paste->console, end,
+					      err);
 	if (taken)
 		return taken < 0 ? -1 : 0;
 	if (!has_header)
@@ -289,48 +294,86 @@ static int take_line(struct paste *paste, struct dbf_error *err)
 	return dbf_parser_add_entries(parser, err);
 }
 
+static int refuse(const struct dbf_source *source,
+		  const struct dbf_refusal *refusal, struct dbf_error *err)
+{
+	return dbf_fail(err, "%s: this is %s", source->info.name,
+			refusal->what);
+}
+
+static int fail_empty(const struct paste *paste, struct dbf_error *err)
+{
+	const struct dbf_info *info = &paste->parser.source->info;
+
+	if (info->damaged)
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: no entry in this text is whole (ask for it as an attached file)",
+			info->name);
+	return dbf_fail_kind(
+		err, ENODATA,
+		paste->excerpts.count || paste->old.begins ?
+			"%s: the excerpt in this kernel log has no entries" :
+		paste->console.printk.seen ?
+			"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
+			"%s: not a dump, and no line of this text is a log entry",
+		info->name);
+}
+
 static int read_paste(struct paste *paste, struct dbf_error *err)
 {
 	struct dbf_parser *parser = &paste->parser;
 	struct dbf_source *source = parser->source;
+	const struct dbf_refusal *refusal =
+		paste->verbatim ? NULL : dbf_text_refusal(parser->lines.in);
 	int more;
 
+	parser->quiet = refusal && refusal->spoils;
+	if (parser->quiet && refusal->hides)
+		return refuse(source, refusal, err);
 	while ((more = dbf_pstore_next(&paste->pstore, &parser->lines, source,
 				       err)) > 0)
 		if (take_line(paste, err))
 			return -1;
 	if (more < 0 || leave_log(parser, err))
 		return -1;
-	if (!source->nr_logs) {
-		dbf_error_kind(
-			err, ENODATA,
-			paste->console.printk.seen ?
-				"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
-				"%s: not a dump, and no line of this text is a log entry",
-			source->info.name);
-		if (err && source->info.damaged)
-			err->code = DBF_ERR_DAMAGED;
-		return -1;
-	}
-	if (parser->found)
-		dbf_parser_report(parser);
-	else
+	if (parser->quiet && (parser->logs.count || paste->excerpts.count))
+		return refuse(source, refusal, err);
+	if (!parser->found) {
+		parser->first_skipped = 0;
 		source->info.kind = "console";
-	return dbf_console_end(&paste->console, source, err);
+	}
+	dbf_parser_report(parser);
+	dbf_old_excerpts_end(&paste->old, &paste->console);
+	if (dbf_excerpts_end(&paste->excerpts, &paste->console, err))
+		return -1;
+	if (paste->console.overlap)
+		dbf_damage(
+			source,
+			"two excerpts overlap, so their entries may be mixed up (if several machines log here, grep for one)");
+	if (!parser->logs.count)
+		return refusal && refusal->hides ?
+			       refuse(source, refusal, err) :
+			       fail_empty(paste, err);
+	return dbf_printk_end(&paste->console.printk, source, err);
 }
 
 static int text_open(struct dbf_source *source, struct dbf_input *in,
 		     struct dbf_error *err)
 {
-	struct paste paste = { .parser = { .source = source, .lines.in = in } };
+	struct paste paste = {
+		.parser = { .source = source, .lines.in = in },
+		.console.parser = &paste.parser,
+	};
 	int ret;
 
 	name_from_file(&paste, in->name);
 	ret = read_paste(&paste, err);
 	dbf_parser_free(&paste.parser);
-	dbf_console_free(&paste.console);
+	dbf_printk_free(&paste.console.printk);
+	dbf_names_free(&paste.console.printed);
+	dbf_excerpts_free(&paste.excerpts, &paste.old);
 	dbf_pstore_free(&paste.pstore);
-	dbf_names_free(&paste.logs);
 	dbf_buf_free(&paste.indent);
 	return ret;
 }

@@ -2,9 +2,9 @@
 /*
  * The kernel's own lines in a console log, as the source's kernel log.
  *
- * They have printk's time, and entries have wall time. Only a dump relates the
+ * They have printk's time, and entries have wall time. Only an excerpt relates the
  * two, so the lines of each boot are held until that boot ends. Those that have
- * the form of the dump's own lines are the kernel's.
+ * the form of the excerpt's own lines are the kernel's.
  */
 #include "lib/text/printk.h"
 
@@ -18,7 +18,10 @@
 
 #define GUESSED \
 	"the kernel's lines have no wall time, so their place among the entries is an estimate"
-#define LEFT_OUT "left out the kernel's lines of boots without a dump"
+#define REVERSED \
+	"the newest line comes first, which spoils the kernel's lines (pipe it through tac)"
+#define UNPARTED "left out the kernel's lines that ran together"
+#define LEFT_OUT "left out the kernel's lines of boots without an excerpt"
 
 /* Returns what follows at most @max digits, or NULL if there are none. */
 static const char *take_digits(const char *text, size_t max, int64_t *value)
@@ -39,15 +42,16 @@ static const char *take_char(const char *text, char c)
 /* /dev/kmsg and netconsole: "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;". */
 static const char *take_kmsg(const char *text, struct dbf_entry *entry)
 {
-	int64_t time = 0;
+	int64_t priority = 0, time = 0;
 
-	text = take_char(take_digits(text, 4, &time), ',');
+	text = take_char(take_digits(text, 4, &priority), ',');
 	text = take_char(take_digits(text, 18, &time), ',');
 	text = take_char(take_digits(text, 15, &time), ',');
 	text = text ? strchr(text, ';') : NULL;
 	if (!text)
 		return NULL;
 	entry->time = time * 1000;
+	entry->level = (uint8_t)(priority & 7);
 	return text + 1;
 }
 
@@ -76,7 +80,11 @@ static const char *take_stamp(const char *at, struct dbf_entry *entry)
 static const char *parse_line(const char *line, struct dbf_entry *entry)
 {
 	const char *text = take_kmsg(line, entry);
+	int64_t priority = 0;
 
+	/* pstore and `dmesg -r` start with "<PRIORITY>". */
+	if (take_char(take_digits(take_char(line, '<'), 4, &priority), '>'))
+		entry->level = (uint8_t)(priority & 7);
 	for (const char *at = line; !text && (at = strchr(at, '[')); at++)
 		text = take_stamp(at, entry);
 	entry->loss = DBF_PRINTK_STAMPED;
@@ -85,6 +93,14 @@ static const char *parse_line(const char *line, struct dbf_entry *entry)
 	text = strstr(line, SYSLOG_TAG);
 	entry->loss = text ? DBF_PRINTK_SYSLOG : DBF_PRINTK_BARE;
 	return text ? text + strlen(SYSLOG_TAG) : line;
+}
+
+enum dbf_printk_form dbf_printk_form(const char *line)
+{
+	struct dbf_entry entry;
+
+	parse_line(line, &entry);
+	return entry.loss;
 }
 
 static bool starts_report(const char *text)
@@ -112,6 +128,7 @@ static int append_line(struct dbf_printk *printk, const struct dbf_entry *entry,
 		.time = (int64_t)((uint64_t)entry->time + (uint64_t)offset),
 		.printk_time = entry->time,
 		.cpu = entry->cpu,
+		.level = entry->level,
 		.newline = true,
 	};
 
@@ -132,7 +149,8 @@ static int append_boot(struct dbf_printk *printk, struct dbf_source *source,
 	/* Logging stops at an oops, so the newest entry came just before it. */
 	if (!offset || printk->form != DBF_PRINTK_STAMPED) {
 		offset = printk->newest_entry + 1000 -
-			 (printk->report ? printk->report : printk->dump_time);
+			 (printk->report ? printk->report :
+					   printk->excerpt_time);
 		printk->guessed = true;
 	} else {
 		source->info.boot_time = offset;
@@ -156,22 +174,23 @@ static int end_boot(struct dbf_printk *printk, struct dbf_source *source,
 {
 	int ret = 0;
 
-	if (printk->dumped && (printk->offset || printk->newest_entry))
+	if (printk->has_excerpt && (printk->offset || printk->newest_entry))
 		ret = append_boot(printk, source, err);
 	else
 		printk->left_out = true;
 	dbf_store_free(&printk->lines);
 	printk->report = printk->offset = printk->newest_entry = 0;
-	printk->dumped = false;
+	printk->has_excerpt = false;
 	return ret;
 }
 
 int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
-		    const char *line, bool of_dump, struct dbf_error *err)
+		    const char *line, bool of_excerpt, struct dbf_error *err)
 {
 	struct dbf_entry entry = {
 		.kind = DBF_RECORD_TEXT,
 		.cpu = DBF_NO_CPU,
+		.level = DBF_NO_LEVEL,
 	};
 	const char *text = parse_line(line, &entry);
 
@@ -182,15 +201,15 @@ int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
 			return -1;
 		printk->latest = entry.time;
 	}
-	if (of_dump && !printk->dumped) {
-		printk->dumped = true;
+	if (of_excerpt && !printk->has_excerpt) {
+		printk->has_excerpt = true;
 		printk->form = entry.loss;
-		printk->dump_time = entry.time;
+		printk->excerpt_time = entry.time;
 	}
-	if (of_dump || !*text)
+	if (of_excerpt || !*text)
 		return 0;
 	/* An earlier warning may start as a report does. */
-	if (!printk->dumped && starts_report(text) &&
+	if (!printk->has_excerpt && starts_report(text) &&
 	    (!printk->report || entry.time > printk->report + REBOOT_STEP))
 		printk->report = entry.time;
 	entry.size = (uint32_t)strlen(text);
@@ -209,7 +228,10 @@ int dbf_printk_end(struct dbf_printk *printk, struct dbf_source *source,
 		return -1;
 	if (printk->log)
 		*dbf_log_private(printk->log) =
-			(void *)warnings[printk->left_out][printk->guessed];
+			(void *)(printk->reversed ? REVERSED :
+				 printk->unparted ? UNPARTED :
+						    warnings[printk->left_out]
+							    [printk->guessed]);
 	return 0;
 }
 

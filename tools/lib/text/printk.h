@@ -19,23 +19,26 @@ struct dbf_printk {
 	bool seen; /* a line that is not bare */
 	bool guessed; /* the lines of some boot were placed by estimate */
 	bool left_out; /* those of some boot could not be placed */
+	bool reversed, unparted; /* the caller has found the file's lines so */
 
 	/* The current boot. */
 	struct dbf_store lines;
 	int64_t latest; /* printk's time of its last line */
 	int64_t report; /* of the first line of its first oops, or 0 */
-	/* Of its first dump. */
-	bool dumped;
+	/* Of its first excerpt. */
+	bool has_excerpt;
 	enum dbf_printk_form form;
-	int64_t dump_time;
-	/* The caller sets these: what to add to printk's time, if a dump says. */
+	int64_t excerpt_time;
+	/* The caller sets these: what to add to printk's time, if an excerpt says. */
 	int64_t offset;
 	int64_t newest_entry;
 };
 
-/* Take a line. Of a dump's own, only the start up to "dbf: " is of interest. */
+/* Take a line. Of an excerpt's own, only the form and the time are of interest. */
 int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
-		    const char *line, bool of_dump, struct dbf_error *err);
+		    const char *line, bool of_excerpt, struct dbf_error *err);
+
+enum dbf_printk_form dbf_printk_form(const char *line);
 
 /* After the last line. */
 int dbf_printk_end(struct dbf_printk *printk, struct dbf_source *source,
