@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * dump_on_oops: the newest entries on the console, in the form that dbf_stream.h
+ * The excerpt: the newest entries on the console, in the form that dbf_stream.h
  * specifies. They get a budget, since printk's ring, pstore and the reader of a
  * screen have room for the kernel's own report and little more. So the entries
  * are first chosen, newest first, and then printed in order.
@@ -8,27 +8,31 @@
  * This runs like a writer: it takes no lock and allocates nothing.
  */
 
+#include <linux/hash.h>
 #include <linux/nmi.h>
+#include <linux/sched/clock.h>
 #include <linux/sizes.h>
+#include <uapi/dbf_stream.h>
 
 #include "base/anchor.h"
+#include "base/cursor.h"
+#include "codec/crc.h"
 #include "crash/excerpt.h"
 #include "log/list.h"
 #include "message/dictionary.h"
 #include "message/fields.h"
 #include "message/render.h"
-#include "view/builtin.h"
 #include "view/printer.h"
 
-/* With a log's name and a caller's, this stays within a printk record. */
-#define LINE_SIZE 256
+/* An entry's text goes on in a new line from here. */
+#define LINE_SIZE 400
 #define MAX_CALLER_NAME 256
 /* More than any message's data. Raw data and text beyond it are cut. */
 #define ENTRY_SIZE SZ_8K
 /* What each line costs besides its text, as in "<2>[12345.678901] dbf: \n". */
 #define LINE_OVERHEAD 24
 /* The first and the last line. */
-#define FRAME_COST (2 * (LINE_OVERHEAD + 48))
+#define FRAME_COST (2 * (LINE_OVERHEAD + 64))
 
 static unsigned int dump_on_oops;
 module_param(dump_on_oops, uint, 0644);
@@ -39,34 +43,194 @@ static unsigned int dump_kb = 2;
 module_param(dump_kb, uint, 0644);
 MODULE_PARM_DESC(dump_kb, "KiB that dump_on_oops may print in all");
 
-struct dump {
+struct excerpt {
 	atomic_t busy; /* whoever sets this owns the rest */
 	unsigned int wanted; /* entries of each log */
 	size_t budget;
 	size_t spent;
 	bool is_rehearsal; /* lines are only counted */
+	unsigned int id, lines;
 
-	const struct dbf_log *log;
+	/* See readable(). */
+	struct dbf_ring ring;
+	struct dbf_ring_counters counters;
+
 	u8 entry[sizeof(struct dbf_entry) + ENTRY_SIZE] __aligned(8);
 	char text[ENTRY_SIZE];
-	char prefix[DBF_HEADER_SIZE + MAX_CALLER_NAME + 48];
-	char line[LINE_SIZE + 16];
+	/* Room for the longest names, and within a record of printk. */
+	char line[768];
 	size_t length;
 };
 
 /* A panic does not wait for an oops, whose CPU it has probably stopped. */
-static struct dump oops_dump, panic_dump;
+static struct excerpt oops_excerpt, panic_excerpt;
 /* The time of the stop that was last printed to the end. */
 static u64 printed_stop;
 
-/* An entry that could be chosen next. */
+/* An entry that could be chosen or printed next. */
 struct candidate {
 	struct dbf_log *log;
+	const struct dbf_storage *storage;
 	struct dbf_ring *ring;
-	unsigned int area;
-	u64 sequence, time;
-	u32 slots;
+	struct dbf_cursor cursor;
+	u64 time;
 };
+
+static __printf(2, 3) void put(struct excerpt *out, const char *format, ...)
+{
+	va_list args;
+
+	if (!out->length)
+		out->length =
+			sprintf(out->line, "~%04x.%u ", out->id, ++out->lines);
+	va_start(args, format);
+	out->length += vscnprintf(out->line + out->length,
+				  sizeof(out->line) - out->length, format,
+				  args);
+	va_end(args);
+}
+
+static bool ends_in_blank(const struct excerpt *out)
+{
+	return out->line[out->length - 1] == ' ';
+}
+
+static void end_line(struct excerpt *out)
+{
+	put(out, ends_in_blank(out) ? "~" : " ~");
+	put(out, "%06x", dbf_crc32(out->line, out->length) & 0xffffff);
+	out->spent += LINE_OVERHEAD + out->length;
+	if (!out->is_rehearsal)
+		pr_crit("%s\n", out->line);
+	out->length = 0;
+	touch_nmi_watchdog();
+}
+
+/* Mail and web pages keep a blank only where it is the one between two words. */
+static void put_char(struct excerpt *out, u8 c, bool may_be_blank)
+{
+	if (c < ' ' || c >= '~' || c == '\\' ||
+	    (c == ' ' && (!may_be_blank || ends_in_blank(out))))
+		put(out, "\\x%02x", c);
+	else
+		put(out, "%c", c);
+}
+
+static void put_name(struct excerpt *out, const struct dbf_log *log)
+{
+	const char *c;
+
+	for (c = log->info.name; *c; c++)
+		put_char(out, *c, false);
+}
+
+static void put_header(struct excerpt *out, const struct candidate *which,
+		       const struct dbf_entry *entry, bool as_text)
+{
+	static const char *const contexts[] = { "", ",softirq", ",hardirq",
+						",nmi" };
+	u32 name =
+		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source))->name;
+	unsigned int ring = which->ring - which->storage->rings;
+	debug_entry_t decoded;
+	u32 microseconds;
+	u64 seconds;
+
+	dbf_printer_decode(&decoded, entry);
+	seconds = div_u64_rem(decoded.clock, USEC_PER_SEC, &microseconds);
+	if (dbf_log_has_flag(which->log, DBF_LOG_INCIDENT_LIST)) {
+		put(out, "incident %llu.%06u ", seconds, microseconds);
+		return;
+	}
+	put(out, "%s%s", as_text ? "text" : "data",
+	    contexts[DBF_STAMP_CONTEXT(entry->stamp)]);
+	put(out, entry->pid ? ",pid=%u " : " ", entry->pid);
+	put_name(out, which->log);
+	put(out, " %u %llu.%06u %u%s cpu%u %.*s: ",
+	    ring / which->storage->shape.nr_rings, seconds, microseconds,
+	    decoded.level, decoded.exception ? "*" : "", decoded.cpu,
+	    MAX_CALLER_NAME, name ? dbf_dictionary_text(name)->bytes : "?");
+}
+
+/*
+ * While a resize fills new storage with the old entries, it changes the numbers
+ * of those that writers have put there. So that storage is read through a copy of
+ * its ring, which keeps their first numbers and hides the old entries.
+ */
+static const struct dbf_ring *readable(struct excerpt *out,
+				       const struct candidate *place)
+{
+	if (place->storage == place->log->chosen.storage[0])
+		return place->ring;
+	out->ring = *place->ring;
+	out->ring.counters = &out->counters;
+	out->counters.head = atomic64_read(dbf_ring_head(place->ring));
+	out->counters.origin = place->ring->nr_slots;
+	return &out->ring;
+}
+
+/* Returns false if writers have overwritten it. */
+static bool print_entry(struct excerpt *out, struct candidate *which)
+{
+	struct dbf_entry *entry = (struct dbf_entry *)out->entry;
+	/* No one entry may take all. */
+	size_t limit = out->spent + out->budget / 3, length, i;
+	bool as_text, is_cut;
+
+	which->cursor.ring = readable(out, which);
+	if (!dbf_cursor_read(&which->cursor, entry, ENTRY_SIZE))
+		return false;
+	if (entry->flags & DBF_SLOT_MESSAGE)
+		length = dbf_render_message(out->text, sizeof(out->text),
+					    entry->data, entry->size);
+	else
+		length = dbf_fields_render(out->text, sizeof(out->text),
+					   which->log->page, entry);
+	/* The kernel has just reported an oops itself. */
+	if (dbf_log_has_flag(which->log, DBF_LOG_INCIDENT_LIST) &&
+	    strnstr(out->text, " oops\n", strcspn(out->text, "\n") + 1))
+		return true;
+	as_text = length || (entry->flags & DBF_SLOT_MESSAGE);
+	if (length && out->text[length - 1] == '\n')
+		length--;
+	length = as_text ? length : entry->size;
+	is_cut = !as_text && ((entry->flags & DBF_SLOT_CUT) ||
+			      length / which->ring->buf_size < entry->slots);
+
+	put_header(out, which, entry, as_text);
+	for (i = 0; i < length && out->spent + out->length < limit; i++) {
+		if (out->length >= LINE_SIZE) {
+			put(out, "\\");
+			end_line(out);
+			put(out, "more ");
+		}
+		if (as_text)
+			put_char(out, out->text[i], i + 1 < length);
+		else
+			put(out, "%02x", entry->data[i]);
+	}
+	if (is_cut || i < length)
+		put(out, DBF_CUT_MARK);
+	end_line(out);
+	return true;
+}
+
+static void describe_log(struct excerpt *out, const struct dbf_log *log)
+{
+	const debug_info_t *id = &log->info;
+
+	if (dbf_log_has_flag(log, DBF_LOG_INCIDENT_LIST))
+		return;
+	put(out, "log ");
+	put_name(out, log);
+	put(out,
+	    " level=%d pages=%d areas=%d buf_size=%d flags=%u omitted=%llu",
+	    READ_ONCE(id->level), READ_ONCE(id->pages_per_area), id->nr_areas,
+	    id->buf_size, READ_ONCE(log->page->flags),
+	    log->chosen.of_slots -
+		    min(log->chosen.of_slots, log->chosen.slots));
+	end_line(out);
+}
 
 /* The log after @log, or the first. The kernel's own messages are left out. */
 static struct dbf_log *next_log(const struct dbf_log *log)
@@ -74,216 +238,111 @@ static struct dbf_log *next_log(const struct dbf_log *log)
 	debug_info_t *id = log ? READ_ONCE(log->info.next) :
 				 READ_ONCE(debug_area_first);
 
-	while (id && dbf_log_has_flag(dbf_log_of(id), DBF_LOG_KERNEL))
+	while (id && dbf_log_has_flag(dbf_log_of(id), DBF_LOG_KERNEL) &&
+	       !dbf_log_has_flag(dbf_log_of(id), DBF_LOG_INCIDENT_LIST))
 		id = READ_ONCE(id->next);
 	return id ? dbf_log_of(id) : NULL;
 }
 
-static void end_line(struct dump *dump, const char *next_prefix)
+/* Steps through the rings of a log. Start with nothing but @place->log set. */
+static bool next_ring(struct candidate *place)
 {
-	char *last = dump->line + dump->length - 1;
-	const char *name = dump->log->info.name;
+	const struct dbf_storage *const *both = place->log->chosen.storage;
+	const struct dbf_storage *storage = place->storage;
 
-	if (dump->length && *last == ' ')
-		dump->length += scnprintf(last, 5, "\\x20") - 1;
-	dump->spent += LINE_OVERHEAD + strlen(name) + strlen(": ") +
-		       strlen(dump->prefix) + dump->length;
-	if (!dump->is_rehearsal)
-		pr_crit("%s: %s%.*s\n", name, dump->prefix, (int)dump->length,
-			dump->line);
-	strscpy(dump->prefix, next_prefix, sizeof(dump->prefix));
-	dump->length = 0;
-	touch_nmi_watchdog();
-}
-
-static void put_byte(struct dump *dump, u8 byte, bool as_text)
-{
-	char *out;
-
-	if (as_text && byte == '\n') {
-		end_line(dump, "line ");
-		return;
-	}
-	if (dump->length >= LINE_SIZE)
-		end_line(dump, "more ");
-
-	out = dump->line + dump->length;
-	if (!as_text)
-		out = hex_byte_pack(out, byte);
-	else if (byte < ' ' || byte > '~' || byte == '\\')
-		out += scnprintf(out, 5, "\\x%02x", byte);
-	else
-		*out++ = byte;
-	dump->length = out - dump->line;
-}
-
-static void start_entry(struct dump *dump, const struct dbf_entry *entry,
-			int area, bool as_text)
-{
-	static const char *const contexts[] = { "", ",softirq", ",hardirq",
-						",nmi" };
-	u32 name =
-		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source))->name;
-	char header[DBF_HEADER_SIZE], pid[16] = "";
-	debug_entry_t decoded;
-
-	dbf_printer_decode(&decoded, entry);
-	*dbf_builtin_put_header(header, area, &decoded) = '\0';
-	if (entry->pid)
-		snprintf(pid, sizeof(pid), ",pid=%u", entry->pid);
-	scnprintf(dump->prefix, sizeof(dump->prefix), "%s%s%s %s<%.*s>  ",
-		  as_text ? "text" : "data",
-		  contexts[DBF_STAMP_CONTEXT(entry->stamp)], pid, header,
-		  MAX_CALLER_NAME,
-		  name ? dbf_dictionary_text(name)->bytes : "?");
-}
-
-/* Returns false if writers have overwritten it. */
-static bool print_entry(struct dump *dump, const struct candidate *which)
-{
-	struct dbf_entry *entry = (struct dbf_entry *)dump->entry;
-	/* No one entry may take all. */
-	size_t limit = dump->spent + dump->budget / 3, length, i;
-	bool as_text, is_cut;
-	const u8 *bytes;
-
-	if (!dbf_ring_read(which->ring, which->sequence, which->slots, entry,
-			   ENTRY_SIZE))
-		return false;
-	if (entry->flags & DBF_SLOT_MESSAGE)
-		length = dbf_render_message(dump->text, sizeof(dump->text),
-					    entry->data, entry->size);
-	else
-		length = dbf_fields_render(dump->text, sizeof(dump->text),
-					   which->log->page, entry);
-	as_text = length || (entry->flags & DBF_SLOT_MESSAGE);
-	if (length && dump->text[length - 1] == '\n')
-		length--;
-	bytes = as_text ? (const u8 *)dump->text : entry->data;
-	length = as_text ? length : entry->size;
-	is_cut = !as_text && ((entry->flags & DBF_SLOT_CUT) ||
-			      length / which->ring->buf_size < entry->slots);
-
-	start_entry(dump, entry, which->area, as_text);
-	for (i = 0; i < length && dump->spent + dump->length < limit; i++)
-		put_byte(dump, bytes[i], as_text);
-	if (is_cut || i < length)
-		dump->length += scnprintf(dump->line + dump->length,
-					  sizeof(DBF_CUT_MARK), DBF_CUT_MARK);
-	end_line(dump, "");
-	return true;
-}
-
-/* The slots since the last flush, with those in pages that a resize is filling. */
-static u64 count_slots(const struct dbf_log *log)
-{
-	const struct dbf_storage *storage = READ_ONCE(log->storage);
-	const struct dbf_storage_area *area = READ_ONCE(log->active);
-	struct dbf_log_totals totals = dbf_log_totals(log);
-	u64 slots = totals.written - totals.flushed;
-	unsigned int i;
-
-	if (!area || area == &storage->areas[area->number])
-		return slots;
-	storage =
-		container_of(area - area->number, struct dbf_storage, areas[0]);
-	for (i = 0; i < dbf_count_rings(&storage->shape); i++)
-		slots += atomic64_read(dbf_ring_head(&storage->rings[i])) -
-			 storage->rings[i].nr_slots;
-	return slots;
-}
-
-static void describe_log(struct dump *dump, const struct dbf_log *log)
-{
-	const debug_info_t *id = &log->info;
-	u64 slots = count_slots(log);
-
-	scnprintf(dump->prefix, sizeof(dump->prefix),
-		  "log level=%d pages=%d areas=%d buf_size=%d omitted=%llu",
-		  READ_ONCE(id->level), READ_ONCE(id->pages_per_area),
-		  id->nr_areas, id->buf_size,
-		  slots - min(slots, log->chosen.slots));
-	end_line(dump, "");
+	if (storage &&
+	    ++place->ring < storage->rings + dbf_count_rings(&storage->shape))
+		return true;
+	place->storage = !storage	    ? both[0] :
+			 storage == both[0] ? both[1] :
+					      NULL;
+	place->ring = place->storage ? place->storage->rings : NULL;
+	return place->ring;
 }
 
 /*
- * Choosing. What is chosen of a ring is its dumped range, which grows backwards.
+ * What is chosen of a ring is a range, which choosing extends backwards and
+ * printing uses up from its start. This makes the entry at which either would go
+ * on in a log @best, if it comes before that and, with @cpu, is of that CPU.
  */
-
-static void choose_nothing(struct dbf_log *log)
+static void find_next(struct excerpt *out, struct dbf_log *log, int cpu,
+		      struct candidate *best)
 {
-	struct dbf_storage *storage = READ_ONCE(log->storage);
-	unsigned int i;
+	struct candidate next = { log, .cursor.backwards = out->is_rehearsal };
+	struct dbf_cursor *cursor = &next.cursor;
+	struct dbf_entry head;
 
-	log->chosen.entries = 0;
-	log->chosen.slots = 0;
-	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
-		struct dbf_ring *ring = &storage->rings[i];
+	while (next_ring(&next)) {
+		struct dbf_range *chosen = &next.ring->chosen;
 
-		ring->chosen.end = dbf_ring_end(ring);
-		ring->chosen.start = ring->chosen.end;
+		cursor->ring = readable(out, &next);
+		cursor->range = *chosen;
+		if (cursor->backwards) {
+			cursor->range.start =
+				dbf_ring_window(cursor->ring).start;
+			cursor->range.end = chosen->start;
+		}
+		dbf_cursor_next(cursor, &head);
+		/* So that slots without an entry are looked at only once. */
+		chosen->start = cursor->backwards ?
+					cursor->range.end + cursor->slots :
+					cursor->range.start - cursor->slots;
+		if (!cursor->slots ||
+		    (cpu >= 0 && DBF_SOURCE_CPU(head.source) != cpu))
+			continue;
+		next.time = DBF_STAMP_TIME(head.stamp);
+		if (!best->log ||
+		    (next.time >= best->time) == cursor->backwards)
+			*best = next;
 	}
 }
 
-/* Makes the newest entry of a log that is not yet chosen @best, if it is newer. */
-static void find_newest(struct dbf_log *log, int cpu, struct candidate *best)
+static void choose_nothing(struct excerpt *out, struct dbf_log *log)
 {
-	struct dbf_storage *storage = READ_ONCE(log->storage);
-	struct dbf_entry head;
-	unsigned int i;
+	/* A resize moves the writers first, and waits for us after each step. */
+	const struct dbf_storage *storage = smp_load_acquire(&log->storage);
+	const struct dbf_storage_area *area = READ_ONCE(log->active);
+	struct candidate place = { log };
 
-	for (i = 0; i < dbf_count_rings(&storage->shape); i++) {
-		struct dbf_ring *ring = &storage->rings[i];
-		u64 first = dbf_ring_window(ring).start;
-		u64 end = ring->chosen.start;
-		u32 slots = 0;
+	memset(&log->chosen, 0, sizeof(log->chosen));
+	log->chosen.storage[0] = storage;
+	if (area && area != &storage->areas[area->number])
+		log->chosen.storage[1] = container_of(
+			area - area->number, struct dbf_storage, areas[0]);
+	while (next_ring(&place)) {
+		const struct dbf_ring *ring = readable(out, &place);
+		u64 end = dbf_ring_window(ring).end;
 
-		for (; end > first; end--) {
-			slots = dbf_ring_entry_before(ring, first, end);
-			if (slots &&
-			    dbf_ring_read(ring, end - slots, slots, &head, 0))
-				break;
-		}
-		ring->chosen.start = end;
-		if (end <= first || DBF_STAMP_TIME(head.stamp) < best->time ||
-		    (cpu >= 0 && DBF_SOURCE_CPU(head.source) != cpu))
-			continue;
-		*best = (struct candidate){
-			.log = log,
-			.ring = ring,
-			.area = i / storage->shape.nr_rings,
-			.sequence = end - slots,
-			.time = DBF_STAMP_TIME(head.stamp),
-			.slots = slots,
-		};
+		place.ring->chosen = (struct dbf_range){ end, end };
+		log->chosen.of_slots += end - ring->counters->floor;
 	}
 }
 
 /* Chooses from one log, or else from all, until @limit bytes would be exceeded. */
-static void choose(struct dump *dump, const struct dbf_log *only, size_t limit)
+static void choose(struct excerpt *out, const struct dbf_log *only,
+		   size_t limit)
 {
 	for (;;) {
-		size_t spent = dump->spent;
+		size_t spent = out->spent;
 		struct candidate best = {};
 		struct dbf_log *log;
 
 		for (log = next_log(NULL); log; log = next_log(log))
 			if ((!only || log == only) &&
-			    log->chosen.entries < dump->wanted)
-				find_newest(log, -1, &best);
+			    log->chosen.entries < out->wanted)
+				find_next(out, log, -1, &best);
 		if (!best.log)
 			return;
-		dump->log = best.log;
 		if (!best.log->chosen.entries)
-			describe_log(dump, best.log);
-		print_entry(dump, &best);
-		if (dump->spent > limit) {
-			dump->spent = spent;
+			describe_log(out, best.log);
+		print_entry(out, &best);
+		if (out->spent > limit) {
+			out->spent = spent;
 			return;
 		}
-		best.ring->chosen.start = best.sequence;
+		best.ring->chosen.start = best.cursor.sequence;
 		best.log->chosen.entries++;
-		best.log->chosen.slots += best.slots;
+		best.log->chosen.slots += best.cursor.slots;
 	}
 }
 
@@ -295,127 +354,95 @@ static int crashed_cpu(void)
 	return smp_processor_id();
 }
 
-static void choose_entries(struct dump *dump)
+static void choose_entries(struct excerpt *out)
 {
+	struct dbf_log *log, *incidents = NULL;
 	struct candidate last_words = {};
-	int cpu = crashed_cpu();
-	struct dbf_log *log;
 
 	for (log = next_log(NULL); log; log = next_log(log)) {
-		choose_nothing(log);
-		find_newest(log, cpu, &last_words);
+		choose_nothing(out, log);
+		if (dbf_log_has_flag(log, DBF_LOG_INCIDENT_LIST))
+			incidents = log;
+		else
+			find_next(out, log, crashed_cpu(), &last_words);
 	}
 	/*
 	 * Other CPUs may have gone on logging while the report was printed. So the
-	 * log that the crashed one wrote to last has the first claim to half.
+	 * log that the crashed one wrote to last has the first claim to half. An
+	 * incident may be long past, and yet the cause.
 	 */
 	if (last_words.log)
-		choose(dump, last_words.log, dump->budget / 2);
-	choose(dump, NULL, dump->budget);
+		choose(out, last_words.log, out->budget / 2);
+	if (incidents)
+		choose(out, incidents, out->spent + out->budget / 8);
+	choose(out, NULL, out->budget);
 }
 
-/*
- * Printing, which uses the dumped ranges up.
- */
-
-static bool find_oldest(struct dbf_storage *storage, struct candidate *best)
+/* Returns how many chosen slots were gone, since writers went on. */
+static u64 print_log(struct excerpt *out, struct dbf_log *log)
 {
-	struct dbf_ring *ring = storage->areas[best->area].rings;
-	struct dbf_ring *end = ring + storage->shape.nr_rings;
-	struct dbf_entry head;
-	u64 missing;
-
-	for (best->ring = NULL; ring != end; ring++) {
-		struct dbf_range range = ring->chosen;
-		u32 slots = 0;
-
-		for (; range.start < range.end; range.start++) {
-			slots = dbf_ring_entry_from(ring, range.start,
-						    range.end, &missing);
-			if (slots &&
-			    dbf_ring_read(ring, range.start, slots, &head, 0))
-				break;
-		}
-		ring->chosen.start = range.start;
-		if (range.start >= range.end ||
-		    (best->ring && DBF_STAMP_TIME(head.stamp) >= best->time))
-			continue;
-		best->ring = ring;
-		best->sequence = range.start;
-		best->time = DBF_STAMP_TIME(head.stamp);
-		best->slots = slots;
-	}
-	return best->ring;
-}
-
-/* Returns how many chosen slots were gone, by a resize or by writers that go on. */
-static u64 print_log(struct dump *dump, struct dbf_log *log)
-{
-	struct dbf_storage *storage = READ_ONCE(log->storage);
-	struct candidate next = { .log = log };
 	u64 missing = log->chosen.slots;
 
-	dump->log = log;
-	describe_log(dump, log);
-	for (; next.area < storage->shape.nr_areas; next.area++) {
-		while (find_oldest(storage, &next)) {
-			if (print_entry(dump, &next))
-				missing -= min_t(u64, missing, next.slots);
-			next.ring->chosen.start = next.sequence + next.slots;
-		}
+	describe_log(out, log);
+	for (;;) {
+		struct candidate next = {};
+
+		find_next(out, log, -1, &next);
+		if (!next.log)
+			return missing;
+		if (print_entry(out, &next))
+			missing -= min_t(u64, missing, next.cursor.slots);
+		next.ring->chosen.start = next.cursor.range.start;
 	}
-	return missing;
 }
 
-static void print_logs(struct dump *dump)
+static void print_logs(struct excerpt *out)
 {
+	s64 boot_offset = READ_ONCE(dbf_anchor->boot_offset);
 	unsigned int other_logs = 0;
 	struct dbf_log *log;
 	u64 omitted = 0;
 
-	pr_crit(DBF_CONSOLE_BEGIN " boot_offset=%lld\n",
-		READ_ONCE(dbf_anchor->boot_offset));
+	out->id = hash_64(boot_offset + local_clock(), 16);
+	out->lines = 0;
+	put(out, "begin version=%d boot_offset=%lld", DBF_EXCERPT_VERSION,
+	    boot_offset);
+	end_line(out);
 	for (log = next_log(NULL); log; log = next_log(log)) {
-		u64 slots = count_slots(log);
-
 		if (log->chosen.entries) {
-			omitted += print_log(dump, log);
-		} else if (slots) {
+			omitted += print_log(out, log);
+		} else if (log->chosen.of_slots &&
+			   !dbf_log_has_flag(log, DBF_LOG_KERNEL)) {
 			other_logs++;
-			omitted += slots;
+			omitted += log->chosen.of_slots;
 		}
 	}
-	pr_crit(DBF_CONSOLE_END " other_logs=%u omitted=%llu\n", other_logs,
-		omitted);
-}
-
-static void dump_logs(struct dump *dump)
-{
-	u64 stop_time = READ_ONCE(dbf_anchor->stop_time);
-
-	dump->wanted = READ_ONCE(dump_on_oops);
-	/* The panic that follows an oops has nothing to add. */
-	if (!dump->wanted || (stop_time && stop_time == printed_stop))
-		return;
-	dump->budget = (size_t)clamp_val(READ_ONCE(dump_kb), 1, SZ_1M) * SZ_1K;
-	dump->spent = FRAME_COST;
-
-	preempt_disable();
-	dump->is_rehearsal = true;
-	choose_entries(dump);
-	dump->is_rehearsal = false;
-	print_logs(dump);
-	preempt_enable();
-	printed_stop = stop_time;
+	put(out, "end other_logs=%u omitted=%llu", other_logs, omitted);
+	end_line(out);
 }
 
 void dbf_excerpt_print(bool is_panic)
 {
-	struct dump *dump = is_panic ? &panic_dump : &oops_dump;
+	struct excerpt *out = is_panic ? &panic_excerpt : &oops_excerpt;
+	u64 stop_time = READ_ONCE(dbf_anchor->stop_time);
 
 	/* A panic prints only once, in case it is this that panics again. */
-	if (atomic_read(&panic_dump.busy) || atomic_xchg(&dump->busy, 1))
+	if (atomic_read(&panic_excerpt.busy) || atomic_xchg(&out->busy, 1))
 		return;
-	dump_logs(dump);
-	atomic_set_release(&dump->busy, is_panic);
+	out->wanted = READ_ONCE(dump_on_oops);
+	/* The panic that follows an oops has nothing to add. */
+	if (out->wanted && !(stop_time && stop_time == printed_stop)) {
+		out->budget =
+			(size_t)clamp_val(READ_ONCE(dump_kb), 1, SZ_1M) * SZ_1K;
+		out->spent = FRAME_COST;
+		out->lines = 1;
+		preempt_disable();
+		out->is_rehearsal = true;
+		choose_entries(out);
+		out->is_rehearsal = false;
+		print_logs(out);
+		preempt_enable();
+		printed_stop = stop_time;
+	}
+	atomic_set_release(&oops_excerpt.busy, is_panic);
 }

@@ -91,8 +91,10 @@ struct dbf_log {
 	struct list_head in_lingering;
 	/* This belongs to the excerpt. */
 	struct {
+		/* The second is where writers are during a resize. */
+		const struct dbf_storage *storage[2];
 		unsigned int entries;
-		u64 slots;
+		u64 slots, of_slots;
 	} chosen;
 };
 

@@ -67,7 +67,7 @@ test_oops_is_told_and_mirrored_whole_without_the_dump() {
 	assert_no_match "$(without syslog cat "$EXTRAS/.status")" '^stop_(ip|words)'
 	wait_until 60 has_mirrored '---[ end trace'
 	assert_match "$text" '[Cc]all [Tt]race'
-	assert_not_contains "$text" 'dbf: a: '
+	assert_not_contains "$text" 'dbf: ~'
 	assert_match "${text##*"$NL"}" \
 		'^-- logging stopped by oops in victim_thread\+0x[0-9a-f]+ \[dbf_test\], cpu[01], task --$'
 	assert_contains "$(dbf list 2>&1)" 'logging stopped by oops'

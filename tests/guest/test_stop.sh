@@ -165,49 +165,6 @@ test_slot_of_a_dead_writer_is_freed_if_logging_never_stops() {
 	assert_fields "$EXTRAS/a/stats" "dropped=$dropped"
 }
 
-test_oops_prints_the_last_entries_on_request() {
-	allow_splat oops
-	reload_dbf dump_on_oops=2
-	new_log a 1 2 16
-	say a 1 2
-	shout a 3
-	drive event a 2 text AB
-	mark_kernel_log
-	drive oops null
-	kernel_log
-	assert_lines "$(echo "$messages" | sed -En '/^begin/,/^end/ {
-		/^logging stopped/d
-		s/ [0-9]{11}:[0-9]{6} (. .) [0-9]{4} <(\w+)[^>]*> / \1 \2/
-		s/ boot_offset=[0-9]+$//; p }')" \
-		'begin of dump' 'a: log level=3 pages=1 areas=2 buf_size=16 omitted=2' \
-		'a: text 00 1 * log_sprintf number 3' \
-		'a: data 01 2 - log_text 41420000000000000000000000000000' \
-		'end of dump other_logs=0 omitted=0'
-}
-
-test_dump_spends_its_budget_on_the_newest_and_counts_the_rest() {
-	allow_splat oops
-	reload_dbf dump_on_oops=100
-	for name in old spread; do new_log "$name" 4 1 16; done
-	drive burst old sprintf 1 50
-	echo 1 >"$EXTRAS/spread/per_cpu"
-	for number in $(seq 30); do
-		use_cpus $((number % 2 + 1))
-		say spread "$number"
-	done
-	drive event spread 1 length 3000
-	mark_kernel_log
-	drive oops null
-	dmesg | sed -n '/begin of dump/,/end of dump/p' >console
-	assert_le "$(wc -c <console)" 2048 'the size of the dump'
-	run dbf show --from console
-	assert_match "$out" 'log_length.*\[cut\]'
-	first=$(echo "$out" | sed -n 's/.*number //p' | head -n 1)
-	assert_eq "$(echo "$out" | sed -n 's/.*number //p')" "$(seq "$first" 30)"
-	assert_contains "$(cat console)" "buf_size=16 omitted=$((first - 1))$NL"
-	assert_contains "$err" 'left out 1 more logs and 50 more slots'
-}
-
 # Last, since arm64 kills the task inside a debug exception, which RCU then never
 # sees the end of: that CPU warns when it next goes idle.
 test_bug_stops_logging() {

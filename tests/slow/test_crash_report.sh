@@ -26,23 +26,35 @@ assert_report() {
 test_panic_in_an_nmi() {
 	crash 'insmod /modules/dbf_crasher.ko how=nmi' --panic --dump vmcore
 	assert_report console 'Kernel panic - not syncing: on request' crash_in_nmi
-	assert_le "$(sed -n '/begin of dump/,/end of dump/p' console | wc -c)" 2048 \
-		'the size of the dump'
+	assert_le "$(grep 'dbf: ~' console | wc -c)" 2048 'the size of the excerpt'
 	assert_match "$("$DBF" show --from console --context nmi)" 'last words'
 	run "$DBF" show --from vmcore --tail 1
 	assert_match "$out" \
 		'^-- logging stopped by panic in crash_in_nmi(\.cold)?\+0x[0-9a-f]+ \[dbf_crasher\], cpu1, nmi: on request --$'
 }
 
-test_panic_on_another_cpu_during_the_dump() {
+test_panic_on_another_cpu_during_the_excerpt() {
 	[ "$KERNEL" != 5.10 ] ||
-		skip "its printk would make the other CPU wait for the dump that the test holds up"
+		skip "its printk would make the other CPU wait for the excerpt that the test holds up"
 	crash 'insmod /modules/dbf_crasher.ko how=race' --panic
-	assert_eq "$(grep -c 'begin of dump' console)" 2 dumps
+	assert_eq "$(grep -c ' begin version=' console)" 2 excerpts
 	assert_contains "$(cat console)" 'not syncing: on the other CPU'
-	# That is the line of the first dump in which its CPU was stopped.
+	# That is the line of the first excerpt in which its CPU was stopped.
 	sed -i '/\*\* 1 printk messages dropped/d' console
 	assert_report console 'BUG: kernel NULL pointer' crash_now
+}
+
+# Before and after the active area's old entries have been copied.
+test_panic_in_the_middle_of_a_resize() {
+	for areas in 0 1; do
+		crash "insmod /modules/dbf_crasher.ko how=resize copied_areas=$areas
+			dbf pages log0 64" --panic
+		run "$DBF" show --format json --from console log0
+		assert_status 0
+		assert_eq "$(jq -r '.text // empty' "$OUT" | tail -n $((areas + 4)) | paste -sd ,)" \
+			"filler 498,filler 499,$(seq -f 'resize %g' -s , 0 $areas),last words"
+		assert_eq "$(jq -r '.text // empty' "$OUT" | sort | uniq -d)" '' 'doubled entries'
+	done
 }
 
 # shellcheck disable=SC2016  # for the guest's shell

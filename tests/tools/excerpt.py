@@ -92,9 +92,9 @@ def harm(rng, lines):
 
 
 def show(dbf, lines):
-    result = subprocess.run([dbf, "show", "--format", "json", "--from", "-"], check=False,
+    result = subprocess.run([dbf, "show", "--format", "json", "--from", "-"],
                             input="\n".join(lines + [""]).encode("latin-1"),
-                            capture_output=True)
+                            capture_output=True, check=False)
     return result.returncode, [json.loads(line) for line in result.stdout.splitlines()]
 
 
@@ -127,7 +127,8 @@ def judge(mode, dbf, path, count):
                     "lost" not in record and not is_true(record, truth)]
         if invented or (status == 0 and records != truth) or status not in (
                 (0, 1, 3) if mode == "harmful" else (0,)):
-            sys.exit(f"seed {seed}: status {status}, invented {invented}\n" + "\n".join(changed))
+            print(*changed, sep="\n", file=sys.stderr)
+            sys.exit(f"seed {seed}: status {status}, invented {invented}")
     print(noticed)
 
 

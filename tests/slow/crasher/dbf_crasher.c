@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Fills 21 logs, says its last words, and crashes x86 as it is loaded: by an oops,
- * by a panic in an NMI, or by an oops during whose dump the other CPU panics.
+ * by a panic in an NMI, or by an oops during whose excerpt the other CPU panics. Or
+ * it waits for a resize, and panics in the middle of that.
  */
 #include <asm/apic.h>
 #include <asm/nmi.h>
 #include <linux/dbf.h>
 #include <linux/delay.h>
+#include <linux/kprobes.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/tracepoint.h>
@@ -16,8 +18,11 @@
 static char *how = "oops";
 module_param(how, charp, 0);
 
+static int copied_areas;
+module_param(copied_areas, int, 0);
+
 static debug_info_t *logs[NR_LOGS];
-static bool is_running, is_dumping;
+static bool is_running, is_printing;
 
 static int crash_in_nmi(unsigned int type, struct pt_regs *regs)
 {
@@ -25,11 +30,11 @@ static int crash_in_nmi(unsigned int type, struct pt_regs *regs)
 	panic("on request");
 }
 
-/* Holds the dump up at its first log, until the other CPU has stopped this one. */
+/* Holds the excerpt up at its first log, until the other CPU has stopped this one. */
 static void overhear(void *unused, const char *text, size_t size)
 {
-	if (!is_dumping && strnstr(text, ": log level=", size)) {
-		WRITE_ONCE(is_dumping, true);
+	if (!is_printing && strnstr(text, " log log", size)) {
+		WRITE_ONCE(is_printing, true);
 		mdelay(60000);
 	}
 }
@@ -40,10 +45,27 @@ static void listen_to_printk(struct tracepoint *tracepoint, void *unused)
 		tracepoint_probe_register(tracepoint, overhear, NULL);
 }
 
+/* Each area's old entries are copied by one call. */
+static int crash_in_resize(struct kprobe *probe, struct pt_regs *regs)
+{
+	static int calls;
+
+	debug_sprintf_event(logs[0], 0, "resize %d\n", calls);
+	if (calls++ < copied_areas)
+		return 0;
+	debug_sprintf_event(logs[0], 0, "last words\n");
+	panic("on request");
+}
+
+static struct kprobe at_resize = {
+	.symbol_name = "dbf_ring_succeed",
+	.pre_handler = crash_in_resize,
+};
+
 /* Until the stop, this makes the last words ever older. */
 static int other_cpu(void *unused)
 {
-	while (!READ_ONCE(is_dumping)) {
+	while (!READ_ONCE(is_printing)) {
 		debug_sprintf_event(logs[1], 3, "chatter\n");
 		WRITE_ONCE(is_running, true);
 		cond_resched();
@@ -81,6 +103,8 @@ static int __init crasher_init(void)
 		for (j = 0; j < 500; j++)
 			debug_sprintf_event(logs[i], 3, "filler %d\n", j);
 	}
+	if (!strcmp(how, "resize"))
+		return register_kprobe(&at_resize);
 	if (!strcmp(how, "race"))
 		for_each_kernel_tracepoint(listen_to_printk, NULL);
 	task = kthread_create(other_cpu, NULL, "other");
