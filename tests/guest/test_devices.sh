@@ -37,7 +37,7 @@ fail_in() {
 
 # texts ARGUMENT...: what dbf show prints behind the callers.
 texts() {
-	dbf show "$@" | sed 's/^[^]]*]: //'
+	dbf show "$@" | sed '/ -- incident (/d; s/^[^]]*]: //'
 }
 
 test_zero_means_the_default() {

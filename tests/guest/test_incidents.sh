@@ -278,7 +278,7 @@ test_first_and_latest_outlast_many_reloads() {
 		expect ok create a 1 3 0 $INCIDENTS none
 		say a "$number"
 	done
-	assert_eq "$(dbf show a 2>/dev/null | sed -n 's/.*number //p' | xargs)" '1 4 5'
+	assert_eq "$(dbf show a 2>/dev/null | sed -n 's/.*]: number //p' | xargs)" '1 4 5'
 }
 
 test_user_space_is_told() {

@@ -57,7 +57,7 @@ test_every_option_in_a_help_text_is_offered() {
 }
 
 test_formats_are_those_of_the_command() {
-	assert_offers 'dbf show --format ' 'csv json perfetto s390dbf text'
+	assert_offers 'dbf show --format ' 'csv journal json perfetto s390dbf short text'
 	assert_offers 'dbf list --format ' 'json text'
 	assert_offers 'dbf timeline --format=p' perfetto
 }
@@ -65,6 +65,19 @@ test_formats_are_those_of_the_command() {
 test_contexts_and_switches_are_offered() {
 	assert_offers 'dbf show --context ' 'hardirq nmi softirq task'
 	assert_offers 'dbf per-cpu x ' 'off on'
+}
+
+test_colours_and_days_are_offered() {
+	assert_offers 'dbf show --color=a' 'always auto'
+	assert_offers 'dbf save --since ' 'now today yesterday'
+}
+
+test_incidents_and_their_logs_are_offered() {
+	export DBF_STORE="$PWD/store" DBF_DUMPS=/nonexistent DBF_DEBUGFS=/nonexistent
+	make_log cio_msg
+	"$DBF" collect --from tree
+	assert_offers 'dbf status --incident ' '1 last'
+	assert_offers 'dbf save --incident 1 --log ' cio_msg
 }
 
 test_levels_are_offered() {

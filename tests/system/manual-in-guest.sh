@@ -31,10 +31,11 @@ send_command() {
 	echo new >/dev/mydriver
 }
 
-# follow NAME: run the service's command until it has seen a command and an error.
+# follow NAME: run the feed's command until it has seen a command and an error.
 follow() {
+	rm -f dbf.position
 	# shellcheck disable=SC2046  # one word an argument
-	only-syslog $(cat service) mydriver-mydevice-events >"$1.out" &
+	only-syslog $(cat service) --tail 0 mydriver-mydevice-events >"$1.out" &
 	until_printed "$1.out" 'of 4 bytes' send_command
 	cause_an_error
 	until_printed "$1.out" 'too long' true

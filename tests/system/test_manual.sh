@@ -12,7 +12,7 @@ setup_file() {
 		example $name >$name
 	done
 	example first-session | sed -n '/^# modprobe/d; s/^# //p' >first-session
-	sed -n 's|^ExecStart=/usr/bin/||p' "$TOP/scripts/dist/dbf-follow.service" >service
+	example json-feed | sed 's|/run/|/examples/|' >service
 	cp "$TOP/tests/system/manual-in-guest.sh" .
 	"$GUEST" --modules "$TOP/samples/template" --file "$PWD:/examples" \
 		--program "$TOP/tests/system/only-syslog.c" --out "$PWD/out" \
@@ -35,11 +35,11 @@ test_first_session_prints_what_the_page_shows() {
 
 test_overview_lists_and_shows() {
 	assert_match "$(printed read-overview)" '^mydriver-mydevice-data +5 +1 +4 +20 '
-	assert_eq "$(printed read-overview | grep -c 'is too long')" 2
+	assert_eq "$(printed read-overview | grep -v incident | grep -c 'is too long')" 3
 }
 
 test_each_filter_finds_the_error() {
-	assert_eq "$(printed read-narrow | grep -c '21 bytes is too long')" 4
+	assert_eq "$(printed read-narrow | grep -v incident | grep -c '21 bytes is too long')" 4
 }
 
 test_level_and_pages_are_raised() {
@@ -55,9 +55,9 @@ test_log_of_an_unloaded_driver_lingers_at_the_preset_level() {
 	assert_contains "$(printed after-probe)" 'text="probe'
 }
 
-test_service_ships_new_entries_with_only_its_capability() {
+test_feed_ships_new_entries_with_only_its_capability() {
 	need_command jq
-	assert_eq "$(printed service | jq -r .text | uniq)" \
+	assert_eq "$(printed service | jq -r '.text // empty' | uniq)" \
 		"$(printf '%s\n' 'command of 4 bytes' '21 bytes is too long')"
 	assert_eq "$(printed service | head -n 1 | jq -c keys_unsorted)" \
 		"$(example json-lines | head -n 1 | jq -c keys_unsorted)"

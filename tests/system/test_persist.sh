@@ -53,27 +53,11 @@ test_hung_boot_is_saved() {
 		assert_same - "$FIRST/before"
 }
 
-test_crashes_are_saved_once_and_only_the_newest_kept() {
-	mkdir dir
-	touch dir/notes dir/000008-2030-01-01T000000.0Z.dbf dir/000009-2029-01-01T000000.0Z.dbf
-	for _ in 1 2; do
-		run "$DBF" save --crashes 2 "$FIRST/half" dir
-		assert_status 0
-		assert_contains "$out" dir/000010-2023-11-
-		assert_match "$(cd dir && echo *)" '^000009-2029[^ ]* 000010-2023[^ ]* notes$'
-	done
-}
-
-test_crashes_refuses_what_it_cannot_do() {
-	run "$DBF" save --crashes 0 "$FIRST/half" .
-	assert_status 2
-	assert_contains "$err" 'not a number of files'
-	run "$DBF" save --crashes 1 "$FILE_SCRATCH/vmcore" .
-	assert_status 2
-	assert_contains "$err" 'add --previous'
-	run "$DBF" save --crashes 1 "$FIRST/half" missing
-	assert_status 1
-	assert_contains "$err" 'cannot read missing'
+test_boot_is_known_again_in_a_copy_of_its_memory() {
+	cp -R "$FIRST/crashes" store
+	"$DBF" collect --from "$FIRST/half" --store store
+	run "$DBF" incidents store --format json
+	assert_eq "$(jq -r .cause "$OUT")" 'a hang, or a reset'
 }
 
 test_one_changed_bit_in_an_unused_page_is_reported() {

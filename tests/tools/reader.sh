@@ -9,8 +9,8 @@ FIXTURES=$TOP/tests/tools/fixtures/reader
 PASTE=$FIXTURES/paste.txt
 SAVED=$FIXTURES/saved-v1.dbf
 TREE=$FIXTURES/debugfs/s390dbf
-# No test may reach the debugfs of the machine that runs it.
-export DBF_DEBUGFS=/nonexistent
+# No test may reach the debugfs or sysfs of the machine that runs it.
+export DBF_DEBUGFS=/nonexistent DBF_SYSFS=/nonexistent
 
 # entry SECOND TEXT [FLAG [AREA]]: a line of a view.
 entry() {

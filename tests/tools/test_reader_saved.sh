@@ -27,7 +27,7 @@ test_version_1_gives_every_record() {
 
 test_version_1_gives_counters_and_status() {
 	run "$DBF" list --format json --from "$SAVED" ring
-	assert_eq "$out" '{"log":"ring","level":3,"areas":1,"pages":1,"buf_size":1000,"views":["sprintf"],"closed":false,"entries":4,"first":"2026-12-25T10:10:18.987859994Z","last":"2026-12-25T10:10:18.987861517Z","lost":2,"written":6,"overwritten":2,"dropped":0,"cut":0}'
+	assert_eq "$out" '{"log":"ring","level":3,"areas":1,"pages":1,"buf_size":1000,"views":["sprintf"],"closed":false,"entries":4,"first":"2026-12-25T10:10:18.987859994Z","last":"2026-12-25T10:10:18.987861517Z","lost":2,"written":6,"overwritten":2,"dropped":0,"cut":0,"bytes":null}'
 	run "$DBF" status --from - <"$SAVED"
 	assert_output <<-'END'
 		source:         standard input

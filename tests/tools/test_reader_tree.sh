@@ -67,8 +67,8 @@ test_level_and_pages_are_listed() {
 	printf '16\r\n' >tree/io/pages
 	run "$DBF" list --from tree 'i*'
 	assert_output <<-'END'
-		LOG LEVEL AREAS PAGES SIZE ENTRIES    LOST FIRST                LAST                 VIEWS
-		io    off     ?    16    8       5       ? 2026-12-25T10:10:18Z 2026-12-25T10:10:18Z all,hex_ascii,value
+		LOG LEVEL AREAS PAGES SIZE ENTRIES LOST MEMORY SPAN FIRST                LAST                 VIEWS
+		io    off     ?    16    8       5    ?      ? 26ms 2026-12-25T10:10:18Z 2026-12-25T10:10:18Z all,hex_ascii,value
 	END
 	run "$DBF" level --from tree '*'
 	assert_eq "$(paste -sd , "$OUT")" 'io off,net 6,ring 3'

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "dbf/collect/catalogue.h"
 #include "lib/dump/dump.h"
+#include "cli/escape.h"
 
 bool cli_source_option(struct cli_source *from, const char *command, int letter)
 {
@@ -15,8 +17,13 @@ bool cli_source_option(struct cli_source *from, const char *command, int letter)
 			       CLI_MAX_PATHS));
 	if (letter == 'I' && from->instance)
 		exit(cli_usage(command, "--instance can be given only once"));
+	if ((letter == 'N' && (from->incident || from->count)) ||
+	    (letter == 'F' && from->incident))
+		exit(cli_usage(command, "--incident must be the only source"));
 	if (letter == 'F')
 		from->paths[from->count++] = optarg;
+	else if (letter == 'N')
+		from->incident = optarg;
 	else if (letter == 'I')
 		from->instance = optarg;
 	else if (letter == 'R')
@@ -26,32 +33,26 @@ bool cli_source_option(struct cli_source *from, const char *command, int letter)
 	return true;
 }
 
-bool cli_report_options(int argc, char **argv, const char *help,
-			struct cli_source *from)
+bool cli_is_json(const char *command)
 {
-	static const struct option options[] = {
-		CLI_SOURCE_OPTIONS,
-		{ "format", required_argument, NULL, 'O' },
-		{ 0 },
-	};
-	bool json = false;
-	int letter;
+	if (strcmp(optarg, "json") != 0 && strcmp(optarg, "text") != 0)
+		exit(cli_usage(command, "--format: '%s' is not text or json",
+			       optarg));
+	return *optarg == 'j';
+}
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0) {
-		if (cli_source_option(from, argv[0], letter))
-			continue;
-		json = !strcmp(optarg, "json");
-		if (!json && strcmp(optarg, "text") != 0)
-			exit(cli_usage(argv[0],
-				       "--format: '%s' is not text or json",
-				       optarg));
-	}
-	return json;
+void cli_no_arguments(int argc, char **argv)
+{
+	if (optind < argc)
+		exit(cli_usage(
+			argv[0],
+			"'%s' is one argument too many: a source is named with --from",
+			argv[optind]));
 }
 
 const char *cli_target(int argc, char **argv, struct cli_source *from)
 {
-	if (!from->count && argc - optind == 2)
+	if (!from->count && !from->incident && argc - optind == 2)
 		from->paths[from->count++] = argv[optind++];
 	if (argc - optind != 1)
 		exit(cli_usage(
@@ -61,23 +62,57 @@ const char *cli_target(int argc, char **argv, struct cli_source *from)
 	return argv[optind];
 }
 
-const char *cli_source_and_target(int argc, char **argv, const char *help,
-				  struct cli_source *from)
+const char *cli_path(const char *variable, const char *otherwise)
 {
-	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
-	int letter;
+	const char *path = getenv(variable);
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
-		cli_source_option(from, argv[0], letter);
-	return cli_target(argc, argv, from);
+	return path && *path ? path : otherwise;
 }
 
-struct dbf_query *cli_globs(char **globs, int count, struct dbf_error *err)
+int cli_worse(int status, int other)
+{
+	return !status || (status == EXIT_DAMAGED && other) ? other : status;
+}
+
+static void check_memory(bool enough)
+{
+	if (enough)
+		return;
+	cli_warn("out of memory");
+	exit(EXIT_FAILED);
+}
+
+FILE *cli_memory_stream(char **text)
+{
+	static size_t unused;
+	FILE *stream = open_memstream(text, &unused);
+
+	check_memory(stream);
+	return stream;
+}
+
+void cli_memory_close(FILE *stream)
+{
+	check_memory(!ferror(stream) && !fclose(stream));
+}
+
+char *cli_escaped(const char *text, size_t size)
+{
+	char *copy = NULL;
+	FILE *memory = cli_memory_stream(&copy);
+
+	dbf_terminal_text(memory, text, size);
+	cli_memory_close(memory);
+	return copy;
+}
+
+struct dbf_query *cli_query(const char *key, char **values, int count,
+			    struct dbf_error *err)
 {
 	struct dbf_query *query = dbf_query_new(err);
 
 	for (int i = 0; query && i < count; i++) {
-		if (dbf_query_set(query, "log", globs[i], err)) {
+		if (dbf_query_set(query, key, values[i], err)) {
 			dbf_query_free(query);
 			return NULL;
 		}
@@ -132,20 +167,28 @@ struct dbf_source *cli_open_source(const struct cli_source *from,
 		.instance = from->instance,
 		.previous = from->previous,
 	};
-	struct dbf_source *source =
-		dbf_open_all(from->paths, from->count, &options, err);
+	char *path = from->incident ? catalogue_find(from->incident, err) :
+				      NULL;
+	struct dbf_source *source = NULL;
 
+	if (path)
+		source = dbf_open(path, &options, err);
+	else if (!from->incident)
+		source = dbf_open_all(from->paths, from->count, &options, err);
+	free(path);
 	if (!source || !check_choice(from, source, err))
 		return source;
 	dbf_close(source);
 	return NULL;
 }
 
-struct dbf_source *cli_open(const char *path, struct dbf_error *err)
+bool cli_has_messages(const struct dbf_source *source)
 {
-	struct cli_source from = { .paths = { path }, .count = path != NULL };
-
-	return cli_open_source(&from, err);
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (source->logs[i]->kernel &&
+		    !dbf_log_lists_incidents(source->logs[i]))
+			return true;
+	return false;
 }
 
 int cli_close(struct dbf_source *source, int status)

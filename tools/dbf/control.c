@@ -57,7 +57,9 @@ struct dbf_source *control_open(const struct cli_source *from,
 	dbf_fail_as(err, DBF_ERR_USAGE,
 		    "%s: only a running system can be changed (leave out %s)",
 		    dbf_source_info(source)->name,
-		    from->previous ? "--previous" : "--from");
+		    from->previous ? "--previous" :
+		    from->incident ? "--incident" :
+				     "--from");
 	dbf_close(source);
 	return NULL;
 }
@@ -128,6 +130,13 @@ static void print_value(const struct dbf_log *log, int value, bool is_switch)
 		puts(value == DBF_UNKNOWN ? " ?" : " off");
 }
 
+static bool can_change(const struct control *control, const struct dbf_log *log)
+{
+	if (control->of_closed)
+		return log->closed;
+	return !log->closed && dbf_log_state(log)->dir;
+}
+
 static int run_on_logs(const struct control *control, struct dbf_source *source,
 		       const struct dbf_query *query)
 {
@@ -138,8 +147,7 @@ static int run_on_logs(const struct control *control, struct dbf_source *source,
 
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		if (!dbf_query_chooses(query, log) ||
-		    (control->change &&
-		     (log->closed || !dbf_log_state(log)->dir)))
+		    (control->change && !can_change(control, log)))
 			continue;
 		found = true;
 		if (control->change && control->change(control, log, &err))
@@ -152,8 +160,11 @@ static int run_on_logs(const struct control *control, struct dbf_source *source,
 	}
 	if (found)
 		return status;
-	cli_warn("%s: closed by its driver, so it can only be read",
-		 control->glob);
+	cli_warn(
+		"%s: %s", control->glob,
+		control->of_closed ?
+			"still in use by its driver (`dbf flush` empties it)" :
+			"closed by its driver, so it can only be read or discarded");
 	return EXIT_FAILED;
 }
 
@@ -162,7 +173,7 @@ int control_run(const struct control *control)
 	char *glob = (char *)control->glob;
 	struct dbf_source *source = NULL;
 	struct dbf_error err;
-	struct dbf_query *query = cli_globs(&glob, 1, &err);
+	struct dbf_query *query = cli_query("log", &glob, 1, &err);
 	int status;
 
 	if (query)

@@ -13,6 +13,7 @@ struct control {
 	const char *text; /* of VALUE; NULL without one */
 	int value;
 	bool discard, is_switch;
+	bool of_closed; /* @change is for the closed logs instead */
 	/* Either may be NULL. @change is only given logs that have controls. */
 	int (*change)(const struct control *control, const struct dbf_log *log,
 		      struct dbf_error *err);

@@ -13,11 +13,17 @@ static const char help[] =
 
 int cmd_extract(int argc, char **argv)
 {
+	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
 	struct cli_source from = { 0 };
-	const char *dir = cli_source_and_target(argc, argv, help, &from);
+	struct dbf_source *source;
 	struct dbf_error err;
-	struct dbf_source *source = cli_open_source(&from, &err);
+	const char *dir;
+	int letter;
 
+	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
+		cli_source_option(&from, argv[0], letter);
+	dir = cli_target(argc, argv, &from);
+	source = cli_open_source(&from, &err);
 	if (!source || dbf_extract(source, dir, &err))
 		return cli_close(source, cli_error(&err));
 	return cli_close(source, 0);

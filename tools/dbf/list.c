@@ -1,95 +1,109 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `dbf list`: a row for each log. */
-#include <inttypes.h>
-
-#include "dbf/cli.h"
+#include "dbf/output/output.h"
 #include "dbf/story.h"
+#include "dbf/table.h"
 #include "lib/live/live.h"
 #include "lib/query/query.h"
 #include "cli/escape.h"
-#include "util/times.h"
 
 static const char help[] =
-	"Usage: dbf list [OPTION...] [LOG-GLOB...]\n"
-	"List each log's level, geometry, entries, loss, time span and views.\n"
-	"A ? stands for what the source does not tell.\n"
-	"\n" CLI_SOURCE_HELP
+	"Usage: dbf list [OPTION...] [LOG...]\n"
+	"List each log's level, geometry, entries, loss, memory, time span and views.\n"
+	"A narrow terminal gets fewer columns. A ? stands for what the source does not\n"
+	"tell. " CLI_LOG_HELP "\n" CLI_SOURCE_HELP
 	"  --format NAME     text, or json with all counters\n"
 	"\n"
 	"Examples:\n"
 	"  dbf list\n"
 	"  dbf list --from vmcore 'zfcp*'\n";
 
-#define CLOSED " (closed)"
+static const struct table_column columns[] = {
+	{ .title = "LOG" },
+	{ .title = "LEVEL", .right = true },
+	{ .title = "AREAS", .right = true, .drop = 5 },
+	{ .title = "PAGES", .right = true, .drop = 4 },
+	{ .title = "SIZE", .right = true, .drop = 2 },
+	{ .title = "ENTRIES", .right = true },
+	{ .title = "LOST", .right = true, .drop = 9 },
+	{ .title = "MEMORY", .right = true, .drop = 8 },
+	{ .title = "SPAN", .right = true, .drop = 7 },
+	{ .title = "FIRST", .drop = 1 },
+	{ .title = "LAST", .drop = 6 },
+	{ .title = "VIEWS", .drop = 3 },
+};
 
-static void print_number(int width, int64_t value)
+static void add_span(struct table *table, const struct dbf_log *log)
 {
-	if (value < 0)
-		printf(" %*s", width, "?");
-	else
-		printf(" %*" PRId64, width, value);
+	static const struct {
+		const char *name;
+		double seconds;
+	} units[] = { { "d", 86400 },
+		      { "h", 3600 },
+		      { "min", 60 },
+		      { "s", 1 },
+		      { "ms", 1e-3 } };
+	double span = ((double)log->last_time - (double)log->first_time) / 1e9;
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(units) - 1 && span < 2 * units[i].seconds)
+		i++;
+	table_add(table, log->entries && span >= 0 ? "%.0f%s" : "-",
+		  span / units[i].seconds, units[i].name);
 }
 
-static void print_time(const struct dbf_log *log, int64_t time)
-{
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, time);
-	if (log->entries)
-		printf(" %.19sZ", text);
-	else
-		printf(" %-20s", "-");
-}
-
-static int name_width(const struct dbf_log *log)
-{
-	return (int)(strlen(log->name) + (log->closed ? strlen(CLOSED) : 0));
-}
-
-static void print_note(bool applies, const char *text, int *count)
+static void add_word(struct dbf_buf *list, const char *comma, bool applies,
+		     const char *word)
 {
 	if (applies)
-		printf("%s%s", (*count)++ ? ", " : " (", text);
+		dbf_buf_printf(list, "%s%s", list->size ? comma : "", word);
 }
 
-static void print_notes(const struct dbf_log *log)
+static void add_notes(struct table *table, const struct dbf_log *log)
 {
-	char kept[32], rings[48];
-	int count = 0;
+	char kept[32], rings[48], sites[32];
+	struct dbf_buf notes = { 0 };
 
 	snprintf(kept, sizeof(kept), "area %d kept", log->kept_area);
 	snprintf(rings, sizeof(rings), "%s%d rings per area",
 		 log->per_cpu ? "per-cpu: " : "", log->rings);
-	print_note(log->stopped, "stopped", &count);
-	print_note(log->keep_first, "keep-first", &count);
-	print_note(log->kept_area >= 0, kept, &count);
-	print_note(log->rings > 1, rings, &count);
-	print_note(log->rings <= 1 && log->per_cpu, "per-cpu", &count);
-	print_note(log->persistent, "survives a reset", &count);
-	puts(count ? ")" : "");
+	snprintf(sites, sizeof(sites), "%d site%s", log->sites,
+		 log->sites == 1 ? "" : "s");
+	add_word(&notes, ", ", log->stopped, "stopped");
+	add_word(&notes, ", ", log->sites >= 0, sites);
+	add_word(&notes, ", ", log->payload, "+payload: may hold secrets");
+	add_word(&notes, ", ", log->keep_first, "keep-first");
+	add_word(&notes, ", ", log->kept_area >= 0, kept);
+	add_word(&notes, ", ", log->rings > 1, rings);
+	add_word(&notes, ", ", log->rings <= 1 && log->per_cpu, "per-cpu");
+	add_word(&notes, ", ", log->persistent, "survives a reset");
+	table_add(table, "%s", notes.size ? notes.data : "");
+	dbf_buf_free(&notes);
 }
 
-static void print_row(const struct dbf_log *log, int width)
+static void add_row(struct table *table, const struct dbf_log *log)
 {
-	dbf_terminal_text(stdout, log->name, strlen(log->name));
-	printf("%s%*s", log->closed ? CLOSED : "", width - name_width(log), "");
+	struct dbf_buf views = { 0 };
+
+	table_add(table, "%s%s", log->name, log->closed ? " (closed)" : "");
 	if (log->level == -1)
-		printf(" %5s", "off");
+		table_add(table, "off");
 	else
-		print_number(5, log->level);
-	print_number(5, log->areas);
-	print_number(5, log->pages);
-	print_number(4, log->buf_size);
-	print_number(7, log->entries);
-	print_number(7, log->lost);
-	print_time(log, log->first_time);
-	print_time(log, log->last_time);
-	for (size_t i = 0; log->views[i]; i++) {
-		putchar(i ? ',' : ' ');
-		dbf_terminal_text(stdout, log->views[i], strlen(log->views[i]));
-	}
-	fputs(log->views[0] ? "" : " -", stdout);
-	print_notes(log);
+		table_add_number(table, log->level);
+	table_add_number(table, log->areas);
+	table_add_number(table, log->pages);
+	table_add_number(table, log->buf_size);
+	table_add_number(table, log->entries);
+	table_add_number(table, log->lost);
+	table_add_bytes(table, log->bytes);
+	add_span(table, log);
+	table_add_time(table, log->entries ? log->first_time : 0);
+	table_add_time(table, log->entries ? log->last_time : 0);
+	for (size_t i = 0; log->views[i]; i++)
+		add_word(&views, ",", true, log->views[i]);
+	table_add(table, "%s", views.size ? views.data : "-");
+	dbf_buf_free(&views);
+	add_notes(table, log);
 }
 
 static void print_object(const struct dbf_log *log)
@@ -100,12 +114,8 @@ static void print_object(const struct dbf_log *log)
 	cli_json_number("areas", log->areas);
 	cli_json_number("pages", log->pages);
 	cli_json_number("buf_size", log->buf_size);
-	fputs(",\"views\":[", stdout);
-	for (size_t i = 0; log->views[i]; i++) {
-		fputs(i ? "," : "", stdout);
-		dbf_json_string(stdout, log->views[i], strlen(log->views[i]));
-	}
-	putchar(']');
+	fputs(",\"views\":", stdout);
+	output_json_names(stdout, log->views);
 	cli_json_flag("closed", log->closed);
 	cli_json_number("entries", log->entries);
 	cli_json_time("first", log->first_time);
@@ -126,35 +136,34 @@ static void print_object(const struct dbf_log *log)
 		cli_json_flag("per_cpu", log->per_cpu);
 		cli_json_flag("pid", log->has_pid);
 		cli_json_flag("persistent", log->persistent);
+		cli_json_flag("payload", log->payload);
+		cli_json_number("sites", log->sites);
 	}
+	cli_json_number("bytes", log->bytes);
 	puts("}");
 }
 
 static int list_logs(struct dbf_source *source, const struct dbf_query *query,
 		     bool json, struct dbf_error *err)
 {
+	struct table table = { .columns = columns,
+			       .nr_columns = ARRAY_SIZE(columns) };
 	const struct dbf_log *log;
-	int width = 3;
 
 	if (dbf_query_check_globs(query, source, err))
 		return -1;
-	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
-		if (!dbf_query_chooses(query, log))
-			continue;
-		if (dbf_load_log(source, log, err))
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (dbf_query_chooses(query, log) &&
+		    dbf_load_log(source, log, err))
 			return -1;
-		if (name_width(log) > width)
-			width = name_width(log);
-	}
-	if (!json)
-		printf("%-*s LEVEL AREAS PAGES SIZE ENTRIES    LOST %-20s %-20s VIEWS\n",
-		       width, "LOG", "FIRST", "LAST");
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		if (dbf_query_chooses(query, log) && json)
 			print_object(log);
 		else if (dbf_query_chooses(query, log))
-			print_row(log, width);
+			add_row(&table, log);
 	}
+	if (!json)
+		table_finish(&table);
 	return 0;
 }
 
@@ -176,13 +185,22 @@ static void warn_of_state(struct dbf_source *source)
 
 int cmd_list(int argc, char **argv)
 {
+	static const struct option options[] = {
+		CLI_SOURCE_OPTIONS,
+		{ "format", required_argument, NULL, 'O' },
+		{ 0 },
+	};
 	struct cli_source from = { 0 };
-	bool json = cli_report_options(argc, argv, help, &from);
 	struct dbf_source *source = NULL;
+	struct dbf_query *query;
 	struct dbf_error err;
-	struct dbf_query *query = cli_globs(argv + optind, argc - optind, &err);
-	int status = 0;
+	int letter, status = 0;
+	bool json = false;
 
+	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
+		if (!cli_source_option(&from, argv[0], letter))
+			json = cli_is_json(argv[0]);
+	query = cli_query("name", argv + optind, argc - optind, &err);
 	if (query)
 		source = cli_open_source(&from, &err);
 	if (!source || list_logs(source, query, json, &err))

@@ -15,11 +15,14 @@ static const struct command {
 	{ "list", cmd_list, "list the logs, with their sizes and losses" },
 	{ "show", cmd_show, "print entries, merged by time" },
 	{ "status", cmd_status, "say whether, why and when logging stopped" },
+	{ "incidents", cmd_incidents, "list the saved incidents and dumps" },
+	{ "collect", cmd_collect, "save and announce new incidents" },
 	{ "extract", cmd_extract, "write any source as a tree of views" },
 	{ "save", cmd_save, "write any source as one small file" },
 	{ "level", cmd_level, "print or set the level of logs" },
 	{ "pages", cmd_pages, "print or set the size of logs" },
 	{ "flush", cmd_flush, "empty logs" },
+	{ "discard", cmd_discard, "free logs that their drivers have closed" },
 	{ "keep-first", cmd_keep_first,
 	  "keep the area of a log's first exception" },
 	{ "per-cpu", cmd_per_cpu, "give a log rings per CPU" },
@@ -34,6 +37,7 @@ static const char examples[] =
 	"Examples:\n"
 	"  dbf show 'qeth*' --since 5min       this system's recent entries\n"
 	"  dbf level 'qeth*' 6                 log everything from now on\n"
+	"  dbf show --incident last -k         what led to the last failure\n"
 	"  dbf show --from vmcore -k -n 80     the last words, and then the oops\n"
 	"  dbf show --previous                 what the last boot logged\n"
 	"  dbf show --from dbginfo.tgz         a support archive, or a pasted log\n"

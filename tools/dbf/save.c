@@ -5,11 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "dbf/cli.h"
-#include "dbf/crashes.h"
 #include "dbf/saving.h"
+#include "dbf/sysfs.h"
 #include "lib/model/source.h"
-#include "util/times.h"
 
 static const char help[] =
 	"Usage: dbf save [OPTION...] [SOURCE] FILE\n"
@@ -17,21 +15,34 @@ static const char help[] =
 	"one small file that --from reads. FILE may be - for standard output. It replaces\n"
 	"an earlier saved file, but no file of another kind.\n"
 	"\n" CLI_SOURCE_HELP
-	"  --crashes N       FILE is a directory: add a file to it unless that boot ended\n"
-	"                    in a reboot with no oops, and keep the newest N there\n"
+	"  --log LOG         only these logs: a glob, or the name of a log or a driver\n"
+	"  -k, --dmesg       with --log, add the kernel's own messages\n"
+	"  --since TIME      only from this time on, as for `dbf show`\n"
+	"  --until TIME      only up to this time\n"
 	"\n"
 	"Examples:\n"
 	"  dbf save vmcore crash.dbf\n"
-	"  dbf save --previous --crashes 10 /var/lib/dbf\n"
+	"  dbf save --incident last --log mydriver for-vendor.dbf\n"
 	"  ssh root@host dbf save - | dbf show --from -\n";
+
+struct request {
+	struct cli_source from;
+	struct dbf_query *query;
+	bool by_log, by_time;
+	const char *path;
+};
 
 /* `dbf save vmcore`, with FILE forgotten, must not cost the dump. */
 static int check_replaceable(const char *path, struct dbf_error *err)
 {
-	FILE *file = fopen(path, "re");
 	unsigned char head[16];
+	struct stat st;
 	size_t size;
+	FILE *file;
 
+	if (!strcmp(path, "-") || stat(path, &st) || !S_ISREG(st.st_mode))
+		return 0;
+	file = fopen(path, "re");
 	if (!file)
 		return dbf_fail_access(err, errno, path);
 	size = fread(head, 1, sizeof(head), file);
@@ -44,84 +55,77 @@ static int check_replaceable(const char *path, struct dbf_error *err)
 		path);
 }
 
-static int save(struct dbf_source *source, const char *path,
-		struct dbf_error *err)
-{
-	return strcmp(path, "-") ? saving_write(source, path, err) :
-				   dbf_save(source, stdout, err);
-}
-
-static int save_crash(struct dbf_source *source, const char *dir, uint64_t keep,
-		      struct dbf_error *err)
-{
-	const struct dbf_info *info = dbf_source_info(source);
-	struct dbf_buf path = { 0 };
-	int ret;
-
-	if (!info->previous)
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: --crashes is for the logs of the last boot (add --previous)",
-			info->name);
-	if (!crashes_ended_badly(info)) {
-		puts("the last boot ended in a reboot: nothing to save");
-		return 0;
-	}
-	ret = crashes_choose_path(&path, dir, info, err);
-	if (!ret)
-		ret = saving_replace(source, path.data, err);
-	if (ret >= 0) {
-		printf("the last boot ended badly: its logs are in %s\n",
-		       path.data);
-		ret = crashes_trim(dir, keep, err);
-	}
-	dbf_buf_free(&path);
-	return ret;
-}
-
-/* Returns FILE. @crashes stays 0 without that option. */
-static const char *parse(int argc, char **argv, struct cli_source *from,
-			 uint64_t *crashes)
+static void parse(struct request *request, int argc, char **argv)
 {
 	static const struct option options[] = {
 		CLI_SOURCE_OPTIONS,
-		{ "crashes", required_argument, NULL, 'C' },
+		{ "log", required_argument, NULL, 'l' },
+		{ "dmesg", no_argument, NULL, 'k' },
+		{ "since", required_argument, NULL, 's' },
+		{ "until", required_argument, NULL, 'u' },
 		{ 0 },
 	};
+	struct dbf_error err;
 	int letter;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
-		if (!cli_source_option(from, argv[0], letter) &&
-		    (!dbf_parse_count(optarg, UINT64_MAX, crashes) ||
-		     !*crashes))
-			exit(cli_usage(
-				argv[0],
-				"--crashes: '%s' is not a number of files, from 1 up",
-				optarg));
-	return cli_target(argc, argv, from);
+	while ((letter = cli_option(argc, argv, "k", options, help)) >= 0) {
+		const char *key = letter == 'l' ? "name" :
+				  letter == 'k' ? "dmesg" :
+				  letter == 's' ? "since" :
+						  "until";
+
+		if (cli_source_option(&request->from, argv[0], letter))
+			continue;
+		request->by_log |= letter == 'l';
+		request->by_time |= letter == 's' || letter == 'u';
+		if (dbf_query_set(request->query, key,
+				  letter == 'k' ? "1" : optarg, &err))
+			exit(cli_usage(argv[0], "--%s", err.text));
+	}
+	/* As in `dbf save FILE 'mydriver*'`. */
+	if (argc - optind >= 2 && strpbrk(argv[argc - 1], "*?["))
+		exit(cli_usage(
+			argv[0],
+			"'%s' would be the file to write: logs are chosen with --log",
+			argv[argc - 1]));
+	request->path = cli_target(argc, argv, &request->from);
+	if (!strcmp(request->path, "-") && isatty(STDOUT_FILENO))
+		exit(cli_usage(
+			argv[0],
+			"a saved file is binary, and the output is a terminal"));
+}
+
+static int save(const struct request *request, struct dbf_source *source,
+		struct dbf_error *err)
+{
+	bool in_part = request->by_log || request->by_time;
+
+	/* The kernel's messages tell of other drivers too. */
+	if (!request->by_log && cli_has_messages(source) &&
+	    dbf_query_set(request->query, "dmesg", "1", err))
+		return -1;
+	if (dbf_source_info(source)->running && sysfs_describe(source, err))
+		return -1;
+	if (request->by_log && sysfs_narrow(source, request->query, err))
+		return -1;
+	return saving_write(source, in_part ? request->query : NULL,
+			    request->path, err);
 }
 
 int cmd_save(int argc, char **argv)
 {
-	struct cli_source from = { 0 };
-	uint64_t crashes = 0;
-	const char *path = parse(argc, argv, &from, &crashes);
-	struct dbf_source *source;
+	struct dbf_source *source = NULL;
 	struct dbf_error err;
-	struct stat st;
+	struct request request = { .query = dbf_query_new(&err) };
+	int status = 0;
 
-	if (!strcmp(path, "-")) {
-		if (isatty(STDOUT_FILENO))
-			return cli_usage(
-				argv[0],
-				"a saved file is binary, and the output is a terminal");
-	} else if (!stat(path, &st) && S_ISREG(st.st_mode) &&
-		   check_replaceable(path, &err)) {
+	if (!request.query)
 		return cli_error(&err);
-	}
-	source = cli_open_source(&from, &err);
-	if (!source || (crashes ? save_crash(source, path, crashes, &err) :
-				  save(source, path, &err)))
-		return cli_close(source, cli_error(&err));
-	return cli_close(source, 0);
+	parse(&request, argc, argv);
+	if (!check_replaceable(request.path, &err))
+		source = cli_open_source(&request.from, &err);
+	if (!source || save(&request, source, &err))
+		status = cli_error(&err);
+	dbf_query_free(request.query);
+	return cli_close(source, status);
 }

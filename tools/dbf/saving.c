@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,7 +21,8 @@ static int cannot_write(const char *path, struct dbf_error *err)
 }
 
 /* @fd stays open. */
-static int write_to(int fd, struct dbf_source *source, const char *path,
+static int write_to(int fd, struct dbf_source *source,
+		    const struct dbf_query *query, const char *path,
 		    struct dbf_error *err)
 {
 	FILE *out = fdopen(dup(fd), "w");
@@ -28,7 +30,8 @@ static int write_to(int fd, struct dbf_source *source, const char *path,
 
 	if (!out)
 		return cannot_write(path, err);
-	ret = dbf_save(source, out, err);
+	ret = query ? dbf_save_query(source, query, out, err) :
+		      dbf_save(source, out, err);
 	if (ret && err->errnum)
 		dbf_fail_errno(err, err->errnum, "cannot write %s", path);
 	if (fclose(out) && !ret)
@@ -60,14 +63,14 @@ static int link_in(int fd, const char *path, struct dbf_error *err)
 }
 
 /* For file systems that have no files without a name, such as NFS and FAT. */
-static int write_draft(struct dbf_source *source, const char *path,
-		       struct dbf_error *err)
+static int write_draft(struct dbf_source *source, const struct dbf_query *query,
+		       const char *path, struct dbf_error *err)
 {
 	char *draft = xasprintf("%s" SAVING_DRAFT "XXXXXX", path);
 	int fd = mkstemp(draft), ret;
 
 	ret = fd < 0 ? cannot_write(path, err) :
-		       write_to(fd, source, path, err);
+		       write_to(fd, source, query, path, err);
 	if (!ret && rename(draft, path))
 		ret = cannot_write(path, err);
 	if (fd >= 0 && ret)
@@ -91,8 +94,8 @@ static int sync_directory(const char *dir, struct dbf_error *err)
 	return ret;
 }
 
-int saving_replace(struct dbf_source *source, const char *path,
-		   struct dbf_error *err)
+int saving_replace(struct dbf_source *source, const struct dbf_query *query,
+		   const char *path, struct dbf_error *err)
 {
 	char *copy = xstrdup(path);
 	const char *dir = dirname(copy);
@@ -102,12 +105,12 @@ int saving_replace(struct dbf_source *source, const char *path,
 	if (!access(OPEN_FILES, F_OK))
 		fd = open(dir, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
 	if (fd >= 0)
-		ret = write_to(fd, source, path, err);
+		ret = write_to(fd, source, query, path, err);
 	/* A signal waits while a draft has a name. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!ret)
-		ret = fd < 0 ? write_draft(source, path, err) :
+		ret = fd < 0 ? write_draft(source, query, path, err) :
 			       link_in(fd, path, err);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (fd >= 0)
@@ -118,16 +121,19 @@ int saving_replace(struct dbf_source *source, const char *path,
 	return ret;
 }
 
-int saving_write(struct dbf_source *source, const char *path,
-		 struct dbf_error *err)
+int saving_write(struct dbf_source *source, const struct dbf_query *query,
+		 const char *path, struct dbf_error *err)
 {
 	bool is_new = access(path, F_OK);
 	char *target = NULL;
 	struct stat st;
 	int fd, ret;
 
+	if (!strcmp(path, "-"))
+		return write_to(STDOUT_FILENO, source, query, "the output",
+				err);
 	if (lstat(path, &st) || S_ISREG(st.st_mode))
-		return saving_replace(source, path, err);
+		return saving_replace(source, query, path, err);
 	/* The kernel follows the link first, since it may forbid that. */
 	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
@@ -136,8 +142,8 @@ int saving_write(struct dbf_source *source, const char *path,
 		target = realpath(path, NULL);
 	if (target && is_new)
 		unlink(target);
-	ret = target ? saving_replace(source, target, err) :
-		       write_to(fd, source, path, err);
+	ret = target ? saving_replace(source, query, target, err) :
+		       write_to(fd, source, query, path, err);
 	close(fd);
 	free(target);
 	return ret;

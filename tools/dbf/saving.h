@@ -9,14 +9,15 @@
 #define SAVING_DRAFT ".draft-"
 
 /*
- * Make or replace the regular file @path. It is on the disk when this returns
- * 0. Whatever else happens, an old file stays as it was and no new one is left.
+ * Make or replace the regular file @path with what @query chooses; NULL chooses
+ * all. It is on the disk when this returns 0. Whatever else happens, an old file
+ * stays as it was and no new one is left.
  */
-int saving_replace(struct dbf_source *source, const char *path,
-		   struct dbf_error *err);
+int saving_replace(struct dbf_source *source, const struct dbf_query *query,
+		   const char *path, struct dbf_error *err);
 
-/* The same for any @path: a device, a pipe or a link stays what it is. */
-int saving_write(struct dbf_source *source, const char *path,
-		 struct dbf_error *err);
+/* The same for any @path, or "-": a device, a pipe or a link stays what it is. */
+int saving_write(struct dbf_source *source, const struct dbf_query *query,
+		 const char *path, struct dbf_error *err);
 
 #endif /* DBF_SAVING_H */

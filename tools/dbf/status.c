@@ -12,6 +12,8 @@ static const char help[] =
 	"Usage: dbf status [OPTION...]\n"
 	"Say which kernel the logs are from, and whether, why and when logging stopped.\n"
 	"\n" CLI_SOURCE_HELP "  --format NAME     text or json\n"
+	"  --check           one line for a monitor, and exit status 1 if logging is\n"
+	"                    stopped, has run short, or an incident is not yet saved\n"
 	"\n"
 	"Examples:\n"
 	"  dbf status\n"
@@ -113,6 +115,44 @@ static void print_end(struct dbf_source *source)
 		print_time("no word since:", story_last_word(source));
 }
 
+static void print_incidents(const struct dbf_source *source)
+{
+	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_incident_info *last = story_last_incident(source);
+
+	if (info->incidents < 0)
+		return;
+	printf("%-16s%" PRId64, "incidents:", (int64_t)info->incidents);
+	if (info->unsaved > 0)
+		printf(" (%" PRId64 " not saved%s)", (int64_t)info->unsaved,
+		       info->running ? "" : " by then");
+	putchar('\n');
+	if (!last)
+		return;
+	print_time("  last at:", last->time);
+	print_line("  kind:", last->kind);
+	print_line("  cause:", *last->words ? last->words : NULL);
+}
+
+static void print_properties(const struct dbf_source *source)
+{
+	const struct dbf_property *item;
+
+	for (size_t i = 0; (item = dbf_property_at(source, i)); i++) {
+		size_t size = strlen(item->value);
+
+		fputs(i ? "  " : "saved with:\n  ", stdout);
+		dbf_terminal_text(stdout, item->key, strlen(item->key));
+		fputs(": ", stdout);
+		for (size_t at = 0, line; at < size; at += line + 1) {
+			line = strcspn(item->value + at, "\n");
+			fputs(at ? ", " : "", stdout);
+			dbf_terminal_text(stdout, item->value + at, line);
+		}
+		putchar('\n');
+	}
+}
+
 static void print_text(struct dbf_source *source)
 {
 	const struct dbf_info *info = dbf_source_info(source);
@@ -136,7 +176,9 @@ static void print_text(struct dbf_source *source)
 	for (unsigned int bit = 0; story_shortage(bit); bit++)
 		if (info->shortages >> bit & 1)
 			print_line("ran out of:", story_shortage(bit));
+	print_incidents(source);
 	print_end(source);
+	print_properties(source);
 }
 
 static void print_json_stop(const char *key, const struct dbf_stop *stop)
@@ -173,8 +215,24 @@ static void print_json_shortages(unsigned int shortages)
 	putchar(']');
 }
 
-static void print_json(const struct dbf_info *info, size_t logs)
+static void print_json_properties(const struct dbf_source *source)
 {
+	const struct dbf_property *item;
+
+	for (size_t i = 0; (item = dbf_property_at(source, i)); i++) {
+		fputs(i ? "," : ",\"properties\":{", stdout);
+		cli_json_string(NULL, item->key);
+		putchar(':');
+		cli_json_string(NULL, item->value);
+	}
+	if (dbf_property_at(source, 0))
+		putchar('}');
+}
+
+static void print_json(const struct dbf_source *source)
+{
+	const struct dbf_info *info = dbf_source_info(source);
+
 	fputs("{\"source\":", stdout);
 	dbf_json_string(stdout, info->name, strlen(info->name));
 	cli_json_string("kind", info->kind);
@@ -184,7 +242,7 @@ static void print_json(const struct dbf_info *info, size_t logs)
 						  info->format_version :
 						  DBF_UNKNOWN);
 	cli_json_time("boot_time", info->boot_time);
-	cli_json_number("logs", (int64_t)logs);
+	cli_json_number("logs", (int64_t)count_logs(source));
 	cli_json_flag("active", info->active);
 	cli_json_string("stop_reason", info->stop_reason);
 	cli_json_time("stop_time", info->stop_time);
@@ -197,26 +255,91 @@ static void print_json(const struct dbf_info *info, size_t logs)
 	print_json_shortages(info->shortages);
 	print_json_stop("stop", info->stop);
 	print_json_stop("end", info->end);
+	cli_json_number("incidents", info->incidents);
+	cli_json_number("unsaved", info->unsaved);
+	print_json_properties(source);
 	puts("}");
+}
+
+static void list_troubles(struct dbf_buf *line, struct dbf_source *source)
+{
+	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_log *log;
+	struct dbf_buf end = { 0 };
+
+	story_of_end(&end, source);
+	if (end.size)
+		dbf_buf_printf(line, "; %s", end.data);
+	dbf_buf_free(&end);
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (log->stopped && !log->closed)
+			dbf_buf_printf(line, "; %s is stopped", log->name);
+	for (unsigned int bit = 0; story_shortage(bit); bit++)
+		if (info->shortages >> bit & 1)
+			dbf_buf_printf(line, "; dbf.ko ran out of %s",
+				       story_shortage(bit));
+	if (info->unsaved > 0)
+		dbf_buf_printf(line,
+			       "; %" PRId64
+			       " incident%s not saved (run `dbf collect`)",
+			       (int64_t)info->unsaved,
+			       info->unsaved == 1 ? " is" : "s are");
+}
+
+/* A monitor reads standard output, whatever is wrong. */
+static int check(const struct cli_source *from)
+{
+	struct dbf_buf line = { 0 };
+	struct dbf_error err;
+	struct dbf_source *source = cli_open_source(from, &err);
+	int status;
+
+	if (source)
+		list_troubles(&line, source);
+	else
+		dbf_buf_printf(&line, "; %s", err.text);
+	status = line.size || line.failed ? EXIT_FAILED : 0;
+	if (line.size)
+		dbf_terminal_text(stdout, line.data + 2, line.size - 2);
+	else if (!status)
+		printf("ok: logging is active, in %zu logs",
+		       count_logs(source));
+	putchar('\n');
+	dbf_buf_free(&line);
+	return cli_close(source, status);
 }
 
 int cmd_status(int argc, char **argv)
 {
+	static const struct option options[] = {
+		CLI_SOURCE_OPTIONS,
+		{ "format", required_argument, NULL, 'O' },
+		{ "check", no_argument, NULL, 'C' },
+		{ 0 },
+	};
+	bool json = false, checking = false;
 	struct cli_source from = { 0 };
-	bool json = cli_report_options(argc, argv, help, &from);
 	struct dbf_source *source;
 	struct dbf_error err;
+	int letter;
 
-	if (optind < argc)
-		return cli_usage(
-			argv[0],
-			"'%s' is one argument too many: a source is named with --from",
-			argv[optind]);
+	while ((letter = cli_option(argc, argv, "", options, help)) >= 0) {
+		if (letter == 'C')
+			checking = true;
+		else if (!cli_source_option(&from, argv[0], letter))
+			json = cli_is_json(argv[0]);
+	}
+	cli_no_arguments(argc, argv);
+	if (checking && json)
+		return cli_usage(argv[0],
+				 "--check prints a line of text, and no JSON");
+	if (checking)
+		return check(&from);
 	source = cli_open_source(&from, &err);
 	if (!source)
 		return cli_error(&err);
 	if (json)
-		print_json(dbf_source_info(source), count_logs(source));
+		print_json(source);
 	else
 		print_text(source);
 	return cli_close(source, 0);

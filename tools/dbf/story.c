@@ -36,7 +36,7 @@ void story_warn_shortages(unsigned int bits)
 			cli_warn("dbf.ko ran out of %s", story_shortage(bit));
 }
 
-static bool is_crash(const char *reason)
+bool story_is_crash(const char *reason)
 {
 	return !strcmp(reason, "oops") || !strcmp(reason, "panic");
 }
@@ -45,7 +45,8 @@ void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop)
 {
 	dbf_buf_printf(buf, "%s", stop->reason);
 	/* Where a person asked for it, the place says nothing. */
-	if (!is_crash(stop->reason) && strcmp(stop->reason, "driver") != 0)
+	if (!story_is_crash(stop->reason) &&
+	    strcmp(stop->reason, "driver") != 0)
 		return;
 	if (stop->symbol)
 		dbf_buf_printf(buf, " in %s", stop->symbol);
@@ -63,8 +64,9 @@ bool story_end_is_stop(const struct dbf_info *info)
 {
 	const struct dbf_stop *stop = info->stop, *end = info->end;
 
-	return stop && end && is_crash(stop->reason) && is_crash(end->reason) &&
-	       stop->cpu == end->cpu && stop->pid == end->pid;
+	return stop && end && story_is_crash(stop->reason) &&
+	       story_is_crash(end->reason) && stop->cpu == end->cpu &&
+	       stop->pid == end->pid;
 }
 
 /* The module notes the time only now and then, and not at all in a hang. */
@@ -79,6 +81,16 @@ int64_t story_last_word(struct dbf_source *source)
 			time = log->last_time;
 	}
 	return time;
+}
+
+const struct dbf_incident_info *
+story_last_incident(const struct dbf_source *source)
+{
+	size_t count = 0;
+
+	while (dbf_incident_at(source, count))
+		count++;
+	return count ? dbf_incident_at(source, count - 1) : NULL;
 }
 
 void story_of_end(struct dbf_buf *buf, struct dbf_source *source)

@@ -6,6 +6,9 @@
 #include "lib/libdbf.h"
 #include "util/buf.h"
 
+/* Whether the reason of a stop or an end is an oops or a panic. */
+bool story_is_crash(const char *reason);
+
 /* Add "oops in nvme_irq+0x41b [nvme], cpu1, hardirq". */
 void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop);
 
@@ -17,6 +20,10 @@ bool story_end_is_stop(const struct dbf_info *info);
 
 /* The last time at which the kernel is known to have run, or 0. Reads all logs. */
 int64_t story_last_word(struct dbf_source *source);
+
+/* The latest incident on record, or NULL. */
+const struct dbf_incident_info *
+story_last_incident(const struct dbf_source *source);
 
 /* Say on standard error what each of the shortages in @bits means. */
 void story_warn_shortages(unsigned int bits);

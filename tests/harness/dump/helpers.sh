@@ -123,7 +123,7 @@ assert_status_as_saved() {
 
 # Only a dump tells why an entry was not finished, and it has no text of a driver's view.
 comparable() {
-	jq -c 'select(.log | test("^(odd-|dying)") | not)'
+	jq -c 'select(.log // "" | test("^(odd-|dying)") | not)'
 }
 
 # assert_entries_as_saved DUMP DIRECTORY: as "dbf show" printed them in the guest.

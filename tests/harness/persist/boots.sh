@@ -31,7 +31,7 @@ if [ "$last" = 0 ]; then
 else
 	dbf show --previous --format json "boot$last" raw >"$last/after"
 	dbf status --previous >"$last/status"
-	dbf save --previous --crashes 1 /crashes >/dev/null
+	dbf collect --store /crashes >/dev/null
 	mv /crashes "$last"
 	cat /sys/kernel/debug/dbf/.previous >"$last/half"
 fi

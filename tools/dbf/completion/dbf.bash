@@ -32,7 +32,8 @@ _dbf_logs() {
 	for ((i = 2; i < ${#words[@]}; i++)); do
 		case ${words[i]} in
 		--from) from+=(--from "${words[i + 1]/#\~/$HOME}") ;;
-		--from=* | --previous) from+=("${words[i]}") ;;
+		--incident) from+=(--incident "${words[i + 1]}") ;;
+		--from=* | --incident=* | --previous) from+=("${words[i]}") ;;
 		esac
 	done
 	timeout 2 "$dbf" list "${from[@]}" --format json </dev/null 2>/dev/null |
@@ -43,13 +44,20 @@ _dbf_values() {
 	case $1 in
 	--format)
 		_dbf_option_lines | grep -e --format |
-			grep -owE 'text|s390dbf|json|csv|perfetto'
+			grep -owE 'text|short|s390dbf|json|csv|perfetto|journal'
 		;;
 	--view) printf '%s\n' hex_ascii sprintf fields ascii ebcdic hex ;;
 	--clock) printf '%s\n' real local boot ;;
 	--context) printf '%s\n' task softirq hardirq nmi ;;
 	--level) printf '%s\n' {0..6} ;;
 	--log) _dbf_logs ;;
+	--color) printf '%s\n' always never auto ;;
+	--since | --until) printf '%s\n' now today yesterday ;;
+	--incident)
+		echo last
+		timeout 2 "$dbf" incidents --format json </dev/null 2>/dev/null |
+			sed -n 's/^{"number":"\([d0-9]*\)".*/\1/p'
+		;;
 	esac
 }
 
@@ -59,8 +67,10 @@ _dbf_arguments() {
 	level,3) _dbf_offer < <(printf '%s\n' {0..6} off) ;;
 	keep-first,3 | per-cpu,3) _dbf_offer < <(printf '%s\n' on off) ;;
 	list,* | show,* | stop,* | start,*) _dbf_offer < <(_dbf_logs) ;;
-	level,2 | pages,2 | flush,2 | keep-first,2 | per-cpu,2) _dbf_offer < <(_dbf_logs) ;;
+	level,2 | pages,2 | flush,2 | discard,2 | keep-first,2 | per-cpu,2) _dbf_offer < <(_dbf_logs) ;;
 	extract,* | save,*) _filedir ;;
+	record,*) _dbf_offer < <(cut -d ' ' -f 1 /proc/modules 2>/dev/null) ;;
+	incidents,*) _filedir -d ;;
 	timeline,*) [[ $cur != *=* ]] || { cur=${cur#*=} && _filedir; } ;;
 	esac
 }
@@ -73,8 +83,10 @@ _dbf() {
 		_dbf_offer < <(printf '%s\n' --help --version)
 	elif ((cword == 1)); then
 		_dbf_offer < <(_dbf_commands)
-	elif [[ $prev == --from ]]; then
+	elif [[ $prev == --from || $prev == --position || $prev == --config ]]; then
 		_filedir
+	elif [[ $prev == --store || $prev == --hooks ]]; then
+		_filedir -d
 	elif [[ $split == true ]] || _dbf_takes_value "$prev"; then
 		_dbf_offer < <(_dbf_values "$prev")
 	elif [[ $cur == -* ]]; then

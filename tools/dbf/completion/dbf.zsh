@@ -17,9 +17,18 @@ _dbf_logs() {
 	local from=${(Q)opt_args[--from]/#\~/$HOME} expl
 	local -a logs
 	logs=(${(f)"$(timeout 2 $dbf list ${from:+--from=$from} \
+		${opt_args[--incident]:+--incident=$opt_args[--incident]} \
 		${(k)opt_args[--previous]} --format json </dev/null 2>/dev/null |
 		sed -n 's/^{"log": *"\([^"\\]*\)".*/\1/p')"})
 	_wanted logs expl log compadd -a logs
+}
+
+_dbf_incidents() {
+	local expl
+	local -a numbers
+	numbers=(last ${(f)"$(timeout 2 $dbf incidents --format json </dev/null 2>/dev/null |
+		sed -n 's/^{"number":"\([d0-9]*\)".*/\1/p')"})
+	_wanted incidents expl incident compadd -a numbers
 }
 
 _dbf_timeline_source() {
@@ -31,10 +40,14 @@ _dbf_add_option() {
 	setopt local_options extended_glob
 	local line=${1#  } action=' ' option again
 	local head=${line%%  *} text=${${line#*  }## #}
-	local -a formats=(text s390dbf json csv perfetto) said=(${=text//,})
+	local -a formats=(text short s390dbf json csv perfetto journal) said=(${=text//,})
 
 	case $head in
-	--from*) action=_files ;;
+	--from* | --position* | --config*) action=_files ;;
+	--store* | --hooks*) action='_files -/' ;;
+	--incident*) action=_dbf_incidents ;;
+	--color*) action='(always never auto)' ;;
+	--since* | --until*) action='(now today yesterday)' ;;
 	--format*) formats=(${formats:*said}) && action="($formats)" ;;
 	--view*) action='(hex_ascii sprintf fields ascii ebcdic hex)' ;;
 	--clock*) action='(real local boot)' ;;
@@ -42,11 +55,11 @@ _dbf_add_option() {
 	--level*) action='(0 1 2 3 4 5 6)' ;;
 	--log*) action=_dbf_logs ;;
 	esac
-	[[ $head != --(from|where|context|caller)\ * ]] || again='*'
+	[[ $head != --(from|where|context|caller|log|only|except)\ * ]] || again='*'
 	text=${text//(#m)[\[\]:]/\\$MATCH}
 	for option in ${(M)${=${head%\[*}//,}:#-*}; do
 		case $head in
-		*\[=*) specs+=("$option=-[$text]::number: ") ;;
+		*\[=*) specs+=("$option=-[$text]::value:$action") ;;
 		*\ [^-]*) specs+=("$again$option${${(M)option:#--*}:+=}[$text]:${head##* }:$action") ;;
 		*) specs+=("${option}[$text]") ;;
 		esac
@@ -65,6 +78,9 @@ _dbf_command() {
 	list | show | stop | start) specs+=('*:log:_dbf_logs') ;;
 	level) specs+=(':log:_dbf_logs' ':level:(0 1 2 3 4 5 6 off)') ;;
 	pages | flush) specs+=(':log:_dbf_logs' ':number: ') ;;
+	discard) specs+=(':log:_dbf_logs') ;;
+	record) specs+=('*:module:($(cut -d " " -f 1 /proc/modules 2>/dev/null))') ;;
+	incidents) specs+=('*:directory:_files -/') ;;
 	keep-first | per-cpu) specs+=(':log:_dbf_logs' ':state:(on off)') ;;
 	extract | save) specs+=('*:file:_files') ;;
 	timeline) specs+=('*:source:_dbf_timeline_source') ;;

@@ -24,13 +24,10 @@ static void print_cell(struct output *output, const char *text, size_t size)
 		dbf_csv_cell(output->out, text, size);
 		return;
 	}
-	memory = open_memstream(&cell, &(size_t){ 0 });
-	if (memory)
-		dbf_csv_cell(memory, text, size);
-	if (!memory || fclose(memory))
-		output->buf.failed = true;
-	else
-		output_lines(output, cell, strlen(cell), "");
+	memory = cli_memory_stream(&cell);
+	dbf_csv_cell(memory, text, size);
+	cli_memory_close(memory);
+	output_lines(output, cell, strlen(cell), "");
 	free(cell);
 }
 
@@ -40,7 +37,10 @@ static void print_header(struct output *output, const struct dbf_record *record)
 
 	output_time(output, record, time);
 	if (record->log->kernel) {
-		fprintf(output->out, ",,%s,,,", time);
+		fprintf(output->out, ",,%s,", time);
+		if (record->level != DBF_NO_LEVEL)
+			fprintf(output->out, "%u", record->level);
+		fputs(",,", output->out);
 		if (record->cpu != DBF_NO_CPU)
 			fprintf(output->out, "%u", record->cpu);
 		fputs(",,", output->out);
@@ -65,7 +65,7 @@ static void print_context(FILE *out, const struct dbf_record *record)
 static void csv_record(struct output *output, const struct dbf_record *record)
 {
 	if (record->kind == DBF_RECORD_GAP) {
-		output_warn_gap(output, record);
+		output_warn(output, record);
 		return;
 	}
 	print_cell(output, record->log->name, strlen(record->log->name));
@@ -87,8 +87,21 @@ static void csv_record(struct output *output, const struct dbf_record *record)
 	putc('\n', output->out);
 }
 
+/* A row without a log. */
+static void csv_incident(struct output *output, const struct dbf_record *record)
+{
+	char time[OUTPUT_TIME_SIZE];
+	const char *words = output_words(output, record);
+
+	output_time(output, record, time);
+	fprintf(output->out, ",,%s,,,,,,", time);
+	print_cell(output, words, strlen(words));
+	fputs(output->verbose ? ",,,\n" : ",\n", output->out);
+}
+
 const struct format csv_format = {
 	.name = "csv",
 	.begin = csv_begin,
 	.record = csv_record,
+	.incident = csv_incident,
 };

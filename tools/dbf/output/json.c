@@ -45,14 +45,15 @@ static void print_kernel_header(const struct output *output,
 				const struct dbf_record *record)
 {
 	print_times(output, record);
+	if (record->level != DBF_NO_LEVEL)
+		fprintf(output->out, ",\"level\":%u", record->level);
 	if (record->cpu != DBF_NO_CPU)
 		fprintf(output->out, ",\"cpu\":%u", record->cpu);
 	print_context(output->out, record);
 }
 
-static void print_fields(FILE *out, const struct dbf_value *const *fields)
+void output_json_fields(FILE *out, const struct dbf_value *const *fields)
 {
-	fputs(",\"fields\":", out);
 	for (size_t i = 0; fields[i]; i++) {
 		const struct dbf_value *value = fields[i];
 
@@ -90,10 +91,41 @@ static void print_header(const struct output *output,
 		fputs(",\"cut\":true", out);
 }
 
+void output_json_names(FILE *out, const char *const *names)
+{
+	putc('[', out);
+	for (size_t i = 0; names[i]; i++) {
+		fputs(i ? "," : "", out);
+		dbf_json_string(out, names[i], strlen(names[i]));
+	}
+	putc(']', out);
+}
+
+static void print_incident(const struct output *output,
+			   const struct dbf_record *record)
+{
+	const struct dbf_incident_info *incident = record->incident;
+	FILE *out = output->out;
+
+	fprintf(out, "{\"incident\":%" PRIu64, incident->number);
+	print_times(output, record);
+	fputs(",\"kind\":", out);
+	dbf_json_string(out, incident->kind, strlen(incident->kind));
+	fputs(",\"cause\":", out);
+	dbf_json_string(out, record->data, record->size);
+	fputs(",\"logs\":", out);
+	output_json_names(out, incident->logs);
+	putc('}', out);
+}
+
 void output_json_object(struct output *output, const struct dbf_record *record)
 {
 	FILE *out = output->out;
 
+	if (record->kind == DBF_RECORD_INCIDENT) {
+		print_incident(output, record);
+		return;
+	}
 	fputs("{\"log\":", out);
 	dbf_json_string(out, record->log->name, strlen(record->log->name));
 	if (record->log->kernel)
@@ -114,7 +146,8 @@ void output_json_object(struct output *output, const struct dbf_record *record)
 		dbf_json_string(out, record->data, record->size);
 	}
 	if (record->fields) {
-		print_fields(out, record->fields);
+		fputs(",\"fields\":", out);
+		output_json_fields(out, record->fields);
 	} else if (record->text) {
 		fputs(",\"text\":", out);
 		dbf_json_string(out, record->text, strlen(record->text));
@@ -128,4 +161,9 @@ static void json_record(struct output *output, const struct dbf_record *record)
 	putc('\n', output->out);
 }
 
-const struct format json_format = { .name = "json", .record = json_record };
+const struct format json_format = {
+	.name = "json",
+	.record = json_record,
+	.incident = json_record,
+	.keeps_gaps = true,
+};

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "dbf/cli.h"
+#include "lib/model/render.h"
 #include "cli/escape.h"
 #include "util/local_time.h"
 
@@ -57,7 +57,7 @@ void output_time(const struct output *output, const struct dbf_record *record,
 		 since / DBF_SECOND, (unsigned int)(since % DBF_SECOND));
 }
 
-const char *output_loss(enum dbf_loss loss)
+static const char *loss_name(enum dbf_loss loss)
 {
 	static const char *const names[] = {
 		[DBF_LOSS_OVERWRITTEN] = "overwritten",
@@ -70,12 +70,10 @@ const char *output_loss(enum dbf_loss loss)
 	return (size_t)loss < ARRAY_SIZE(names) ? names[loss] : NULL;
 }
 
-const char *output_gap(struct output *output, const struct dbf_record *gap)
+static void add_gap(struct dbf_buf *buf, const struct dbf_record *gap)
 {
-	const char *cause = output_loss(gap->loss);
-	struct dbf_buf *buf = &output->buf;
+	const char *cause = loss_name(gap->loss);
 
-	buf->size = 0;
 	if (gap->lost < 0)
 		dbf_buf_printf(buf, "an unknown number of entries lost");
 	else
@@ -85,10 +83,33 @@ const char *output_gap(struct output *output, const struct dbf_record *gap)
 		dbf_buf_printf(buf, " in area %u", gap->area);
 	if (cause)
 		dbf_buf_printf(buf, " (%s)", cause);
+}
+
+const char *output_words(struct output *output, const struct dbf_record *record)
+{
+	struct dbf_buf *buf = &output->buf;
+
+	buf->size = 0;
+	if (record->kind == DBF_RECORD_GAP)
+		add_gap(buf, record);
+	else if (record->kind == DBF_RECORD_INCIDENT)
+		dbf_buf_printf(buf, "incident (%s)%s%s", record->incident->kind,
+			       record->size ? ": " : "", record->data);
+	else if (record->text)
+		dbf_buf_add(buf, record->text, strlen(record->text));
+	else if (record->kind == DBF_RECORD_DATA)
+		dbf_add_hex_ascii(buf, record->data, record->size);
+	else
+		dbf_buf_add(buf, record->data, record->size);
 	return buf->failed ? "" : buf->data;
 }
 
-void output_warn_gap(struct output *output, const struct dbf_record *gap)
+void output_warn(struct output *output, const struct dbf_record *record)
 {
-	cli_warn("%s: %s", gap->log->name, output_gap(output, gap));
+	char time[OUTPUT_TIME_SIZE];
+
+	output_time(output, record, time);
+	cli_warn("%s: %s",
+		 record->kind == DBF_RECORD_GAP ? record->log->name : time,
+		 output_words(output, record));
 }

@@ -3,7 +3,7 @@
 #ifndef DBF_OUTPUT_H
 #define DBF_OUTPUT_H
 
-#include "lib/libdbf.h"
+#include "dbf/cli.h"
 #include "util/buf.h"
 #include "util/names.h"
 #include "util/times.h"
@@ -16,6 +16,9 @@ struct output {
 	bool verbose; /* add the context and the pid */
 	bool boot_clock, local_clock;
 	int name_width;
+	char day[32]; /* that the short format has named last */
+	bool failed; /* for the reason in @error */
+	struct dbf_error error;
 	struct dbf_buf buf;
 	struct dbf_trace trace;
 	struct dbf_names tracks;
@@ -26,13 +29,16 @@ struct format {
 	const char *name;
 	void (*begin)(struct output *output);
 	void (*record)(struct output *output, const struct dbf_record *record);
+	void (*incident)(struct output *output,
+			 const struct dbf_record *record);
 	/* A line about the source; without this it goes to standard error. */
 	void (*remark)(struct output *output, const char *text);
 	void (*end)(struct output *output);
+	bool keeps_gaps; /* also where a filter leaves little else */
 };
 
-extern const struct format text_format, s390dbf_format, json_format, csv_format,
-	perfetto_format;
+extern const struct format text_format, short_format, s390dbf_format,
+	json_format, csv_format, perfetto_format, journal_format;
 
 /* Text that may hold newlines, escaped if it goes to a terminal. */
 void output_lines(const struct output *output, const char *text, size_t size,
@@ -47,14 +53,19 @@ void output_wall_time(const struct output *output, int64_t time,
 void output_time(const struct output *output, const struct dbf_record *record,
 		 char text[OUTPUT_TIME_SIZE]);
 
-/* "170 slots lost (overwritten)", in @buf. */
-const char *output_gap(struct output *output, const struct dbf_record *gap);
-/* The same on standard error, for the formats that have no place for it. */
-void output_warn_gap(struct output *output, const struct dbf_record *gap);
-/* A word for the cause, or NULL. */
-const char *output_loss(enum dbf_loss loss);
+/*
+ * Any record as text, in @buf: its message, fields or hex, or "170 slots lost
+ * (overwritten)", or "incident (error): reset failed".
+ */
+const char *output_words(struct output *output,
+			 const struct dbf_record *record);
+/* The same on standard error, for what a format has no place for. */
+void output_warn(struct output *output, const struct dbf_record *record);
 
-/* A record as a JSON object, without a newline. */
+/* A record as a JSON object, without a newline; and its fields alone. */
 void output_json_object(struct output *output, const struct dbf_record *record);
+void output_json_fields(FILE *out, const struct dbf_value *const *fields);
+/* An array of @names, which end with NULL. */
+void output_json_names(FILE *out, const char *const *names);
 
 #endif /* DBF_OUTPUT_H */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chrome trace JSON: a track for each log, and an instant for each record. */
 #include "dbf/output/output.h"
-#include "lib/model/render.h"
 #include "lib/model/source.h"
 
 #define DAY (86400 * DBF_SECOND)
@@ -47,19 +46,11 @@ static void perfetto_record(struct output *output,
 
 	/* A gap without a time would stretch the trace back to 1970. */
 	if (record->kind == DBF_RECORD_GAP && !record->time) {
-		output_warn_gap(output, record);
+		output_warn(output, record);
 		return;
 	}
 	track = track_of(output, record->log);
-	name->size = 0;
-	if (record->kind == DBF_RECORD_GAP)
-		output_gap(output, record);
-	else if (record->text)
-		dbf_buf_add(name, record->text, strlen(record->text));
-	else if (record->kind == DBF_RECORD_DATA)
-		dbf_add_hex_ascii(name, record->data, record->size);
-	else
-		dbf_buf_add(name, record->data, record->size);
+	output_words(output, record);
 	if (name->failed)
 		return;
 	dbf_trace_event(&output->trace, 'i', track, time_of(output, record),
@@ -77,5 +68,7 @@ const struct format perfetto_format = {
 	.name = "perfetto",
 	.begin = perfetto_begin,
 	.record = perfetto_record,
+	.incident = perfetto_record,
 	.end = perfetto_end,
+	.keeps_gaps = true,
 };

@@ -10,7 +10,7 @@ static void s390dbf_record(struct output *output,
 	struct dbf_record changed;
 
 	if (record->kind == DBF_RECORD_GAP) {
-		output_warn_gap(output, record);
+		output_warn(output, record);
 		return;
 	}
 	if (output->boot_clock || record->log->kernel) {
@@ -24,6 +24,8 @@ static void s390dbf_record(struct output *output,
 	if (record->log->kernel) {
 		changed.caller = 0;
 		changed.symbol = "printk";
+		if (changed.level == DBF_NO_LEVEL)
+			changed.level = 0;
 	}
 	lines->size = 0;
 	dbf_add_view_lines(lines, record);
@@ -38,4 +40,5 @@ static void s390dbf_record(struct output *output,
 const struct format s390dbf_format = {
 	.name = "s390dbf",
 	.record = s390dbf_record,
+	.incident = output_warn,
 };

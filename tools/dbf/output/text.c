@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* For people: time, log, level, CPU, caller by name, and the message. */
+/* For people: time, log, level, CPU, caller and message, or fewer of those. */
 #include <inttypes.h>
+#include <syslog.h>
 
 #include "dbf/output/output.h"
 #include "lib/model/render.h"
@@ -26,8 +27,7 @@ static void print_time(const struct output *output,
 	int size;
 
 	/* A gap in an area without entries has none. */
-	if (!record->time && record->kind != DBF_RECORD_TEXT &&
-	    record->kind != DBF_RECORD_DATA) {
+	if (!record->time && record->kind == DBF_RECORD_GAP) {
 		fprintf(output->out, "%*s",
 			output->boot_clock  ? 15 :
 			output->local_clock ? 33 :
@@ -65,7 +65,7 @@ static void print_context(const struct output *output,
 {
 	const char *context = dbf_context_name(record->context);
 
-	if (!output->verbose && !output->terminal)
+	if (!output->verbose)
 		return;
 	if (context)
 		fprintf(output->out, "%-7s ", context);
@@ -77,7 +77,7 @@ static void print_origin(const struct output *output,
 			 const struct dbf_record *record)
 {
 	colour(output, DIM);
-	if (record->log->kernel)
+	if (record->level == DBF_NO_LEVEL)
 		fputs("   ", output->out);
 	else
 		fprintf(output->out, "%u%c ", record->level,
@@ -97,25 +97,42 @@ static void print_origin(const struct output *output,
 	colour(output, PLAIN);
 }
 
-static void print_entry(struct output *output, const struct dbf_record *record)
+static const char *colour_of(const struct dbf_record *record)
 {
-	print_origin(output, record);
-	if (record->exception)
-		colour(output, BOLD_RED);
-	if (record->kind == DBF_RECORD_TEXT) {
-		output_lines(output, record->data, record->size, "    ");
-		return;
-	}
-	if (record->text) {
-		output_lines(output, record->text, strlen(record->text),
-			     "    ");
-		return;
-	}
-	output->buf.size = 0;
-	dbf_add_hex_ascii(&output->buf, record->data, record->size);
-	if (!output->buf.failed)
-		fprintf(output->out, "%s%s", output->buf.data,
-			record->cut ? " [cut]" : "");
+	bool kernel = record->log->kernel;
+
+	if (record->kind == DBF_RECORD_GAP)
+		return YELLOW;
+	if (record->kind == DBF_RECORD_INCIDENT || record->exception ||
+	    (kernel && record->level <= LOG_ERR))
+		return BOLD_RED;
+	return kernel && record->level == LOG_WARNING ? YELLOW : NULL;
+}
+
+static bool is_entry(const struct dbf_record *record)
+{
+	return record->kind == DBF_RECORD_TEXT ||
+	       record->kind == DBF_RECORD_DATA;
+}
+
+static void print_words(struct output *output, const struct dbf_record *record)
+{
+	bool is_mark = !is_entry(record) && record->kind != DBF_RECORD_LINE;
+	const char *words = output_words(output, record);
+
+	if (colour_of(record))
+		colour(output, colour_of(record));
+	if (is_mark)
+		fputs("-- ", output->out);
+	output_lines(output, words, output->buf.failed ? 0 : output->buf.size,
+		     is_entry(record) ? "    " : "");
+	if (is_mark)
+		fputs(" --", output->out);
+	else if (record->cut && record->kind == DBF_RECORD_DATA &&
+		 !record->text)
+		fputs(" [cut]", output->out);
+	colour(output, PLAIN);
+	putc('\n', output->out);
 }
 
 static void text_record(struct output *output, const struct dbf_record *record)
@@ -124,17 +141,11 @@ static void text_record(struct output *output, const struct dbf_record *record)
 		fputs("--\n", output->out);
 	if (record->kind != DBF_RECORD_LINE)
 		print_time(output, record);
-	print_name(output, record->log);
-	if (record->kind == DBF_RECORD_GAP) {
-		colour(output, YELLOW);
-		fprintf(output->out, "-- %s --", output_gap(output, record));
-	} else if (record->kind == DBF_RECORD_LINE) {
-		output_lines(output, record->data, record->size, "");
-	} else {
-		print_entry(output, record);
-	}
-	colour(output, PLAIN);
-	putc('\n', output->out);
+	if (record->kind != DBF_RECORD_INCIDENT)
+		print_name(output, record->log);
+	if (is_entry(record))
+		print_origin(output, record);
+	print_words(output, record);
 }
 
 static void text_remark(struct output *output, const char *text)
@@ -147,8 +158,50 @@ static void text_remark(struct output *output, const char *text)
 	putc('\n', output->out);
 }
 
+/* The date has a line of its own, whenever it changes. */
+static void print_time_of_day(struct output *output,
+			      const struct dbf_record *record)
+{
+	char time[OUTPUT_TIME_SIZE], day[sizeof(output->day)];
+
+	if (!record->time) {
+		fprintf(output->out, "%16s", "");
+		return;
+	}
+	output_wall_time(output, record->time, time);
+	snprintf(day, sizeof(day), "%.10s %s", time,
+		 output->local_clock ? time + 29 : "UTC");
+	if (strcmp(day, output->day) != 0)
+		text_remark(output, memcpy(output->day, day, sizeof(day)));
+	colour(output, GREEN);
+	fprintf(output->out, "%.15s ", time + 11);
+}
+
+static void short_record(struct output *output, const struct dbf_record *record)
+{
+	if (record->after_skip)
+		fputs("--\n", output->out);
+	if (record->kind != DBF_RECORD_LINE && output->boot_clock)
+		print_time(output, record);
+	else if (record->kind != DBF_RECORD_LINE)
+		print_time_of_day(output, record);
+	if (record->kind != DBF_RECORD_INCIDENT)
+		print_name(output, record->log);
+	if (is_entry(record))
+		fputs(record->exception ? "* " : "  ", output->out);
+	print_words(output, record);
+}
+
 const struct format text_format = {
 	.name = "text",
 	.record = text_record,
+	.incident = text_record,
+	.remark = text_remark,
+};
+
+const struct format short_format = {
+	.name = "short",
+	.record = short_record,
+	.incident = short_record,
 	.remark = text_remark,
 };

@@ -332,6 +332,23 @@ bool dbf_query_chooses(const struct dbf_query *query, const struct dbf_log *log)
 	return dbf_query_names(query, dbf_log_state(log)->source, log->name);
 }
 
+bool dbf_query_concerns(const struct dbf_query *query,
+			const struct dbf_source *source,
+			const struct dbf_incident_info *incident)
+{
+	const char *end = strstr(incident->words, ": ");
+	char name[DBF_NAME_LEN];
+
+	for (const char *const *log = incident->logs; *log; log++)
+		if (dbf_query_names(query, source, *log))
+			return true;
+	if (!end || strcmp(incident->kind, "exception") != 0)
+		return !query->globs.count;
+	snprintf(name, sizeof(name), "%.*s", (int)(end - incident->words),
+		 incident->words);
+	return dbf_query_names(query, source, name);
+}
+
 /* A glob may match the whole of "function+0x1a [module]", or the function. */
 bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol)
 {

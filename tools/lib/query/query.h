@@ -44,6 +44,11 @@ bool dbf_query_chooses(const struct dbf_query *query,
 bool dbf_query_names(const struct dbf_query *query,
 		     const struct dbf_source *source, const char *name);
 
+/* Whether it moved a chosen log, or is an exception in one: "LOG: text". */
+bool dbf_query_concerns(const struct dbf_query *query,
+			const struct dbf_source *source,
+			const struct dbf_incident_info *incident);
+
 /* Whether the query lets an entry with this caller, or with none, through. */
 bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol);
 

@@ -9,24 +9,6 @@
 #include "lib/query/filter.h"
 #include "lib/text/views.h"
 
-/* Whether it moved a chosen log, or is an exception in one: "LOG: text". */
-static bool concerns(const struct dbf_query *query,
-		     const struct dbf_source *source,
-		     const struct dbf_incident_info *incident)
-{
-	const char *end = strstr(incident->words, ": ");
-	char name[DBF_NAME_LEN];
-
-	for (const char *const *log = incident->logs; *log; log++)
-		if (dbf_query_names(query, source, *log))
-			return true;
-	if (!end || strcmp(incident->kind, "exception") != 0)
-		return !query->globs.count;
-	snprintf(name, sizeof(name), "%.*s", (int)(end - incident->words),
-		 incident->words);
-	return dbf_query_names(query, source, name);
-}
-
 static int copy_records(const struct dbf_filter *filter,
 			const struct dbf_log *log, const struct dbf_store *from,
 			struct dbf_store *to, struct dbf_error *err)
@@ -40,8 +22,9 @@ static int copy_records(const struct dbf_filter *filter,
 			if (dbf_incident_take(log, entry, &incident, err))
 				return -1;
 			if (!incident ||
-			    !concerns(filter->query, dbf_log_state(log)->source,
-				      incident))
+			    !dbf_query_concerns(filter->query,
+						dbf_log_state(log)->source,
+						incident))
 				continue;
 		}
 		if (dbf_filter_admits(filter, log, entry) &&
