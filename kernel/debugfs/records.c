@@ -33,7 +33,6 @@ struct follower {
 	/* The pass under way, if there is a snapshot. */
 	struct dbf_snapshot *snapshot;
 	const struct dbf_entry *next; /* taken from it, but not yet sent */
-	unsigned int parts_done;
 	char *text;
 	bool log_was_closed;
 	/* A pass has ended, and no read has returned 0 since. */
@@ -139,28 +138,19 @@ static int set_entry(struct follower *follower, const struct dbf_entry *entry)
 	return 0;
 }
 
-/* Returns whether a part of the snapshot had slots before @end to report. */
-static bool set_gap(struct follower *follower, unsigned int index, u64 end)
+static void set_gap(struct follower *follower, const struct dbf_gap *gap)
 {
-	const struct dbf_part *part = &follower->snapshot->parts[index];
-	unsigned int nr_rings = follower->snapshot->shape.nr_rings;
-	u64 *cursor = cursor_of(follower, index / nr_rings, index % nr_rings);
-	struct dbf_stream_record record;
-
-	if (*cursor == end)
-		return false;
-	record = (struct dbf_stream_record){
+	struct dbf_stream_record record = {
 		.type = DBF_STREAM_GAP,
-		.area = index / nr_rings,
-		.ring = index % nr_rings,
-		.sequence = *cursor,
-		.slots = end - *cursor,
+		.flags = gap->is_overwritten ? DBF_STREAM_OVERWRITTEN : 0,
+		.area = gap->area,
+		.ring = gap->ring,
+		.sequence = gap->sequence,
+		.slots = gap->slots,
 	};
-	if (*cursor >= part->floor && *cursor < part->first)
-		record.flags = DBF_STREAM_OVERWRITTEN;
+
 	set_record(follower, &record, NULL, NULL);
-	*cursor = end;
-	return true;
+	*cursor_of(follower, gap->area, gap->ring) = gap->sequence + gap->slots;
 }
 
 static void drop_pass(struct follower *follower)
@@ -202,7 +192,6 @@ static int start_pass(struct follower *follower)
 		drop_pass(follower);
 		return -ENOMEM;
 	}
-	follower->parts_done = 0;
 	return 0;
 }
 
@@ -220,23 +209,19 @@ static void end_pass(struct follower *follower)
 
 static int next_record(struct follower *follower)
 {
-	struct dbf_snapshot *snapshot = follower->snapshot;
-	const struct dbf_entry *entry = follower->next ?:
-						dbf_snapshot_next(snapshot);
-	unsigned int first_open, *done = &follower->parts_done;
+	struct dbf_gap gap;
+	const struct dbf_entry *entry =
+		follower->next ?: dbf_snapshot_follow(follower->snapshot, &gap);
 
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);
 	follower->next = entry;
-	first_open = (entry ? entry->area : snapshot->shape.nr_areas) *
-		     snapshot->shape.nr_rings;
-	for (; *done < first_open; ++*done)
-		if (set_gap(follower, *done, snapshot->parts[*done].end))
-			return 0;
-	if (!entry)
-		end_pass(follower);
-	else if (!set_gap(follower, first_open + entry->ring, entry->sequence))
+	if (entry)
 		return set_entry(follower, entry);
+	if (gap.slots)
+		set_gap(follower, &gap);
+	else
+		end_pass(follower);
 	return 0;
 }
 

@@ -104,14 +104,14 @@ static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
 		     const struct dbf_ring *ring)
 {
 	u64 end = dbf_ring_end(ring), room = part->copy->nr_slots;
-	u64 start =
-		max(part->range.start, end - min_t(u64, end, ring->nr_slots));
+	u64 start = max(part->cursor.range.start,
+			end - min_t(u64, end, ring->nr_slots));
 
 	if (end - start > room &&
 	    (start == part->first || snapshot->kind == DBF_SNAPSHOT_FOLLOWER))
 		return;
-	part->range.start = max(start, end - min(end, room));
-	part->range.end = end;
+	part->cursor.range.start = max(start, end - min(end, room));
+	part->cursor.range.end = end;
 	part->end = end;
 }
 
@@ -123,9 +123,9 @@ static void copy_part(const struct dbf_snapshot *snapshot,
 
 	do {
 		catch_up(snapshot, part, ring);
-		dbf_ring_copy(part->copy, ring, &part->range);
-	} while (part->range.start == part->range.end && --tries);
-	part->first = part->range.start;
+		dbf_ring_copy(part->copy, ring, &part->cursor.range);
+	} while (part->cursor.range.start == part->cursor.range.end && --tries);
+	part->first = part->cursor.range.start;
 }
 
 static void copy_parts(struct dbf_snapshot *snapshot)
@@ -136,16 +136,16 @@ static void copy_parts(struct dbf_snapshot *snapshot)
 	struct dbf_copy *copy;
 
 	for (i = 0; i < nr_parts; i++) {
-		pages += pages_for(&rings[i], snapshot->parts[i].range);
-		used += snapshot->parts[i].range.start !=
-			snapshot->parts[i].range.end;
+		pages += pages_for(&rings[i], snapshot->parts[i].cursor.range);
+		used += snapshot->parts[i].cursor.range.start !=
+			snapshot->parts[i].cursor.range.end;
 	}
 	copy = pages ? alloc_copy(snapshot->storage, used, pages) : NULL;
 	snapshot->copy = copy;
 
 	for (i = 0, used = 0, pages = 0; copy && i < nr_parts; i++) {
 		struct dbf_part *part = &snapshot->parts[i];
-		unsigned long size = pages_for(&rings[i], part->range);
+		unsigned long size = pages_for(&rings[i], part->cursor.range);
 
 		if (!size)
 			continue;
@@ -170,14 +170,19 @@ static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
 			     number = i % shape->nr_rings;
 		struct dbf_part *part = &snapshot->parts[i];
 
-		part->range = dbf_ring_window(ring);
-		if (number < nr_rings)
-			part->range.start =
-				max(part->range.start,
-				    cursors[number * shape->nr_areas + area]);
 		part->floor = ring->counters->floor;
-		part->first = part->range.start;
-		part->end = part->range.end;
+		if (!cursors)
+			part->covered = part->floor;
+		else if (number < nr_rings)
+			part->covered =
+				cursors[number * shape->nr_areas + area];
+		part->cursor.backwards = snapshot->kind ==
+					 DBF_SNAPSHOT_NEWEST_FIRST;
+		part->cursor.range = dbf_ring_window(ring);
+		part->cursor.range.start =
+			max(part->cursor.range.start, part->covered);
+		part->first = part->cursor.range.start;
+		part->end = part->cursor.range.end;
 	}
 }
 
@@ -259,57 +264,41 @@ static u32 await_entry(struct dbf_snapshot *snapshot,
 	}
 }
 
-static void lose(struct dbf_snapshot *snapshot, struct dbf_part *part,
-		 u64 start)
-{
-	start = min(start, part->range.end);
-	if (start > part->range.start) {
-		snapshot->was_overtaken |= !part->copy;
-		part->range.start = start;
-	}
-}
-
 /* Takes slots off the range, up to the end of its next entry if there is one. */
 static void step(struct dbf_snapshot *snapshot, struct dbf_part *part)
 {
 	const struct dbf_ring *live = live_ring(snapshot, part);
-	struct dbf_range *range = &part->range;
-	u64 missing;
+	struct dbf_cursor *cursor = &part->cursor;
+	struct dbf_range *range = &cursor->range;
+	u64 oldest;
 
-	part->holder = part->copy ?: live;
-	if (snapshot->kind == DBF_SNAPSHOT_NEWEST_FIRST) {
-		part->slots = dbf_ring_entry_before(part->holder, range->start,
-						    range->end);
-		range->end -= part->slots ?: 1;
-		part->sequence = range->end;
-	} else {
-		part->slots = dbf_ring_entry_from(part->holder, range->start,
-						  range->end, &missing);
-		if (!part->slots && snapshot->kind == DBF_SNAPSHOT_FOLLOWER) {
-			part->holder = live;
-			part->slots = await_entry(snapshot, live, *range);
-		}
-		part->sequence = range->start;
-		range->start += part->slots;
+	cursor->ring = part->copy ?: live;
+	if (!dbf_cursor_step(cursor) &&
+	    snapshot->kind == DBF_SNAPSHOT_FOLLOWER) {
+		cursor->ring = live;
+		cursor->slots = await_entry(
+			snapshot, live,
+			(struct dbf_range){ cursor->sequence, range->end });
+		range->start = cursor->sequence + (cursor->slots ?: 1);
 	}
-	if (part->slots)
+	if (cursor->slots)
 		return;
-	if (!part->copy && dbf_ring_end(live) > live->nr_slots)
-		lose(snapshot, part, dbf_ring_end(live) - live->nr_slots);
-	if (snapshot->kind != DBF_SNAPSHOT_NEWEST_FIRST &&
-	    range->start == part->sequence)
-		range->start++;
+	oldest = dbf_ring_end(live);
+	oldest -= min_t(u64, oldest, live->nr_slots);
+	if (!part->copy && oldest > min(cursor->sequence, range->start)) {
+		snapshot->was_overtaken = true;
+		range->start = clamp(oldest, range->start, range->end);
+	}
 	cond_resched();
 }
 
 static bool read_entry(struct dbf_snapshot *snapshot, struct dbf_part *part,
 		       struct dbf_entry *entry, size_t room)
 {
-	if (dbf_ring_read(part->holder, part->sequence, part->slots, entry,
-			  room))
+	if (dbf_cursor_read(&part->cursor, entry, room))
 		return true;
 	snapshot->was_overtaken = true;
-	part->slots = 0;
+	part->cursor.slots = 0;
 	return false;
 }
 
@@ -319,13 +308,14 @@ static bool peek(struct dbf_snapshot *snapshot, struct dbf_part *part,
 {
 	struct dbf_entry head;
 
-	while (!part->slots && part->range.start < part->range.end) {
+	while (!part->cursor.slots &&
+	       part->cursor.range.start < part->cursor.range.end) {
 		step(snapshot, part);
-		if (part->slots && needs_time &&
+		if (part->cursor.slots && needs_time &&
 		    read_entry(snapshot, part, &head, 0))
 			part->time = DBF_STAMP_TIME(head.stamp);
 	}
-	return part->slots;
+	return part->cursor.slots;
 }
 
 /* Merges by time, but never against the order within a ring. */
@@ -375,14 +365,56 @@ const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
 		part = choose_part(snapshot);
 		if (!part)
 			return NULL;
-		if (make_room(snapshot,
-			      (size_t)part->slots * snapshot->shape.buf_size))
+		if (make_room(snapshot, (size_t)part->cursor.slots *
+						snapshot->shape.buf_size))
 			return ERR_PTR(-ENOMEM);
 	} while (!read_entry(snapshot, part, snapshot->entry, snapshot->room));
 
-	part->slots = 0;
+	part->cursor.slots = 0;
 	index = part - snapshot->parts;
 	snapshot->entry->area = index / snapshot->shape.nr_rings;
 	snapshot->entry->ring = index % snapshot->shape.nr_rings;
 	return snapshot->entry;
+}
+
+/* Returns whether a part has slots before @end that nothing has covered. */
+static bool take_gap(struct dbf_snapshot *snapshot, unsigned int index, u64 end,
+		     struct dbf_gap *gap)
+{
+	struct dbf_part *part = &snapshot->parts[index];
+
+	*gap = (struct dbf_gap){
+		.area = index / snapshot->shape.nr_rings,
+		.ring = index % snapshot->shape.nr_rings,
+		.sequence = part->covered,
+		.slots = end - part->covered,
+		.is_overwritten = part->covered >= part->floor &&
+				  part->covered < part->first,
+	};
+	part->covered = end;
+	return gap->slots;
+}
+
+const struct dbf_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
+					    struct dbf_gap *gap)
+{
+	const struct dbf_entry *entry = snapshot->held ?:
+						dbf_snapshot_next(snapshot);
+	unsigned int first_open, *done = &snapshot->parts_done;
+
+	gap->slots = 0;
+	if (IS_ERR(entry))
+		return entry;
+	snapshot->held = entry;
+	first_open = (entry ? entry->area : snapshot->shape.nr_areas) *
+		     snapshot->shape.nr_rings;
+	for (; *done < first_open; ++*done)
+		if (take_gap(snapshot, *done, snapshot->parts[*done].end, gap))
+			return NULL;
+	if (!entry ||
+	    take_gap(snapshot, first_open + entry->ring, entry->sequence, gap))
+		return NULL;
+	snapshot->parts[first_open + entry->ring].covered += entry->slots;
+	snapshot->held = NULL;
+	return entry;
 }

@@ -3,19 +3,25 @@
 #ifndef _DBF_SNAPSHOT_H
 #define _DBF_SNAPSHOT_H
 
+#include "base/cursor.h"
 #include "log/log.h"
 
 /* What a snapshot covers of one ring. Slots that are in no entry are lost. */
 struct dbf_part {
-	struct dbf_range range; /* not yet looked at */
 	u64 floor, first, end; /* when it was taken */
 
 	/* private: */
 	struct dbf_ring *copy;
-	/* The next entry, if slots is not 0. Its time is known only in a merge. */
-	const struct dbf_ring *holder;
-	u64 sequence, time;
-	u32 slots;
+	struct dbf_cursor cursor; /* at the next entry, if it has slots */
+	u64 time; /* of that entry, but only in a merge */
+	u64 covered; /* the first slot in no entry or gap that was handed out */
+};
+
+/* Slots of one ring that are lost. */
+struct dbf_gap {
+	unsigned int area, ring;
+	u64 sequence, slots;
+	bool is_overwritten;
 };
 
 enum dbf_snapshot_kind {
@@ -39,6 +45,9 @@ struct dbf_snapshot {
 	unsigned int area;
 	struct dbf_entry *entry;
 	size_t room;
+	const struct dbf_entry
+		*held; /* back, while the gaps before it go first */
+	unsigned int parts_done;
 
 	/* public: */
 	struct dbf_part parts[]; /* area by area */
@@ -59,5 +68,12 @@ void dbf_snapshot_free(struct dbf_snapshot *snapshot);
  * error pointer, after which the call may be repeated.
  */
 const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot);
+
+/*
+ * The same for a follower, with the gaps: one is in @gap if this returns NULL, and
+ * at the end that has no slots.
+ */
+const struct dbf_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
+					    struct dbf_gap *gap);
 
 #endif /* _DBF_SNAPSHOT_H */
