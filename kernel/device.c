@@ -64,18 +64,17 @@ debug_info_t *dbf_make_managed(struct device *dev, const char *purpose,
 }
 EXPORT_SYMBOL_GPL(dbf_make_managed);
 
-int dbf_attach_coredump(struct device *dev)
+int dbf_attach_coredump(struct device *dev, const char *module)
 {
-#if defined(CONFIG_DEV_COREDUMP) && IS_REACHABLE(CONFIG_CRC32)
-	size_t size;
-	void *file = dev ? dbf_saved_make(dev, &size) : ERR_PTR(-ENOENT);
+	struct dbf_coredump *dump;
 
-	if (IS_ERR(file))
-		return PTR_ERR(file);
-	dev_coredumpv(dev, file, size, GFP_KERNEL);
+	if (!IS_ENABLED(CONFIG_DEV_COREDUMP))
+		return -EOPNOTSUPP;
+	dump = dev ? dbf_coredump_make(dev, module) : ERR_PTR(-ENOENT);
+	if (IS_ERR(dump))
+		return PTR_ERR(dump);
+	dev_coredumpm(dev, THIS_MODULE, dump, 0, GFP_KERNEL, dbf_coredump_read,
+		      dbf_coredump_free);
 	return 0;
-#else
-	return -EOPNOTSUPP;
-#endif
 }
 EXPORT_SYMBOL_GPL(dbf_attach_coredump);

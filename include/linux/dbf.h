@@ -831,7 +831,8 @@ DBF_CALL(int dbf_ratelimit(debug_info_t *id, const void *site),
 DBF_CALL(__printf(3, 4) void dbf_fail_device(struct device *dev,
 					     const char *module,
 					     const char *fmt, ...));
-DBF_CALL(int dbf_attach_coredump(struct device *dev), return -EOPNOTSUPP);
+DBF_CALL(int dbf_attach_coredump(struct device *dev, const char *module),
+	 return -EOPNOTSUPP);
 
 /**
  * dbf_create() - create a log with its view
@@ -873,16 +874,18 @@ static inline debug_info_t *devm_dbf_create(struct device *dev,
  * dbf_coredump() - offer a device's logs as its devcoredump
  * @dev: whose logs were made by devm_dbf_create()
  *
+ * With them go the log that has the name of the calling module and, for a reader
+ * with ``CAP_SYSLOG``, the kernel's recent messages and the incidents.
  * ``dbf show --from /sys/class/devcoredump/devcd1/data`` reads them. While an
  * earlier devcoredump of the device is waiting, the kernel drops this one.
  *
  * Context: May sleep.
- * Return: 0, %-ENOENT if the device has no log, %-ENOMEM, or %-EOPNOTSUPP in a
+ * Return: 0, %-ENOENT if there is no such log, %-ENOMEM, or %-EOPNOTSUPP in a
  * kernel without ``CONFIG_DEV_COREDUMP``.
  */
 static inline int dbf_coredump(struct device *dev)
 {
-	return dbf_attach_coredump(dev);
+	return dbf_attach_coredump(dev, KBUILD_MODNAME);
 }
 
 /**

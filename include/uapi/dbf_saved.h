@@ -7,7 +7,7 @@
  * DOC: saved files
  *
  * A saved file starts with the 8 bytes ``89 44 42 46 0d 0a 1a 0a`` and a byte
- * for the version, 2. Chunks follow, each of a type byte, the size of its body
+ * for the version, 3. Chunks follow, each of a type byte, the size of its body
  * in 4 bytes, the body, and the CRC-32 of all three in 4 bytes, both numbers
  * little-endian. The CRC is that of gzip. A reader skips types that it does not
  * know, and whatever follows the last field that it knows in a chunk that is not
@@ -24,7 +24,7 @@
  *	stoppable, 1 if it was damaged. Since version 2: host, taint, alive time,
  *	the same as a monotonic time, shortages (``DBF_SHORT_OF_*``), the name of
  *	the clock ("kernel", "counter", "distrusted"), 1 if it is a previous boot.
- * ``S``, an incident (none, one or two)
+ * ``S``, the cause of the stop or of the end; a later one replaces an earlier
  *	0 for the stop or 1 for the end, and then as in &struct dbf_incident:
  *	reason, time, monotonic, ip, cpu, pid, context, task, symbol, words.
  * ``P``, a property (any number)
@@ -59,16 +59,17 @@
  * ``E``, the end
  *	nothing.
  *
- * Version 1 has no ``S`` or ``F``, and no flag above %DBF_SAVED_NEWLINE.
+ * The mirror and the list of incidents are logs like any other. Version 2 has
+ * neither %DBF_LOG_DMESG nor %DBF_LOG_INCIDENT_LIST. Version 1 also has no ``S`` or ``F``, and no flag above %DBF_SAVED_NEWLINE.
  */
 
 #define DBF_SAVED_MAGIC "\211DBF\r\n\032\n"
 #define DBF_SAVED_MAGIC_SIZE 8
-#define DBF_SAVED_VERSION 2
+#define DBF_SAVED_VERSION 3
 
 #define DBF_CHUNK_HEAD 5
 #define DBF_CHUNK_INFO 'I'
-#define DBF_CHUNK_INCIDENT 'S'
+#define DBF_CHUNK_CAUSE 'S'
 #define DBF_CHUNK_PROPERTY 'P'
 #define DBF_CHUNK_LOG 'L'
 #define DBF_CHUNK_FIELD 'F'

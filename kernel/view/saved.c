@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A device's logs as a saved file, which dbf_saved.h specifies. It is made before
- * its reader is known, so it holds no address.
+ * A device's logs as a saved file, which dbf_saved.h specifies.
+ *
+ * It is made before its reader is known. So it holds no caller's address, and what
+ * the kernel itself has said comes last, where a read can leave it out.
  */
 
-#include <linux/crc32.h>
-#include <linux/vmalloc.h>
-#include <uapi/dbf_saved.h>
+#include <linux/capability.h>
 
 #include "base/alloc.h"
 #include "base/anchor.h"
+#include "codec/saved.h"
 #include "log/list.h"
 #include "log/snapshot.h"
 #include "log/stop.h"
@@ -17,328 +18,264 @@
 #include "message/render.h"
 #include "view/saved.h"
 
-#if IS_REACHABLE(CONFIG_CRC32)
+struct dbf_coredump {
+	struct dbf_saved file;
+	size_t restricted; /* from here up to the last chunk */
 
-/* Damage to a file costs the chunks that it touches. */
-#define CHUNK_TARGET SZ_32K
-#define MAX_CHUNK_CALLERS 64
-
-struct writer {
+	/* While it is made. */
 	const struct device *dev;
+	const char *module;
 	unsigned int nr_logs;
-	int err;
-
-	u8 *file;
-	size_t size, room;
-
-	/* The chunk under way: its start, and what its entries build on. */
-	size_t start;
-	struct {
-		u64 time, monotonic, printk;
-		unsigned int nr_callers;
-		u32 callers[MAX_CHUNK_CALLERS];
-	} chunk;
-	char text[DBF_RENDER_SIZE];
+	char *text;
 };
 
-static void put(struct writer *writer, const void *data, size_t size)
+static bool grow(struct dbf_saved *file, size_t room)
 {
-	if (!writer->err && size > writer->room - writer->size) {
-		size_t room = PAGE_ALIGN((writer->size + size) * 2);
-		u8 *file = dbf_alloc_guarded(room, DBF_GFP);
+	u8 *data = dbf_alloc(room, DBF_GFP);
 
-		if (file && writer->file)
-			memcpy(file, writer->file, writer->size);
-		vfree(writer->file);
-		writer->file = file;
-		writer->room = room;
-		writer->err = file ? 0 : -ENOMEM;
-	}
-	if (writer->err)
-		return;
-	memcpy(writer->file + writer->size, data, size);
-	writer->size += size;
-}
-
-static void put_number(struct writer *writer, s64 number)
-{
-	u64 rest = (u64)number << 1 ^ (number >> 63);
-
-	do {
-		put(writer, &(u8){ (rest & 0x7f) | (rest > 0x7f) << 7 }, 1);
-		rest >>= 7;
-	} while (rest);
-}
-
-#define put_numbers(writer, ...)                                  \
-	do {                                                      \
-		const s64 __numbers[] = { __VA_ARGS__ };          \
-		size_t __i;                                       \
-		for (__i = 0; __i < ARRAY_SIZE(__numbers); __i++) \
-			put_number(writer, __numbers[__i]);       \
-	} while (0)
-
-static void put_difference(struct writer *writer, u64 *last, u64 now)
-{
-	put_number(writer, now - *last);
-	*last = now;
-}
-
-static void put_sized(struct writer *writer, const void *data, size_t size)
-{
-	put_number(writer, size);
-	put(writer, data, size);
-}
-
-static void put_text(struct writer *writer, const char *text)
-{
-	put_sized(writer, text, strlen(text));
-}
-
-static void begin_chunk(struct writer *writer, char type)
-{
-	char head[DBF_CHUNK_HEAD] = { type };
-
-	writer->start = writer->size;
-	memset(&writer->chunk, 0, sizeof(writer->chunk));
-	put(writer, head, sizeof(head));
+	if (data && file->data)
+		memcpy(data, file->data, file->size);
+	kvfree(file->data);
+	file->data = data;
+	return data;
 }
 
 /* Each chunk about a log starts with that log's number. */
-static void begin_log_chunk(struct writer *writer, char type)
+static void begin_log_chunk(struct dbf_coredump *dump, char type)
 {
-	begin_chunk(writer, type);
-	put_number(writer, writer->nr_logs);
+	dbf_saved_begin_chunk(&dump->file, type);
+	dbf_saved_put(&dump->file, dump->nr_logs);
 }
 
-static void end_chunk(struct writer *writer)
-{
-	size_t size = writer->size - writer->start;
-	__le32 word = cpu_to_le32(size - DBF_CHUNK_HEAD);
-
-	if (writer->err)
-		return;
-	memcpy(writer->file + writer->start + 1, &word, sizeof(word));
-	word = cpu_to_le32(~crc32_le(~0U, writer->file + writer->start, size));
-	put(writer, &word, sizeof(word));
-}
-
-static void save_source(struct writer *writer)
+static void save_source(struct dbf_saved *file)
 {
 	static const char *const reasons[] = { "", "sysctl", "driver", "oops",
 					       "panic" };
 	static const char *const clocks[] = { "kernel", "counter",
 					      "distrusted" };
 	const struct dbf_anchor_page *anchor = dbf_anchor;
-	const struct dbf_incident *stop = &anchor->stop;
 
 	dbf_anchor_refresh();
-	begin_chunk(writer, DBF_CHUNK_INFO);
-	put_text(writer, anchor->release);
-	put_text(writer, anchor->arch);
-	put_text(writer, reasons[READ_ONCE(anchor->stop_reason)]);
-	put_numbers(writer, anchor->stop_time, anchor->boot_offset,
-		    DBF_FORMAT_VERSION, READ_ONCE(dbf_active),
-		    READ_ONCE(dbf_stoppable), 0);
-	put_text(writer, anchor->host);
-	put_numbers(writer, anchor->taint, anchor->alive_time,
-		    anchor->alive_monotonic, anchor->shortages);
-	put_text(writer, clocks[READ_ONCE(anchor->clock)]);
-	put_number(writer, 0);
-	end_chunk(writer);
+	dbf_saved_begin_chunk(file, DBF_CHUNK_INFO);
+	dbf_saved_put_text(file, anchor->release);
+	dbf_saved_put_text(file, anchor->arch);
+	dbf_saved_put_text(file, reasons[READ_ONCE(anchor->stop_reason)]);
+	dbf_saved_put(file, anchor->stop_time, anchor->boot_offset,
+		      DBF_FORMAT_VERSION, data_race(dbf_active),
+		      data_race(dbf_stoppable), 0);
+	dbf_saved_put_text(file, anchor->host);
+	dbf_saved_put(file, anchor->taint, anchor->alive_time,
+		      anchor->alive_monotonic, anchor->shortages);
+	dbf_saved_put_text(file, clocks[READ_ONCE(anchor->clock)]);
+	dbf_saved_put(file, 0);
+	dbf_saved_end_chunk(file);
+}
+
+/* The words of an oops name its address. */
+static void save_stop(struct dbf_saved *file, bool with_words)
+{
+	const struct dbf_incident *stop = &dbf_anchor->stop;
 
 	/* Pairs with the release in dbf_cause_record(). */
 	if (smp_load_acquire(&stop->reason) == DBF_STOP_NONE)
 		return;
-	begin_chunk(writer, DBF_CHUNK_INCIDENT);
-	put_numbers(writer, 0, stop->reason, stop->time, stop->monotonic, 0,
-		    stop->cpu, stop->pid, stop->context);
-	put_text(writer, stop->task);
-	put_text(writer, stop->symbol);
-	put_text(writer, "");
-	end_chunk(writer);
+	dbf_saved_begin_chunk(file, DBF_CHUNK_CAUSE);
+	dbf_saved_put(file, 0, stop->reason, stop->time, stop->monotonic, 0,
+		      stop->cpu, stop->pid, stop->context);
+	dbf_saved_put_text(file, stop->task);
+	dbf_saved_put_text(file, stop->symbol);
+	dbf_saved_put_text(file, with_words ? stop->words : NULL);
+	dbf_saved_end_chunk(file);
 }
 
-static void save_description(struct writer *writer, struct dbf_log *log)
+static void save_description(struct dbf_coredump *dump, struct dbf_log *log)
 {
 	struct dbf_log_page *page = log->page;
+	struct dbf_saved *file = &dump->file;
+	s64 dropped = atomic64_read(dbf_log_counter(&page->dropped));
+	s64 cut = atomic64_read(dbf_log_counter(&page->cut));
 	struct dbf_log_totals totals;
 	unsigned int i;
 
 	mutex_lock(&log->lock);
 	totals = dbf_log_totals(log);
-	begin_log_chunk(writer, DBF_CHUNK_LOG);
-	put_text(writer, log->info.name);
-	put_numbers(writer, 0, READ_ONCE(log->info.level), log->info.nr_areas,
-		    log->info.pages_per_area, log->info.buf_size, sizeof(long),
-		    totals.written, totals.overwritten,
-		    atomic64_read(dbf_log_counter(&page->dropped)),
-		    atomic64_read(dbf_log_counter(&page->cut)), page->flags,
-		    log->storage->shape.nr_rings, READ_ONCE(page->kept_area),
-		    0);
-	end_chunk(writer);
+	begin_log_chunk(dump, DBF_CHUNK_LOG);
+	dbf_saved_put_text(file, log->info.name);
+	dbf_saved_put(file, 0, log->info.level, log->info.nr_areas,
+		      log->info.pages_per_area, log->info.buf_size,
+		      sizeof(long), totals.written, totals.overwritten, dropped,
+		      cut, page->flags, log->storage->shape.nr_rings,
+		      page->kept_area, 0,
+		      (s64)log->storage->nr_pages * PAGE_SIZE);
+	dbf_saved_end_chunk(file);
 
 	for (i = 0; i < page->nr_fields; i++) {
 		const struct dbf_text *field =
 			dbf_dictionary_text(page->fields[i]);
 
-		begin_log_chunk(writer, DBF_CHUNK_FIELD);
-		put_sized(writer, field->bytes, field->length);
-		end_chunk(writer);
+		begin_log_chunk(dump, DBF_CHUNK_FIELD);
+		dbf_saved_put_bytes(file, field->bytes, field->length);
+		dbf_saved_end_chunk(file);
 	}
 	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
 		if (page->view_kinds[i] == DBF_VIEW_NONE)
 			continue;
-		begin_log_chunk(writer, DBF_CHUNK_VIEW);
-		put_text(writer, page->views[i]);
-		put_numbers(writer, false, 0);
-		end_chunk(writer);
+		begin_log_chunk(dump, DBF_CHUNK_VIEW);
+		dbf_saved_put_text(file, page->views[i]);
+		dbf_saved_put(file, false, 0);
+		dbf_saved_end_chunk(file);
 	}
 	mutex_unlock(&log->lock);
 }
 
-static void put_caller(struct writer *writer, u32 id)
+static void put_entry(struct dbf_coredump *dump, const struct dbf_entry *entry)
 {
-	const struct dbf_caller *caller = dbf_dictionary_caller(id);
-	unsigned int i = 0;
-
-	while (i < writer->chunk.nr_callers && writer->chunk.callers[i] != id)
-		i++;
-	put_number(writer, i);
-	if (i < writer->chunk.nr_callers)
-		return;
-	writer->chunk.callers[writer->chunk.nr_callers++] = id;
-	put_number(writer, 0);
-	put_text(writer,
-		 caller->name ? dbf_dictionary_text(caller->name)->bytes : "");
-}
-
-static void put_entry(struct writer *writer, const struct dbf_entry *entry)
-{
-	u32 kind = DBF_SAVED_MONOTONIC | DBF_SAVED_PRINTK | DBF_SAVED_CONTEXT;
+	u32 caller = DBF_SOURCE_CALLER(entry->source);
+	u32 name = dbf_dictionary_caller(caller)->name;
 	u64 monotonic = DBF_STAMP_TIME(entry->stamp);
 	const struct dbf_clock_step *step = dbf_anchor_step_at(monotonic);
-	const void *data = entry->data;
-	size_t size = entry->size;
+	struct dbf_saved_entry saved = {
+		.flags = DBF_SAVED_MONOTONIC | DBF_SAVED_PRINTK |
+			 DBF_SAVED_CONTEXT | (entry->pid ? DBF_SAVED_PID : 0),
+		.area = entry->area,
+		.level = DBF_SOURCE_LEVEL(entry->source),
+		.cpu = DBF_SOURCE_CPU(entry->source),
+		.context = DBF_STAMP_CONTEXT(entry->stamp),
+		.pid = entry->pid,
+		.time = monotonic + step->wall,
+		.monotonic = monotonic,
+		.printk =
+			monotonic + atomic64_read((atomic64_t *)&step->printk),
+		.caller_id = caller,
+		.symbol = name ? dbf_dictionary_text(name)->bytes : NULL,
+		.data = entry->data,
+		.size = entry->size,
+	};
 
 	if (entry->flags & DBF_SLOT_MESSAGE) {
-		size = dbf_render_message(writer->text, sizeof(writer->text),
-					  data, size);
-		data = writer->text;
+		saved.data = dump->text;
+		saved.size = dbf_render_message(dump->text, DBF_RENDER_SIZE,
+						entry->data, entry->size);
 	} else {
-		kind |= DBF_SAVED_IS_RAW;
+		saved.flags |= DBF_SAVED_IS_RAW;
 	}
 	if (entry->flags & DBF_SLOT_EXCEPTION)
-		kind |= DBF_SAVED_EXCEPTION;
+		saved.flags |= DBF_SAVED_EXCEPTION;
 	if (entry->flags & DBF_SLOT_CUT)
-		kind |= DBF_SAVED_CUT;
-	if (entry->pid)
-		kind |= DBF_SAVED_PID;
-
-	put_numbers(writer, kind, entry->area, DBF_SOURCE_LEVEL(entry->source),
-		    DBF_SOURCE_CPU(entry->source));
-	put_difference(writer, &writer->chunk.time, monotonic + step->wall);
-	put_caller(writer, DBF_SOURCE_CALLER(entry->source));
-	put_sized(writer, data, size);
-	put_number(writer, 0);
-	put_difference(writer, &writer->chunk.monotonic, step->wall);
-	put_difference(writer, &writer->chunk.printk,
-		       step->wall - atomic64_read((atomic64_t *)&step->printk));
-	put_number(writer, DBF_STAMP_CONTEXT(entry->stamp));
-	if (entry->pid)
-		put_number(writer, entry->pid);
+		saved.flags |= DBF_SAVED_CUT;
+	dbf_saved_put_entry(&dump->file, &saved);
 }
 
-/* For the slots before @end. A part's floor is moved up over what is saved. */
-static void put_gap(struct writer *writer, struct dbf_snapshot *snapshot,
-		    unsigned int index, u64 end)
+static void save_records(struct dbf_coredump *dump,
+			 struct dbf_snapshot *snapshot)
 {
-	struct dbf_part *part = &snapshot->parts[index];
-
-	if (part->floor < end)
-		put_numbers(writer, DBF_SAVED_IS_GAP,
-			    index / snapshot->shape.nr_rings,
-			    part->floor < part->first ?
-				    DBF_SAVED_LOST_OVERWRITTEN :
-				    DBF_SAVED_LOST_SOMEHOW,
-			    end - part->floor);
-	part->floor = end;
-}
-
-static void save_records(struct writer *writer, struct dbf_snapshot *snapshot)
-{
-	const struct dbf_shape *shape = &snapshot->shape;
+	struct dbf_saved *file = &dump->file;
 	const struct dbf_entry *entry;
-	unsigned int done = 0, index;
+	struct dbf_gap gap;
 
-	begin_log_chunk(writer, DBF_CHUNK_RECORDS);
-	while (!writer->err) {
-		entry = dbf_snapshot_next(snapshot);
-		if (IS_ERR(entry)) {
-			writer->err = PTR_ERR(entry);
+	begin_log_chunk(dump, DBF_CHUNK_RECORDS);
+	while (!file->failed) {
+		entry = dbf_snapshot_follow(snapshot, &gap);
+		if (IS_ERR(entry))
+			file->failed = true;
+		else if (entry)
+			put_entry(dump, entry);
+		else if (gap.slots)
+			dbf_saved_put(file, DBF_SAVED_IS_GAP, gap.area,
+				      gap.is_overwritten ?
+					      DBF_SAVED_LOST_OVERWRITTEN :
+					      DBF_SAVED_LOST_SOMEHOW,
+				      gap.slots);
+		else
 			break;
-		}
-		index = (entry ? entry->area : shape->nr_areas) *
-			shape->nr_rings;
-		for (; done < index; done++)
-			put_gap(writer, snapshot, done,
-				snapshot->parts[done].end);
-		if (!entry)
-			break;
-		if (writer->size - writer->start > CHUNK_TARGET ||
-		    writer->chunk.nr_callers == MAX_CHUNK_CALLERS) {
-			end_chunk(writer);
-			begin_log_chunk(writer, DBF_CHUNK_RECORDS);
+		if (file->size - file->start > DBF_SAVED_CHUNK_TARGET) {
+			dbf_saved_end_chunk(file);
+			begin_log_chunk(dump, DBF_CHUNK_RECORDS);
 			cond_resched();
 		}
-		put_gap(writer, snapshot, index + entry->ring, entry->sequence);
-		put_entry(writer, entry);
-		snapshot->parts[index + entry->ring].floor += entry->slots;
 	}
-	end_chunk(writer);
+	dbf_saved_end_chunk(file);
 }
 
-static void save_log(struct dbf_log *log, void *arg)
+static void save_log(struct dbf_coredump *dump, struct dbf_log *log)
 {
-	struct dbf_snapshot *snapshot;
-	struct writer *writer = arg;
+	struct dbf_snapshot *snapshot =
+		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, NULL, 0);
 
-	if (READ_ONCE(log->device) != writer->dev || writer->err)
-		return;
-	snapshot = dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, NULL, 0);
-	if (!snapshot) {
-		writer->err = -ENOMEM;
-		return;
-	}
-	save_description(writer, log);
-	save_records(writer, snapshot);
+	dump->file.failed |= !snapshot;
+	save_description(dump, log);
+	save_records(dump, snapshot);
 	dbf_snapshot_free(snapshot);
-	writer->nr_logs++;
+	dump->nr_logs++;
 }
 
-void *dbf_saved_make(const struct device *dev, size_t *size)
+static void save_if_of_driver(struct dbf_log *log, void *arg)
 {
-	struct writer *writer = dbf_alloc(sizeof(*writer), DBF_GFP);
-	void *file;
+	struct dbf_coredump *dump = arg;
 
-	if (!writer)
-		return ERR_PTR(-ENOMEM);
-	writer->dev = dev;
-	put(writer, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE);
-	put(writer, &(u8){ DBF_SAVED_VERSION }, 1);
-	save_source(writer);
-	dbf_list_for_each(save_log, writer);
-	begin_chunk(writer, DBF_CHUNK_END);
-	end_chunk(writer);
-
-	file = writer->file;
-	*size = writer->size;
-	if (writer->err || !writer->nr_logs) {
-		vfree(file);
-		file = ERR_PTR(writer->err ?: -ENOENT);
-	}
-	kvfree(writer);
-	return file;
+	if (READ_ONCE(log->device) == dump->dev ||
+	    (!strcmp(log->info.name, dump->module) &&
+	     !dbf_log_has_flag(log, DBF_LOG_KERNEL)))
+		save_log(dump, log);
 }
 
-#endif
+static void save_if_of_kernel(struct dbf_log *log, void *dump)
+{
+	if (dbf_log_has_flag(log, DBF_LOG_DMESG | DBF_LOG_INCIDENT_LIST))
+		save_log(dump, log);
+}
+
+struct dbf_coredump *dbf_coredump_make(const struct device *dev,
+				       const char *module)
+{
+	struct dbf_coredump *dump = dbf_alloc(sizeof(*dump), DBF_GFP);
+	int err = -ENOENT;
+
+	if (!dump)
+		return ERR_PTR(-ENOMEM);
+	dump->dev = dev;
+	dump->module = module;
+	dump->text = dbf_alloc(DBF_RENDER_SIZE, DBF_GFP);
+	dump->file.grow = grow;
+	dump->file.failed = !dump->text;
+	dbf_saved_start(&dump->file);
+	save_source(&dump->file);
+	save_stop(&dump->file, false);
+	dbf_list_for_each(save_if_of_driver, dump);
+	if (dump->nr_logs) {
+		dump->restricted = dump->file.size;
+		save_stop(&dump->file, true);
+		dbf_list_for_each(save_if_of_kernel, dump);
+		dbf_saved_begin_chunk(&dump->file, DBF_CHUNK_END);
+		dbf_saved_end_chunk(&dump->file);
+		err = dump->file.failed ? -ENOMEM : 0;
+	}
+	kvfree(dump->text);
+	if (!err)
+		return dump;
+	dbf_coredump_free(dump);
+	return ERR_PTR(err);
+}
+
+ssize_t dbf_coredump_read(char *buffer, loff_t offset, size_t count,
+			  void *coredump, size_t unused)
+{
+	const struct dbf_coredump *dump = coredump;
+	size_t end = dump->file.size;
+
+	if (!ns_capable_noaudit(&init_user_ns, CAP_SYSLOG)) {
+		if (offset < dump->restricted)
+			end = dump->restricted;
+		else
+			offset = end - DBF_CHUNK_HEAD - DBF_SAVED_CRC_SIZE +
+				 min_t(u64, offset - dump->restricted, end);
+	}
+	return memory_read_from_buffer(buffer, count, &offset, dump->file.data,
+				       end);
+}
+
+void dbf_coredump_free(void *coredump)
+{
+	kvfree(((struct dbf_coredump *)coredump)->file.data);
+	kvfree(coredump);
+}

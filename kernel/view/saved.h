@@ -5,7 +5,15 @@
 
 #include <linux/dbf.h>
 
-/* Returns memory of vmalloc(), or an error pointer. Needs CONFIG_CRC32. */
-void *dbf_saved_make(const struct device *dev, size_t *size);
+struct dbf_coredump;
+
+/* Returns an error pointer, with -ENOENT if neither has a log. */
+struct dbf_coredump *dbf_coredump_make(const struct device *dev,
+				       const char *module);
+
+/* As dev_coredumpm() takes them. */
+ssize_t dbf_coredump_read(char *buffer, loff_t offset, size_t count,
+			  void *coredump, size_t unused);
+void dbf_coredump_free(void *coredump);
 
 #endif /* _DBF_SAVED_H */

@@ -78,9 +78,9 @@ test_additions_of_a_later_release_are_skipped() {
 
 test_later_version_is_refused_by_number() {
 	cp "$SAVED" file
-	poke file 8 3
+	poke file 8 4
 	json file
-	assert_error 1 'saved in version 3'
+	assert_error 1 'saved in version 4'
 }
 
 test_file_sent_as_text_is_recognised() {

@@ -3,12 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include <uapi/dbf_saved.h>
-
 #include "codec/crc.h"
+#include "codec/saved.h"
 #include "lib/model/source.h"
 
-#define CRC_SIZE 4
 #define READ_STEP ((size_t)65536)
 /* A log has ten at the most; a copied tree may have gained some. */
 #define VIEW_LIMIT 1000
@@ -149,8 +147,8 @@ static void get_chars(struct body *body, char *to, size_t room)
 	memcpy(to, text, size < room ? size : room);
 }
 
-static int load_incident(struct loader *loader, struct body *body,
-			 struct dbf_error *err)
+static int load_cause(struct loader *loader, struct body *body,
+		      struct dbf_error *err)
 {
 	bool is_end = get_number(body, 0, 1);
 	struct dbf_incident incident = { 0 };
@@ -387,8 +385,8 @@ static int load_chunk(struct loader *loader, char type, struct body *body,
 
 	if (type == DBF_CHUNK_INFO)
 		load_info(loader, body);
-	else if (type == DBF_CHUNK_INCIDENT)
-		ret = load_incident(loader, body, err);
+	else if (type == DBF_CHUNK_CAUSE)
+		ret = load_cause(loader, body, err);
 	else if (type == DBF_CHUNK_PROPERTY)
 		ret = load_property(loader, body, err);
 	else if (type == DBF_CHUNK_FIELD)
@@ -404,11 +402,7 @@ static int load_chunk(struct loader *loader, char type, struct body *body,
 
 static uint32_t word_at(const char *data)
 {
-	uint32_t value = 0;
-
-	for (int i = 0; i < 4; i++)
-		value |= (uint32_t)(unsigned char)data[i] << 8 * i;
-	return value;
+	return (uint32_t)dbf_codec_load(data, sizeof(uint32_t), false);
 }
 
 /* Returns 1 if all came. Memory grows with what arrives, not with a claim. */
@@ -482,7 +476,8 @@ static int next_chunk(struct loader *loader, struct dbf_error *err)
 	if (whole > 0) {
 		size = word_at(chunk->data + 1);
 		whole = read_up_to(loader,
-				   (uint64_t)size + DBF_CHUNK_HEAD + CRC_SIZE,
+				   (uint64_t)size + DBF_CHUNK_HEAD +
+					   DBF_SAVED_CRC_SIZE,
 				   err);
 	}
 	if (whole <= 0)
@@ -490,7 +485,7 @@ static int next_chunk(struct loader *loader, struct dbf_error *err)
 	body.at = chunk->data + DBF_CHUNK_HEAD;
 	body.end = body.at + size;
 	body.bad = word_at(body.end) !=
-		   dbf_crc32(chunk->data, chunk->size - CRC_SIZE);
+		   dbf_crc32(chunk->data, chunk->size - DBF_SAVED_CRC_SIZE);
 	if (!body.bad && load_chunk(loader, chunk->data[0], &body, err))
 		return -1;
 	if (body.bad)

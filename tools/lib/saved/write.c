@@ -1,116 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Writing a saved file; dbf_saved.h describes it. */
 #include <errno.h>
+#include <stdlib.h>
 
-#include <uapi/dbf_saved.h>
-
-#include "codec/crc.h"
+#include "codec/saved.h"
 #include "lib/model/source.h"
 
-/* Damage to a file costs the chunks that it touches. */
-#define CHUNK_TARGET 32768
-
 struct writer {
+	struct dbf_saved file;
 	FILE *out;
-	struct dbf_buf chunk;
-	struct dbf_names callers; /* those that the chunk has named */
-	uint64_t time, monotonic,
-		printk; /* the last entry's time and offsets */
 	int errnum;
 };
 
-static void put_number(struct writer *writer, int64_t number)
+static bool grow(struct dbf_saved *file, size_t room)
 {
-	uint64_t value = (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
-	unsigned char bytes[10];
-	size_t size = 0;
+	uint8_t *data = realloc(file->data, room);
 
-	for (; value >= 0x80; value >>= 7)
-		bytes[size++] = (unsigned char)(value | 0x80);
-	bytes[size++] = (unsigned char)value;
-	dbf_buf_add(&writer->chunk, bytes, size);
+	if (data)
+		file->data = data;
+	return data;
 }
 
-static void put_change(struct writer *writer, uint64_t *last, uint64_t value)
-{
-	put_number(writer, (int64_t)(value - *last));
-	*last = value;
-}
-
-static void put_bytes(struct writer *writer, const char *data, size_t size)
-{
-	put_number(writer, (int64_t)size);
-	dbf_buf_add(&writer->chunk, data, size);
-}
-
-static void put_string(struct writer *writer, const char *text)
-{
-	put_bytes(writer, text, text ? strlen(text) : 0);
-}
-
-static void put_word(char *to, uint32_t value)
-{
-	for (int i = 0; i < 4; i++)
-		to[i] = (char)(value >> 8 * i);
-}
-
-static void emit(struct writer *writer, const void *data, size_t size)
-{
-	if (!writer->errnum && fwrite(data, 1, size, writer->out) != size)
-		writer->errnum = errno;
-}
-
-static void begin_chunk(struct writer *writer, char type)
-{
-	char head[DBF_CHUNK_HEAD] = { type };
-
-	writer->chunk.size = 0;
-	writer->time = 0;
-	writer->monotonic = 0;
-	writer->printk = 0;
-	dbf_names_free(&writer->callers);
-	dbf_buf_add(&writer->chunk, head, sizeof(head));
-}
-
+/* Also writes out all that has been gathered. */
 static void end_chunk(struct writer *writer)
 {
-	struct dbf_buf *chunk = &writer->chunk;
-	char crc[4];
+	struct dbf_saved *file = &writer->file;
 
-	if (chunk->failed) {
+	dbf_saved_end_chunk(file);
+	if (file->failed)
 		writer->errnum = ENOMEM;
-		return;
-	}
-	put_word(chunk->data + 1, (uint32_t)(chunk->size - DBF_CHUNK_HEAD));
-	put_word(crc, dbf_crc32(chunk->data, chunk->size));
-	emit(writer, chunk->data, chunk->size);
-	emit(writer, crc, sizeof(crc));
+	if (!writer->errnum &&
+	    fwrite(file->data, 1, file->size, writer->out) != file->size)
+		writer->errnum = errno;
+	file->size = 0;
 }
 
 static void save_info(struct writer *writer, const struct dbf_info *info)
 {
-	begin_chunk(writer, DBF_CHUNK_INFO);
-	put_string(writer, info->release);
-	put_string(writer, info->arch);
-	put_string(writer, info->stop_reason);
-	put_number(writer, info->stop_time);
-	put_number(writer, info->boot_time);
-	put_number(writer, info->format_version);
-	put_number(writer, info->active);
-	put_number(writer, info->stoppable);
-	put_number(writer, info->damaged);
-	put_string(writer, info->host);
-	put_number(writer, info->taint);
-	put_number(writer, info->alive_time);
-	put_number(writer, info->alive_monotonic);
-	put_number(writer, info->shortages);
-	put_string(writer, info->clock);
-	put_number(writer, info->previous);
+	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_INFO);
+	dbf_saved_put_text(&writer->file, info->release);
+	dbf_saved_put_text(&writer->file, info->arch);
+	dbf_saved_put_text(&writer->file, info->stop_reason);
+	dbf_saved_put(&writer->file, info->stop_time, info->boot_time,
+		      info->format_version, info->active, info->stoppable,
+		      info->damaged);
+	dbf_saved_put_text(&writer->file, info->host);
+	dbf_saved_put(&writer->file, info->taint, info->alive_time,
+		      info->alive_monotonic, info->shortages);
+	dbf_saved_put_text(&writer->file, info->clock);
+	dbf_saved_put(&writer->file, info->previous);
 	end_chunk(writer);
 }
 
-static void save_incident(struct writer *writer, const struct dbf_stop *stop,
-			  bool is_end)
+static void save_cause(struct writer *writer, const struct dbf_stop *stop,
+		       bool is_end)
 {
 	int64_t reason = DBF_STOP_SYSCTL;
 
@@ -119,19 +62,15 @@ static void save_incident(struct writer *writer, const struct dbf_stop *stop,
 	while (reason <= DBF_STOP_SHUTDOWN &&
 	       strcmp(stop->reason, dbf_stop_reason_name(reason)) != 0)
 		reason++;
-	begin_chunk(writer, DBF_CHUNK_INCIDENT);
-	put_number(writer, is_end);
-	put_number(writer, reason <= DBF_STOP_SHUTDOWN ? reason : DBF_UNKNOWN);
-	put_number(writer, stop->time);
-	put_number(writer, stop->monotonic);
-	put_number(writer, (int64_t)stop->ip);
-	put_number(writer, stop->cpu);
-	put_number(writer, stop->pid);
-	put_number(writer,
-		   stop->context ? (int)stop->context - 1 : DBF_UNKNOWN);
-	put_string(writer, stop->task);
-	put_string(writer, stop->symbol);
-	put_string(writer, stop->words);
+	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_CAUSE);
+	dbf_saved_put(&writer->file, is_end,
+		      reason <= DBF_STOP_SHUTDOWN ? reason : DBF_UNKNOWN,
+		      stop->time, stop->monotonic, (int64_t)stop->ip, stop->cpu,
+		      stop->pid,
+		      stop->context ? (int)stop->context - 1 : DBF_UNKNOWN);
+	dbf_saved_put_text(&writer->file, stop->task);
+	dbf_saved_put_text(&writer->file, stop->symbol);
+	dbf_saved_put_text(&writer->file, stop->words);
 	end_chunk(writer);
 }
 
@@ -157,11 +96,10 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 		log->bytes,
 	};
 
-	begin_chunk(writer, DBF_CHUNK_LOG);
-	put_number(writer, number);
-	put_string(writer, log->name);
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-		put_number(writer, fields[i]);
+	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_LOG);
+	dbf_saved_put(&writer->file, number);
+	dbf_saved_put_text(&writer->file, log->name);
+	dbf_saved_put_numbers(&writer->file, fields, ARRAY_SIZE(fields));
 	end_chunk(writer);
 }
 
@@ -169,9 +107,10 @@ static void save_fields(struct writer *writer, const struct dbf_names *fields,
 			int64_t number)
 {
 	for (size_t i = 0; i < fields->count; i++) {
-		begin_chunk(writer, DBF_CHUNK_FIELD);
-		put_number(writer, number);
-		put_bytes(writer, fields->items[i].text, fields->items[i].size);
+		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_FIELD);
+		dbf_saved_put(&writer->file, number);
+		dbf_saved_put_bytes(&writer->file, fields->items[i].text,
+				    fields->items[i].size);
 		end_chunk(writer);
 	}
 }
@@ -192,16 +131,17 @@ static void save_view(struct writer *writer, const struct dbf_log *log,
 	struct dbf_error cause = { 0 };
 	struct dbf_input *in =
 		needs_text(log, view) ? dbf_view_open(view, &cause) : NULL;
-	char piece[CHUNK_TARGET];
+	char piece[DBF_SAVED_CHUNK_TARGET];
 	ssize_t got;
 
 	do {
 		got = in ? dbf_input_read(in, piece, sizeof(piece), &cause) : 0;
-		begin_chunk(writer, DBF_CHUNK_VIEW);
-		put_number(writer, number);
-		put_string(writer, view->name);
-		put_number(writer, in != NULL);
-		put_bytes(writer, piece, got > 0 ? (size_t)got : 0);
+		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_VIEW);
+		dbf_saved_put(&writer->file, number);
+		dbf_saved_put_text(&writer->file, view->name);
+		dbf_saved_put(&writer->file, in != NULL);
+		dbf_saved_put_bytes(&writer->file, piece,
+				    got > 0 ? (size_t)got : 0);
 		end_chunk(writer);
 	} while (got == (ssize_t)sizeof(piece));
 	if (cause.code)
@@ -209,40 +149,7 @@ static void save_view(struct writer *writer, const struct dbf_log *log,
 	dbf_input_close(in);
 }
 
-static void put_entry(struct writer *writer, const struct dbf_record *record,
-		      uint32_t caller_id)
-{
-	size_t known = writer->callers.count, zeros = 0;
-	long caller = dbf_names_add(&writer->callers, caller_id, NULL, 0);
-
-	writer->chunk.failed |= caller < 0;
-	put_number(writer, record->area);
-	put_number(writer, record->level);
-	put_number(writer, record->cpu);
-	put_change(writer, &writer->time, (uint64_t)record->time);
-	put_number(writer, caller);
-	if (writer->callers.count > known) {
-		put_number(writer, (int64_t)record->caller);
-		put_string(writer, record->symbol);
-	}
-	while (zeros < record->size && zeros < DBF_SAVED_ZEROS_MAX &&
-	       !record->data[record->size - zeros - 1])
-		zeros++;
-	put_bytes(writer, record->data, record->size - zeros);
-	put_number(writer, (int64_t)zeros);
-	if (record->monotonic)
-		put_change(writer, &writer->monotonic,
-			   writer->time - (uint64_t)record->monotonic);
-	if (record->printk_time)
-		put_change(writer, &writer->printk,
-			   writer->time - (uint64_t)record->printk_time);
-	if (record->context)
-		put_number(writer, record->context - 1);
-	if (record->pid)
-		put_number(writer, record->pid);
-}
-
-static int64_t entry_flags(const struct dbf_record *record)
+static uint32_t entry_flags(const struct dbf_record *record)
 {
 	return (record->exception ? DBF_SAVED_EXCEPTION : 0) |
 	       (record->cut ? DBF_SAVED_CUT : 0) |
@@ -253,23 +160,37 @@ static int64_t entry_flags(const struct dbf_record *record)
 	       (record->pid ? DBF_SAVED_PID : 0);
 }
 
-static void put_record(struct writer *writer, const struct dbf_log *log,
+static void put_record(struct dbf_saved *file, const struct dbf_log *log,
 		       const struct dbf_entry *entry)
 {
 	struct dbf_record record;
 
 	dbf_log_unpack(log, entry, &record);
-	put_number(writer, record.kind | (dbf_entry_is_timed(entry) ?
-						  entry_flags(&record) :
-						  0));
 	if (record.kind == DBF_RECORD_GAP) {
-		put_number(writer, record.area);
-		put_number(writer, record.loss);
-		put_number(writer, record.lost);
+		dbf_saved_put(file, record.kind, record.area, record.loss,
+			      record.lost);
 	} else if (record.kind == DBF_RECORD_LINE) {
-		put_bytes(writer, record.data, record.size);
+		dbf_saved_put(file, record.kind);
+		dbf_saved_put_bytes(file, record.data, record.size);
 	} else {
-		put_entry(writer, &record, entry->caller);
+		const struct dbf_saved_entry saved = {
+			.flags = record.kind | entry_flags(&record),
+			.area = record.area,
+			.level = record.level,
+			.cpu = record.cpu,
+			.context = record.context - 1,
+			.pid = record.pid,
+			.time = (uint64_t)record.time,
+			.monotonic = (uint64_t)record.monotonic,
+			.printk = (uint64_t)record.printk_time,
+			.caller_id = entry->caller,
+			.caller = record.caller,
+			.symbol = record.symbol,
+			.data = record.data,
+			.size = record.size,
+		};
+
+		dbf_saved_put_entry(file, &saved);
 	}
 }
 
@@ -280,32 +201,30 @@ static void save_records(struct writer *writer, const struct dbf_log *log,
 	const struct dbf_entry *entry = dbf_store_at(store, 0);
 
 	while (entry && !writer->errnum) {
-		begin_chunk(writer, DBF_CHUNK_RECORDS);
-		put_number(writer, number);
-		for (; entry && writer->chunk.size < CHUNK_TARGET;
+		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_RECORDS);
+		dbf_saved_put(&writer->file, number);
+		for (; entry && writer->file.size < DBF_SAVED_CHUNK_TARGET;
 		     entry = dbf_store_next(store, entry))
-			put_record(writer, log, entry);
+			put_record(&writer->file, log, entry);
 		end_chunk(writer);
 	}
 }
 
 int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 {
-	const char version = DBF_SAVED_VERSION;
-	struct writer writer = { .out = out };
+	struct writer writer = { .file.grow = grow, .out = out };
 
 	for (size_t i = 0; i < source->nr_logs; i++)
 		if (dbf_load_log(source, source->logs[i], err))
 			return -1;
-	emit(&writer, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE);
-	emit(&writer, &version, 1);
+	dbf_saved_start(&writer.file);
 	save_info(&writer, &source->info);
-	save_incident(&writer, source->info.stop, false);
-	save_incident(&writer, source->info.end, true);
+	save_cause(&writer, source->info.stop, false);
+	save_cause(&writer, source->info.end, true);
 	for (size_t i = 0; i < source->nr_properties; i++) {
-		begin_chunk(&writer, DBF_CHUNK_PROPERTY);
-		put_string(&writer, source->properties[i].key);
-		put_string(&writer, source->properties[i].value);
+		dbf_saved_begin_chunk(&writer.file, DBF_CHUNK_PROPERTY);
+		dbf_saved_put_text(&writer.file, source->properties[i].key);
+		dbf_saved_put_text(&writer.file, source->properties[i].value);
 		end_chunk(&writer);
 	}
 	for (size_t i = 0; i < source->nr_logs; i++) {
@@ -319,11 +238,11 @@ int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 				  &state->views[j]);
 		save_records(&writer, &state->log, (int64_t)i);
 	}
-	begin_chunk(&writer, DBF_CHUNK_END);
+	dbf_saved_begin_chunk(&writer.file, DBF_CHUNK_END);
 	end_chunk(&writer);
 	if (fflush(out) && !writer.errnum)
 		writer.errnum = errno;
-	dbf_buf_free(&writer.chunk);
+	free(writer.file.data);
 	if (writer.errnum)
 		return dbf_fail_errno(err, writer.errnum,
 				      "cannot write the saved file");
