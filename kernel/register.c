@@ -7,6 +7,7 @@
 #include "crash/incident.h"
 #include "crash/mirror.h"
 #include "debugfs/debugfs.h"
+#include "failure.h"
 #include "linger.h"
 #include "log/early.h"
 #include "log/list.h"
@@ -239,6 +240,7 @@ void dbf_register_end(struct dbf_log *log, bool probe_failed)
 {
 	/* An error that the driver has just printed may be an incident. */
 	dbf_mirror_catch_up();
+	dbf_failure_flush();
 	WRITE_ONCE(log->device, NULL);
 	remove_views(log);
 	dbf_linger_offer(log, probe_failed);
@@ -304,6 +306,7 @@ int __init dbf_register_init(void)
 /* No driver is left, but one may have forgotten its log. */
 void dbf_register_exit(void)
 {
+	dbf_failure_exit();
 	dbf_mark_exit();
 	WRITE_ONCE(dbf_is_running, false);
 	debug_unregister(mark_log);

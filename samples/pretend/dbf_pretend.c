@@ -148,7 +148,7 @@ static ssize_t unplug_store(struct device *dev, struct device_attribute *attr,
 	mutex_lock(&disk->lock);
 	disk->last_tag++;
 	pretend_submit(disk);
-	debug_sprintf_exception(disk->log, 1, "link down, rc=%d\n", -ENODEV);
+	dbf_device_failed(dev, "link down, rc=%d\n", -ENODEV);
 	debug_sprintf_event(disk->log, LOG_NOTICE,
 			    "freeing the queue with %u request in flight\n",
 			    disk->queue->in_flight);

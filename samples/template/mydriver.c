@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A driver to start from: /dev/mydriver takes commands of up to 16 bytes, and
- * logs what becomes of them. It makes up a device for itself.
+ * logs what becomes of them. It makes up a device for itself, which fails at the
+ * command "hang".
  */
 
 #include <linux/dbf.h>
@@ -29,7 +30,7 @@ static const struct dbf_field command_fields[] = {
 
 static void mydriver_create_logs(struct device *dev, struct mydriver *my)
 {
-	struct dbf_config events = { .flags = DBF_KEEP_FIRST };
+	struct dbf_config events = { .flags = DBF_INCIDENTS };
 	struct dbf_config data = { .nr_areas = 1, .fields = command_fields };
 
 	my->events = devm_dbf_create(dev, "events", &events);
@@ -53,6 +54,10 @@ static ssize_t mydriver_write(struct file *file, const char __user *buffer,
 
 	debug_sprintf_event(my->events, 3, "command of %zu bytes\n", size);
 	debug_event(my->data, 5, &command, sizeof(command));
+	if (!strncmp(command.text, "hang", strlen("hang"))) {
+		dbf_device_failed(my->misc.parent, "command timed out\n");
+		return -ETIMEDOUT;
+	}
 	return size;
 }
 

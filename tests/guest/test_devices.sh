@@ -204,19 +204,19 @@ test_coredump_holds_the_logs_of_its_device_as_they_read_live() {
 	echo 1 >"$EXTRAS/drv-drv.0-io/per_cpu"
 	use_cpus 2
 	drive burst @io sprintf 1 1000
-	drive burst @msg sprintf 1 3000
+	drive burst @msg sprintf 1 20000
 	expect 0 coredump
 	# As for a reader who may see no address.
 	echo 2 >/proc/sys/kernel/kptr_restrict
 	for command in show list; do
 		dbf "$command" --format json 'drv*' >live 2>/dev/null
-		dbf "$command" --format json --from /sys/class/devcoredump/devcd*/data \
+		dbf "$command" --format json --from /sys/class/devcoredump/devcd*/data 'drv*' \
 			>saved 2>/dev/null
 		assert_same saved live
 	done
 	echo 0 >/proc/sys/kernel/kptr_restrict
 	assert_match "$(dbf show --from /sys/class/devcoredump/devcd*/data 2>&1)" 'overwritten'
-	echo 1 >"$(echo /sys/class/devcoredump/devcd*/data)"
+	discard_coredumps
 	drive unplug
 	expect -2 coredump
 }

@@ -186,7 +186,7 @@ test_oops_is_one_incident_also_within_the_holdoff() {
 	drive oops bug
 	catch_up
 	read_incidents
-	assert_match "$text" '^2 oops\|(BUG: kernel NULL|Unable to handle|general protection)'
+	assert_match "$text" '^2 oops\|(BUG: [Kk]ernel NULL|Unable to handle|general protection)'
 	assert_match "$text" '^3 oops\|'
 	assert_count 3
 }

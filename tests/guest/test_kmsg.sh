@@ -63,7 +63,7 @@ test_oops_is_told_and_mirrored_whole_without_the_dump() {
 	drive oops null
 	wait_until 60 said_once 'logging stopped by an oops'
 	assert_fields "$EXTRAS/.status" stop_task=dbf_test_victim stop_context=0
-	assert_match "$(cat "$EXTRAS/.status")" '^stop_words (BUG: kernel NULL|Unable to handle|general protection)'
+	assert_match "$(cat "$EXTRAS/.status")" '^stop_words (BUG: [Kk]ernel NULL|Unable to handle|general protection)'
 	assert_no_match "$(without syslog cat "$EXTRAS/.status")" '^stop_(ip|words)'
 	wait_until 60 has_mirrored '---[ end trace'
 	assert_match "$text" '[Cc]all [Tt]race'
@@ -75,7 +75,7 @@ test_oops_is_told_and_mirrored_whole_without_the_dump() {
 
 test_mirror_has_a_size_and_can_be_off() {
 	reload_dbf kmsg_kb=1
-	seq 1000 1400 | sed 's/^/<2>line /' | while read -r line; do
+	seq 1000 1400 | sed "s/.*/<2>line & $(printf %0200d 0)/" | while read -r line; do
 		echo "$line" >/dev/kmsg
 	done
 	wait_until 60 has_mirrored 'line 1400'

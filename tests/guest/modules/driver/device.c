@@ -7,7 +7,8 @@
 enum outcome {
 	PROBE_OK,
 	PROBE_FAILS,
-	PROBE_DEFERS
+	PROBE_DEFERS,
+	PROBE_BREAKS
 };
 
 static struct platform_device *device;
@@ -26,7 +27,9 @@ static int probe(struct platform_device *pdev)
 	debug_sprintf_event(message_log, 1, "probing\n");
 	if (outcome == PROBE_OK)
 		return 0;
-	return outcome == PROBE_FAILS ? -ENODEV : -EPROBE_DEFER;
+	if (outcome == PROBE_BREAKS)
+		dbf_device_failed(&pdev->dev, "no answer\n");
+	return outcome == PROBE_DEFERS ? -EPROBE_DEFER : -ENODEV;
 }
 
 static struct platform_driver driver = {
@@ -45,7 +48,8 @@ debug_info_t *find_device_log(const char *name)
 
 int do_plug(struct command *cmd)
 {
-	static const char *const outcomes[] = { "ok", "fail", "defer", NULL };
+	static const char *const outcomes[] = { "ok", "fail", "defer", "break",
+						NULL };
 	int err, id = take_number(cmd);
 
 	outcome = take_choice(cmd, outcomes);
@@ -77,6 +81,20 @@ int do_unplug(struct command *cmd)
 int do_coredump(struct command *cmd)
 {
 	reply("%d\n", dbf_coredump(device ? &device->dev : NULL));
+	return 0;
+}
+
+int do_fail(struct command *cmd)
+{
+	int count = take_number(cmd), i;
+
+	if (!well_formed(cmd))
+		return -EINVAL;
+	local_irq_disable();
+	for (i = 1; i <= count; i++)
+		dbf_device_failed(device ? &device->dev : NULL, "failure %d\n",
+				  i);
+	local_irq_enable();
 	return 0;
 }
 

@@ -110,11 +110,13 @@ static const struct {
 	{ "create", do_create },
 	/* LOG: one sample record of each kind */
 	{ "records", do_records },
-	/* ID ok|fail|defer: adds a device, whose logs are @io and @msg */
+	/* ID ok|fail|defer|break: adds a device, whose logs are @io and @msg */
 	{ "plug", do_plug },
 	{ "unplug", do_unplug },
 	/* The call's result */
 	{ "coredump", do_coredump },
+	/* COUNT: dbf_device_failed() so often, with interrupts off */
+	{ "fail", do_fail },
 	/* LOG: dbf_dev_err(); how often it evaluated its argument */
 	{ "error", do_error },
 	/* LOG COUNT: rate-limited messages */
