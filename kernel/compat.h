@@ -176,7 +176,7 @@ static inline bool dbf_cpu_is_in_user_mode(int cpu)
 
 /*
  * Reads printk's first record from *@sequence on, as dmesg -r shows it, and moves
- * @sequence behind it. Before Linux 5.13 this takes printk's lock, so not in an NMI.
+ * @sequence behind it. Before Linux 5.13 this takes printk's lock.
  */
 static inline bool dbf_read_kmsg(u64 *sequence, char *text, size_t size,
 				 size_t *length)
@@ -184,8 +184,7 @@ static inline bool dbf_read_kmsg(u64 *sequence, char *text, size_t size,
 #if DBF_HAVE_KMSG_DUMP_ITER
 	struct kmsg_dump_iter place = { .cur_seq = *sequence };
 #else
-	struct kmsg_dumper place = { .cur_seq = *sequence,
-				     .active = !in_nmi() };
+	struct kmsg_dumper place = { .cur_seq = *sequence, .active = true };
 #endif
 
 	if (!kmsg_dump_get_line(&place, true, text, size, length))

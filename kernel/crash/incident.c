@@ -70,10 +70,10 @@ static struct kobject *get_module_kobject(void)
 {
 #ifdef MODULE
 	return kobject_get(&THIS_MODULE->mkobj.kobj);
+#elif defined(CONFIG_SYSFS)
+	return module_kset ? kset_find_obj(module_kset, "dbf") : NULL;
 #else
-	return IS_ENABLED(CONFIG_SYSFS) && module_kset ?
-		       kset_find_obj(module_kset, "dbf") :
-		       NULL;
+	return NULL;
 #endif
 }
 
