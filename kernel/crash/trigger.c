@@ -13,6 +13,7 @@
 /* Texts, each with a NUL behind it; an empty one ends them. */
 struct patterns {
 	const char *texts;
+	size_t size; /* without the empty one */
 	/* Writers may still look at one while the other is filled. */
 	char lists[2][MAX_LIST + 2];
 };
@@ -95,13 +96,14 @@ static const struct kernel_param_ops level_ops = {
 	.get = param_get_int,
 };
 
-/* Fills @list with the texts of @text. Returns their fault, or NULL. */
-static const char *split(char *list, const char *text)
+/* Adds the texts of @text to a list of *@size bytes. Returns their fault, or NULL. */
+static const char *split(char *list, size_t *size, const char *text)
 {
 	size_t length = strlen(text), i;
 
 	length -= length && text[length - 1] == '\n';
-	if (length > MAX_LIST)
+	list += *size;
+	if (length && *size + length > MAX_LIST)
 		return "they are over " __stringify(MAX_LIST) " bytes in all";
 	for (i = 0; i < length; i++) {
 		if (isascii(text[i]) && iscntrl(text[i]))
@@ -110,7 +112,8 @@ static const char *split(char *list, const char *text)
 			return "one is empty";
 		list[i] = text[i] == ',' ? '\0' : text[i];
 	}
-	memset(list + length, 0, 2);
+	*size += length + !!length;
+	memset(list + length, 0, 1 + !!length);
 	return NULL;
 }
 
@@ -119,13 +122,17 @@ static int set_patterns(const char *text, const struct kernel_param *param)
 {
 	struct patterns *patterns = param->arg;
 	char *list = patterns->lists[patterns->texts == patterns->lists[0]];
-	const char *fault = split(list, text);
+	/* A write replaces the texts, but a command line may give several lists. */
+	size_t size = dbf_incident_is_running() ? 0 : patterns->size;
+	const char *fault =
+		split(memcpy(list, patterns->texts, size), &size, text);
 
 	if (fault) {
 		pr_err("%s= takes TEXT[,TEXT...], but %s\n", param->name,
 		       fault);
 		return -EINVAL;
 	}
+	patterns->size = size;
 	/* The texts come before the pointer to them. */
 	smp_store_release(&patterns->texts, list);
 	if (dbf_incident_is_running())

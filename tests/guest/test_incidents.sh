@@ -210,6 +210,11 @@ test_level_and_patterns_choose_the_messages() {
 	assert_value "$PARAMETERS/incident_match" ''
 }
 
+test_command_line_may_give_several_lists() {
+	reload_dbf incident_ignore=a,b incident_ignore=c
+	assert_value "$PARAMETERS/incident_ignore" a,b,c
+}
+
 test_bad_values_are_refused_and_change_nothing() {
 	longest=$(printf %0255d 0)
 	set_parameter incident_match "$longest"
