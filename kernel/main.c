@@ -33,6 +33,7 @@ static const struct {
 	{ dbf_root_init, dbf_root_exit },
 	{ dbf_stop_init, dbf_stop_exit },
 	{ dbf_view_init, dbf_view_exit },
+	{ dbf_previous_init, dbf_previous_exit },
 	{ dbf_stats_init, dbf_stats_exit },
 	{ dbf_register_init, dbf_register_exit },
 	{ dbf_dev_dbg_init, dbf_dev_dbg_exit },

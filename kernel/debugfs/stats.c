@@ -133,16 +133,14 @@ static void show_region(struct seq_file *file)
 static void show_mirror(struct seq_file *file)
 {
 	struct dbf_log *log;
-	u64 written = 0;
 
 	preempt_disable();
 	dbf_list_for_each_log(log)
-		if (dbf_log_has_flag(log, DBF_LOG_DMESG)) {
-			written = dbf_log_totals(log).written;
+		if (dbf_log_has_flag(log, DBF_LOG_DMESG))
 			break;
-		}
+	seq_printf(file, "kmsg_written %llu\n",
+		   log ? dbf_log_totals(log).written : 0);
 	preempt_enable();
-	seq_printf(file, "kmsg_written %llu\n", written);
 }
 
 static int status_show(struct seq_file *file, void *unused)
@@ -181,20 +179,12 @@ static struct dentry *status_file;
 
 int __init dbf_stats_init(void)
 {
-	int err = dbf_previous_init();
-
-	if (err)
-		return err;
 	status_file = debugfs_create_file(".status", 0444, dbf_root_streams,
 					  NULL, &status_fops);
-	err = dbf_root_error(status_file);
-	if (err)
-		dbf_previous_exit();
-	return err;
+	return dbf_root_error(status_file);
 }
 
 void dbf_stats_exit(void)
 {
 	debugfs_remove(status_file);
-	dbf_previous_exit();
 }
