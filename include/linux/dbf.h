@@ -839,8 +839,8 @@ DBF_CALL(int dbf_attach_coredump(struct device *dev, const char *module),
  * @name: as for debug_register()
  * @config: the options, or NULL for the defaults; need not outlive the call
  *
- * End it with debug_unregister(). If it then holds an exception, it lingers for
- * readers.
+ * An exception in it is an incident. End it with debug_unregister(). If it then
+ * holds an exception, it lingers for readers.
  *
  * Context: May sleep.
  * Return: As debug_register().
