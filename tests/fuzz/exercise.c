@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lib/open/open.h"
+#include "lib/model/source.h"
 #include "cli/escape.h"
 #include "util/times.h"
 

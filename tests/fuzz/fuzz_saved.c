@@ -10,7 +10,7 @@
 #include <uapi/dbf_saved.h>
 
 #include "exercise.h"
-#include "lib/open/open.h"
+#include "lib/model/source.h"
 #include "codec/crc.h"
 
 static void mend_checksums(unsigned char *file, size_t size)

@@ -21,7 +21,7 @@
 
 #include "codec/crc.h"
 #include "exercise.h"
-#include "lib/open/open.h"
+#include "lib/model/source.h"
 #include "lib/text/views.h"
 
 /* Each view gets a different part of the text, so that they overlap. */

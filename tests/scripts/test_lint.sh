@@ -49,7 +49,7 @@ test_folder_may_not_include_one_above_or_beside_it() {
 	includes 1 tools/lib/saved/a.c lib/dump/dump.h
 	includes 1 tools/lib/a.c lib/model/source.h
 	includes 1 tools/crash/a.c dbf/cli.h
-	includes 1 tools/lib/text/a.c lib/open/open.h
+	includes 1 tools/lib/text/a.c lib/open/kind.h
 }
 
 test_files_may_not_call_each_other_in_a_circle() {

@@ -47,21 +47,19 @@ static uint32_t *find_slot(const struct dbf_names *names, uint32_t hash,
 static bool make_room(struct dbf_names *names)
 {
 	size_t nr_slots = names->nr_slots ? 2 * names->nr_slots : 16;
-	struct dbf_name *items;
 	uint32_t *slots;
 
-	items = dbf_array_grow(names->items, &names->room, names->count,
-			       sizeof(*items));
-	if (!items || names->count >= INT32_MAX)
+	if (names->count >= INT32_MAX ||
+	    !dbf_array_reserve(&names->items, &names->room, names->count,
+			       sizeof(*names->items)))
 		return false;
-	names->items = items;
 	if (names->count < names->nr_slots / 2)
 		return true;
 	slots = calloc(nr_slots, sizeof(*slots));
 	if (!slots)
 		return false;
 	for (size_t i = 0; i < names->count; i++) {
-		size_t at = items[i].hash;
+		size_t at = names->items[i].hash;
 
 		while (slots[at & (nr_slots - 1)])
 			at++;

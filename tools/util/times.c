@@ -53,6 +53,25 @@ void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)
 	*put_digits(text, rest, 9, 'Z') = '\0';
 }
 
+int dbf_local_offset(int64_t time)
+{
+	time_t seconds = (time_t)(time / DBF_SECOND);
+	struct tm local;
+
+	return localtime_r(&seconds, &local) ? (int)local.tm_gmtoff : 0;
+}
+
+int64_t dbf_from_local(int64_t shown)
+{
+	time_t seconds = (time_t)(shown / DBF_SECOND);
+	struct tm local;
+
+	gmtime_r(&seconds, &local);
+	local.tm_isdst = -1;
+	return (int64_t)((uint64_t)shown +
+			 (uint64_t)(mktime(&local) - seconds) * DBF_SECOND);
+}
+
 static bool take_number(const char **text, uint64_t max, uint64_t *value)
 {
 	if (!is_digit(**text))

@@ -13,6 +13,12 @@
 
 int64_t dbf_now(void);
 
+/* How many seconds the local clocks are ahead of UTC at @time. */
+int dbf_local_offset(int64_t time);
+
+/* The moment at which the local clocks show what those of UTC do at @shown. */
+int64_t dbf_from_local(int64_t shown);
+
 /* RFC 3339 in UTC, with nine digits. */
 void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);
 

@@ -7,7 +7,7 @@
 
 #include "lib/model/render.h"
 #include "cli/escape.h"
-#include "util/local_time.h"
+#include "util/times.h"
 
 void output_lines(const struct output *output, const char *text, size_t size,
 		  const char *indent)

@@ -99,18 +99,11 @@ static int read_switch(const char *sysctls, const char *name)
 	return value;
 }
 
-static int64_t clock_now(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (int64_t)now.tv_sec * DBF_SECOND + now.tv_nsec;
-}
-
 void dbf_take_native_status(struct dbf_source *source, const char *sysctls)
 {
 	struct dbf_info *info = &source->info;
 	struct utsname names;
+	struct timespec up;
 
 	if (!uname(&names)) {
 		info->release = dbf_keep(source, names.release, SIZE_MAX);
@@ -119,6 +112,6 @@ void dbf_take_native_status(struct dbf_source *source, const char *sysctls)
 	}
 	info->active = read_switch(sysctls, "debug_active");
 	info->stoppable = read_switch(sysctls, "debug_stoppable");
-	info->boot_time =
-		clock_now(CLOCK_REALTIME) - clock_now(CLOCK_MONOTONIC);
+	clock_gettime(CLOCK_MONOTONIC, &up);
+	info->boot_time = dbf_now() - up.tv_sec * DBF_SECOND - up.tv_nsec;
 }

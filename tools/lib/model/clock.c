@@ -116,30 +116,19 @@ static void note_step(const struct dbf_log *log, int64_t from, int64_t to)
 			" (further steps are not reported)");
 }
 
-static int add_area_times(struct dbf_log_state *state, unsigned int area,
-			  struct dbf_error *err)
-{
-	size_t known = state->nr_area_times;
-	int64_t *times = dbf_array_grow(
-		state->area_times, &state->nr_area_times, area, sizeof(*times));
-
-	if (!times)
-		return dbf_fail_memory(err);
-	state->area_times = times;
-	while (known < state->nr_area_times)
-		times[known++] = INT64_MIN;
-	return 0;
-}
-
 int dbf_watch_area(struct dbf_log *log, const struct dbf_entry *entry,
 		   struct dbf_error *err)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
+	size_t known = state->nr_area_times;
 	int64_t *last;
 
-	if (entry->area >= state->nr_area_times &&
-	    add_area_times(state, entry->area, err))
-		return -1;
+	if (entry->area >= known &&
+	    !dbf_array_reserve(&state->area_times, &state->nr_area_times,
+			       entry->area, sizeof(*last)))
+		return dbf_fail_memory(err);
+	while (known < state->nr_area_times)
+		state->area_times[known++] = INT64_MIN;
 	last = &state->area_times[entry->area];
 	if (entry->time < *last)
 		note_step(log, *last, entry->time);

@@ -9,6 +9,7 @@
 #include "lib/open/bundle.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "lib/open/archive.h"
 #include "lib/open/candidates.h"
@@ -338,6 +339,15 @@ static const struct dbf_source_type archive_source = {
 	.load = dbf_load_views,
 	.close = tree_close,
 };
+
+bool dbf_path_is_bundle(const char *path)
+{
+	struct stat st;
+
+	if (!strcmp(path, "-"))
+		return false;
+	return stat(path, &st) ? errno == ENOTDIR : S_ISDIR(st.st_mode);
+}
 
 struct dbf_source *dbf_open_directory(const char *path,
 				      const struct dbf_options *options,

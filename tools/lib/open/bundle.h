@@ -5,6 +5,9 @@
 
 #include "lib/model/source.h"
 
+/* Whether @path names a directory, or leads into an archive. */
+bool dbf_path_is_bundle(const char *path);
+
 struct dbf_source *dbf_open_directory(const char *path,
 				      const struct dbf_options *options,
 				      struct dbf_error *err);

@@ -1,22 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From a path to a source. */
-#include "lib/open/open.h"
-
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "lib/live/live.h"
 #include "lib/open/bundle.h"
 #include "lib/open/kind.h"
-
-bool dbf_path_is_bundle(const char *path)
-{
-	struct stat st;
-
-	if (!strcmp(path, "-"))
-		return false;
-	return stat(path, &st) ? errno == ENOTDIR : S_ISDIR(st.st_mode);
-}
 
 /* @path leads through a file, which should be an archive. */
 static struct dbf_source *open_member(const char *path,

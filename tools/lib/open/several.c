@@ -4,7 +4,6 @@
 
 #include "lib/open/bundle.h"
 #include "lib/open/kind.h"
-#include "lib/open/open.h"
 #include "lib/open/pieces.h"
 #include "lib/text/tree.h"
 
@@ -29,15 +28,6 @@ static void free_members(struct members *members)
 	free(members);
 }
 
-static int merged_load(struct dbf_source *merged, struct dbf_log *log,
-		       struct dbf_error *err)
-{
-	struct dbf_source *owner = dbf_log_state(log)->source;
-
-	(void)merged;
-	return owner->type->load ? owner->type->load(owner, log, err) : 0;
-}
-
 static void merged_close(struct dbf_source *merged)
 {
 	merged->nr_logs = 0;
@@ -47,7 +37,6 @@ static void merged_close(struct dbf_source *merged)
 
 static const struct dbf_source_type merged_source = {
 	.kind = "merged",
-	.load = merged_load,
 	.close = merged_close,
 };
 

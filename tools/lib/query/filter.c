@@ -3,7 +3,6 @@
 #include "lib/query/filter.h"
 
 #include "lib/model/render.h"
-#include "util/local_time.h"
 #include "util/times.h"
 
 void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
