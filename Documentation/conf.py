@@ -45,6 +45,7 @@ man_pages = [
      "put events of many clocks on one time axis", "", 1),
     ("reference/controls", "dbf",
      "files and parameters of the flight recorder module", "", 4),
+    ("system/operating", "dbf", "from installing to sending a file", "", 7),
     ("system/crash", "dbf-crash", "read the flight recorder after a crash", "", 7),
 ]
 if kernel_doc_script:

@@ -11,10 +11,11 @@ docdir ?= $(datadir)/doc/dbf
 dkmsdir ?= $(prefix)/src
 crashdir ?= $(prefix)/lib/crash/extensions
 unitdir ?= $(prefix)/lib/systemd/system
+udevdir ?= $(prefix)/lib/udev
 zshdir ?= $(datadir)/zsh/site-functions
 
 INSTALL_SETTINGS = $(foreach name,DESTDIR WITHOUT prefix bindir libdir includedir \
-	datadir mandir docdir dkmsdir crashdir unitdir zshdir,$(name)='$($(name))')
+	datadir mandir docdir dkmsdir crashdir unitdir udevdir zshdir,$(name)='$($(name))')
 INSTALL_MOD_PATH ?= $(DESTDIR)
 MANUAL := $(if $(filter man,$(WITHOUT)),,$(if $(shell command -v sphinx-build),manual))
 

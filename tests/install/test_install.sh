@@ -56,7 +56,7 @@ test_template_carries_real_copies_of_the_headers() {
 }
 
 test_man_pages_are_installed_and_name_every_command() {
-	for page in dbf.1 dbf-timeline.1 libdbf.3 dbf.4 dbf-crash.7 dbf.9; do
+	for page in dbf.1 dbf-timeline.1 libdbf.3 dbf.4 dbf.7 dbf-crash.7 dbf.9; do
 		assert grep -q "^\\.TH .*\"$version\"" "$usr/share/man/man${page#*.}/$page"
 	done
 	sed 's/\\-/-/g' "$usr/share/man/man1/dbf.1" >page
@@ -134,12 +134,39 @@ test_everything_is_readable_whatever_the_umask() {
 
 test_systemd_accepts_the_units() {
 	need_command systemd-analyze
-	for unit in dbf-follow.service dbf-previous.service; do
-		sed "s|=/usr/bin/|=$usr/bin/|" "$usr/lib/systemd/system/$unit" >$unit
-		run systemd-analyze verify --man=no ./$unit
-		assert_status 0
-		assert_not_contains "$out$err" $unit
+	cp "$usr"/lib/systemd/system/dbf-* .
+	sed -i "s|=/usr/bin/dbf |=$usr/bin/dbf |" dbf-*
+	run systemd-analyze verify --man=no ./dbf-*
+	assert_status 0
+	assert_not_contains "$out$err" dbf-
+}
+
+# kdump_pre DIRECTORY: run the script for Fedora in a made-up initramfs that has
+# this directory, and where dbf fails. Sets $out to the commands that it ran.
+kdump_pre() {
+	rm -rf initramfs
+	mkdir -p "initramfs$1" initramfs/bin
+	# shellcheck disable=SC2016  # for their own shell
+	for program in dbf mount; do
+		printf '#!/bin/sh\necho "${0##*/} $*"; exit 1\n' >initramfs/bin/$program
 	done
+	chmod +x initramfs/bin/*
+	sed 's|/usr/bin/||; s| /sysroot| initramfs/sysroot|; s| /kdumproot| initramfs/kdumproot|' \
+		"$usr/share/dbf/kdump/dbf" >script
+	run env PATH="$PWD/initramfs/bin:$PATH" sh script
+	assert_status 0
+}
+
+test_kdump_pre_saves_where_it_finds_the_store_and_never_cancels_the_dump() {
+	for store in /sysroot/var/lib/dbf /kdumproot/var/lib/dbf; do
+		kdump_pre $store
+		assert_output <<-EOF
+			mount -o remount,rw $(stat -c %m .)
+			dbf collect --from /proc/vmcore --store initramfs$store
+		EOF
+	done
+	kdump_pre /kdumproot/var/crash
+	assert_eq "$out" ''
 }
 
 test_uninstall_removes_our_files_and_no_others() {
