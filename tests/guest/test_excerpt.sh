@@ -76,6 +76,19 @@ test_any_text_and_name_come_back_as_they_were_logged() {
 	assert_no_match "$(cat console)" 'ffff[89a-f][0-9a-f]{11}'
 }
 
+test_incident_that_is_long_past_is_told_and_the_oops_is_not() {
+	reload_dbf dump_on_oops=100 incident_holdoff=0
+	expect ok create a 1 3 0 0 none
+	shout a 1
+	wait_until 60 grep -q 1 "$PARAMETERS/incidents"
+	drive burst a sprintf 2 100
+	oops
+	assert_le "$(wc -c <console)" 2048 'the size of the excerpt'
+	dbf show --format json | grep -m 1 '^{"incident' | sed -E 's/[0-9]{3}Z"/000Z"/' >live
+	assert_contains "$(cat live)" '"cause":"a: number 1"'
+	dbf show --format json --from console | grep '^{"incident' | assert_same live -
+}
+
 test_secrets_are_withheld_and_pointers_hashed() {
 	reload_dbf dump_on_oops=100 dump_kb=32
 	load_module dbf_test_careless

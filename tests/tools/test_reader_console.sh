@@ -125,11 +125,11 @@ test_dmesg_merges_the_kernel_lines_of_the_file() {
 	assert_shows 'early|driver loaded|late|BUG: kernel NULL pointer dereference|Kernel panic' twice --dmesg
 }
 
-test_dmesg_without_an_offset_puts_the_oops_behind_the_newest_entry() {
+test_dmesg_without_an_offset_puts_the_excerpt_behind_the_newest_entry() {
 	{ echo '[   99.000000] an earlier boot' && boot ''; } >log
 	assert_shows 'early|late' log
 	assert_eq "$err" ''
-	assert_shows 'driver loaded|early|late|BUG: kernel NULL pointer dereference|Kernel panic' log --dmesg
+	assert_shows 'driver loaded|early|BUG: kernel NULL pointer dereference|late|Kernel panic' log --dmesg
 	assert_contains "$err" 'is an estimate'
 	assert_contains "$err" 'boots without an excerpt'
 	boot '' | sed 's/^.*\] /Mar  9 16:00:00 n7 kernel: /' >messages
@@ -180,6 +180,13 @@ test_piece_without_its_entry_is_damage_but_a_note_of_dbf_is_not() {
 	assert_error 3 'line 3: the start of this entry is missing'
 	{ echo 'dbf: mail: line 5: skipped, not an entry' && entry 1 one; } >log
 	assert_shows one log
+}
+
+test_text_goes_on_behind_a_line_that_may_be_cut() {
+	sed '3a login:' "$CONSOLE" >log
+	json log net
+	assert_error 3 'line 4: skipped: the line before it was wrapped, or mixed'
+	assert_contains "$out" '"two[cut]\nlines, '
 }
 
 test_garbled_lines_are_damage() {

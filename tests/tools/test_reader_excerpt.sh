@@ -49,7 +49,8 @@ test_example_of_the_specification_is_read() {
 	grep 'dbf: ~' "$TOP/include/uapi/dbf_stream.h" >log
 	json log
 	assert_status 0
-	assert_jq 'select(.log) | .text // .data // .lost' '17|a long message|45434b44'
+	assert_jq '.text // .data // .cause // .lost' 'eth0: no link|17|a long message|45434b44'
+	assert_jq '.logs // empty | @csv' '"net"'
 }
 
 test_pids_can_be_chosen() {
@@ -89,16 +90,21 @@ test_each_bad_line_is_named_and_the_rest_is_shown() {
 	assert_jq '.text // "gap"' 'one|gap|three|gap|six|gap'
 	assert_same "$ERR" - <<-'END'
 		dbf: log: line 4: skipped, as it is cut, changed or mixed with other output
-		dbf: log: line 6: lines 6-7 of the excerpt are missing before it
+		dbf: log: line 6: the excerpt lacks 2 of its lines before it, from number 6
 		dbf: log: line 7: skipped, as it is cut, changed or mixed with other output
 	END
+}
+
+test_versions_and_prose_are_no_lines_of_an_excerpt() {
+	{ echo 'firmware 1.2~2023.11 loaded' && echo '~1500.5 rpm' && sealed 3f2a one; } >log
+	assert_shows one log
 }
 
 test_missing_start_and_end_are_named() {
 	sealed 3f2a one two | sed '1d; $d' >log
 	json log
 	assert_status 3
-	assert_contains "$err" 'line 1: line 1 of the excerpt is missing before it'
+	assert_contains "$err" 'line 1: the excerpt lacks 1 of its lines before it, from number 1'
 	assert_contains "$err" 'line 3: the end of the excerpt is missing after it'
 }
 
@@ -161,11 +167,24 @@ test_dmesg_merges_the_kernel_lines_of_the_file() {
 		sealed 3f2a one two | sed 's/^/[    3.000000] /'; } >log
 	assert_shows 'one|disk failed|two|Kernel panic' log --dmesg
 	assert_eq "$err" ''
+	assert_jq 'select(.kernel) | .level' '3|null'
 	sed -E 's/^(<3>)?\[ *([0-9])\.([0-9]*)\] /11,1,\2\3,-;/' log >kmsg
 	assert_shows 'one|disk failed|two|Kernel panic' kmsg --dmesg
+	assert_jq 'select(.kernel) | .level' '3|3'
 	tac log >reversed
 	json reversed --dmesg
 	assert_contains "$err" 'the newest line comes first'
+}
+
+test_board_without_a_clock_needs_no_estimate() {
+	for offset in 0 -700000000; do
+		{ echo '[    2.500000] disk failed' && printf '%s\n' \
+			"begin version=2 boot_offset=$offset" "log a $LOG" \
+			'text a 0 1.000000 3 cpu0 ?: one' 'text a 0 3.000000 3 cpu0 ?: two' end |
+			excerpt seal 3f2a | sed 's/^/[    9.000000] /'; } >log
+		assert_shows 'one|disk failed|two' log --dmesg
+		assert_eq "$err" ''
+	done
 }
 
 run_tests

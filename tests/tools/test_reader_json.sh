@@ -57,17 +57,34 @@ test_native_fields_of_the_journal_are_read() {
 	sed -i 's/\[120.*\]/null/' journal
 	json journal
 	assert_status 3
-	assert_contains "$err" 'line 2: a damaged entry was skipped (use journalctl --all)'
+	assert_contains "$err" 'line 2: skipped an entry without a valid text (use journalctl --all)'
+}
+
+test_incidents_come_back() {
+	incident='{"incident":2,"time":"2026-03-02T04:11:00.000000000Z","kind":"error","cause":"no \"fan\"","logs":["kiln-k0-events","b c"]}'
+	{ sed 1q "$LINES" && printf '%s\n' "$incident" && sed 1d "$LINES"; } >lines
+	json lines
+	assert_output <lines
+	printf '%s\n' "$incident" | jq -c '{DBF_NUMBER: "2", DBF_TIME: .time, DBF_KIND: .kind,
+		DBF_CAUSE: .cause, DBF_LOGS: (.logs | tojson)}' | cat "$LINES" - >journal
+	json journal
+	assert_output <lines
+}
+
+test_no_break_space_in_a_message_stays() {
+	sed 's/ramp to/ramp\xc2\xa0to/' "$LINES" >lines
+	json lines
+	assert_output <lines
 }
 
 test_fields_become_text() {
-	echo '{"log":"a","area":0,"time":"2026-03-02T04:10:11Z","data":"00",' \
+	echo '{"log":"a","area":0,"time":"2026-03-02T04:10:11Z","level":3,"data":"00",' \
 		'"fields":{"op":"READ","lba":18446744073709551615,"ok":true}}' >lines
 	assert_shows 'op=READ lba=18446744073709551615 ok=true' lines
 }
 
 test_line_that_is_cut_or_makes_no_sense_is_damage() {
-	for edit in 's/ramp to.*/ramp>/' 's/"cpu":1/"cpu":-1/' 's/T04:10/T25:10/' \
+	for edit in 's/ramp to.*/ramp>/' 's/"cpu":1/"cpu":-1/' 's/T04:10/T25:10/' 's/"level":3,//' \
 		's/"text":"ramp[^"]*"/"data":"4x"/'; do
 		sed "$edit" "$LINES" >lines
 		json lines
@@ -84,7 +101,7 @@ test_json_of_other_programs_is_no_entry() {
 }
 
 test_text_for_people_is_refused_with_a_request_for_dbf_save() {
-	for option in --verbose --clock=local; do
+	for option in --verbose --clock=local --format=short; do
 		"$DBF" show $option --from "$LINES" 2>/dev/null | assert_refused 'dbf save FILE'
 	done
 	echo 'Mar 02 04:10:11 kiln dbf[412]: a: ramp to 900 C' | assert_refused '-o json'

@@ -190,6 +190,25 @@ test_archive_without_a_tree_gets_one_line() {
 	assert_error 1 'no logs in this archive'
 }
 
+test_copy_of_debugfs_has_incidents_and_a_bundle_points_to_it() {
+	synthesise <<-'END'
+		log("a")
+		say("one")
+		incident(1, "error", "no link", "0 a")
+	END
+	mkdir -p report
+	cp -R debugfs report/debug
+	copy_tree report/debug/s390dbf/more
+	tar -cf report.tar report
+	json report/debug a
+	assert_jq '.text // .cause' 'one|no link'
+	for bundle in report report.tar; do
+		json $bundle
+		assert_status 0
+		assert_contains "$err" 'debug/dbf/.status: this is part of a copy of debugfs'
+	done
+}
+
 test_no_name_leads_a_write_outside_the_directory() {
 	mkdir -p in/a in/b deep/er
 	entry 1 x | tee in/a/sprintf >in/b/sprintf
@@ -197,6 +216,7 @@ test_no_name_leads_a_write_outside_the_directory() {
 		in/a/sprintf in/b/sprintf
 	"$DBF" extract evil.tar deep/er/one
 	for name in .. ../../y .; do
+		echo "dbf: $name: log level=? areas=1 omitted=0"
 		echo "dbf: $name: text $(entry 1 x)"
 	done | "$DBF" extract - deep/er/two
 	assert_eq "$(find deep -type f | sort | paste -sd ' ')" \

@@ -215,6 +215,14 @@ static int start_incident(struct dbf_console *console, char *line,
 	return console->log ? add_entry(console, &record, line, err) : -1;
 }
 
+bool dbf_console_knows(const char *line)
+{
+	return starts(line, "begin ") || starts(line, "log ") ||
+	       starts(line, "text") || starts(line, "data") ||
+	       starts(line, "more ") || starts(line, "incident ") ||
+	       starts(line, "end ");
+}
+
 static void note_omitted(struct dbf_source *source, const char *text)
 {
 	int64_t logs = field(text, "other_logs=", 0, INT32_MAX);
@@ -273,11 +281,14 @@ int dbf_console_found(struct dbf_console *console, const char *start,
 
 void dbf_console_notice(struct dbf_console *console, const char *line)
 {
-	int64_t offset = field(line, " boot_offset=", 1, INT64_MAX / 2), time;
+	int64_t offset = field(line, " boot_offset=", INT64_MIN / 2,
+			       INT64_MAX / 2),
+		time;
 	char word[32];
 
-	if (starts(line, "begin ") && offset > 0)
-		console->printk.offset = offset;
+	/* A board without a clock has an offset of about 0, which stands for none. */
+	if (starts(line, "begin ") && offset != DBF_UNKNOWN)
+		console->printk.offset = offset + !offset;
 	if ((starts(line, "text") || starts(line, "data")) &&
 	    sscanf(line, "%*s %*s %*s %31s", word) == 1 &&
 	    dbf_parse_time(word, &time) && time > console->printk.newest_entry)
@@ -288,9 +299,10 @@ int dbf_console_cut(struct dbf_console *console, struct dbf_error *err)
 {
 	if (!console->in_entry)
 		return 0;
-	console->in_entry = false;
 	last_entry(console)->cut = true;
-	if (last_entry(console)->kind != DBF_RECORD_TEXT)
+	/* Text can go on behind its mark, but bytes would be out of place. */
+	console->in_entry = last_entry(console)->kind == DBF_RECORD_TEXT;
+	if (!console->in_entry)
 		return 0;
 	return dbf_store_extend(&dbf_log_state(console->log)->store,
 				DBF_CUT_MARK, strlen(DBF_CUT_MARK), err);

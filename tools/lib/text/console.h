@@ -34,6 +34,9 @@ void dbf_console_notice(struct dbf_console *console, const char *line);
 int dbf_console_take(struct dbf_console *console, char *line,
 		     struct dbf_error *err);
 
+/* Whether @line starts with one of the words that an excerpt has. */
+bool dbf_console_knows(const char *line);
+
 /* The last entry is cut; or lines are missing here. The caller reports either. */
 int dbf_console_cut(struct dbf_console *console, struct dbf_error *err);
 int dbf_console_lose(struct dbf_console *console, struct dbf_error *err);

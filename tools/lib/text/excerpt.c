@@ -23,13 +23,20 @@ struct held_line {
 	char text[]; /* empty if its check failed */
 };
 
+/* Versions and prose have a "~1234.5" too, but neither "dbf: " nor these words. */
 static const char *find_start(const char *text)
 {
-	for (; (text = strchr(text, '~')); text++)
-		if (strspn(text + 1, HEX) == ID_SIZE &&
-		    text[ID_SIZE + 1] == '.' && text[ID_SIZE + 2] >= '1' &&
-		    text[ID_SIZE + 2] <= '9')
-			return text;
+	const char *at = text, *word;
+
+	for (; (at = strchr(at, '~')); at++) {
+		if (strspn(at + 1, HEX) != ID_SIZE || at[ID_SIZE + 1] != '.')
+			continue;
+		word = at + ID_SIZE + 2;
+		word = dbf_skip_blanks(word + strspn(word, "0123456789"));
+		if ((at - text >= 5 && !strncmp(at - 5, "dbf: ", 5)) ||
+		    dbf_console_knows(word))
+			return at;
+	}
 	return NULL;
 }
 
@@ -219,18 +226,14 @@ static int take_lines(const struct dbf_name *item, const struct dbf_name *end,
 		struct held_line *line = item->value;
 		uint32_t number = (uint32_t)item->number;
 		bool is_after_loss = has_whole && !has_ended && number > next;
-		char what[80];
 
 		parser->lines.number = line->at;
-		snprintf(what, sizeof(what),
-			 number - next > 1 ?
-				 "lines %" PRIu32 "-%" PRIu32
-				 " of the excerpt are missing before it" :
-				 "line %" PRIu32
-				 " of the excerpt is missing before it",
-			 next, number - 1);
 		if (is_after_loss)
-			dbf_parser_damage(parser, what);
+			dbf_parser_damage(
+				parser,
+				"the excerpt lacks %" PRIu32
+				" of its lines before it, from number %" PRIu32,
+				number - next, next);
 		if (!*line->text)
 			dbf_parser_damage(
 				parser,

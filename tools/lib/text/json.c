@@ -12,10 +12,12 @@
 
 #include "util/times.h"
 
+#define NEEDED UINT64_MAX
+
 struct object {
 	json_object *members;
 	bool of_journal;
-	bool bad; /* a value makes no sense */
+	const char *bad; /* a key whose value is missing or makes no sense */
 };
 
 static json_object *member(const struct object *object, const char *key)
@@ -43,7 +45,9 @@ static uint64_t number(struct object *object, const char *key, uint64_t max,
 {
 	const char *text = string(object, key);
 
-	object->bad |= text && !dbf_parse_count(text, max, &otherwise);
+	if (text ? !dbf_parse_count(text, max, &otherwise) :
+		   otherwise == NEEDED)
+		object->bad = key;
 	return otherwise;
 }
 
@@ -88,7 +92,8 @@ static void take_content(struct object *object, struct dbf_buf *bytes,
 	} else {
 		for (; hex && (byte = dbf_hex_byte(hex)) >= 0; hex += 2)
 			dbf_buf_printf(bytes, "%c", byte);
-		object->bad |= !hex || *hex;
+		if (!hex || *hex)
+			object->bad = hex ? "data" : "text";
 		record->kind = DBF_RECORD_DATA;
 	}
 	record->newline = record->kind == DBF_RECORD_TEXT;
@@ -103,14 +108,16 @@ static void take_header(struct object *object, struct dbf_log *log,
 		   *uptime = string(object, "uptime");
 	const char *caller = string(object, "caller");
 
-	if (!time && !member(object, "area"))
+	if (!time && !member(object, "area") && !member(object, "level")) {
 		record->kind = DBF_RECORD_LINE;
-	else
-		object->bad |= !time || !dbf_parse_time(time, &record->time);
+		return;
+	}
+	if (!time || !dbf_parse_time(time, &record->time))
+		object->bad = "time";
 	if (uptime)
 		dbf_parse_time(uptime, &record->printk_time);
-	record->level = (unsigned int)number(object, "level", 7,
-					     log->kernel ? DBF_NO_LEVEL : 0);
+	record->level = (unsigned int)number(
+		object, "level", 7, log->kernel ? DBF_NO_LEVEL : NEEDED);
 	record->cpu =
 		(unsigned int)number(object, "cpu", UINT16_MAX, DBF_NO_CPU);
 	record->pid = (unsigned int)number(object, "pid", UINT32_MAX, 0);
@@ -160,10 +167,9 @@ static int add_record(struct dbf_parser *parser, struct object *object,
 		return dbf_fail_memory(err);
 	if (object->bad) {
 		dbf_parser_damage(
-			parser,
-			object->of_journal ?
-				"a damaged entry was skipped (use journalctl --all)" :
-				"a damaged entry was skipped");
+			parser, "skipped an entry without a valid %s%s",
+			object->bad,
+			object->of_journal ? " (use journalctl --all)" : "");
 		return 1;
 	}
 	if (!is_gap &&
@@ -199,7 +205,8 @@ static int add_incident(struct dbf_parser *parser, struct object *object,
 	if (!list || text->failed)
 		return dbf_fail_memory(err);
 	if (!time || !dbf_parse_time(time, &record.time)) {
-		dbf_parser_damage(parser, "a damaged incident was skipped");
+		dbf_parser_damage(parser,
+				  "skipped an incident without a valid time");
 		return 1;
 	}
 	record.data = text->data;

@@ -83,42 +83,12 @@ static bool is_copy(struct dbf_old_excerpts *old, struct dbf_console *console,
 	return false;
 }
 
-static int refuse(const struct dbf_console *console, const char *why,
-		  struct dbf_error *err)
-{
-	const struct dbf_lines *lines = &console->parser->lines;
-
-	return dbf_fail(err, "%s: line %lu: %s", lines->in->name, lines->number,
-			why);
-}
-
 static int lose(struct dbf_console *console, const char *what,
 		struct dbf_error *err)
 {
 	console->parser->first_skipped = 0;
-	dbf_parser_damage(console->parser, what);
+	dbf_parser_damage(console->parser, "%s", what);
 	return dbf_console_lose(console, err) ? -1 : 1;
-}
-
-static int cut(struct dbf_console *console, const char *what,
-	       struct dbf_error *err)
-{
-	dbf_parser_damage(console->parser, what);
-	return dbf_console_cut(console, err) ? -1 : 1;
-}
-
-static int check_dropped(struct dbf_console *console, struct dbf_error *err)
-{
-	const char *text = console->parser->lines.text,
-		   *start = strstr(text, "** ");
-	char what[80];
-
-	if (!start || !strstr(start, " printk messages dropped **"))
-		return 0;
-	snprintf(what, sizeof(what),
-		 "the kernel dropped %lu of its messages inside the excerpt",
-		 strtoul(start + 3, NULL, 10));
-	return lose(console, what, err);
 }
 
 /* Any other line within an excerpt. @text is what follows its "dbf: ". */
@@ -133,14 +103,16 @@ static int check_other(const struct dbf_old_excerpts *old,
 	    (text &&
 	     (has_header || (name && !strncmp(text, name, strlen(name))))))
 		return lose(console, "a garbled line was skipped", err);
-	if (!lines->size || lines->number != old->last_at + 1 ||
+	/* systemd and head(1) put the name of each of pstore's files before it. */
+	if (!lines->size || strstr(lines->text, "dmesg-") ||
+	    lines->number != old->last_at + 1 ||
 	    console->printk.form == DBF_PRINTK_BARE ||
 	    dbf_printk_form(lines->text) != DBF_PRINTK_BARE)
 		return 0;
-	return cut(
-		console,
-		"skipped: the line before it was wrapped, or mixed with other output",
-		err);
+	dbf_parser_damage(
+		console->parser,
+		"skipped: the line before it was wrapped, or mixed with other output");
+	return dbf_console_cut(console, err) ? -1 : 1;
 }
 
 /* Returns false if the entry has no header. */
@@ -191,7 +163,6 @@ static int take_line(struct dbf_old_excerpts *old, struct dbf_console *console,
 {
 	struct dbf_parser *parser = console->parser;
 	bool is_entry = *word == 't' || *word == 'd', goes_on, paged;
-	char what[80];
 
 	word[-2] = '\0';
 	goes_on = old->has_entry && console->log &&
@@ -202,10 +173,10 @@ static int take_line(struct dbf_old_excerpts *old, struct dbf_console *console,
 			"the start of this entry is missing, so it was skipped",
 			err);
 	if (goes_on && old->ends > old->begins && !strncmp(word, "log", 3))
-		return refuse(
-			console,
-			"the newest line comes first, as from journalctl -r (pipe it through tac)",
-			err);
+		return dbf_fail(
+			err,
+			"%s: the newest line comes first, as from journalctl -r (pipe it through tac)",
+			parser->lines.in->name);
 	old->has_entry = is_entry || is_piece(word);
 	/* /dev/kmsg escapes each backslash once more. */
 	if (name - strlen(MARKER) > parser->lines.text &&
@@ -222,10 +193,12 @@ static int take_line(struct dbf_old_excerpts *old, struct dbf_console *console,
 	dbf_console_notice(console, old->line.data);
 	if (dbf_console_take(console, old->line.data, err))
 		return -1;
-	snprintf(what, sizeof(what),
-		 "a pager cut it at column %zu (use journalctl --no-pager)",
-		 old->widest);
-	return paged ? cut(console, what, err) : 1;
+	if (paged)
+		dbf_parser_damage(
+			parser,
+			"a pager cut it at column %zu (use journalctl --no-pager)",
+			old->widest);
+	return paged && dbf_console_cut(console, err) ? -1 : 1;
 }
 
 int dbf_old_excerpts_line(struct dbf_old_excerpts *old,
@@ -236,14 +209,21 @@ int dbf_old_excerpts_line(struct dbf_old_excerpts *old,
 	char *marker = find_marker(lines->text, limit);
 	char *text = marker ? marker + strlen(MARKER) : NULL;
 	char *word = text ? find_word(text) : NULL;
+	const char *stars = strstr(lines->text, "** ");
 	bool begins = text && !strncmp(text, BEGIN, strlen(BEGIN));
 	bool ends = text && !strncmp(text, END, strlen(END));
 	bool is_open = old->begins > old->ends;
 
 	if (lines->size > old->widest)
 		old->widest = lines->size;
-	if (is_open && check_dropped(console, err) < 0)
-		return -1;
+	if (is_open && stars && strstr(stars, " printk messages dropped **")) {
+		dbf_parser_damage(
+			console->parser,
+			"the kernel dropped %lu of its messages inside the excerpt",
+			strtoul(stars + 3, NULL, 10));
+		if (dbf_console_lose(console, err))
+			return -1;
+	}
 	/* dbf's own "dbf: FILE: line 3: ..." may have been pasted too. */
 	if (!begins && !ends &&
 	    (!word || word > limit || (is_piece(word) && !console->log)))
@@ -252,10 +232,10 @@ int dbf_old_excerpts_line(struct dbf_old_excerpts *old,
 	if (dbf_console_found(console, marker, err))
 		return -1;
 	if (begins && strstr(text, MARKER END))
-		return refuse(
-			console,
-			"the log's lines ran together (ask for it as an attached file)",
-			err);
+		return dbf_fail(
+			err,
+			"%s: the log's lines ran together (ask for it as an attached file)",
+			lines->in->name);
 	old->last_at = lines->number;
 	if (is_copy(old, console, marker, begins))
 		return 1;

@@ -2,6 +2,8 @@
 /* Turning the lines of a view, or of a paste of one, into entries. */
 #include "lib/text/parser.h"
 
+#include <stdarg.h>
+
 /* hex_ascii prints four characters for a byte; mail adds some. */
 #define HEX_TEXT_MAX ((size_t)5 * DBF_MAX_BUF_SIZE)
 
@@ -234,8 +236,14 @@ int dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at,
 		parser->lines.in->name, parser->lines.number);
 }
 
-void dbf_parser_damage(struct dbf_parser *parser, const char *what)
+void dbf_parser_damage(struct dbf_parser *parser, const char *format, ...)
 {
+	char what[128];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(what, sizeof(what), format, args);
+	va_end(args);
 	dbf_parser_report(parser);
 	parser->in_message = false;
 	if (!parser->quiet)

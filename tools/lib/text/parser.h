@@ -65,7 +65,8 @@ int dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at,
 			      struct dbf_error *err);
 
 /* Report the current line as damaged. */
-void dbf_parser_damage(struct dbf_parser *parser, const char *what);
+void dbf_parser_damage(struct dbf_parser *parser, const char *format, ...)
+	DBF_PRINTF(2, 3);
 
 void dbf_parser_free(struct dbf_parser *parser);
 

@@ -270,7 +270,7 @@ static int take_line(struct paste *paste, struct dbf_error *err)
 	bool has_header;
 	int taken;
 
-	if (!paste->verbatim)
+	if (!paste->verbatim && strncmp(parser->lines.text, "{\"", 2) != 0)
 		tidy(paste, &parser->lines);
 	has_header = dbf_parser_find(parser);
 	text = parser->lines.text;

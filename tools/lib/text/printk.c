@@ -103,20 +103,6 @@ enum dbf_printk_form dbf_printk_form(const char *line)
 	return entry.loss;
 }
 
-static bool starts_report(const char *text)
-{
-	static const char *const starts[] = {
-		"BUG: ",	  "Oops",	"Unable to handle kernel",
-		"Internal error", "kernel BUG", "general protection fault",
-		"Kernel panic",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-		if (!strncmp(text, starts[i], strlen(starts[i])))
-			return true;
-	return false;
-}
-
 static int append_line(struct dbf_printk *printk, const struct dbf_entry *entry,
 		       int64_t offset, struct dbf_error *err)
 {
@@ -148,9 +134,7 @@ static int append_boot(struct dbf_printk *printk, struct dbf_source *source,
 
 	/* Logging stops at an oops, so the newest entry came just before it. */
 	if (!offset || printk->form != DBF_PRINTK_STAMPED) {
-		offset = printk->newest_entry + 1000 -
-			 (printk->report ? printk->report :
-					   printk->excerpt_time);
+		offset = printk->newest_entry + 1000 - printk->excerpt_time;
 		printk->guessed = true;
 	} else {
 		source->info.boot_time = offset;
@@ -179,7 +163,7 @@ static int end_boot(struct dbf_printk *printk, struct dbf_source *source,
 	else
 		printk->left_out = true;
 	dbf_store_free(&printk->lines);
-	printk->report = printk->offset = printk->newest_entry = 0;
+	printk->offset = printk->newest_entry = 0;
 	printk->has_excerpt = false;
 	return ret;
 }
@@ -208,10 +192,6 @@ int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
 	}
 	if (of_excerpt || !*text)
 		return 0;
-	/* An earlier warning may start as a report does. */
-	if (!printk->has_excerpt && starts_report(text) &&
-	    (!printk->report || entry.time > printk->report + REBOOT_STEP))
-		printk->report = entry.time;
 	entry.size = (uint32_t)strlen(text);
 	return dbf_store_add(&printk->lines, &entry, text, err);
 }

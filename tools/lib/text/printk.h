@@ -24,7 +24,6 @@ struct dbf_printk {
 	/* The current boot. */
 	struct dbf_store lines;
 	int64_t latest; /* printk's time of its last line */
-	int64_t report; /* of the first line of its first oops, or 0 */
 	/* Of its first excerpt. */
 	bool has_excerpt;
 	enum dbf_printk_form form;
