@@ -181,6 +181,19 @@ test_incidents_that_cannot_be_read_are_not_released() {
 	assert_released 0
 }
 
+test_last_boot_that_cannot_be_read_holds_up_nothing_else() {
+	"$DBF" collect --from "$SAVED"
+	echo garbage >debugfs/dbf/.previous
+	collect
+	assert_status 1
+	assert_contains "$err" .previous
+	assert_contains "$out" 'incident 1: oops'
+	failure 1 timeout
+	collect
+	assert_contains "$out" 'incident 2: timeout'
+	assert_released 1
+}
+
 test_machine_without_the_module_is_no_error() {
 	rm -r debugfs/* sys
 	collect

@@ -77,27 +77,7 @@ static void parse(struct collection *collection, int argc, char **argv)
 	cli_no_arguments(argc, argv);
 }
 
-/* Returns an exit status, and whether it has saved anything. */
-static int gather(const struct collection *collection, bool *saved)
-{
-	struct dbf_error err;
-	struct store store;
-	int status;
-
-	if (store_lock(&store, collection->store, &err)) {
-		status = cli_error(&err);
-	} else {
-		size_t count = store.files.count;
-
-		status = collection->from.count ?
-				 gather_dump(&store, &collection->from) :
-				 gather_system(&store);
-		*saved = store.files.count > count;
-	}
-	store_close(&store);
-	return status;
-}
-
+/* Each step that needs the store locks it anew, so that a hook holds up nobody. */
 static int trim(const struct collection *collection, struct dbf_error *err)
 {
 	struct store store;
@@ -108,21 +88,34 @@ static int trim(const struct collection *collection, struct dbf_error *err)
 	return -ret;
 }
 
-/* Returns an exit status, and whether time has passed in which more may have come. */
+/* Sets @again if time has passed in which more may have come. */
 static int collect(const struct collection *collection, bool *again)
 {
-	bool saved = false, under_kdump = collection->from.count;
-	int status = gather(collection, &saved), told = 0;
+	bool of_dump = collection->from.count, saved;
 	struct dbf_error err;
+	struct store store;
+	int status, told;
+	size_t count;
 
-	if (!under_kdump && (saved || status != EXIT_FAILED))
-		told = announce_all(collection->store, collection->hooks, &err);
+	*again = false;
+	if (store_lock(&store, collection->store, &err)) {
+		store_close(&store);
+		return cli_error(&err);
+	}
+	count = store.files.count;
+	status = of_dump ? gather_dump(&store, &collection->from) :
+			   gather_system(&store);
+	saved = store.files.count > count;
+	store_close(&store);
+	told = of_dump ? 0 :
+			 announce_all(collection->store, collection->hooks,
+				      &err);
 	if (told < 0)
 		status = cli_error(&err);
 	/* Last, since the hooks need their files. */
-	if ((saved || status != EXIT_FAILED) && trim(collection, &err))
-		status = cli_error(&err);
-	*again = !under_kdump && (saved || told) && status != EXIT_FAILED;
+	if (trim(collection, &err))
+		return cli_error(&err);
+	*again = !of_dump && told >= 0 && (saved || told);
 	return status;
 }
 
