@@ -2,9 +2,7 @@
 /* `dbf collect`: saving each incident once, and announcing it. */
 #include <string.h>
 
-#include "dbf/collect/announce.h"
-#include "dbf/collect/gather.h"
-#include "dbf/collect/trim.h"
+#include "dbf/collect/steps.h"
 #include "util/times.h"
 
 static const char help[] =
@@ -107,9 +105,9 @@ static int collect(const struct collection *collection, bool *again)
 			   gather_system(&store);
 	saved = store.files.count > count;
 	store_close(&store);
-	told = of_dump ? 0 :
-			 announce_all(collection->store, collection->hooks,
-				      &err);
+	told = of_dump ?
+		       0 :
+		       announce_all(collection->store, collection->hooks, &err);
 	if (told < 0)
 		status = cli_error(&err);
 	/* Last, since the hooks need their files. */

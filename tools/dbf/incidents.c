@@ -77,7 +77,7 @@ static void warn_of_unsaved(void)
 	if (source && dbf_source_info(source)->unsaved > 0)
 		cli_warn("the running kernel has %" PRId64
 			 " more, not yet saved (run `dbf collect`)",
-			 (int64_t)dbf_source_info(source)->unsaved);
+			 dbf_source_info(source)->unsaved);
 	dbf_close(source);
 }
 

@@ -122,10 +122,9 @@ static void print_incidents(const struct dbf_source *source)
 
 	if (info->incidents < 0)
 		return;
-	printf("%-16s%" PRId64, "incidents:", (int64_t)info->incidents);
+	printf("%-16s%" PRId64, "incidents:", info->incidents);
 	if (info->unsaved > 0)
-		printf(" (%" PRId64 " not saved%s)", (int64_t)info->unsaved,
-		       info->running ? "" : " by then");
+		printf(" (%" PRId64 " not saved)", info->unsaved);
 	putchar('\n');
 	if (!last)
 		return;
@@ -173,9 +172,9 @@ static void print_text(struct dbf_source *source)
 	print_time("stopped at:", info->stop_time);
 	print_stop(info->stop);
 	print_line("stoppable:", choose(info->stoppable, "yes", "no"));
-	for (unsigned int bit = 0; story_shortage(bit); bit++)
+	for (unsigned int bit = 0; story_shortages[bit].meaning; bit++)
 		if (info->shortages >> bit & 1)
-			print_line("ran out of:", story_shortage(bit));
+			print_line("ran out of:", story_shortages[bit].meaning);
 	print_incidents(source);
 	print_end(source);
 	print_properties(source);
@@ -208,10 +207,10 @@ static void print_json_shortages(unsigned int shortages)
 	int count = 0;
 
 	fputs(",\"shortages\":[", stdout);
-	for (unsigned int bit = 0; story_shortage_name(bit); bit++)
+	for (unsigned int bit = 0; story_shortages[bit].name; bit++)
 		if (shortages >> bit & 1)
 			printf("%s\"%s\"", count++ ? "," : "",
-			       story_shortage_name(bit));
+			       story_shortages[bit].name);
 	putchar(']');
 }
 
@@ -274,15 +273,15 @@ static void list_troubles(struct dbf_buf *line, struct dbf_source *source)
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
 		if (log->stopped && !log->closed)
 			dbf_buf_printf(line, "; %s is stopped", log->name);
-	for (unsigned int bit = 0; story_shortage(bit); bit++)
+	for (unsigned int bit = 0; story_shortages[bit].meaning; bit++)
 		if (info->shortages >> bit & 1)
 			dbf_buf_printf(line, "; dbf.ko ran out of %s",
-				       story_shortage(bit));
+				       story_shortages[bit].meaning);
 	if (info->unsaved > 0)
 		dbf_buf_printf(line,
 			       "; %" PRId64
 			       " incident%s not saved (run `dbf collect`)",
-			       (int64_t)info->unsaved,
+			       info->unsaved,
 			       info->unsaved == 1 ? " is" : "s are");
 }
 

@@ -7,9 +7,7 @@
 #include "util/times.h"
 
 /* In the order of the bits of enum dbf_shortage. */
-static const struct {
-	const char *name, *meaning;
-} shortages[] = {
+const struct story_shortage story_shortages[] = {
 	{ "callers", "room for callers, so some entries have none" },
 	{ "texts", "room for texts, so some callers have no name" },
 	{ "steps",
@@ -17,23 +15,15 @@ static const struct {
 	{ "linger",
 	  "room for closed logs, so one that held evidence was freed" },
 	{ "region", "reserved memory, so some logs will not survive a reset" },
+	{ NULL, NULL },
 };
-
-const char *story_shortage_name(unsigned int bit)
-{
-	return bit < ARRAY_SIZE(shortages) ? shortages[bit].name : NULL;
-}
-
-const char *story_shortage(unsigned int bit)
-{
-	return bit < ARRAY_SIZE(shortages) ? shortages[bit].meaning : NULL;
-}
 
 void story_warn_shortages(unsigned int bits)
 {
-	for (unsigned int bit = 0; story_shortage(bit); bit++)
+	for (unsigned int bit = 0; story_shortages[bit].meaning; bit++)
 		if (bits >> bit & 1)
-			cli_warn("dbf.ko ran out of %s", story_shortage(bit));
+			cli_warn("dbf.ko ran out of %s",
+				 story_shortages[bit].meaning);
 }
 
 bool story_is_crash(const char *reason)
@@ -41,7 +31,8 @@ bool story_is_crash(const char *reason)
 	return !strcmp(reason, "oops") || !strcmp(reason, "panic");
 }
 
-void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop)
+/* "oops in nvme_irq+0x41b [nvme], cpu1, hardirq" */
+static void add_stop(struct dbf_buf *buf, const struct dbf_stop *stop)
 {
 	dbf_buf_printf(buf, "%s", stop->reason);
 	/* Where a person asked for it, the place says nothing. */
@@ -106,7 +97,7 @@ void story_of_end(struct dbf_buf *buf, struct dbf_source *source)
 		dbf_buf_printf(buf, reason ? "logging stopped by " :
 					     "logging stopped");
 	if (reason && info->stop)
-		story_add_stop(buf, info->stop);
+		add_stop(buf, info->stop);
 	else if (reason)
 		dbf_buf_printf(buf, "%s", reason);
 	if (story_end_is_stop(info))
@@ -114,7 +105,7 @@ void story_of_end(struct dbf_buf *buf, struct dbf_source *source)
 	if (info->end) {
 		dbf_buf_printf(buf, stopped ? "; later came the " :
 					      "logging was still on at the ");
-		story_add_stop(buf, info->end);
+		add_stop(buf, info->end);
 	} else if (info->previous && info->alive_time) {
 		dbf_format_time(time, story_last_word(source));
 		dbf_buf_printf(

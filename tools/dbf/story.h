@@ -9,9 +9,6 @@
 /* Whether the reason of a stop or an end is an oops or a panic. */
 bool story_is_crash(const char *reason);
 
-/* Add "oops in nvme_irq+0x41b [nvme], cpu1, hardirq". */
-void story_add_stop(struct dbf_buf *buf, const struct dbf_stop *stop);
-
 /* Put into @buf how the logs end; leave it empty if logging just goes on. */
 void story_of_end(struct dbf_buf *buf, struct dbf_source *source);
 
@@ -31,8 +28,9 @@ void story_warn_shortages(unsigned int bits);
 /* Say both of each part of a merged source that has no story as a whole. */
 void story_warn_parts(const struct dbf_source *source);
 
-/* A word for one bit of the shortages, and what it means; NULL if unknown. */
-const char *story_shortage_name(unsigned int bit);
-const char *story_shortage(unsigned int bit);
+/* A word for each bit of the shortages, and what it means; then NULLs. */
+extern const struct story_shortage {
+	const char *name, *meaning;
+} story_shortages[];
 
 #endif /* DBF_STORY_H */

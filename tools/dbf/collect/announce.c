@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Telling people of a saved incident: a line in the journal, and the hooks. */
-#include "dbf/collect/announce.h"
+#include "dbf/collect/steps.h"
 
 #include <dirent.h>
 #include <errno.h>

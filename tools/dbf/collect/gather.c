@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Finding the incidents that are not yet in the store, and saving them. */
-#include "dbf/collect/gather.h"
+#include "dbf/collect/steps.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keeping the store within its limits. */
-#include "dbf/collect/trim.h"
+#include "dbf/collect/steps.h"
 
 #include <string.h>
 

@@ -32,26 +32,6 @@ static void print_times(const struct output *output,
 	}
 }
 
-static void print_context(FILE *out, const struct dbf_record *record)
-{
-	if (record->context)
-		fprintf(out, ",\"context\":\"%s\"",
-			dbf_context_name(record->context));
-	if (record->log->has_pid)
-		fprintf(out, ",\"pid\":%u", record->pid);
-}
-
-static void print_kernel_header(const struct output *output,
-				const struct dbf_record *record)
-{
-	print_times(output, record);
-	if (record->level != DBF_NO_LEVEL)
-		fprintf(output->out, ",\"level\":%u", record->level);
-	if (record->cpu != DBF_NO_CPU)
-		fprintf(output->out, ",\"cpu\":%u", record->cpu);
-	print_context(output->out, record);
-}
-
 void output_json_fields(FILE *out, const struct dbf_value *const *fields)
 {
 	for (size_t i = 0; fields[i]; i++) {
@@ -76,11 +56,24 @@ static void print_header(const struct output *output,
 {
 	FILE *out = output->out;
 
-	fprintf(out, ",\"area\":%u", record->area);
+	if (!record->log->kernel)
+		fprintf(out, ",\"area\":%u", record->area);
 	print_times(output, record);
-	fprintf(out, ",\"level\":%u,\"exception\":%s,\"cpu\":%u", record->level,
-		record->exception ? "true" : "false", record->cpu);
-	print_context(out, record);
+	if (record->level != DBF_NO_LEVEL)
+		fprintf(out, ",\"level\":%u", record->level);
+	if (!record->log->kernel)
+		fputs(record->exception ? ",\"exception\":true" :
+					  ",\"exception\":false",
+		      out);
+	if (record->cpu != DBF_NO_CPU)
+		fprintf(out, ",\"cpu\":%u", record->cpu);
+	if (record->context)
+		fprintf(out, ",\"context\":\"%s\"",
+			dbf_context_name(record->context));
+	if (record->log->has_pid)
+		fprintf(out, ",\"pid\":%u", record->pid);
+	if (record->log->kernel)
+		return;
 	fprintf(out, ",\"caller\":\"%0*" PRIx64 "\"",
 		dbf_caller_digits(record->log), record->caller);
 	if (record->symbol) {
@@ -132,8 +125,6 @@ void output_json_object(struct output *output, const struct dbf_record *record)
 		fputs(",\"kernel\":true", out);
 	if (record->kind == DBF_RECORD_GAP)
 		print_gap(out, record);
-	else if (record->log->kernel)
-		print_kernel_header(output, record);
 	else if (record->kind != DBF_RECORD_LINE)
 		print_header(output, record);
 	if (record->kind == DBF_RECORD_DATA) {
