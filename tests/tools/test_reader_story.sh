@@ -266,6 +266,12 @@ test_no_word_since_is_not_before_the_last_entry() {
 	assert_contains "$("$DBF" show --previous io)" 'since 2023-11-14T23:30:07Z'
 }
 
+test_no_word_since_is_not_an_older_entry_of_a_clock_that_was_ahead() {
+	echo 'status(); resume("setup"); step(wall=9000); say("ahead", at=5)' | synthesise
+	"$DBF" save file
+	assert_match "$("$DBF" status --from file 2>&1)" '^no word since: +2023-11-14T22:30:00'
+}
+
 test_columns_stay_in_line_beside_a_long_name() {
 	echo 'log("mydriver-0000:19:00.1-completions"); say("done", at=2)' | synthesise
 	assert_eq "$("$DBF" show | awk '/cpu[01] / { print index($0, "cpu") }' | sort -u)" 66

@@ -4,6 +4,7 @@
 
 #include "dbf/cli.h"
 #include "lib/model/source.h"
+#include "lib/query/query.h"
 #include "util/times.h"
 
 /* In the order of the bits of enum dbf_shortage. */
@@ -63,14 +64,23 @@ bool story_end_is_stop(const struct dbf_info *info)
 /* The module notes the time only now and then, and not at all in a hang. */
 int64_t story_last_word(struct dbf_source *source)
 {
-	int64_t time = source->info.alive_time;
+	const struct dbf_info *info = dbf_source_info(source);
+	struct dbf_query query = dbf_query_all;
+	int64_t time = info->alive_time;
+	const struct dbf_record *last;
+	struct dbf_reader *reader;
 
-	for (size_t i = 0; i < source->nr_logs; i++) {
-		const struct dbf_log *log = source->logs[i];
-
-		if (!dbf_load_log(source, log, NULL) && log->last_time > time)
-			time = log->last_time;
-	}
+	query.tail = 1;
+	query.dmesg = cli_has_messages(source);
+	reader = dbf_read(source, &query, NULL);
+	/* The wall clock may have been set back. */
+	while (reader && dbf_next(reader, &last, NULL) > 0)
+		if (last->kind != DBF_RECORD_GAP &&
+		    (last->monotonic && info->alive_monotonic ?
+			     last->monotonic > info->alive_monotonic :
+			     last->time > time))
+			time = last->time;
+	dbf_reader_free(reader);
 	return time;
 }
 
