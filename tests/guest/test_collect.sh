@@ -27,6 +27,10 @@ has_incidents() {
 	[ "$value" -ge "$1" ]
 }
 
+has_coredump() {
+	! has_no_coredump
+}
+
 test_incident_is_saved_with_its_history_and_then_released() {
 	expect ok create a 1 3 1000 $INCIDENTS none
 	say a 1
@@ -49,6 +53,19 @@ test_incident_is_saved_with_its_history_and_then_released() {
 	assert_match "$out" '^  module.dbf_test: .*build-id=[0-9a-f]{40}$'
 	assert_match "$out" '^  vmlinux: build-id=[0-9a-f]{40}$'
 	assert_match "$out" '^  parameter.incident_holdoff: 0$'
+}
+
+test_failed_device_is_one_row_with_its_devcoredump() {
+	need_config DEV_COREDUMP
+	drive plug 0 ok
+	drive fail 1
+	wait_until 60 has_coredump
+	assert_match "$(dbf collect | tr '\n' '|')" '^incident 1: drv drv.0: failure 1 [^|]*\|$'
+	wait_until 60 has_no_coredump
+	run dbf incidents
+	assert_eq "$(wc -l <"$OUT")" 2 lines
+	file=${out##*devcoredump: }
+	assert_contains "$(dbf show --from "${file%)}" drv)" 'failure 1'
 }
 
 test_full_disk_releases_nothing() {
