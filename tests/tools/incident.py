@@ -15,8 +15,7 @@ gap(5)
 say("probed", at=0.5)
 step(wall=-3600)
 resume(".kmsg")
-say("BUG: kernel NULL pointer", end="", at=4, context="hardirq", cpu=1)
-say(" dereference", at=4.001, context="hardirq", cpu=1)
+say("BUG: kernel NULL pointer dereference", at=4, level=1)
 status(active=0, stop_reason=3, stop_time=wall_offset + 4 * SECOND,
        stop_monotonic=4 * SECOND, stop_cpu=1, stop_pid=0, stop_context=2,
        stop_task="swapper/1", stop_symbol="irq+0x41b [drv]",

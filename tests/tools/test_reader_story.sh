@@ -21,6 +21,8 @@ shows() {
 test_one_command_tells_the_story_live_and_from_a_saved_file() {
 	"$DBF" save file
 	for source in debugfs file "$FIXTURES/saved-v2.dbf"; do
+		# The mirror of that release knew a line's CPU, and not its level.
+		case $source in *v2*) who='   cpu1 hardirq' ;; *) who='1 ' ;; esac
 		run "$DBF" show --from "$source" --dmesg --verbose
 		assert_status 0
 		assert_output <<-END
@@ -29,7 +31,7 @@ test_one_command_tells_the_story_live_and_from_a_saved_file() {
 			2023-11-14T22:13:21.000000Z io     3  cpu0 task    pid71 probe+0x10 [drv]: kind=submit queue=1 opcode=0x2
 			2023-11-14T22:13:22.000000Z io     3  cpu1 hardirq pid0 irq+0x1b [drv]: kind=complete queue=1 opcode=0x2
 			2023-11-14T21:13:23.000000Z io     3* cpu0 softirq pid0 expire+0x8 [drv]: kind=timeout queue=3 opcode=0x100
-			2023-11-14T21:13:24.000000Z kernel    cpu1 hardirq printk: BUG: kernel NULL pointer dereference
+			2023-11-14T21:13:24.000000Z kernel $who printk: BUG: kernel NULL pointer dereference
 			-- $STOP --
 		END
 	done
@@ -136,13 +138,17 @@ test_kernel_messages_pass_all_filters_but_time_and_grep() {
 	shows submit io -k --grep submit
 	shows "timeout|$bug" io -k --since 1s
 	assert_jq .kernel 'null|true'
-	assert_match "$("$DBF" show -k --format csv)" "^kernel,,2023.*Z,,,1,,,$bug,\$"
-	assert_match "$("$DBF" show -k --format s390dbf)" " 0001 <printk>  $bug\$"
+	assert_match "$("$DBF" show -k --format csv)" "^kernel,,2023.*Z,1,,,,,$bug,\$"
+	assert_match "$("$DBF" show -k --format s390dbf)" " 1 - [0-9]+ <printk>  $bug\$"
 }
 
 test_message_is_continued_only_on_its_own_cpu() {
-	echo 'resume(".kmsg"); say("a", end="", at=9); say("b", cpu=1)' | synthesise
-	shows 'a|b' io -k --tail 2
+	# A log of printk's pieces, as dumps hold one. A hidden log's id is its file.
+	synthesise <<-'END'
+		log("kernel", flags=0x20, id="records")
+		say("a", end="", at=9); say("b", end="", at=9.1); say("c", at=9.2, cpu=1)
+	END
+	shows 'ab|c' io -k --tail 2
 }
 
 test_source_without_kernel_messages_says_so() {

@@ -210,8 +210,6 @@ static int scan_hidden(struct dbf_source *source, const char *file,
 	dbf_log_set_flags(log,
 			  DBF_LOG_KERNEL | (is_list ? DBF_LOG_INCIDENT_LIST :
 						      DBF_LOG_DMESG));
-	if (live->kmsg_written < 0)
-		log->flags &= ~(uint32_t)DBF_LOG_DMESG;
 	return index_log(live, log, err);
 }
 
