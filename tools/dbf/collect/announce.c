@@ -151,10 +151,10 @@ int announce_all(const char *dir, const char *hooks, struct dbf_error *err)
 	for (int count = 0;; count++) {
 		struct news news = { 0 };
 		struct store store;
-		int ret = store_lock(&store, dir, err);
+		int ret = store_lock(&store, dir, err) ?
+				  -1 :
+				  tell_next(&store, &news, err);
 
-		if (!ret)
-			ret = tell_next(&store, &news, err);
 		/* Another run may have to save while a hook takes its time. */
 		store_close(&store);
 		if (ret > 0)

@@ -103,10 +103,12 @@ int trim_store(struct store *store, const struct trim_limits *limits,
 		patterns[i] = pattern_of(store->files.at[i].path);
 	while (!ret && !fits(store, limits)) {
 		size_t victim = choose_victim(store, patterns, limits);
+		char *pattern = patterns[victim];
 
-		free(patterns[victim]);
+		/* Behind the others, to be freed with them. */
 		memmove(patterns + victim, patterns + victim + 1,
-			(--count - victim) * sizeof(*patterns));
+			(count - 1 - victim) * sizeof(*patterns));
+		patterns[count - 1] = pattern;
 		ret = store_remove(store, victim, err);
 	}
 	while (count--)
