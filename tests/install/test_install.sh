@@ -50,9 +50,9 @@ test_module_source_is_whole() {
 	done
 }
 
-test_template_carries_real_copies_of_the_headers() {
+test_template_carries_a_real_copy_of_the_header() {
 	assert_eq "$(find "$usr/share/dbf/template" -type l)" ""
-	assert_same "$usr/share/dbf/template/nodbf/linux" "$TOP/include/linux"
+	assert_same "$usr/share/dbf/template/nodbf/linux/dbf.h" "$TOP/include/linux/dbf.h"
 }
 
 test_man_pages_are_installed_and_name_every_command() {
