@@ -29,7 +29,7 @@
 #define MAX_CALLER_NAME 256
 /* More than any message's data. Raw data and text beyond it are cut. */
 #define ENTRY_SIZE SZ_8K
-/* What each line costs besides its text, as in "<2>[12345.678901] dbf: \n". */
+/* What each line costs besides its text: "<2>[12345.678901] dbf: " and a newline. */
 #define LINE_OVERHEAD 24
 /* The first and the last line. */
 #define FRAME_COST (2 * (LINE_OVERHEAD + 64))

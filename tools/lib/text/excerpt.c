@@ -259,12 +259,13 @@ int dbf_excerpts_end(struct dbf_excerpts *all, struct dbf_console *console,
 	if (all->open.size && settle(all, console, true, err) < 0)
 		return -1;
 	items = all->lines.items;
+	if (!items)
+		return 0;
 	/* In the output of `journalctl -r`, the newest excerpt comes first. */
 	console->printk.reversed = all->ascents < 0;
 	for (size_t i = 0; all->ascents < 0 && i < all->lines.count; i++)
 		items[i].number ^= (uint64_t)UINT32_MAX << 32;
-	if (items)
-		qsort(items, all->lines.count, sizeof(*items), compare_keys);
+	qsort(items, all->lines.count, sizeof(*items), compare_keys);
 	for (size_t first = 0, end = 0; first < all->lines.count; first = end) {
 		while (end < all->lines.count &&
 		       items[end].number >> 32 == items[first].number >> 32)

@@ -337,7 +337,8 @@ static int read_paste(struct paste *paste, struct dbf_error *err)
 			return -1;
 	if (more < 0 || leave_log(parser, err))
 		return -1;
-	if (parser->quiet && (parser->logs.count || paste->excerpts.count))
+	if (refusal && refusal->spoils &&
+	    (parser->logs.count || paste->excerpts.count))
 		return refuse(source, refusal, err);
 	if (!parser->found) {
 		parser->first_skipped = 0;
