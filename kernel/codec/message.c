@@ -2,11 +2,12 @@
 /*
  * Turning the data of a message into text, by the rules in dbf_format.h.
  *
- * Each function here that returns a bool returns false where the data ends.
+ * Each put_ and take_ function that returns a bool returns false where the data ends.
  */
 
 #include <uapi/dbf_format.h>
 
+#include "codec/digits.h"
 #include "codec/message.h"
 
 /* Of one message. That of a %pV has its own. */
@@ -225,6 +226,28 @@ static const char *put_literal(struct dbf_output *out, const char *format)
 	return format + length;
 }
 
+/* Whether it has put the commonest conversion, a bare %d or %u, the short way. */
+static bool try_small_number(struct rendering *r, char type)
+{
+	unsigned int word_size = r->origin->word_size;
+	struct dbf_output *out = r->out;
+	uint32_t value;
+
+	if ((type != 'd' && type != 'u') ||
+	    word_size > r->size - r->next_word ||
+	    out->room - out->length < sizeof("2147483647"))
+		return false;
+	value = (uint32_t)dbf_codec_load(r->data + r->next_word, word_size,
+					 r->origin->big_endian);
+	if (value >> 31)
+		return false;
+	out->length =
+		(size_t)(dbf_put_decimal(out->text + out->length, value, 1) -
+			 out->text);
+	r->next_word += word_size;
+	return true;
+}
+
 static bool put_format(struct rendering *r)
 {
 	const char *p = r->format, *percent;
@@ -235,6 +258,10 @@ static bool put_format(struct rendering *r)
 		percent = put_literal(r->out, p);
 		if (!*percent || r->out->is_cut)
 			return true;
+		if (try_small_number(r, percent[1])) {
+			p = percent + 2;
+			continue;
+		}
 		p = dbf_conversion_parse(percent, r->origin->word_size, &c);
 		if (!p) {
 			*r->faults |= DBF_MESSAGE_DAMAGED;
