@@ -98,9 +98,10 @@ test_hook_runs_once_with_each_file() {
 	assert_eq "$(cat hook)" "$(jq -r '"\(.number) \(.path)"' rows)"
 }
 
+# The device's failure has left two files: the incident, and its devcoredump.
 test_logs_are_saved_before_the_dump() {
-	assert_eq "$(sort -sn written | cut -d/ -f3 | xargs)" 'lib lib crash lib'
-	assert_match "$(jq -r 'select(.number == 2) | .dump' rows)" '^/var/crash/'
+	assert_eq "$(sort -sn written | cut -d/ -f3 | xargs)" 'lib lib lib crash lib'
+	assert_match "$(jq -r 'select(.number == "2") | .dump' rows)" '^/var/crash/'
 }
 
 test_collector_leaves_no_process_no_failure_and_nothing_unsaved() {
@@ -109,7 +110,7 @@ test_collector_leaves_no_process_no_failure_and_nothing_unsaved() {
 }
 
 test_store_is_for_root_alone() {
-	assert_eq "$(xargs <modes)" '700 root 600 root 600 root 600 root'
+	assert_eq "$(uniq modes | xargs)" '700 root 600 root'
 }
 
 test_feed_ships_once_what_was_logged_while_it_did_not_run() {
@@ -131,7 +132,7 @@ test_sos_report_has_every_incident_and_the_running_system() {
 }
 
 test_reportbug_attaches_the_incidents_only_with_consent() {
-	assert_eq "$(jq -r '.files[]' reportbug-y)" "$(jq -r .path rows)"
+	assert_eq "$(jq -r '.files[]' reportbug-y)" "$(jq -r '.path, .devcoredump // empty' rows)"
 	assert_eq "$(jq -c '[.status, .files]' reportbug-n)" '[0,[]]'
 	assert_contains "$(jq -r .text reportbug-n)" installed
 	assert_not_contains "$(jq -r .text reportbug-n)" 'timed out'
@@ -156,7 +157,7 @@ test_stock_drivers_are_recorded_from_the_initramfs_on() {
 	boot
 	assert_match "$(cat results/recorded)" '^usbcore: recording ([0-9]+) of \1 sites'
 	assert_match "$(cat results/recorded)" '^bonding: recording'
-	assert_contains "$(cat results/recorded-usbcore)" 'usb usb1: '
+	assert_contains "$(cat results/recorded-usbcore)" 'usb1: udev 1, busnum 1'
 	assert_no_match "$(cat results/recorded-dmesg)" '^<7>.*\[[0-9]+\] [0-9]+:'
 }
 
