@@ -39,9 +39,10 @@ rebind() {
 	done
 }
 
-# once_each FILE COUNT: it has exceptions 1 to COUNT, and none twice.
+# once_each FILE COUNT: it has exceptions 1 to COUNT, and none twice. The mark of
+# an incident quotes one.
 once_each() {
-	verdict=$(sed -n 's/.*number //p' "$1" | sort -n |
+	verdict=$(sed -n '/ -- incident /!s/.*number //p' "$1" | sort -n |
 		awk -v count="$2" '$0 != NR { print "number " NR " is " $0; exit }
 			END { if (NR < count) print NR " of " count }')
 	[ -z "$verdict" ] || fail "the exceptions in $1: $verdict" "$(grep number "$1")"
