@@ -9,7 +9,7 @@
 setup_file() {
 	need_command modinfo
 	make -sC "$TOP" install DESTDIR="$PWD" prefix=/usr WITHOUT=man
-	built=$("$TOP/scripts/build-modules" -k 6.12)
+	built=$("$TOP/scripts/build-modules" -k 6.12 | grep /dbf.ko)
 	install -D "${built%/*}/Module.symvers" \
 		"lib/modules/$(cat "$(kernel_file 6.12 release)")/updates/dbf.symvers"
 }

@@ -185,7 +185,8 @@ peek_text() {
 # The steps of Documentation/system/crash.rst.
 test_walk_by_hand_finds_the_logs_and_the_newest_entry() {
 	fetch_vmlinux
-	module=$(BUILD=$PWD/debug KCFLAGS=-g "$TOP/scripts/build-modules" -k $KERNEL)
+	module=$(BUILD=$PWD/debug KCFLAGS=-g "$TOP/scripts/build-modules" -k $KERNEL |
+		grep /dbf.ko)
 	mkfifo commands
 	crash -s "$vmlinux" "$VMCORE" <commands &
 	exec 3>commands

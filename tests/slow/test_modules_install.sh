@@ -15,7 +15,8 @@ install_for() {
 	assert grep -qw dbf_register "$updates/dbf.symvers"
 	[ ! -e "$updates/dbf.ko.xz" ] || unxz "$updates/dbf.ko.xz"
 	module=$updates/dbf.ko
-	assert_eq "$(find root -name '*.ko')" "$module"
+	assert_eq "$(find root -name '*.ko*' | sort | sed 's/\.xz$//' | xargs)" \
+		"$module $updates/dbf_record.ko"
 	assert_eq "dbf $(modinfo -F version "$module")" "$("$DBF" --version)"
 }
 

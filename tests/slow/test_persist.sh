@@ -130,7 +130,7 @@ test_kdump_holds_both_boots() {
 	kernel=$("$TOP/scripts/fetch-kernel" 6.12)
 	mkdir -p root/bin root/proc root/dev
 	cp "$kernel/busybox" "$BUILD/static/dbf" root/bin
-	cp "$("$TOP/scripts/build-modules" -k 6.12)" root
+	cp "$("$TOP/scripts/build-modules" -k 6.12 | grep /dbf.ko)" root
 	cat >root/init <<-'EOF'
 		#!/bin/busybox sh
 		/bin/busybox --install -s /bin

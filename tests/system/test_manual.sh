@@ -102,7 +102,7 @@ test_lockdown_allows_and_refuses_what_the_page_says() {
 
 test_module_is_signed_by_hand() {
 	need_command openssl modinfo
-	cp "$("$TOP/scripts/build-modules" -k 6.12)" dbf.ko
+	cp "$("$TOP/scripts/build-modules" -k 6.12 | grep /dbf.ko)" dbf.ko
 	example sign-by-hand >sign
 	KDIR=$(kernel_file 6.12 headers) sh -e sign
 	assert_eq "$(modinfo -F signer ./dbf.ko)" "Module signing"

@@ -19,6 +19,7 @@ static const struct command {
 	{ "collect", cmd_collect, "save and announce new incidents" },
 	{ "extract", cmd_extract, "write any source as a tree of views" },
 	{ "save", cmd_save, "write any source as one small file" },
+	{ "record", cmd_record, "record drivers that know nothing of dbf" },
 	{ "level", cmd_level, "print or set the level of logs" },
 	{ "pages", cmd_pages, "print or set the size of logs" },
 	{ "flush", cmd_flush, "empty logs" },

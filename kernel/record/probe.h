@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kprobes that divert the targets' messages. */
+#ifndef _DBF_RECORD_PROBE_H
+#define _DBF_RECORD_PROBE_H
+
+/* Either does nothing if that is the state already. Not side by side. */
+int dbf_probe_arm(void);
+void dbf_probe_disarm(void);
+void dbf_probe_exit(void);
+
+#endif /* _DBF_RECORD_PROBE_H */
