@@ -25,14 +25,18 @@ dbf-disable := $(call dbf-on,DBF_DISABLE)
 dbf-here := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 # Installed, the headers have a directory of their own; in a checkout, not.
 dbf-include := $(firstword $(wildcard $(dbf-here)/dbf) $(dbf-here))
+# In a kernel's tree, as lib/dbf/include, CONFIG_DBF says whether there is a dbf.
+dbf-in-tree := $(wildcard $(dbf-here)/../Kconfig)
 
-subdir-ccflags-y += -I$(dbf-include) -DDBF_OUT_OF_TREE
+subdir-ccflags-y += -I$(dbf-include) $(if $(dbf-in-tree),,-DDBF_OUT_OF_TREE)
 ifdef dbf-compat
 NOSTDINC_FLAGS += -I$(dbf-include)/compat
 endif
 
 ifdef dbf-disable
 subdir-ccflags-y += -DDBF_DISABLE
+else ifeq ($(if $(dbf-in-tree),$(CONFIG_DBF),y),)
+# <linux/dbf.h> compiles the calls out, and debug messages stay the kernel's.
 else ifneq ($(filter %/Makefile.modpost,$(MAKEFILE_LIST)),)
 
 # Only modpost needs the symbols, and it refuses to be told of them twice.
@@ -58,4 +62,24 @@ endif
 
 else ifdef dbf-dev-dbg
 NOSTDINC_FLAGS += -I$(dbf-include)/dev_dbg
+
+# Some drivers leave their messages out unless they see CONFIG_DYNAMIC_DEBUG. They
+# are shown it, but not where it would call into dynamic debug, or change a
+# structure that code built without it may share.
+ifeq ($(CONFIG_DYNAMIC_DEBUG)$(filter %/Makefile.clean,$(MAKEFILE_LIST)),)
+dbf-sources := --include='*.[ch]' $(sort $(wildcard $(src) $(srctree)/$(src)))
+dbf-testing := $(shell grep -rlsw CONFIG_DYNAMIC_DEBUG $(dbf-sources))
+ifneq ($(dbf-testing),)
+dbf-unfit := $(sort $(shell grep -rlsE \
+	'DYNAMIC_DEBUG_(METADATA|BRANCH)|_dynamic_func_call|acpi_handle_debug' \
+	$(dbf-sources); awk 'FNR == 1 || /^}/ { inside = 0 } /^struct .*\{/ { inside = 1 } \
+	inside && FILENAME ~ /h$$/ && /CONFIG_DYNAMIC_DEBUG/ { print FILENAME }' $(dbf-testing)))
+ifeq ($(dbf-unfit),)
+subdir-ccflags-y += -DDBF_AS_DYNAMIC_DEBUG
+else
+$(warning DBF_DEV_DBG: messages under "ifdef CONFIG_DYNAMIC_DEBUG" stay out, \
+	since $(notdir $(dbf-unfit)) needs the real one)
+endif
+endif
+endif
 endif

@@ -219,9 +219,19 @@ static struct dbf_dev_dbg *state_of(const struct module *mod,
 /* Without a log, the module loads all the same. */
 static void open_log(struct dbf_dev_dbg *state, const struct module *mod)
 {
+	u32 sites = dbf_count_marks(dbf_rodata_start(mod), dbf_rodata_size(mod),
+				    DBF_DEBUG_MARK);
+
 	__module_get(THIS_MODULE);
 	state->log = dbf_debug_open(mod->name, 0);
 	state->level = state->log ? &state->log->level : &level_off;
+	if (state->log)
+		dbf_log_set_flag(dbf_log_of(state->log),
+				 DBF_LOG_WITH_SITES(min(sites, 0xfffeU)), true);
+	if (!sites)
+		pr_notice(
+			"%s: built with DBF_DEV_DBG, but has no debug calls to record\n",
+			mod->name);
 }
 
 static int module_changed(struct notifier_block *block, unsigned long change,

@@ -45,12 +45,23 @@ void dbf_debug_hex_dump(dbf_id_t *id, struct module *owner, unsigned long ip,
 			int group_size, const void *buf, size_t length,
 			bool ascii);
 
+/* Like DBF_SITE_MARK, but for debug calls alone, whose number `dbf list` gives. */
+#define DBF_DEBUG_MARK 0xdbf517e6
+
+static __always_inline void dbf_mark_debug_site(void)
+{
+	asm_inline volatile(
+		".pushsection .rodata.dbf_sites, \"a\"\n"
+		".long " __stringify(DBF_DEBUG_MARK) "\n.popsection");
+}
+
 #define dbf_if_enabled(call)                                    \
 	({                                                      \
 		if (*(const volatile int *)dbf_dev_dbg.level >= \
 		    DBF_DBG_LEVEL) {                            \
 			call;                                   \
 			dbf_mark_site();                        \
+			dbf_mark_debug_site();                  \
 		}                                               \
 	})
 

@@ -276,6 +276,9 @@ struct dbf_anchor_page {
 #define DBF_LOG_PAYLOAD 0x100 /* it may hold what is withheld by default */
 #define DBF_LOG_DMESG 0x200 /* the mirror; with DBF_LOG_KERNEL */
 #define DBF_LOG_INCIDENT_LIST 0x400 /* with DBF_LOG_KERNEL */
+/* The upper half: 1 more than the debug calls of the log's module, or 0. */
+#define DBF_LOG_WITH_SITES(sites) (((sites) + 1U) << 16)
+#define DBF_LOG_SITES(flags) ((int)((flags) >> 16) - 1)
 
 /* dbf_log_page.view_kinds */
 enum dbf_view_kind {

@@ -354,13 +354,14 @@ size_t dbf_dictionary_size(void)
  * Each logging call leaves a mark in its module's read-only data. That has gaps
  * between its variables, which KASAN would not let be read.
  */
-static __no_sanitize_address noinline u32 count_sites(const u32 *words,
-						      size_t size)
+__no_sanitize_address noinline u32 dbf_count_marks(unsigned long rodata,
+						   size_t size, u32 mark)
 {
+	const u32 *words = (const u32 *)rodata;
 	size_t i, sites = 0;
 
 	for (i = 0; i < size / sizeof(*words); i++)
-		sites += words[i] == DBF_SITE_MARK;
+		sites += words[i] == mark;
 	return min_t(size_t, sites, MAX_CALLERS);
 }
 
@@ -409,7 +410,7 @@ static void promise_room(const char *name, u32 sites, size_t rodata_size)
 static void promise_by_marks(const char *name, unsigned long rodata,
 			     size_t size)
 {
-	promise_room(name, count_sites((const u32 *)rodata, size), size);
+	promise_room(name, dbf_count_marks(rodata, size, DBF_SITE_MARK), size);
 }
 
 void dbf_dictionary_expect(const char *name, u32 sites)

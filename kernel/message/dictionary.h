@@ -47,6 +47,7 @@ u32 dbf_dictionary_add_bytes(const void *bytes, u32 length);
 
 /* In process context. Makes room for the sites of code that has no marks. */
 void dbf_dictionary_expect(const char *name, u32 sites);
+u32 dbf_count_marks(unsigned long rodata, size_t size, u32 mark);
 
 /* For readers, in any context. The ids are those that entries hold. */
 const struct dbf_caller *dbf_dictionary_caller(u32 id);

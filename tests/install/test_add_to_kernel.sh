@@ -9,6 +9,7 @@ ADD=$TOP/scripts/add-to-kernel
 setup() {
 	mkdir -p linux/lib linux/include/linux
 	touch linux/Kconfig linux/include/linux/kernel.h
+	echo 'VERSION = 6' >linux/Makefile
 	echo 'obj-y += sort.o' >linux/lib/Makefile
 	printf '%s\n' 'menu "Kernel hacking"' 'menu "Inner"' endmenu endmenu \
 		>linux/lib/Kconfig.debug

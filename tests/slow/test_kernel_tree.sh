@@ -19,7 +19,10 @@ flock 9
 # A tree of links, with real directories wherever something is added.
 link_sources() {
 	source=$("$TOP/scripts/fetch-kernel" source)
-	if cmp -s "$source/Makefile" "$CACHED/linux/Makefile"; then return; fi
+	if [ -e "$CACHED/linux/Makefile" ] &&
+		[ "$(head "$source/Makefile")" = "$(head "$CACHED/linux/Makefile")" ]; then
+		return
+	fi
 	rm -rf "$CACHED"
 	mkdir -p "$CACHED/linux"
 	ln -s "$source"/* "$CACHED/linux"
@@ -230,6 +233,29 @@ test_dbf_switched_off_is_compiled_out_of_all_drivers() {
 	for driver in builtin early mydriver; do
 		assert_not needs_dbf "lib/drivers/$driver.o"
 	done
+}
+
+test_manuals_two_lines_record_a_module_in_the_tree_if_there_is_a_dbf() {
+	mixed=$CACHED/linux/lib/drivers/mixed
+	mkdir -p "$mixed"
+	for name in inner outer; do
+		printf '%s\n' '#include <linux/module.h>' 'void say(void);' \
+			'void say(void) { pr_debug("hello"); }' >"$mixed/$name.c"
+	done
+	{ printf '%s\n' 'obj-y := inner.o' 'obj-m := outer.o' && example dev-dbg-kbuild; } \
+		>"$mixed/Makefile"
+	echo 'obj-y += mixed/' >>"$mixed/../Kbuild"
+	for value in y m n; do
+		configure tiny DBF=$value
+		build lib/drivers/mixed/inner.o lib/drivers/mixed/outer.o
+		assert_not needs_dbf lib/drivers/mixed/inner.o
+		if [ $value = n ]; then
+			assert_not needs_dbf lib/drivers/mixed/outer.o
+		else
+			assert needs_dbf lib/drivers/mixed/outer.o
+		fi
+	done
+	add_drivers
 }
 
 test_dbf_and_its_drivers_build_outside_a_tree_that_has_it_switched_off() {

@@ -241,7 +241,7 @@ struct dbf_property {
  * @kernel: it holds the kernel's own messages, or the list of incidents
  * @persistent: it lies in reserved memory, and will survive a reset
  * @payload: it may hold buffers and secrets that are withheld by default
- * @sites: in a module's log, how many of the module's calls write to it
+ * @sites: in a module's log, how many debug calls it was built with
  * @bytes: the memory of its rings
  * @flags: all of its ``DBF_LOG_*``, as in dbf_format.h
  *

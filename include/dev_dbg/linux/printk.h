@@ -28,6 +28,20 @@
 #define print_hex_dump_debug(...)                                             \
 	dbf_if_enabled(dbf_debug_hex_dump(dbf_dev_dbg.log, &__this_module, 0, \
 					  __VA_ARGS__))
+
+/* dbf.mk asks for this where a driver tests the option, and the kernel lacks it. */
+#ifdef DBF_AS_DYNAMIC_DEBUG
+#define CONFIG_DYNAMIC_DEBUG 1
+#undef dynamic_pr_debug
+#define dynamic_pr_debug(...) pr_debug(__VA_ARGS__)
+#undef dynamic_dev_dbg
+#define dynamic_dev_dbg(dev, ...) dbf_named_dbg(dbf_dev_name(dev), __VA_ARGS__)
+#undef dynamic_netdev_dbg
+#define dynamic_netdev_dbg(dev, ...) \
+	dbf_named_dbg(dbf_netdev_name(dev), __VA_ARGS__)
+#undef dynamic_hex_dump
+#define dynamic_hex_dump(...) print_hex_dump_debug(__VA_ARGS__)
+#endif
 #endif
 
 #endif /* _DBF_DEV_DBG_PRINTK_H */

@@ -72,6 +72,8 @@ void dbf_log_set_flags(struct dbf_log *log, uint32_t flags)
 	log->kernel = flags & DBF_LOG_KERNEL;
 	log->persistent = flags & DBF_LOG_PERSISTENT;
 	log->payload = flags & DBF_LOG_PAYLOAD;
+	log->sites = DBF_LOG_SITES(flags) < 0 ? DBF_UNKNOWN :
+						DBF_LOG_SITES(flags);
 	log->flags = flags;
 }
 
