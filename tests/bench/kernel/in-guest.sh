@@ -18,6 +18,13 @@ measure() {
 	echo "$1.read_sprintf $(read_cost "$3/cost_messages/sprintf")"
 }
 
+insmod /modules/cost_printk.ko
+rmmod dbf
+run plain cost_printk
+# shellcheck disable=SC2086  # one word a parameter
+insmod /modules/dbf.ko ${DBF_PARAMS:-}
+run mirrored cost_printk
+
 views=$debugfs/$(sed -n 's/^root //p' $debugfs/dbf/.status)
 measure dbf cost_dbf "$views"
 
