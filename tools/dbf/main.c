@@ -36,6 +36,7 @@ static const struct command {
 static const char examples[] =
 	"\n"
 	"Examples:\n"
+	"  dbf record xhci_hcd usbcore         keep these drivers' debug messages\n"
 	"  dbf show 'qeth*' --since 5min       this system's recent entries\n"
 	"  dbf level 'qeth*' 6                 log everything from now on\n"
 	"  dbf show --incident last -k         what led to the last failure\n"
