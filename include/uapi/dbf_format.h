@@ -345,8 +345,8 @@ struct dbf_log_page {
  *
  * A log with %DBF_LOG_KERNEL, but neither %DBF_LOG_DMESG nor
  * %DBF_LOG_INCIDENT_LIST, has a message for each call of printk(). In version 2
- * it has them all; since then, only the line of a crash that the mirror has not
- * got yet. Level and caller mean nothing. A message that does not end in a newline
+ * it has them all; since then, only the last line, until the mirror has
+ * got it. Level and caller mean nothing. A message that does not end in a newline
  * goes on in the next, if that is of the same CPU and context and comes within a
  * second.
  */

@@ -35,7 +35,7 @@ module_param(kmsg_kb, uint, 0444);
 MODULE_PARM_DESC(kmsg_kb, "KiB for each area of kernel messages; 0 for none");
 
 static struct dbf_log *mirror;
-/* In a crash, the line that printk has yet to store. kdump may start before that. */
+/* The line that the mirror has yet to read. A hang or kdump may come before that. */
 static struct dbf_log *last_line;
 static atomic64_t next_record;
 static bool is_listening;
@@ -245,7 +245,7 @@ static void drain(struct irq_work *work)
 
 static DEFINE_PER_CPU(struct irq_work, drains);
 
-static noinline void keep_last_line(const char *said, size_t length)
+static void keep_last_line(const char *said, size_t length)
 {
 	size_t room;
 	char *text = dbf_scratch_get(&room);
@@ -270,8 +270,7 @@ static void probe(void *unused, const char *said, size_t length)
 	if (!dbf_chore_may_interrupt() ||
 	    !irq_work_queue(this_cpu_ptr(&drains)) || oops_in_progress)
 		dbf_mirror_drain();
-	if (oops_in_progress)
-		keep_last_line(said, length);
+	keep_last_line(said, length);
 	dbf_notify_overhear(said, length);
 }
 
