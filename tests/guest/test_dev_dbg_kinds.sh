@@ -45,7 +45,7 @@ test_what_drm_debug_asks_for_is_still_printed() {
 test_list_gives_the_number_of_sites_live_and_saved() {
 	load_module dbf_test_rdma
 	assert_not_contains "$(dmesg)" 'no debug calls'
-	assert_contains "$(dbf list dbf_test_rdma)" ' 3 sites'
+	assert_contains "$(dbf list dbf_test_rdma)" '(3 sites'
 	dbf save saved.dbf
 	assert_contains "$(dbf list --from saved.dbf --format json dbf_test_rdma)" '"sites":3'
 }
@@ -54,7 +54,7 @@ test_module_without_sites_says_so_when_it_loads() {
 	load_module dbf_test_silent
 	kernel_log
 	assert_eq "$messages" 'dbf_test_silent: built with DBF_DEV_DBG, but has no debug calls to record'
-	assert_contains "$(dbf list dbf_test_silent)" ' 0 sites'
+	assert_contains "$(dbf list dbf_test_silent)" '(0 sites'
 }
 
 run_tests
