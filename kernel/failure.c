@@ -23,29 +23,24 @@ static struct failure {
 
 static DEFINE_MUTEX(dump_lock);
 
-static void dump_devices(struct work_struct *work)
+static void dump_device(struct failure *failure)
 {
-	struct failure *failure;
+	struct device *dev;
 
 	mutex_lock(&dump_lock);
-	for (failure = failures; failure < failures + ARRAY_SIZE(failures);
-	     failure++) {
-		/* Pairs with the release in dbf_fail_device(). */
-		struct device *dev = smp_load_acquire(&failure->to_dump);
-
-		if (!dev)
-			continue;
+	/* Pairs with the release in dbf_fail_device(). */
+	dev = smp_load_acquire(&failure->to_dump);
+	if (dev) {
 		if (dbf_attach_coredump(dev, failure->module) == -ENOMEM)
 			pr_warn("%s: no memory for its devcoredump\n",
 				dev_name(dev));
-		put_device(dev);
 		/* The name has been used before the place is free. */
 		smp_store_release(&failure->to_dump, NULL);
 	}
 	mutex_unlock(&dump_lock);
+	/* Its release may unregister a log, which takes the lock. */
+	put_device(dev);
 }
-
-static DEFINE_DBF_CHORE(dumping, dump_devices);
 
 /* Takes no lock unless there is a dump to make or wait for. */
 void dbf_failure_flush(void)
@@ -54,8 +49,15 @@ void dbf_failure_flush(void)
 
 	for (i = 0; i < ARRAY_SIZE(failures); i++)
 		if (READ_ONCE(failures[i].to_dump))
-			dump_devices(NULL);
+			dump_device(&failures[i]);
 }
+
+static void dump_devices(struct work_struct *work)
+{
+	dbf_failure_flush();
+}
+
+static DEFINE_DBF_CHORE(dumping, dump_devices);
 
 void dbf_failure_exit(void)
 {
@@ -117,8 +119,20 @@ static void record(struct device *dev, struct va_format *message,
 	preempt_enable();
 }
 
-void dbf_fail_device(struct device *dev, const char *module, const char *fmt,
-		     ...)
+/* A devcoredump holds its device, and may outlast the module that has to release it. */
+static bool is_released_by(const struct device *dev, const struct module *owner)
+{
+	void *release = dev->release;
+
+	if (!release && dev->type)
+		release = dev->type->release;
+	if (!release && dev->class)
+		release = dev->class->dev_release;
+	return owner && within_module((unsigned long)release, owner);
+}
+
+void dbf_fail_device(struct device *dev, struct module *owner,
+		     const char *module, const char *fmt, ...)
 {
 	struct failure *failure = dev ? find_place(dev) : NULL;
 	unsigned int count = failure ? atomic_inc_return(&failure->count) : 0;
@@ -136,7 +150,8 @@ void dbf_fail_device(struct device *dev, const char *module, const char *fmt,
 		dev_err(dev, "more failures are in its logs only\n");
 	va_end(args);
 
-	if (count == 1 && IS_ENABLED(CONFIG_DEV_COREDUMP)) {
+	if (count == 1 && IS_ENABLED(CONFIG_DEV_COREDUMP) &&
+	    !is_released_by(dev, owner)) {
 		strscpy(failure->module, module, sizeof(failure->module));
 		/* The name comes before the device. */
 		smp_store_release(&failure->to_dump, get_device(dev));

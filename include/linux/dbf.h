@@ -828,7 +828,8 @@ DBF_CALL(ssize_t dbf_measure(debug_info_t *id, struct debug_view *view,
 	 return 1);
 DBF_CALL(int dbf_ratelimit(debug_info_t *id, const void *site),
 	 return DBF_RATELIMIT_SUPPRESSED);
-DBF_CALL(__printf(3, 4) void dbf_fail_device(struct device *dev,
+DBF_CALL(__printf(4, 5) void dbf_fail_device(struct device *dev,
+					     struct module *owner,
 					     const char *module,
 					     const char *fmt, ...));
 DBF_CALL(int dbf_attach_coredump(struct device *dev, const char *module),
@@ -964,21 +965,22 @@ static inline ssize_t dbf_dump_size(debug_info_t *id, struct debug_view *view)
  *
  * Writes the message as an exception to each of the device's logs, makes an
  * incident, and prints it with dev_err(), at most 10 times in 10 seconds for one
- * device. A work item then offers the logs as with dbf_coredump().
+ * device. A work item then offers the logs as with dbf_coredump(), unless the
+ * device's release() is in the calling module, which the dump could outlast.
  *
  * Under ``DBF_DISABLE`` it is just dev_err_ratelimited().
  *
  * Context: Wherever dev_err() may be called.
  */
-#define dbf_device_failed(dev, fmt, ...)                                   \
-	do {                                                               \
-		if (DBF_ENABLED) {                                         \
-			dbf_fail_device(dev, KBUILD_MODNAME, dev_fmt(fmt), \
-					##__VA_ARGS__);                    \
-			dbf_mark_site();                                   \
-		} else {                                                   \
-			dev_err_ratelimited(dev, fmt, ##__VA_ARGS__);      \
-		}                                                          \
+#define dbf_device_failed(dev, fmt, ...)                                  \
+	do {                                                              \
+		if (DBF_ENABLED) {                                        \
+			dbf_fail_device(dev, THIS_MODULE, KBUILD_MODNAME, \
+					dev_fmt(fmt), ##__VA_ARGS__);     \
+			dbf_mark_site();                                  \
+		} else {                                                  \
+			dev_err_ratelimited(dev, fmt, ##__VA_ARGS__);     \
+		}                                                         \
 	} while (0)
 
 #endif /* _LINUX_DBF_H */

@@ -57,6 +57,13 @@ test_failure_without_a_device_is_still_an_incident() {
 	assert_view dbf_test/sprintf '00 1 - number 1'
 }
 
+test_no_coredump_holds_a_device_that_its_module_must_release() {
+	need_config DEV_COREDUMP
+	drive fail_and_go
+	assert_value "$PARAMETERS/incidents" 1
+	assert has_no_coredump
+}
+
 test_probe_that_fails_leaves_its_logs_in_the_coredump() {
 	drive plug 0 break
 	await_coredump

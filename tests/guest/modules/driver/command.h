@@ -53,6 +53,7 @@ int do_plug(struct command *cmd);
 int do_unplug(struct command *cmd);
 int do_coredump(struct command *cmd);
 int do_fail(struct command *cmd);
+int do_fail_and_go(struct command *cmd);
 int do_error(struct command *cmd);
 int do_chatter(struct command *cmd);
 int do_event(struct command *cmd);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A device with two logs, "io" with records and "msg", and a probe that may fail. */
 #include <linux/platform_device.h>
+#include <linux/slab.h>
 
 #include "command.h"
 
@@ -96,6 +97,32 @@ int do_fail(struct command *cmd)
 				  i);
 	local_irq_enable();
 	return 0;
+}
+
+static void release_own(struct device *dev)
+{
+	kfree(dev);
+}
+
+/* A device that this module has to release fails, and is removed. */
+int do_fail_and_go(struct command *cmd)
+{
+	struct device *dev = kzalloc(sizeof(*dev), GFP_KERNEL);
+	int err;
+
+	if (!dev)
+		return -ENOMEM;
+	dev->init_name = "own";
+	dev->release = release_own;
+	err = device_register(dev);
+	if (!err) {
+		dbf_device_failed(dev, "gone\n");
+		/* This waits for any devcoredump. */
+		debug_unregister(dbf_create("brief", NULL));
+		device_del(dev);
+	}
+	put_device(dev);
+	return err;
 }
 
 int do_error(struct command *cmd)

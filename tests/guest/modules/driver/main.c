@@ -117,6 +117,7 @@ static const struct {
 	{ "coredump", do_coredump },
 	/* COUNT: dbf_device_failed() so often, with interrupts off */
 	{ "fail", do_fail },
+	{ "fail_and_go", do_fail_and_go },
 	/* LOG: dbf_dev_err(); how often it evaluated its argument */
 	{ "error", do_error },
 	/* LOG COUNT: rate-limited messages */
