@@ -27,6 +27,8 @@
 /* User space is told once the kernel's report has had time to be printed. */
 #define ANNOUNCE_DELAY HZ
 #define REMINDER_INTERVAL (10 * HZ)
+/* Failures that are further apart are no storm. */
+#define STORM_INTERVAL HZ
 
 static unsigned int incident_holdoff = 10;
 module_param(incident_holdoff, uint, 0644);
@@ -134,18 +136,29 @@ static bool any_driver_has_logged(void)
 	return false;
 }
 
+/* Whether a failure at @now is part of the incident @last. */
+static bool joins(u32 last, enum dbf_urgency urgency, u64 now)
+{
+	static unsigned long failed; /* when anything last did */
+	s64 holdoff = (s64)READ_ONCE(incident_holdoff) * NSEC_PER_SEC;
+	bool is_storm = jiffies - xchg(&failed, jiffies) < STORM_INTERVAL;
+	bool is_saved = !dbf_incident_is_unsaved(last);
+
+	if (!last || urgency == DBF_URGENT || (s64)(now - began) >= holdoff)
+		return false;
+	/* Once an incident is announced, its logs may have been read. */
+	if (urgency == DBF_IF_SAVED)
+		return !is_saved && READ_ONCE(announced) != last;
+	return !is_saved || is_storm;
+}
+
 u32 dbf_incident_begin(enum dbf_urgency urgency)
 {
 	/* Pairs with the release in dbf_incident_end(). */
 	u32 last = smp_load_acquire(&dbf_incidents.count);
 	u64 now = DBF_STAMP_TIME(dbf_stamp_now());
-	s64 holdoff = (s64)READ_ONCE(incident_holdoff) * NSEC_PER_SEC;
 
-	if (urgency == DBF_IF_SAVED && !dbf_incident_is_unsaved(last))
-		urgency = DBF_URGENT;
-	if (urgency != DBF_URGENT && last && (s64)(now - began) < holdoff)
-		return 0;
-	if (!dbf_incident_is_running() ||
+	if (joins(last, urgency, now) || !dbf_incident_is_running() ||
 	    (urgency == DBF_IF_LOGGED && !any_driver_has_logged()) ||
 	    cmpxchg(&latest, last, last + 1) != last)
 		return 0;

@@ -9,7 +9,7 @@
 enum dbf_urgency {
 	DBF_IF_LOGGED, /* after the hold-off, if a driver has logged since */
 	DBF_AFTER_HOLDOFF,
-	DBF_IF_SAVED, /* also within it, once the latest has been saved */
+	DBF_IF_SAVED, /* also within it, once the latest may have been read */
 	DBF_URGENT, /* always */
 };
 

@@ -234,10 +234,12 @@ void dbf_log_preserve(struct dbf_log *log, u32 incident)
 {
 	struct dbf_storage_area *area = READ_ONCE(log->active);
 
-	if (!area || READ_ONCE(log->incident.last) == incident ||
-	    xchg(&log->incident.last, incident) == incident)
+	if (!area || READ_ONCE(log->incident.last) == incident)
 		return;
+	/* Before the number, by which dbf_log_release() goes. */
 	WRITE_ONCE(log->incident.area, area->number);
+	if (xchg(&log->incident.last, incident) == incident)
+		return;
 	if (READ_ONCE(log->page->kept_area) == NO_AREA)
 		WRITE_ONCE(log->incident.kept, incident);
 	move_on(log, area);
@@ -255,7 +257,8 @@ void dbf_log_release(struct dbf_log *log, u32 saved)
 	/* Fully ordered: an incident that still finds an area kept is seen below. */
 	xchg(&log->page->kept_area, NO_AREA);
 	active = READ_ONCE(log->active);
-	if (READ_ONCE(log->incident.last) > saved) {
+	/* Pairs with the exchange in dbf_log_preserve(). */
+	if (smp_load_acquire(&log->incident.last) > saved) {
 		WRITE_ONCE(log->incident.kept, READ_ONCE(log->incident.last));
 		/* With two areas, that incident had none to move to. */
 		if (active && active->number == READ_ONCE(log->incident.area))

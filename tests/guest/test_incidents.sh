@@ -141,6 +141,27 @@ test_other_log_that_fails_after_the_release_is_a_new_incident() {
 	assert_count 2
 }
 
+test_failure_after_the_release_and_a_pause_is_a_new_incident() {
+	set_parameter incident_holdoff 1000
+	kernel_says 3 first
+	set_parameter incidents_saved 1
+	sleep 2
+	say a 2
+	kernel_says 3 second
+	assert_count 2
+	assert_survives 2
+}
+
+test_other_log_that_fails_while_an_incident_is_saved_is_a_new_one() {
+	set_parameter incident_holdoff 1000
+	expect ok create b 1 4 0 0 none
+	shout a 2
+	# User space is told after one second.
+	sleep 3
+	shout b 3
+	assert_count 2
+}
+
 test_warning_is_an_incident_unless_that_is_off() {
 	allow_splat warning
 	set_parameter incident_warn 0
