@@ -65,7 +65,10 @@ static int __init dbf_init(void)
 
 static void __exit dbf_exit(void)
 {
+	/* The parameters can be written until after this has returned. */
+	kernel_param_lock(THIS_MODULE);
 	end_parts(ARRAY_SIZE(parts));
+	kernel_param_unlock(THIS_MODULE);
 }
 
 #ifdef MODULE

@@ -169,9 +169,14 @@ int __init dbf_target_init(void)
 void __exit dbf_target_exit(void)
 {
 	struct dbf_target *target, *next;
+	LIST_HEAD(gone);
 
 	unregister_module_notifier(&module_notifier);
-	list_for_each_entry_safe(target, next, &targets, list) {
+	/* The parameter can be read until after this has returned. */
+	kernel_param_lock(THIS_MODULE);
+	list_splice_init(&targets, &gone);
+	kernel_param_unlock(THIS_MODULE);
+	list_for_each_entry_safe(target, next, &gone, list) {
 		dbf_debug_close(target->log, false);
 		kfree(target);
 	}
