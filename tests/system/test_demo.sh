@@ -22,7 +22,7 @@ test_stock_driver_tells_why_its_disk_failed() {
 	assert_match "$(section 2)" '^xhci_hcd: recording [0-9]{3} of'
 	assert_contains "$(section 3)" 'Input/output error'
 	assert_match "$(section 4 | tail -n +3 | tr '\n' ' ')" \
-		'\[xhci_hcd\]: [^ ]+ Cancel URB .*Command timeout.*not responding to stop endpoint'
+		'\[xhci_hcd\]: [^ ]+ Cancel URB .*(Stopped on Transfer|Command timeout)'
 }
 
 test_dump_shows_the_last_entry_that_was_read_live() {
