@@ -21,6 +21,7 @@ int cmd_list(int argc, char **argv);
 int cmd_mark(int argc, char **argv);
 int cmd_pages(int argc, char **argv);
 int cmd_per_cpu(int argc, char **argv);
+int cmd_persist(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_save(int argc, char **argv);
 int cmd_show(int argc, char **argv);

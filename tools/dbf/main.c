@@ -29,6 +29,8 @@ static const struct command {
 	{ "per-cpu", cmd_per_cpu, "give a log rings per CPU" },
 	{ "stop", cmd_stop, "stop all logging, or single logs" },
 	{ "start", cmd_start, "start it again" },
+	{ "persist", cmd_persist,
+	  "print the command line for logs that survive a reset" },
 	{ "timeline", cmd_timeline, "put several clocks on one time axis" },
 	{ "mark", cmd_mark, "write a marker for a timeline" },
 };
