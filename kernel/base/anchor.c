@@ -112,7 +112,7 @@ void dbf_anchor_report_shortage(u32 shortage)
 	if (READ_ONCE(dbf_anchor->shortages) & shortage)
 		return;
 	atomic_or(shortage, (atomic_t *)&dbf_anchor->shortages);
-	dbf_seal(&dbf_anchor->shortages, sizeof(u32));
+	dbf_seal_member(dbf_anchor->shortages);
 	dbf_chore_request(&announcement);
 }
 

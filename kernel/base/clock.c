@@ -92,6 +92,7 @@ static int timekeeper_updated(struct notifier_block *block,
 	const struct tk_read_base *base = &keeper->tkr_mono;
 	u64 time = base->base + (base->xtime_nsec >> base->shift);
 	u64 cycles_before = latest.cycles;
+	u32 kind;
 
 	dbf_anchor_note_offset(time, keeper->offs_real);
 
@@ -110,9 +111,13 @@ static int timekeeper_updated(struct notifier_block *block,
 		latest.time = time;
 	}
 	publish(cycles_before);
-	WRITE_ONCE(dbf_anchor->clock, has_failed ? DBF_CLOCK_DISTRUSTED :
-				      has_passed ? DBF_CLOCK_COUNTER :
-						   DBF_CLOCK_KERNEL);
+	kind = has_failed ? DBF_CLOCK_DISTRUSTED :
+	       has_passed ? DBF_CLOCK_COUNTER :
+			    DBF_CLOCK_KERNEL;
+	if (kind != dbf_anchor->clock) {
+		WRITE_ONCE(dbf_anchor->clock, kind);
+		dbf_seal_member(dbf_anchor->clock);
+	}
 	return NOTIFY_OK;
 }
 

@@ -28,7 +28,7 @@ static inline void dbf_page_link(u64 *link, void *page)
 	/* A dump is a reader that can come between any two stores. */
 	smp_wmb();
 	WRITE_ONCE(*link, page ? dbf_page_address(page) : 0);
-	dbf_seal(link, sizeof(*link));
+	dbf_seal_member(*link);
 }
 
 /* A chain of pages that holds a growing row of 64-bit cells. */

@@ -190,11 +190,11 @@ static noinline void add_tail(const struct dbf_ring *ring,
 	if (ring->has_pid)
 		*pid_of(ring, slot) = pid;
 	if (ring->seed)
-		dbf_ring_seal(ring, slot,
-			      dbf_check_slot(
-				      ring->seed, position, flags, slot->source,
-				      ring->has_pid ? pid : 0, stamp_of(slot)),
-			      length);
+		dbf_ring_seal(slot, dbf_ring_check_of(ring, slot),
+			      dbf_check_slot(ring->seed, position, flags,
+					     slot->source,
+					     ring->has_pid ? pid : 0),
+			      stamp_of(slot), length);
 }
 
 static __always_inline void commit(const struct dbf_ring *ring,

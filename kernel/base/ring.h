@@ -29,6 +29,7 @@ struct dbf_range {
 enum dbf_ring_kind {
 	DBF_RING_PLAIN,
 	DBF_RING_CHECKED,
+	DBF_RING_SLOW, /* no kind: see dbf_ring_claim_fast() */
 };
 
 /* The protocol is described in ring.c. */
@@ -52,9 +53,10 @@ struct dbf_ring {
 	bool has_pid;
 	bool has_tail; /* a pid, a check, or both */
 	u64 seed; /* of its checks; 0 in a plain ring */
+	struct dbf_log *log; /* spares the writers of event.c a register */
 	struct dbf_range chosen; /* belongs to the excerpt */
 	/* So that the rings of two CPUs share no cache line. */
-	unsigned long padding[5 - sizeof(struct dbf_range) / sizeof(long)];
+	unsigned long padding[4 - sizeof(struct dbf_range) / sizeof(long)];
 };
 
 /* A reader's copy of an entry. */
@@ -139,32 +141,26 @@ static __always_inline u64 dbf_ring_reserve(const struct dbf_ring *ring,
 	return atomic64_fetch_add_relaxed(slots, dbf_ring_head(ring));
 }
 
-/*
- * Whether @slots positions, at most a page of them, lie on the likely page, which
- * has @per_page. If so, gives their first slot, and the lap that they had before.
- */
-static __always_inline bool dbf_ring_guess_in(const struct dbf_ring *ring,
-					      u32 per_page, u64 position,
-					      u32 slots, struct dbf_slot **slot,
-					      u32 *old_lap)
+/* Where a position lies, if its index is that of a slot on the likely page. */
+struct dbf_guess {
+	const struct dbf_ring_page *page;
+	u32 index;
+	u64 lap; /* in the high half: the one that the slot had before */
+};
+
+static __always_inline struct dbf_guess
+dbf_ring_guess(const struct dbf_ring *ring, u64 position)
 {
 	const struct dbf_ring_page *page = READ_ONCE(ring->likely);
 	u64 guess = atomic64_read(&page->guess);
-	u32 index = position - guess;
 
-	if (unlikely(index >= per_page - (slots - 1)))
-		return false;
-	*slot = page->slots + index * ring->slot_size;
-	*old_lap = guess >> 32;
-	return true;
+	return (struct dbf_guess){ page, position - guess, guess };
 }
 
-static __always_inline bool dbf_ring_guess(const struct dbf_ring *ring,
-					   u64 position, u32 slots,
-					   struct dbf_slot **slot, u32 *old_lap)
+static __always_inline struct dbf_slot *
+dbf_ring_guessed(const struct dbf_ring *ring, struct dbf_guess guess)
 {
-	return dbf_ring_guess_in(ring, ring->inline_slots[DBF_RING_PLAIN],
-				 position, slots, slot, old_lap);
+	return guess.page->slots + guess.index * ring->slot_size;
 }
 
 /* The common claim: of a slot that is free, and of the lap before. */
@@ -183,17 +179,23 @@ static __always_inline bool dbf_ring_take(struct dbf_slot *slot, u32 old_lap)
 				  old_lap + DBF_RING_ONE_LAP + DBF_SLOT_BUSY));
 }
 
-/* Fails if the position has to be claimed the slow way, or @kind is wrong. */
-static __always_inline bool dbf_ring_claim_fast(const struct dbf_ring *ring,
-						enum dbf_ring_kind kind,
-						u64 position,
-						struct dbf_slot **slot)
+/* Returns the ring's kind, or that the position has to be claimed the slow way. */
+static __always_inline enum dbf_ring_kind
+dbf_ring_claim_fast(const struct dbf_ring *ring, u64 position,
+		    struct dbf_slot **slot)
 {
-	u32 old_lap;
+	struct dbf_guess guess = dbf_ring_guess(ring, position);
 
-	return dbf_ring_guess_in(ring, ring->inline_slots[kind], position, 1,
-				 slot, &old_lap) &&
-	       dbf_ring_take(*slot, old_lap);
+	if (likely(guess.index < ring->inline_slots[DBF_RING_PLAIN])) {
+		*slot = dbf_ring_guessed(ring, guess);
+		if (dbf_ring_take(*slot, guess.lap >> 32))
+			return DBF_RING_PLAIN;
+	} else if (guess.index < ring->inline_slots[DBF_RING_CHECKED]) {
+		*slot = dbf_ring_guessed(ring, guess);
+		if (dbf_ring_take(*slot, guess.lap >> 32))
+			return DBF_RING_CHECKED;
+	}
+	return DBF_RING_SLOW;
 }
 
 /*
@@ -204,11 +206,8 @@ static __always_inline struct dbf_slot *dbf_ring_claim(struct dbf_ring *ring,
 						       u64 position)
 {
 	struct dbf_slot *slot;
-	u32 old_lap;
 
-	if (dbf_ring_guess_in(ring, ring->slots_per_page, position, 1, &slot,
-			      &old_lap) &&
-	    dbf_ring_take(slot, old_lap))
+	if (likely(dbf_ring_claim_fast(ring, position, &slot) != DBF_RING_SLOW))
 		return slot;
 	return dbf_ring_claim_slow(ring, position);
 }
@@ -250,19 +249,20 @@ static __always_inline u32 *dbf_ring_check_of(const struct dbf_ring *ring,
  * In a checked ring, this comes last before the commit. @sum is from
  * dbf_check_slot(), and the slot was given @length bytes.
  */
-static __always_inline void dbf_ring_seal(const struct dbf_ring *ring,
-					  struct dbf_slot *slot, u64 sum,
+static __always_inline void dbf_ring_seal(const struct dbf_slot *slot,
+					  u32 *check, u64 sum, u64 stamp,
 					  unsigned long length)
 {
 	const u8 *data = slot->data;
 	unsigned long at;
 
+	sum = dbf_check_step(sum, stamp);
 	/* So that a usual slot needs no loop, whether or not @length is known. */
 	for (;; data += 64, length -= 64) {
 #pragma GCC unroll 8
 		for (at = 0; at < 64; at += sizeof(u64)) {
 			if (at >= length) {
-				*dbf_ring_check_of(ring, slot) = sum;
+				*check = sum;
 				return;
 			}
 			sum = dbf_check_step(sum, dbf_ring_word(data + at));
@@ -297,7 +297,8 @@ static __always_inline void dbf_ring_put(const struct dbf_ring *ring,
 					 u32 source, u64 stamp, u32 flags,
 					 const u8 *data, unsigned long length)
 {
-	u64 sum = dbf_check_slot(ring->seed, position, flags, source, 0, stamp);
+	u64 sum = dbf_check_step(
+		dbf_check_slot(ring->seed, position, flags, source, 0), stamp);
 	unsigned long at = 0;
 
 	if (kind == DBF_RING_CHECKED) {
@@ -320,15 +321,16 @@ dbf_ring_write_inline(struct dbf_ring *ring, enum dbf_ring_kind kind,
 		      u32 source, u64 stamp, const u8 *data,
 		      unsigned long length)
 {
-	u32 old_lap, marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
+	u32 marks = DBF_SLOT_MESSAGE | DBF_SLOT_FIRST;
 	u32 slots = dbf_ring_slots_for(ring, length);
 	u64 position = dbf_ring_reserve(ring, slots);
+	struct dbf_guess guess = dbf_ring_guess(ring, position);
 	unsigned long buf_size = ring->buf_size;
 	struct dbf_slot *slot;
 
-	if (likely(dbf_ring_guess_in(ring, ring->slots_per_page, position,
-				     slots, &slot, &old_lap))) {
-		for (; dbf_ring_take(slot, old_lap); position++) {
+	if (likely(guess.index < ring->slots_per_page - (slots - 1))) {
+		slot = dbf_ring_guessed(ring, guess);
+		for (; dbf_ring_take(slot, guess.lap >> 32); position++) {
 			slot->source = source;
 			dbf_ring_stamp(slot, stamp);
 			if (length <= buf_size) {

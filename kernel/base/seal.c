@@ -41,6 +41,12 @@ void dbf_seal(const void *start, size_t size)
 		seal_line(page, line);
 }
 
+void dbf_seal_add(u64 *counter, u64 count)
+{
+	atomic64_add(count, (atomic64_t *)counter);
+	dbf_seal_member(*counter);
+}
+
 void dbf_seal_page(const struct dbf_page_header *page)
 {
 	dbf_seal(page, page->kind == DBF_PAGE_LOG ?

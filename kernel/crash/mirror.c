@@ -180,8 +180,7 @@ static bool read_record(struct reader *reader)
 		return true;
 	/* printk has overwritten some, or "dmesg -c" has cleared them. */
 	if (end - first > 1 && first)
-		atomic64_add(end - first - 1,
-			     dbf_log_counter(&mirror->page->dropped));
+		dbf_seal_add(&mirror->page->dropped, end - first - 1);
 	parse(start, start + length, &record);
 	take(&record);
 	return true;

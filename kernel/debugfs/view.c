@@ -147,6 +147,7 @@ static void publish(const struct dbf_view *place, const char *name)
 	strscpy_pad(log->page->views[i], name, DBF_NAME_LEN);
 	/* The whole name before its kind. */
 	smp_store_release(&log->page->view_kinds[i], kind_of(place));
+	dbf_seal_page(&log->page->header);
 	mutex_unlock(&log->lock);
 }
 

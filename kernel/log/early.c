@@ -132,8 +132,7 @@ void __init dbf_early_hand_over(struct dbf_log *log)
 	} while (cmpxchg(&early->used, end, HANDED_OVER) != end);
 
 	dbf_log_end_early(log);
-	atomic64_add(atomic_read(&early->dropped),
-		     dbf_log_counter(&log->page->dropped));
+	dbf_seal_add(&log->page->dropped, atomic_read(&early->dropped));
 }
 
 /* The log stays early, with a buffer that looks full and is never touched. */

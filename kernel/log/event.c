@@ -63,9 +63,9 @@ static __always_inline bool count(struct dbf_log *log,
 				  enum dbf_ring_result result)
 {
 	if (unlikely(result == DBF_RING_DROPPED))
-		atomic64_inc(dbf_log_counter(&log->page->dropped));
+		dbf_seal_add(&log->page->dropped, 1);
 	else if (unlikely(result == DBF_RING_CUT))
-		atomic64_inc(dbf_log_counter(&log->page->cut));
+		dbf_seal_add(&log->page->cut, 1);
 	return result != DBF_RING_DROPPED;
 }
 
@@ -75,7 +75,7 @@ static struct dbf_index_value look_up(struct dbf_log *log,
 	struct dbf_index_value site = dbf_dictionary_add_call(call);
 
 	if (!site.source)
-		atomic64_inc(dbf_log_counter(&log->page->unknown_callers));
+		dbf_seal_add(&log->page->unknown_callers, 1);
 	return site;
 }
 
@@ -312,16 +312,6 @@ EXPORT_SYMBOL(dbf_named_message);
  * An entry of one slot, the fast way
  */
 
-/* Returns false if the position has to be claimed the slow way. */
-static __always_inline bool claim_fast(struct dbf_ring *ring, u64 position,
-				       struct dbf_slot **slot)
-{
-	u32 old_lap;
-
-	return dbf_ring_guess(ring, position, 1, slot, &old_lap) &&
-	       dbf_ring_take(*slot, old_lap);
-}
-
 static noinline debug_entry_t *finish_slow(struct dbf_slot *slot, u32 flags)
 {
 	dbf_ring_stamp(slot, dbf_stamp_of(ktime_get_mono_fast_ns()));
@@ -341,15 +331,71 @@ static __always_inline debug_entry_t *finish(struct dbf_slot *slot, u32 flags)
 	return leave(true);
 }
 
+/* The same in a checked ring, for a slot that was given @length bytes. */
+static __always_inline debug_entry_t *
+commit_checked(struct dbf_slot *slot, u32 flags, u32 *check, u64 sum,
+	       unsigned long length, u64 time)
+{
+	u64 stamp = dbf_stamp_of(time);
+
+	dbf_ring_stamp(slot, stamp);
+	dbf_ring_seal(slot, check, sum, stamp, length);
+	dbf_ring_commit(slot, flags);
+	return leave(true);
+}
+
+static noinline debug_entry_t *finish_checked_slow(struct dbf_slot *slot,
+						   u32 flags, u32 *check,
+						   u64 sum,
+						   unsigned long length)
+{
+	return commit_checked(slot, flags, check, sum, length,
+			      ktime_get_mono_fast_ns());
+}
+
+static __always_inline debug_entry_t *finish_checked(struct dbf_ring *ring,
+						     struct dbf_slot *slot,
+						     u64 position, u32 flags,
+						     unsigned long length)
+{
+	u64 time, sum = dbf_check_slot(ring->seed, position, flags,
+				       slot->source, 0);
+	u32 *check = dbf_ring_check_of(ring, slot);
+
+	/* Now, so that the clock finds the registers of their inputs free. */
+	OPTIMIZER_HIDE_VAR(check);
+	if (unlikely(!dbf_clock_read(&dbf_clock, &time)))
+		return finish_checked_slow(slot, flags, check, sum, length);
+	return commit_checked(slot, flags, check, sum, length, time);
+}
+
 /* At the start of a page, or in a slot that the lap before did not leave free. */
-static noinline debug_entry_t *write_reserved(struct dbf_log *log,
-					      struct dbf_ring *ring,
+static noinline debug_entry_t *write_reserved(struct dbf_ring *ring,
 					      u64 position, u32 source,
 					      const void *data, int length)
 {
-	return leave(count(log, dbf_ring_write_rest(
-					ring, position, source, dbf_stamp_now(),
-					DBF_SLOT_FIRST, data, length)));
+	return leave(count(ring->log,
+			   dbf_ring_write_rest(ring, position, source,
+					       dbf_stamp_now(), DBF_SLOT_FIRST,
+					       data, length)));
+}
+
+/* Ends a call in a checked ring. Calling nothing pays for much of the check. */
+static noinline debug_entry_t *write_checked(struct dbf_ring *ring,
+					     struct dbf_slot *slot,
+					     u64 position, const u8 *data,
+					     unsigned long length)
+{
+	unsigned long words = length & -sizeof(long), zero = 0, at;
+
+	OPTIMIZER_HIDE_VAR(zero);
+	for (at = words; at < ring->buf_size; at += sizeof(long))
+		dbf_capture_word(slot->data + at, zero);
+	for (at = words; at < length; at++)
+		WRITE_ONCE(slot->data[at], data[at]);
+	if (words)
+		dbf_ring_copy_words(slot->data, data, words);
+	return finish_checked(ring, slot, position, ONE_SLOT, length);
 }
 
 /* With preemption off. The data fills one slot, but for @padding bytes. */
@@ -360,6 +406,7 @@ static __always_inline debug_entry_t *write_event(struct dbf_log *log,
 {
 	struct dbf_storage_area *area = READ_ONCE(log->active);
 	const struct dbf_index_value *call;
+	enum dbf_ring_kind kind;
 	struct dbf_ring *ring;
 	struct dbf_slot *slot;
 	u32 source, cpu;
@@ -373,13 +420,20 @@ static __always_inline debug_entry_t *write_event(struct dbf_log *log,
 	source = call->source | DBF_SOURCE(0, level, cpu);
 	ring = ring_for(area, cpu);
 	position = dbf_ring_reserve(ring, 1);
-	if (unlikely(!claim_fast(ring, position, &slot)))
-		return write_reserved(log, ring, position, source, data,
-				      length);
+	kind = dbf_ring_claim_fast(ring, position, &slot);
+	if (likely(kind == DBF_RING_PLAIN)) {
+		slot->source = source;
+		memcpy(slot->data, data, length);
+		memset(slot->data + length, 0, padding);
+		return finish(slot, ONE_SLOT);
+	}
+	if (kind == DBF_RING_SLOW)
+		return write_reserved(ring, position, source, data, length);
 	slot->source = source;
+	if (!__builtin_constant_p(length))
+		return write_checked(ring, slot, position, data, length);
 	memcpy(slot->data, data, length);
-	memset(slot->data + length, 0, padding);
-	return finish(slot, ONE_SLOT);
+	return finish_checked(ring, slot, position, ONE_SLOT, length);
 }
 
 static noinline notrace debug_entry_t *write_padded(struct dbf_log *log,
@@ -432,8 +486,7 @@ DEFINE_FIXED(32);
 DEFINE_FIXED(64);
 
 /* Like write_reserved(), for a format's id and @nr_words more words. */
-static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,
-						    struct dbf_ring *ring,
+static noinline debug_entry_t *write_reserved_words(struct dbf_ring *ring,
 						    u64 position, u32 source,
 						    unsigned int nr_words, ...)
 {
@@ -445,10 +498,11 @@ static noinline debug_entry_t *write_reserved_words(struct dbf_log *log,
 	for (i = 0; i <= nr_words; i++)
 		words[i] = va_arg(args, unsigned long);
 	va_end(args);
-	return leave(count(log, dbf_ring_write_rest(
-					ring, position, source, dbf_stamp_now(),
-					DBF_SLOT_FIRST | DBF_SLOT_MESSAGE,
-					words, i * sizeof(long))));
+	return leave(count(
+		ring->log,
+		dbf_ring_write_rest(ring, position, source, dbf_stamp_now(),
+				    DBF_SLOT_FIRST | DBF_SLOT_MESSAGE, words,
+				    i * sizeof(long))));
 }
 
 /* The rest of write_strings(), from a string or a clock that is not the usual. */
@@ -484,12 +538,14 @@ slow:
 	return write_strings_slow(log, source, word, strings, tail, owner);
 }
 
-/* Behind the format's word. @nr_words is a constant. */
+/* The format's word, and @nr_words more. That is a constant. */
 static __always_inline void store_words(void *to, unsigned int nr_words,
-					unsigned long a, unsigned long b,
-					unsigned long c, unsigned long d,
-					unsigned long e, unsigned long f)
+					u32 format, unsigned long a,
+					unsigned long b, unsigned long c,
+					unsigned long d, unsigned long e,
+					unsigned long f)
 {
+	dbf_capture_word(to, format);
 	if (nr_words > 0)
 		dbf_capture_word(to + 1 * sizeof(long), a);
 	if (nr_words > 1)
@@ -516,6 +572,7 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	const struct dbf_index_value *site;
 	struct dbf_storage_area *area;
 	u32 source, cpu, strings;
+	enum dbf_ring_kind kind;
 	struct dbf_ring *ring;
 	struct dbf_slot *slot;
 	u64 position;
@@ -545,14 +602,20 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	source = site->source | DBF_SOURCE(0, tag & DBF_TAG_LEVEL, cpu);
 	ring = ring_for(area, cpu);
 	position = dbf_ring_reserve(ring, 1);
-	if (unlikely(!claim_fast(ring, position, &slot)))
-		return write_reserved_words(log, ring, position, source,
-					    nr_words, (unsigned long)site->id,
-					    a, b, c, d, e, f);
+	kind = dbf_ring_claim_fast(ring, position, &slot);
+	if (likely(kind == DBF_RING_PLAIN)) {
+		slot->source = source;
+		store_words(slot->data, nr_words, site->id, a, b, c, d, e, f);
+		return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
+	}
+	if (kind == DBF_RING_SLOW)
+		return write_reserved_words(ring, position, source, nr_words,
+					    (unsigned long)site->id, a, b, c, d,
+					    e, f);
 	slot->source = source;
-	dbf_capture_word(slot->data, site->id);
-	store_words(slot->data, nr_words, a, b, c, d, e, f);
-	return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
+	store_words(slot->data, nr_words, site->id, a, b, c, d, e, f);
+	return finish_checked(ring, slot, position, ONE_SLOT | DBF_SLOT_MESSAGE,
+			      length);
 
 scratch:
 	/* Words and plain strings, and no more of them than were passed. */
@@ -561,8 +624,7 @@ scratch:
 		strings = DBF_DETAIL_STRINGS(site->detail);
 		if (is_named)
 			strings |= dbf_capture_name(&a, (const char *)a);
-		dbf_capture_word(buf, site->id);
-		store_words(buf, nr_words, a, b, c, d, e, f);
+		store_words(buf, nr_words, site->id, a, b, c, d, e, f);
 		return write_strings(
 			log, source_of(site->source, tag & DBF_TAG_LEVEL), buf,
 			strings, buf + length, dbf_owner_of(tag));

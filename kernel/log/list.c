@@ -96,6 +96,7 @@ void dbf_list_add(struct dbf_log *log)
 {
 	mutex_lock(&list_lock);
 	log->ordinal = ++last_ordinal;
+	dbf_seal_page(&log->page->header);
 	list_add_tail(&log->in_order, &logs);
 	relink(log->in_order.prev);
 	mutex_unlock(&list_lock);

@@ -14,6 +14,7 @@ static_assert(DBF_NAME_LEN == DEBUG_MAX_NAME_LEN);
 static_assert(DBF_MAX_LOG_VIEWS + 3 == DEBUG_MAX_VIEWS);
 
 #define NO_AREA (-1)
+#define ANY_AREA (-2)
 
 static atomic_t last_id = ATOMIC_INIT(DBF_OWNER_FIRST_LOG - 1);
 
@@ -33,6 +34,7 @@ static void change_flags(struct dbf_log *log, u32 flags, bool on)
 	flags = on ? log->page->flags | flags : log->page->flags & ~flags;
 	is_slow = (flags & (DBF_LOG_STOPPED | DBF_LOG_PID)) || log->is_early;
 	WRITE_ONCE(log->page->flags, flags);
+	dbf_seal_member(log->page->flags);
 	WRITE_ONCE(log->fast_size, is_slow ? -1 : log->info.buf_size);
 	mutex_unlock(&log->lock);
 }
@@ -48,6 +50,7 @@ static void copy_level_to_page(struct dbf_log *log)
 		/* Pairs with itself: the copy comes before the second look. */
 		smp_mb();
 	} while (level != READ_ONCE(log->info.level));
+	dbf_seal_member(log->page->level);
 }
 
 static void note_persistence(struct dbf_log *log)
@@ -55,6 +58,17 @@ static void note_persistence(struct dbf_log *log)
 	change_flags(log, DBF_LOG_PERSISTENT,
 		     dbf_region_contains(log->page) &&
 			     dbf_storage_is_persistent(log->storage));
+}
+
+/* Makes new storage ready for the log's writers. */
+static void adopt(struct dbf_log *log, struct dbf_storage *storage,
+		  bool per_cpu)
+{
+	unsigned int i;
+
+	for (i = 0; i < dbf_count_rings(&storage->shape); i++)
+		storage->rings[i].log = log;
+	dbf_storage_spread_writers(storage, per_cpu);
 }
 
 static void switch_storage(struct work_struct *work);
@@ -85,7 +99,7 @@ int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
 	mutex_init(&log->lock);
 	mutex_init(&log->views_lock);
 	mutex_init(&log->input_lock);
-	dbf_storage_spread_writers(log->storage, flags & DBF_LOG_PER_CPU);
+	adopt(log, log->storage, flags & DBF_LOG_PER_CPU);
 	log->active = writable(log->storage, 0);
 	log->takes_payload = flags & DBF_LOG_PAYLOAD;
 	log->info.pages_per_area = pages;
@@ -194,6 +208,18 @@ bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
 	return is_written;
 }
 
+/* Changes the kept area from @old, or from any. Fully ordered if it does. */
+static void change_kept(struct dbf_log *log, int old, int new)
+{
+	int *kept = &log->page->kept_area;
+
+	if (old == ANY_AREA)
+		xchg(kept, new);
+	else if (cmpxchg(kept, old, new) != old)
+		return;
+	dbf_seal_member(*kept);
+}
+
 static struct dbf_storage_area *area_after(const struct dbf_log *log,
 					   const struct dbf_storage_area *area)
 {
@@ -213,7 +239,7 @@ static void move_on(struct dbf_log *log, struct dbf_storage_area *area)
 
 	/* Before the move, so that an exception in a later area sees it. */
 	if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
-		cmpxchg(&log->page->kept_area, NO_AREA, area->number);
+		change_kept(log, NO_AREA, area->number);
 	while (!try_cmpxchg(&log->active, &active, area_after(log, active)))
 		if (!active || active->number != area->number)
 			break;
@@ -255,7 +281,7 @@ void dbf_log_release(struct dbf_log *log, u32 saved)
 		return;
 	preempt_disable();
 	/* Fully ordered: an incident that still finds an area kept is seen below. */
-	xchg(&log->page->kept_area, NO_AREA);
+	change_kept(log, ANY_AREA, NO_AREA);
 	active = READ_ONCE(log->active);
 	/* Pairs with the exchange in dbf_log_preserve(). */
 	if (smp_load_acquire(&log->incident.last) > saved) {
@@ -264,8 +290,8 @@ void dbf_log_release(struct dbf_log *log, u32 saved)
 		if (active && active->number == READ_ONCE(log->incident.area))
 			move_on(log, active);
 		else if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
-			cmpxchg(&log->page->kept_area, NO_AREA,
-				READ_ONCE(log->incident.area));
+			change_kept(log, NO_AREA,
+				    READ_ONCE(log->incident.area));
 	}
 	preempt_enable();
 }
@@ -291,12 +317,12 @@ static void switch_storage(struct work_struct *work)
 	bool keep = log->next_keeps_entries && new->nr_pages;
 	unsigned int area, ring;
 
-	dbf_storage_spread_writers(new, dbf_log_has_flag(log, DBF_LOG_PER_CPU));
+	adopt(log, new, dbf_log_has_flag(log, DBF_LOG_PER_CPU));
 	dbf_page_link(&log->page->next_table, new->table.first);
 	move_writers(log, new, keep);
 	/* Only now can no exception in the old storage have an area kept. */
 	if (!keep)
-		WRITE_ONCE(log->page->kept_area, NO_AREA);
+		change_kept(log, ANY_AREA, NO_AREA);
 	for (area = 0; area < old->shape.nr_areas; area++)
 		for (ring = 0; ring < old->shape.nr_rings; ring++)
 			dbf_ring_succeed(&new->areas[area].rings[ring],
@@ -383,7 +409,7 @@ int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
 		return -EINVAL;
 	change_flags(log, flag, on);
 	if (flag == DBF_LOG_KEEP_FIRST && !on)
-		WRITE_ONCE(log->page->kept_area, NO_AREA);
+		change_kept(log, ANY_AREA, NO_AREA);
 	return 0;
 }
 
@@ -409,9 +435,9 @@ int dbf_log_flush(struct dbf_log *log, int area)
 	if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
 		dbf_quiesce_killable();
 	if (area == DEBUG_FLUSH_ALL)
-		WRITE_ONCE(log->page->kept_area, NO_AREA);
+		change_kept(log, ANY_AREA, NO_AREA);
 	else
-		cmpxchg(&log->page->kept_area, area, NO_AREA);
+		change_kept(log, area, NO_AREA);
 	up(&log->mover);
 	return 0;
 }

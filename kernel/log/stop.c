@@ -39,6 +39,7 @@ static void forget_stop(void)
 	WRITE_ONCE(dbf_anchor->stop_reason, DBF_STOP_NONE);
 	WRITE_ONCE(dbf_anchor->stop_time, 0);
 	WRITE_ONCE(dbf_anchor->stop.reason, DBF_STOP_NONE);
+	dbf_seal_page(&dbf_anchor->header);
 }
 
 /* Any context. The first reason stands. */
@@ -50,6 +51,7 @@ void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words)
 	WRITE_ONCE(dbf_anchor->stop_reason, reason);
 	dbf_cause_record(&dbf_anchor->stop, reason, ip, words);
 	WRITE_ONCE(dbf_anchor->stop_time, dbf_anchor->stop.time);
+	dbf_seal_member(dbf_anchor->stop_time);
 	/* Pairs with the exchange in start(), which may have overtaken this. */
 	smp_mb();
 	if (READ_ONCE(dbf_active))
@@ -115,6 +117,7 @@ void dbf_stop_at_oops(unsigned long ip, const char *words)
 	if (READ_ONCE(stop->reason) == DBF_STOP_OOPS && !stop->ip) {
 		dbf_cause_record(stop, DBF_STOP_OOPS, ip, words);
 		WRITE_ONCE(dbf_anchor->stop_time, stop->time);
+		dbf_seal_member(dbf_anchor->stop_time);
 	}
 	dbf_scratch_reset();
 	atomic_inc(&oopses_to_recover_from);

@@ -93,8 +93,11 @@ void dbf_storage_retire(struct dbf_storage *storage)
 static int add_rings(struct dbf_storage *storage)
 {
 	const struct dbf_shape *shape = &storage->shape;
-	size_t stride = shape->nr_rings > 1 ? DBF_COUNTERS_STRIDE :
-					      sizeof(struct dbf_ring_counters);
+	const struct dbf_page_header *owner = &storage->table.first->header;
+	bool is_checked = dbf_storage_is_persistent(storage);
+	size_t stride = shape->nr_rings > 1 || is_checked ?
+				DBF_COUNTERS_STRIDE :
+				sizeof(struct dbf_ring_counters);
 	unsigned long i;
 
 	for (i = 0; i < dbf_count_rings(shape); i++) {
@@ -106,6 +109,11 @@ static int add_rings(struct dbf_storage *storage)
 		dbf_ring_init(&storage->rings[i], positions,
 			      storage->pages + i * shape->pages, shape->pages,
 			      PAGE_SIZE, shape->buf_size, shape->has_pid);
+		if (is_checked)
+			dbf_ring_add_checks(
+				&storage->rings[i], PAGE_SIZE,
+				dbf_check_ring_seed(owner, i / shape->nr_rings,
+						    i % shape->nr_rings));
 	}
 	for (i = 0; i < shape->nr_areas; i++)
 		storage->areas[i] = (struct dbf_storage_area){

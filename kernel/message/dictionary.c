@@ -42,6 +42,7 @@ static u32 text_chains[NR_CHAINS], caller_chains[NR_CHAINS];
 
 struct chained_text {
 	u32 next;
+	u32 check;
 	u32 length; /* from here on, a struct dbf_text */
 	char bytes[];
 };
@@ -124,6 +125,8 @@ static u32 intern_text(const void *bytes, u32 length)
 	text = dbf_arena_at(&dbf_texts, offset);
 	text->length = length;
 	memcpy(text->bytes, bytes, length);
+	dbf_seal_text((struct dbf_text *)&text->length,
+		      offset + offsetof(struct chained_text, length));
 	chain_add(chain, offset, &text->next);
 	return offset + offsetof(struct chained_text, length);
 }
@@ -192,24 +195,27 @@ static u32 intern_caller(unsigned long address, u32 name)
 	u32 *chain = &caller_chains[jhash_2words(name, address & same, 0) %
 				    NR_CHAINS];
 	struct dbf_caller *caller;
-	u32 offset;
+	u32 id;
 
-	for (offset = chain_first(chain); offset; offset = caller->reserved) {
-		caller = dbf_arena_at(&callers, offset);
+	for (id = chain_first(chain); id;
+	     id = (u16)READ_ONCE(caller->reserved)) {
+		caller = dbf_arena_at(&callers, id * sizeof(*caller));
 		if (caller->name == name &&
 		    !((READ_ONCE(caller->address) ^ address) & same)) {
 			WRITE_ONCE(caller->address, address);
-			return offset / sizeof(*caller);
+			dbf_seal_caller(caller, id);
+			return id;
 		}
 	}
-	offset = dbf_arena_alloc(&callers, sizeof(*caller));
-	if (!offset)
+	id = dbf_arena_alloc(&callers, sizeof(*caller)) / sizeof(*caller);
+	if (!id)
 		return 0;
-	caller = dbf_arena_at(&callers, offset);
+	caller = dbf_arena_at(&callers, id * sizeof(*caller));
 	caller->address = address;
 	caller->name = name;
-	chain_add(chain, offset, &caller->reserved);
-	return offset / sizeof(*caller);
+	chain_add(chain, id, &caller->reserved);
+	dbf_seal_caller(caller, id);
+	return id;
 }
 
 /* Returns the detail that makes a stored plan needless, or 0. */

@@ -137,6 +137,7 @@ static const char *add(struct dbf_log_page *page, const struct dbf_field *field)
 	if (!id)
 		return "finds no room in the dictionary";
 	page->fields[page->nr_fields++] = id;
+	dbf_seal_page(&page->header);
 	return NULL;
 }
 

@@ -182,7 +182,7 @@ peek_text() {
 	ask rd -p -a "$(printf %x "$1")" | sed -n '1s/^ *[0-9a-f]*:  //p'
 }
 
-# The steps of Documentation/system/crash.rst.
+# The steps of Documentation/reference/dumps.rst.
 test_walk_by_hand_finds_the_logs_and_the_newest_entry() {
 	fetch_vmlinux
 	module=$(BUILD=$PWD/debug KCFLAGS=-g "$TOP/scripts/build-modules" -k $KERNEL |

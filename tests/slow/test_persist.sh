@@ -166,7 +166,7 @@ test_write_back_of_a_large_region_lets_other_tasks_run() {
 	assert_le "$(cat late)" 500000 'the delay'
 }
 
-test_writers_take_as_many_instructions_as_without() {
+test_check_adds_at_most_40_instructions_for_each_slot() {
 	for region in '' dbf; do
 		"$TOP/tests/bench/kernel/counts" 6.12 --append reserve_mem=32M:2M:dbf \
 			--dbf-params "persist=$region" --console "console$region" >all
@@ -174,8 +174,13 @@ test_writers_take_as_many_instructions_as_without() {
 	done
 	assert_contains "$(cat consoledbf)" 'persist=dbf: 32768 KiB'
 	assert_not_contains "$(cat consoledbf)" 'region is full'
-	note "$(paste -sd ' ' countsdbf)"
-	assert_same countsdbf counts
+	assert_ge "$(wc -l <counts)" 9 'the kinds of call'
+	paste counts countsdbf | while read -r call plain _ checked; do
+		note "$call: $plain and $checked"
+		slots=1
+		[ "$call" != dbf.sprintf_string ] || slots=2
+		assert_le $((checked - plain)) $((40 * slots)) "what the check adds to $call"
+	done
 }
 
 run_tests

@@ -7,7 +7,6 @@
 # shellcheck source=../harness/persist/helpers.sh
 . "$(dirname "$0")/../harness/persist/helpers.sh"
 
-PAGE=4096
 HEAD=120 # of the file .previous
 
 # Only one half starts on a multiple of 2 MiB, where a reader looks first.
@@ -17,16 +16,6 @@ setup_file() {
 
 setup() {
 	FIRST=$FILE_SCRATCH/1
-}
-
-# change OFFSET BYTE...: in the file "half", which starts as the first boot's.
-change() {
-	local offset="$1" byte
-
-	shift
-	[ -e half ] || cp "$FIRST/half" half
-	for byte; do printf '%b' "\\0$(printf %o "$byte")"; done |
-		dd of=half bs=1 seek="$offset" conv=notrunc status=none
 }
 
 test_every_entry_survives_a_hang_and_a_reset() {
@@ -60,36 +49,13 @@ test_boot_is_known_again_in_a_copy_of_its_memory() {
 	assert_eq "$(jq -r .cause "$OUT")" 'a hang, or a reset'
 }
 
-test_one_changed_bit_in_an_unused_page_is_reported() {
-	change $(($(wc -c <"$FIRST/half") - 1000)) 4
-	run "$DBF" show --from half --format json boot1 raw
-	assert_status 3
-	assert_match "$err" 'has decayed .*\(1 of [0-9]+ unused pages'
-	assert_output <"$FIRST/before"
-}
-
-test_entry_whose_time_has_changed_is_counted_and_not_shown() {
-	# The first page of entries with a buf_size of 16 and an index of 3.
-	page=$(od -An -v -j $HEAD -w$PAGE -tu1 "$FIRST/half" |
-		awk '$6 == 4 && $25 == 3 && $29 == 16 { print NR - 1; exit }')
-	change $((HEAD + page * PAGE + 32 + 13)) 1
-	run "$DBF" show --from half boot1
-	assert_status 3
-	assert_contains "$err" '1 slot missing or damaged'
-	assert_eq "$(grep -c 'number ' "$OUT")" 5000
-	assert_no_match "$out" "number $((3 * 127 + 1))\$"
-}
-
-test_bytes_changed_at_random_are_reported() {
-	for seed in $(seq 10); do
-		for count in 30 1000 30000; do
-			"$TOP/tests/harness/persist/decay" "$seed" "$count" <"$FIRST/half" >half
-			run "$DBF" show --from half --format json
-			assert_status 3
-			assert_contains "$err" 'has decayed'
-			[ "$count" != 1000 ] ||
-				assert_ge "$(grep -cFxf "$FIRST/before" "$OUT")" 1 'what is intact'
-		done
+test_every_way_to_change_a_log_leaves_it_checked() {
+	"$GUEST" -k 6.12 --modules "$TOP/tests/guest/modules" --boots 2 --out . \
+		--modules "$TOP/tests/harness/persist/module" --dbf-params persist=dbf \
+		--append 'reserve_mem=4M:32M:dbf nokaslr' "$TOP/tests/harness/persist/controls.sh"
+	assert_ge "$(wc -l <before.entries)" 250 'the number of entries'
+	for what in entries logs; do
+		grep -v '"log":"hang"' after.$what | assert_same - before.$what
 	done
 }
 

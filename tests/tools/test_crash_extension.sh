@@ -29,6 +29,16 @@ test_logs_are_read_whether_dbf_is_a_module_or_built_in() {
 	done
 }
 
+test_incidents_and_the_stop_are_listed() {
+	use_fixture v3-x86_64
+	edit 'move 0x200000' 'ram 0+8' 'format raw'
+	s390dbf module -v
+	assert_status 0
+	assert_match "$out" '^incident [0-9]+ at \[[1-9][0-9]*\.[0-9]{6}\]: [a-z]+: '
+	assert_match "$out" '^logging stopped: oops on CPU'
+	assert_match "$out" '^ended by: panic on CPU'
+}
+
 test_pages_in_a_kernel_without_dbf_are_not_shown() {
 	s390dbf absent
 	assert_status 1

@@ -34,7 +34,7 @@ FIELDS = {
     "load_time": (32, "Q"), "first_log": (40, "Q"), "texts": (48, "Q"),
     "callers": (56, "Q"), "loads": (84, "I"), "alive_time": (304, "Q"),
     "shortages": (328, "I"), "nr_steps": (336, "I"),
-    "witness": (344, "Q"), "uts_address": (352, "Q"),
+    "witness": (344, "Q"), "uts_address": (352, "Q"), "end_reason": (904, "I"),
     "nr_fields": (620, "I"), "first_field": (624, "I"),
     "next": (32, "Q"), "table": (40, "Q"), "next_table": (48, "Q"),
     "flags": (84, "I"), "nr_areas": (88, "I"), "buf_size": (92, "I"),

@@ -23,6 +23,7 @@ static bool is_uts_name(const struct dump_page *page, size_t offset)
 bool dbf_dump_anchor_is_sound(const struct dump_page *page)
 {
 	if (page->header.kind != DBF_PAGE_ANCHOR ||
+	    !dbf_dump_page_has(page, 0, AT(stop)) ||
 	    !is_uts_name(page, AT(release)) || !is_uts_name(page, AT(arch)) ||
 	    !ANCHOR_FIELD(page, load_time) ||
 	    ANCHOR_FIELD(page, load_time) > INT64_MAX)
@@ -51,8 +52,10 @@ static struct dbf_incident read_incident(const struct dump_page *anchor,
 					 size_t offset)
 {
 	const unsigned char *p = anchor->data + offset;
-	struct dbf_incident incident;
+	struct dbf_incident incident = { 0 };
 
+	if (!dbf_dump_page_has(anchor, offset, sizeof(incident)))
+		return incident;
 	memcpy(&incident, p, sizeof(incident));
 #define CONVERT(member)    \
 	(incident.member = \
@@ -79,6 +82,11 @@ static void read_clock(const struct dump_page *anchor, struct dump_clock *clock)
 		const unsigned char *p = anchor->data + AT(steps) +
 					 place * sizeof(struct dbf_clock_step);
 
+		if (!dbf_dump_page_has(anchor, (size_t)(p - anchor->data),
+				       sizeof(struct dbf_clock_step))) {
+			clock->count = 0;
+			return;
+		}
 		clock->steps[i] = (struct dbf_clock_step){
 			DBF_GET(p, struct dbf_clock_step, from, big),
 			(int64_t)DBF_GET(p, struct dbf_clock_step, wall, big),
@@ -114,6 +122,12 @@ int dbf_dump_anchor_read(const struct dump_page *anchor,
 	info->alive_monotonic = (int64_t)ANCHOR_FIELD(anchor, alive_monotonic);
 	info->shortages = (unsigned int)ANCHOR_FIELD(anchor, shortages);
 	read_clock(anchor, clock);
+	if (anchor->lost_lines)
+		dbf_damage(
+			source, "the anchor page has decayed, so %s",
+			clock->count ?
+				"how the boot ended may be missing" :
+				"times count from the boot, as if that had been in 1970");
 	stop = read_incident(anchor, AT(stop));
 	end = read_incident(anchor, AT(end));
 	if (stop.reason == reason && dbf_set_stop(source, &stop, err))

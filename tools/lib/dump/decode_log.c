@@ -77,19 +77,25 @@ static size_t count_pages(const struct remains *remains, unsigned int number)
 static bool table_is_sound(const struct dump_log *log,
 			   const struct dump_page *table)
 {
-	return TABLE_FIELD(table, nr_areas) == log->nr_areas &&
+	return dbf_dump_table_is_intact(table) &&
+	       TABLE_FIELD(table, nr_areas) == log->nr_areas &&
 	       dump_table_rings(table) - 1 < DBF_MAX_RINGS &&
 	       TABLE_FIELD(table, pages_per_area) <=
 		       RING_BYTES_MAX / log->page_size;
 }
 
-static bool most_have_pids(struct dump_span entries)
+static bool has_pids(const struct dump_page *page)
+{
+	return page->header.layout & DBF_LAYOUT_PID;
+}
+
+static bool most(struct dump_span pages, bool (*test)(const struct dump_page *))
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < entries.count; i++)
-		count += !!(entries.items[i]->header.layout & DBF_LAYOUT_PID);
-	return count > entries.count / 2;
+	for (size_t i = 0; i < pages.count; i++)
+		count += test(pages.items[i]);
+	return count > pages.count / 2;
 }
 
 static void add_generation(struct dump_log *log, const struct remains *remains,
@@ -104,17 +110,19 @@ static void add_generation(struct dump_log *log, const struct remains *remains,
 		DUMP_BY_RING, 0);
 	new->entries = dbf_dump_span_where(remains->entries, DUMP_BY_GENERATION,
 					   number);
-	new->has_pid = most_have_pids(new->entries);
+	new->has_pid = most(new->entries, has_pids);
+	new->is_checked = most(new->entries.count ? new->entries : new->tables,
+			       dump_page_is_checked);
 	for (size_t i = 0; i < new->tables.count; i++) {
 		if (table_is_sound(log, new->tables.items[i])) {
-			new->pages_per_ring = TABLE_FIELD(new->tables.items[i],
-							  pages_per_area);
-			new->nr_rings = (unsigned int)dump_table_rings(
-				new->tables.items[i]);
+			new->table = new->tables.items[i];
+			new->pages_per_ring =
+				TABLE_FIELD(new->table, pages_per_area);
+			new->nr_rings =
+				(unsigned int)dump_table_rings(new->table);
 			return;
 		}
 	}
-	new->guessed = true;
 	new->nr_rings = 1;
 	for (size_t i = 0; i < new->entries.count; i++) {
 		const struct dbf_page_header *header =
@@ -217,7 +225,8 @@ static int describe(struct dbf_log *added, const struct dump_page *page,
 
 	added->level = (int32_t)LOG_FIELD(page, level);
 	dbf_log_set_flags(added, (uint32_t)LOG_FIELD(page, flags));
-	added->dropped = counter(LOG_FIELD(page, dropped));
+	if (DUMP_HAS(page, struct dbf_log_page, dropped))
+		added->dropped = counter(LOG_FIELD(page, dropped));
 	added->cut = counter(LOG_FIELD(page, cut));
 	for (size_t i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
 		const char *view = dbf_dump_page_string(
@@ -232,7 +241,8 @@ static int describe(struct dbf_log *added, const struct dump_page *page,
 	added->kept_area = -1;
 	if (page->header.version == 1)
 		return 0;
-	if (LOG_FIELD(page, kept_area) < LOG_FIELD(page, nr_areas))
+	if (DUMP_HAS(page, struct dbf_log_page, kept_area) &&
+	    LOG_FIELD(page, kept_area) < LOG_FIELD(page, nr_areas))
 		added->kept_area = (int)LOG_FIELD(page, kept_area);
 	return add_fields(added, page, dictionary, err);
 }
@@ -307,12 +317,17 @@ int dbf_dump_log_add(struct dbf_source *source, struct dump_log *log,
 	if (!added)
 		return -1;
 	*dbf_log_private(added) = log;
+	if (remains.log && remains.log->lost_lines)
+		dbf_damage(
+			source,
+			"log %s: its page has decayed, so views and fields may be missing",
+			added->name);
 	added->areas = (int)log->nr_areas;
 	added->buf_size = (int)log->buf_size;
 	added->word_size = (int)dump_word_size(pages.items[0]);
 	added->rings = (int)log->generations[0].nr_rings;
 	added->has_pid |= log->generations[0].has_pid;
-	if (!log->generations[0].guessed)
+	if (log->generations[0].table)
 		added->pages = (int)log->generations[0].pages_per_ring;
 	dbf_log_set_bytes(added, (int64_t)pages.items[0]->size);
 	if (source->info.previous && remains.log &&
@@ -333,17 +348,20 @@ static void read_counters(const struct dump_log *log,
 			  const struct dump_generation *generation,
 			  unsigned int number, struct dump_ring *ring)
 {
-	size_t room = log->page_size - sizeof(struct dbf_table_page);
-	size_t at = (ring->area * generation->nr_rings + number) *
-		    dump_counters_size(generation->nr_rings);
-	struct dump_span found = dbf_dump_span_where(generation->tables,
-						     DUMP_BY_INDEX, at / room);
-	const struct dump_page *table = found.count ? found.items[0] : NULL;
+	size_t room = log->page_size - sizeof(struct dbf_table_page), at, size;
+	const struct dump_page *table;
+	struct dump_span found;
 	const unsigned char *p;
 
+	if (!generation->table)
+		return;
+	size = dump_counters_size(generation->table);
+	at = (ring->area * generation->nr_rings + number) * size;
+	found = dbf_dump_span_where(generation->tables, DUMP_BY_INDEX,
+				    at / room);
+	table = found.count ? found.items[0] : NULL;
 	at = sizeof(struct dbf_table_page) + at % room;
-	if (!table || !table_is_sound(log, table) ||
-	    at + sizeof(struct dbf_ring_counters) > table->size)
+	if (!table || !table_is_sound(log, table) || at + size > table->size)
 		return;
 	p = table->data + at;
 	ring->counters = (struct dbf_ring_counters){
@@ -356,7 +374,13 @@ static void read_counters(const struct dump_log *log,
 		.base = DBF_GET(p, struct dbf_ring_counters, base,
 				table->big_endian),
 	};
-	ring->has_counters = true;
+	ring->has_counters =
+		!dump_page_is_checked(generation->table) || ring->resizing ||
+		dbf_get64(p + sizeof(ring->counters), table->big_endian) ==
+			dbf_check_counters(dbf_check_ring_seed(&table->header,
+							       ring->area,
+							       number),
+					   &ring->counters);
 }
 
 static int load_generation(struct dump_decoder *decoder,
@@ -373,6 +397,7 @@ static int load_generation(struct dump_decoder *decoder,
 		.area = area,
 		.buf_size = log->buf_size,
 		.has_pid = from->has_pid,
+		.is_checked = from->is_checked,
 		.resizing = generation > 0,
 	};
 
@@ -463,6 +488,12 @@ static void report_tally(struct dbf_source *source, const char *name,
 			" ring%s are missing, so the loss is unknown and flushed entries may show",
 			name, tally->lost_counters,
 			plural(tally->lost_counters));
+	if (tally->lost_heads)
+		dbf_damage(
+			source,
+			"log %s: the head of %" PRIu64
+			" ring%s is stale or has decayed, so the newest entries may be missing",
+			name, tally->lost_heads, plural(tally->lost_heads));
 	if (tally->damaged)
 		dbf_damage(source,
 			   "log %s: %" PRIu64 " slot%s missing or damaged",
@@ -491,7 +522,7 @@ int dbf_dump_log_load(struct dbf_source *source, struct dump_decoder *decoder,
 	for (unsigned int area = 0; area < log->nr_areas; area++)
 		if (load_area(decoder, log, area, err))
 			return -1;
-	if (!tally->lost_counters) {
+	if (!tally->lost_counters && !tally->lost_heads) {
 		added->written = counter(tally->written);
 		added->overwritten = counter(tally->overwritten);
 	}

@@ -9,9 +9,9 @@ struct dump_generation {
 	struct dump_span tables, entries;
 	uint64_t pages_per_ring;
 	unsigned int nr_rings;
-	bool has_pid;
-	/* No table is left to give the two numbers. */
-	bool guessed;
+	bool has_pid, is_checked;
+	/* That gave the two numbers; NULL if they were guessed. */
+	const struct dump_page *table;
 };
 
 struct dump_log {

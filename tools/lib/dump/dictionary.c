@@ -56,6 +56,13 @@ const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
 	bytes = (const char *)text + sizeof(struct dbf_text);
 	if (*length >= size - sizeof(struct dbf_text) || bytes[*length])
 		return NULL;
+	if (dictionary->version >= 3)
+		return dbf_get32(text - sizeof(uint32_t),
+				 dictionary->origin.big_endian) ==
+				       dbf_check_bytes(id, bytes,
+						       (uint32_t)*length) ?
+			       bytes :
+			       NULL;
 	if (!*length &&
 	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
 		return NULL;
@@ -89,19 +96,24 @@ bool dbf_dump_dictionary_caller(const struct dump_dictionary *dictionary,
 	const unsigned char *caller = locate(dictionary, dictionary->callers,
 					     id * sizeof(struct dbf_caller),
 					     &size);
+	uint64_t address, reserved;
 	uint32_t name;
 
 	if (size < sizeof(struct dbf_caller))
 		return !id;
-	if (dictionary->version == 1 &&
-	    DBF_GET(caller, struct dbf_caller, reserved, big))
-		return false;
+	address = DBF_GET(caller, struct dbf_caller, address, big);
 	name = (uint32_t)DBF_GET(caller, struct dbf_caller, name, big);
+	reserved = DBF_GET(caller, struct dbf_caller, reserved, big);
+	if (dictionary->version == 1 && reserved)
+		return false;
+	if (dictionary->version >= 3 &&
+	    reserved >> 16 != dbf_check_caller(id, address, name))
+		return false;
 	record->symbol = find_text(dictionary, name);
 	/* No text has such an id, so the address is garbage too. */
 	if (name % 4 || name >> dictionary->page_shift >= TEXT_PAGES_MAX)
 		return false;
-	record->caller = DBF_GET(caller, struct dbf_caller, address, big);
+	record->caller = address;
 	if (record->symbol && !*record->symbol)
 		record->symbol = NULL;
 	return record->caller && (record->symbol || !name);

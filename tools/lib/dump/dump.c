@@ -70,7 +70,7 @@ static int read_instance(struct dump_memory *memory,
 	struct dbf_source *source = memory->source;
 	struct dump *dump = source->private;
 
-	if (memory->half.size)
+	if (memory->half.size && instance->pages.items[0]->header.version < 3)
 		dbf_dump_half_check(memory, instance->pages.items[0]);
 	source->info.format_version = instance->pages.items[0]->header.version;
 	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
@@ -82,7 +82,7 @@ static int read_instance(struct dump_memory *memory,
 		return -1;
 	dbf_dump_dictionary_init(&dump->dictionary, instance->pages);
 	dump->decoder.dictionary = &dump->dictionary;
-	dump->decoder.doubts_times = source->info.previous;
+	dump->decoder.after_reset = source->info.previous;
 	return add_logs(source, instance, err);
 }
 

@@ -2,8 +2,8 @@
 /*
  * What a reset has done to the last boot's half of a reserved region.
  *
- * Entries have no checksum. But the pages that were not in use held zeros, and
- * whatever has changed those is likely to have changed the others too.
+ * Memory format 2 has no checks. But the pages that were not in use held zeros,
+ * and whatever has changed those is likely to have changed the others too.
  */
 #include "lib/dump/half.h"
 

@@ -149,11 +149,15 @@ static bool is_an_instance(const struct dump_instance *instance)
 	return instance->anchor || instance->pages.count > 1;
 }
 
-static bool is_better(const struct dump_instance *instance,
+static bool is_better(const struct dump_memory *memory,
+		      const struct dump_instance *instance,
 		      const struct dump_instance *best)
 {
 	if (is_an_instance(instance) != is_an_instance(best))
 		return is_an_instance(instance);
+	/* Whatever else is in the half of a region comes of a decayed header. */
+	if (memory->half.size && instance->pages.count != best->pages.count)
+		return instance->pages.count > best->pages.count;
 	if (instance->boot != best->boot)
 		return instance->boot > best->boot;
 	if (instance->alive != best->alive)
@@ -173,7 +177,7 @@ static void choose(const struct dump_memory *memory, struct dump_pages *pages,
 	while (next_instance(&rest, &instance)) {
 		instance.boot = boot_of(memory, &instance);
 		if (is_candidate(memory, &instance) &&
-		    is_better(&instance, best))
+		    is_better(memory, &instance, best))
 			*best = instance;
 	}
 	if (options->instance || memory->half.size)
@@ -301,13 +305,17 @@ int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
 			err, DBF_ERR_USAGE,
 			"'%s' is no instance (give the %d hex digits by which a note names it)",
 			wanted, ID_DIGITS);
+	pages->only_checked = memory->source->info.previous;
+	pages->checks_lines = pages->only_checked || wanted;
 	if (!stream && (memory->ops->probe(memory, pages, err) ||
 			choose_and_walk(memory, pages, chosen, err)))
 		return -1;
 	/* Where pages cannot be decoded, a scan would only fail on each. */
 	if (!pages->count && ((!expected && !wanted) || memory->undecodable))
 		return 0;
-	if (stream || chosen->walk.broken || is_left_over(memory, chosen) ||
+	/* A region is small, and a reset may have taken the link to a page. */
+	if (stream || memory->half.size || chosen->walk.broken ||
+	    is_left_over(memory, chosen) ||
 	    dbf_dump_memory_is_truncated(memory)) {
 		memory->scanned = true;
 		if (memory->ops->scan(memory, pages, err) ||

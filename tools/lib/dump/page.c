@@ -6,6 +6,9 @@
 
 #include "util/buf.h"
 
+/* How many writers may have been stopped between a count and its seal. */
+#define UNSEALED_MAX 256
+
 #define HEADER_FIELD(member) \
 	DBF_GET(bytes, struct dbf_page_header, member, big_endian)
 
@@ -36,12 +39,35 @@ bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes)
 	       page->header.self < DUMP_NUMBER_MAX;
 }
 
+bool dbf_dump_page_has(const struct dump_page *page, size_t offset, size_t size)
+{
+	for (size_t at = offset - offset % DBF_LINE_SIZE; at < offset + size;
+	     at += DBF_LINE_SIZE)
+		if (page->lost_lines >> at / DBF_LINE_SIZE & 1)
+			return false;
+	return true;
+}
+
 const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
 				 size_t size)
 {
-	if (offset + size > page->size || !memchr(page->data + offset, 0, size))
+	const char *start = (const char *)page->data + offset;
+
+	if (offset + size > page->size || !memchr(start, 0, size) ||
+	    !dbf_dump_page_has(page, offset, strlen(start) + 1))
 		return NULL;
-	return (const char *)page->data + offset;
+	return start;
+}
+
+bool dbf_dump_table_is_intact(const struct dump_page *table)
+{
+	return table->header.version < 3 ||
+	       TABLE_FIELD(table, check) ==
+		       dbf_check_table(&table->header,
+				       (uint32_t)TABLE_FIELD(table,
+							     pages_per_area),
+				       (uint32_t)TABLE_FIELD(table, nr_areas),
+				       (uint32_t)TABLE_FIELD(table, nr_rings));
 }
 
 bool dbf_dump_log_is_sound(const struct dump_page *page)
@@ -56,6 +82,67 @@ bool dbf_dump_log_is_sound(const struct dump_page *page)
 	return page->size >= size && name && *name && level >= -1 &&
 	       level <= 6 && LOG_FIELD(page, nr_areas) - 1 < DBF_MAX_AREAS &&
 	       LOG_FIELD(page, buf_size) - 1 < DBF_MAX_BUF_SIZE;
+}
+
+/* Subtracts 1 from the 64-bit number at @p. */
+static void count_down(unsigned char *p, bool big_endian)
+{
+	for (int i = 0; i < 8 && !p[big_endian ? 7 - i : i]--; i++)
+		;
+}
+
+/*
+ * Writers raise a log's counters first and seal them next, and a crash may stop
+ * some in between. Then the line is put back as it was when it was last sealed.
+ */
+static bool undo_counts(struct dump_page *page, uint32_t line, uint32_t check)
+{
+	unsigned char *bytes = page->data + (size_t)line * DBF_LINE_SIZE,
+		      copy[DBF_LINE_SIZE];
+
+	for (size_t at = offsetof(struct dbf_log_page, dropped);
+	     at <= offsetof(struct dbf_log_page, unknown_callers);
+	     at += sizeof(uint64_t)) {
+		if (page->header.kind != DBF_PAGE_LOG ||
+		    at / DBF_LINE_SIZE != line)
+			continue;
+		memcpy(copy, bytes, sizeof(copy));
+		for (int i = 0; i < UNSEALED_MAX; i++) {
+			count_down(copy + at % DBF_LINE_SIZE, page->big_endian);
+			if (dbf_check_line(&page->header, line, copy) ==
+			    check) {
+				memcpy(bytes, copy, sizeof(copy));
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static void check_lines(struct dump_page *page)
+{
+	size_t size = page->header.kind == DBF_PAGE_LOG ?
+			      sizeof(struct dbf_log_page) :
+			      sizeof(struct dbf_anchor_page);
+
+	for (uint32_t line = 0;
+	     line * DBF_LINE_SIZE < dump_min(size, page->size); line++) {
+		size_t start = (size_t)line * DBF_LINE_SIZE,
+		       at = DBF_LINE_CHECKS_AT + line * sizeof(uint32_t);
+
+		if (at + sizeof(uint32_t) <= page->size) {
+			uint32_t check =
+				dbf_get32(page->data + at, page->big_endian);
+
+			if (dbf_check_line(&page->header, line,
+					   page->data + start) == check ||
+			    undo_counts(page, line, check))
+				continue;
+		}
+		page->lost_lines |= UINT64_C(1) << line;
+		memset(page->data + start, 0,
+		       dump_min(DBF_LINE_SIZE, page->size - start));
+	}
 }
 
 static struct dump_page *copy_page(const struct dump_page *page)
@@ -84,6 +171,10 @@ int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 		pages->other_version = page->header.version;
 		return 0;
 	}
+	if (pages->only_checked && page->header.version >= 3 &&
+	    !dump_page_is_checked(page) &&
+	    page->header.kind != DBF_PAGE_WITNESS)
+		return 0;
 	index = dbf_names_add(&pages->by_address, page->header.self, "", 0);
 	if (index < 0)
 		return dbf_fail_memory(err);
@@ -96,6 +187,9 @@ int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
 		free(copy);
 		return dbf_fail_memory(err);
 	}
+	if (pages->checks_lines && dump_page_is_checked(copy) &&
+	    DBF_PAGE_HAS_LINES(copy->header.kind))
+		check_lines(copy);
 	pages->by_address.items[index].value = copy;
 	return 0;
 }

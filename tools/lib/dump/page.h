@@ -22,6 +22,8 @@ struct dump_page {
 	/* The page as it is in the dump; @size is less if the dump ends in it. */
 	unsigned char *data;
 	size_t size;
+	/* A bit for each line that has failed its check, and now holds zeros. */
+	uint64_t lost_lines;
 	bool big_endian;
 	/* A walk from the anchor has come by. */
 	bool linked;
@@ -34,6 +36,10 @@ struct dump_pages {
 	struct dbf_names by_address;
 	/* Of any page that was left out for its format version. */
 	unsigned int other_version;
+	/* The lines of an anchor or a log are checked as its page is added. */
+	bool checks_lines;
+	/* Pages that have no checks, though their version has, are left out. */
+	bool only_checked;
 };
 
 /* A member of the page's structure; 0 beyond what the dump has of the page. */
@@ -82,11 +88,29 @@ static inline uint64_t dump_table_rings(const struct dump_page *table)
 	return table->header.version == 1 ? 1 : TABLE_FIELD(table, nr_rings);
 }
 
-/* The bytes that a log's table has for the counters of each ring. */
-static inline size_t dump_counters_size(uint64_t nr_rings)
+/* Whether it lay in a reserved region, and has checks for that reason. */
+static inline bool dump_page_is_checked(const struct dump_page *page)
 {
-	return nr_rings > 1 ? DBF_COUNTERS_STRIDE :
-			      sizeof(struct dbf_ring_counters);
+	return page->header.version >= 3 &&
+	       page->header.machine & DBF_MACHINE_REGION;
+}
+
+/* Whether none of @size bytes, which is not 0, lies in a lost line. */
+bool dbf_dump_page_has(const struct dump_page *page, size_t offset,
+		       size_t size);
+#define DUMP_HAS(page, type, member)                    \
+	dbf_dump_page_has(page, offsetof(type, member), \
+			  sizeof(((type *)0)->member))
+
+/* Whether the sizes in a table's page are those that the kernel wrote. */
+bool dbf_dump_table_is_intact(const struct dump_page *table);
+
+/* The bytes that a log's table has for the counters of each ring. */
+static inline size_t dump_counters_size(const struct dump_page *table)
+{
+	return dump_table_rings(table) > 1 || dump_page_is_checked(table) ?
+		       DBF_COUNTERS_STRIDE :
+		       sizeof(struct dbf_ring_counters);
 }
 
 static inline bool dump_has_magic(const unsigned char *bytes)

@@ -7,14 +7,12 @@
  */
 #include "lib/dump/ring.h"
 
+#include "lib/dump/slot.h"
 #include "util/times.h"
 
-#define LAPS (UINT32_C(1) << (32 - DBF_SLOT_LAP_SHIFT))
-#define FLAGS_MASK ((1U << DBF_SLOT_LAP_SHIFT) - 1)
 #define FLAG_UNUSED 0x80
 #define LEVEL_MAX 6
 #define PRINTK_LEVEL_MAX 7
-#define PID_SIZE sizeof(uint32_t)
 /* Far more than a ring ever takes; sums of a few cannot overflow. */
 #define POSITION_MAX (UINT64_C(1) << 51)
 /*
@@ -25,24 +23,21 @@
 /* A writer that is held up between its claim and the clock is late by less. */
 #define DISORDER_MAX (10 * DBF_SECOND)
 
-struct slot {
-	uint32_t state, source;
-	uint64_t stamp;
-	const unsigned char *data;
-};
-
 struct ring {
 	struct dump_decoder *decoder;
 	const struct dump_ring *shape;
 	uint64_t stamp_max;
 	unsigned int level_max;
+	/* It has checks, and a reset may have taken any of its cache lines. */
+	bool is_strict;
+	bool has_lost_head;
 	struct dbf_error *err;
 	size_t slot_size, per_page;
 	uint64_t nr_slots;
 	/* The positions to read, and the next of them. */
 	uint64_t start, end, next;
 	/* The entry that is being joined. */
-	struct slot first;
+	struct dump_slot first;
 	uint64_t joined;
 	/* Why the slot before was lost, and blank slots not yet accounted for. */
 	enum dbf_loss loss;
@@ -53,28 +48,19 @@ static size_t slots_in(const struct ring *ring, const struct dump_page *page)
 {
 	if (page->header.index >= ring->shape->nr_pages ||
 	    DBF_LAYOUT_BUF_SIZE(page->header.layout) != ring->shape->buf_size ||
-	    !(page->header.layout & DBF_LAYOUT_PID) == ring->shape->has_pid)
+	    !(page->header.layout & DBF_LAYOUT_PID) == ring->shape->has_pid ||
+	    dump_page_is_checked(page) != ring->shape->is_checked)
 		return 0;
 	return (page->size - DUMP_HEADER_SIZE) / ring->slot_size;
 }
 
-static inline struct slot slot_at(const struct ring *ring,
-				  const struct dump_page *page, size_t index)
+static inline struct dump_slot
+slot_at(const struct ring *ring, const struct dump_page *page, size_t index)
 {
-	const unsigned char *p =
-		page->data + DUMP_HEADER_SIZE + index * ring->slot_size;
-	bool big = page->big_endian;
-
-	return (struct slot){
-		.state = (uint32_t)DBF_GET(p, struct dbf_slot, state, big),
-		.source = (uint32_t)DBF_GET(p, struct dbf_slot, source, big),
-		.stamp = DBF_GET(p, struct dbf_slot, time_high, big) << 32 |
-			 DBF_GET(p, struct dbf_slot, time_low, big),
-		.data = p + sizeof(struct dbf_slot),
-	};
+	return dump_slot_at(page, index, ring->slot_size);
 }
 
-static bool is_committed(const struct ring *ring, const struct slot *slot)
+static bool is_committed(const struct ring *ring, const struct dump_slot *slot)
 {
 	return (slot->state & (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED |
 			       FLAG_UNUSED)) == DBF_SLOT_COMMITTED &&
@@ -82,20 +68,21 @@ static bool is_committed(const struct ring *ring, const struct slot *slot)
 	       slot->stamp <= ring->stamp_max;
 }
 
-/* How many laps @slot is behind @lap; LAPS - 1 for one ahead. */
-static uint32_t laps_behind(const struct slot *slot, uint64_t lap)
+/* How many laps @slot is behind @lap; DUMP_LAPS - 1 for one ahead. */
+static uint32_t laps_behind(const struct dump_slot *slot, uint64_t lap)
 {
-	return (uint32_t)(lap - (slot->state >> DBF_SLOT_LAP_SHIFT)) % LAPS;
+	return (uint32_t)(lap - (slot->state >> DBF_SLOT_LAP_SHIFT)) %
+	       DUMP_LAPS;
 }
 
-static bool is_near(const struct slot *slot, uint64_t lap)
+static bool is_near(const struct dump_slot *slot, uint64_t lap)
 {
-	return (laps_behind(slot, lap) + 1) % LAPS <= 2;
+	return (laps_behind(slot, lap) + 1) % DUMP_LAPS <= 2;
 }
 
 /*
  * Returns the lap that most committed slots are in or next to, or 0 if none is
- * committed; LAPS is added so that it can be counted down. Overwritten slots
+ * committed; DUMP_LAPS is added so that it can be counted down. Overwritten slots
  * agree on no lap, and so lose the vote.
  */
 static uint64_t usual_lap(const struct ring *ring)
@@ -108,9 +95,9 @@ static uint64_t usual_lap(const struct ring *ring)
 		uint64_t last = 0;
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
-			struct slot slot = slot_at(ring, page, i);
+			struct dump_slot slot = slot_at(ring, page, i);
 			uint64_t own =
-				LAPS + (slot.state >> DBF_SLOT_LAP_SHIFT);
+				DUMP_LAPS + (slot.state >> DBF_SLOT_LAP_SHIFT);
 			bool repeats = own == last;
 
 			if (!is_committed(ring, &slot))
@@ -136,7 +123,7 @@ static void infer_window(struct ring *ring, uint64_t lap)
 		const struct dump_page *page = ring->shape->pages.items[p];
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
-			struct slot slot = slot_at(ring, page, i);
+			struct dump_slot slot = slot_at(ring, page, i);
 			uint64_t position;
 
 			if (!is_committed(ring, &slot) || !is_near(&slot, lap))
@@ -151,9 +138,67 @@ static void infer_window(struct ring *ring, uint64_t lap)
 	if (ring->end)
 		ring->start = dump_max(ring->start, ring->end - ring->nr_slots);
 	/* Lap 0 holds copies of what the other generation has. */
-	if (ring->shape->resizing && lap <= LAPS + 1)
+	if (ring->shape->resizing && lap <= DUMP_LAPS + 1)
 		ring->start =
-			dump_max(ring->start, (LAPS + 1) * ring->nr_slots);
+			dump_max(ring->start, (DUMP_LAPS + 1) * ring->nr_slots);
+}
+
+/* The position with which the slot passes its check, or UINT64_MAX. */
+static uint64_t proven_position(const struct ring *ring,
+				const struct dump_page *page, size_t index)
+{
+	struct dump_slot slot = slot_at(ring, page, index);
+	uint64_t head_lap = ring->shape->counters.head / ring->nr_slots + 1;
+	/* The state has only the lap's low bits, and the head may have decayed. */
+	uint64_t laps[] = { head_lap - laps_behind(&slot, head_lap),
+			    slot.state >> DBF_SLOT_LAP_SHIFT };
+
+	for (size_t i = 0; i < ARRAY_SIZE(laps) && is_committed(ring, &slot);
+	     i++) {
+		uint64_t position = laps[i] * ring->nr_slots +
+				    page->header.index * ring->per_page + index;
+
+		if (position < POSITION_MAX &&
+		    dbf_dump_slot_prove(&slot, page, position))
+			return position;
+	}
+	return UINT64_MAX;
+}
+
+/* Sets the window to the newest lap's worth of the slots that pass their check. */
+static void prove_window(struct ring *ring)
+{
+	ring->start = UINT64_MAX;
+	ring->end = 0;
+	for (size_t p = 0; p < ring->shape->pages.count; p++) {
+		const struct dump_page *page = ring->shape->pages.items[p];
+
+		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
+			uint64_t position = proven_position(ring, page, i);
+
+			ring->start = dump_min(ring->start, position);
+			ring->end = dump_max(ring->end, position + 1);
+		}
+	}
+	ring->start = dump_max(ring->start,
+			       ring->end - dump_min(ring->end, ring->nr_slots));
+	if (ring->shape->resizing)
+		ring->start = dump_max(ring->start, ring->nr_slots);
+}
+
+/* The head has no check, and is what a cache is most likely to have kept. */
+static void mend_head(struct ring *ring, struct dbf_ring_counters *counters)
+{
+	uint64_t least;
+
+	prove_window(ring);
+	least = dump_max(dump_max(ring->end, ring->nr_slots),
+			 counters->origin + counters->floor);
+	if (counters->head - least <= ring->nr_slots)
+		return;
+	counters->head = least;
+	ring->has_lost_head = true;
+	ring->decoder->tally.lost_heads++;
 }
 
 static bool holds_valid_slot(const struct ring *ring, uint64_t head_lap)
@@ -162,7 +207,7 @@ static bool holds_valid_slot(const struct ring *ring, uint64_t head_lap)
 		const struct dump_page *page = ring->shape->pages.items[p];
 
 		for (size_t i = 0, n = slots_in(ring, page); i < n; i++) {
-			struct slot slot = slot_at(ring, page, i);
+			struct dump_slot slot = slot_at(ring, page, i);
 
 			if (is_committed(ring, &slot) &&
 			    is_near(&slot, head_lap))
@@ -180,7 +225,8 @@ static bool counters_are_sound(const struct ring *ring,
 	if (counters->head < ring->nr_slots || counters->head > POSITION_MAX ||
 	    end > POSITION_MAX || counters->floor > end || counters->base > end)
 		return false;
-	return !ring->nr_slots || counters->head == ring->nr_slots ||
+	return ring->is_strict || !ring->nr_slots ||
+	       counters->head == ring->nr_slots ||
 	       holds_valid_slot(ring, counters->head / ring->nr_slots) ||
 	       !usual_lap(ring);
 }
@@ -202,6 +248,9 @@ static int add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
 
 	if (!slots)
 		return 0;
+	/* What looks like the work of a writer may be stale. */
+	if (ring->is_strict && loss != DBF_LOSS_OVERWRITTEN)
+		loss = DBF_LOSS_DAMAGED;
 	if (loss == DBF_LOSS_OVERWRITTEN)
 		tally->overwritten += slots;
 	else if (loss == DBF_LOSS_UNFINISHED)
@@ -222,10 +271,13 @@ static int find_window(struct ring *ring)
 		counters =
 			(struct dbf_ring_counters){ .head = counters.head,
 						    .origin = ring->nr_slots };
+	if (ring->is_strict && ring->shape->has_counters)
+		mend_head(ring, &counters);
 	if (!ring->shape->has_counters ||
 	    !counters_are_sound(ring, &counters)) {
-		lap = usual_lap(ring);
-		if (lap)
+		if (ring->shape->is_checked)
+			prove_window(ring);
+		else if ((lap = usual_lap(ring)))
 			infer_window(ring, lap);
 		ring->decoder->tally.lost_counters++;
 		ring->loss = DBF_LOSS_UNKNOWN;
@@ -264,11 +316,11 @@ static int lose(struct ring *ring, uint64_t slots, enum dbf_loss loss)
 	return add_gap(ring, slots, loss);
 }
 
-static int lose_invalid(struct ring *ring, const struct slot *slot,
+static int lose_invalid(struct ring *ring, const struct dump_slot *slot,
 			uint64_t lap)
 {
 	uint32_t behind = laps_behind(slot, lap);
-	uint32_t flags = slot->state & FLAGS_MASK;
+	uint32_t flags = slot->state & DUMP_SLOT_FLAGS;
 	enum dbf_loss loss = DBF_LOSS_DAMAGED;
 
 	if (!slot->state && (lap <= 1 || ring->decoder->log->dropped > 0)) {
@@ -280,7 +332,8 @@ static int lose_invalid(struct ring *ring, const struct slot *slot,
 		loss = behind ? DBF_LOSS_DROPPED : DBF_LOSS_UNFINISHED;
 	else if (is_committed(ring, slot) && behind && behind <= 2)
 		loss = unclaimed(ring);
-	else if (is_committed(ring, slot) && behind == LAPS - 1)
+	else if (is_committed(ring, slot) && behind == DUMP_LAPS - 1 &&
+		 !ring->is_strict)
 		/* The machine ran on while it was dumped. */
 		loss = DBF_LOSS_OVERWRITTEN;
 	return lose(ring, 1, loss);
@@ -307,7 +360,7 @@ static const struct dump_caller *find_caller(struct dump_decoder *decoder,
 	return caller->known ? caller : NULL;
 }
 
-static int stamp_entry(struct ring *ring, const struct slot *slot,
+static int stamp_entry(struct ring *ring, const struct dump_slot *slot,
 		       struct dbf_entry *entry)
 {
 	struct dump_decoder *decoder = ring->decoder;
@@ -318,14 +371,12 @@ static int stamp_entry(struct ring *ring, const struct slot *slot,
 	}
 	entry->context = dbf_context_of(DBF_STAMP_CONTEXT(slot->stamp));
 	if (ring->shape->has_pid)
-		entry->pid = dbf_get32(slot->data - sizeof(struct dbf_slot) +
-					       ring->slot_size - PID_SIZE,
-				       decoder->dictionary->origin.big_endian);
+		entry->pid = slot->pid;
 	return dbf_dump_clock_stamp(&decoder->clock, decoder->log, entry,
 				    DBF_STAMP_TIME(slot->stamp), ring->err);
 }
 
-static int add_entry(struct ring *ring, const struct slot *last,
+static int add_entry(struct ring *ring, const struct dump_slot *last,
 		     const unsigned char *data, size_t size)
 {
 	struct dump_decoder *decoder = ring->decoder;
@@ -365,10 +416,10 @@ static int add_entry(struct ring *ring, const struct slot *last,
 			     ring->err);
 }
 
-static int take_valid(struct ring *ring, const struct slot *slot)
+static int take_valid(struct ring *ring, const struct dump_slot *slot)
 {
 	struct dbf_buf *data = &ring->decoder->data;
-	size_t size = ring->shape->buf_size;
+	size_t size = slot->size;
 
 	if (slot->state & DBF_SLOT_FIRST) {
 		if ((ring->joined || ring->blank) &&
@@ -404,7 +455,7 @@ static int64_t time_at(const struct ring *ring, uint64_t position)
 	uint64_t place = position % ring->nr_slots;
 	struct dump_span found = dbf_dump_span_where(
 		ring->shape->pages, DUMP_BY_INDEX, place / ring->per_page);
-	struct slot slot;
+	struct dump_slot slot;
 
 	if (position < ring->start || position >= ring->end || !found.count ||
 	    place % ring->per_page >= slots_in(ring, found.items[0]))
@@ -417,7 +468,8 @@ static int64_t time_at(const struct ring *ring, uint64_t position)
 }
 
 /* Whether the next slot's time lies far outside those of its two neighbours. */
-static bool is_out_of_order(const struct ring *ring, const struct slot *slot)
+static bool is_out_of_order(const struct ring *ring,
+			    const struct dump_slot *slot)
 {
 	int64_t time = (int64_t)DBF_STAMP_TIME(slot->stamp);
 	int64_t before = time_at(ring, ring->next - 1);
@@ -427,11 +479,14 @@ static bool is_out_of_order(const struct ring *ring, const struct slot *slot)
 	       (time < before - DISORDER_MAX || time > after + DISORDER_MAX);
 }
 
-static int take_slot(struct ring *ring, const struct slot *slot, uint64_t lap)
+static int take_slot(struct ring *ring, const struct dump_page *page,
+		     struct dump_slot *slot, uint64_t lap)
 {
 	if (!is_committed(ring, slot) || laps_behind(slot, lap))
 		return lose_invalid(ring, slot, lap);
-	if (ring->decoder->doubts_times && is_out_of_order(ring, slot))
+	if (ring->shape->is_checked ?
+		    !dbf_dump_slot_prove(slot, page, ring->next) :
+		    ring->decoder->after_reset && is_out_of_order(ring, slot))
 		return lose(ring, 1, DBF_LOSS_DAMAGED);
 	return take_valid(ring, slot);
 }
@@ -450,12 +505,27 @@ static int read_page(struct ring *ring, const struct dump_page *page,
 	    lose(ring, start - ring->next, DBF_LOSS_DAMAGED))
 		return -1;
 	for (ring->next = start; ring->next < end; ring->next++) {
-		struct slot slot = slot_at(ring, page, ring->next - first);
+		struct dump_slot slot = slot_at(ring, page, ring->next - first);
 
-		if (take_slot(ring, &slot, lap))
+		if (take_slot(ring, page, &slot, lap))
 			return -1;
 	}
 	return 0;
+}
+
+static int read_window(struct ring *ring)
+{
+	const struct dump_span *pages = &ring->shape->pages;
+
+	ring->next = ring->start;
+	for (uint64_t lap = ring->start / ring->nr_slots;
+	     lap <= (ring->end - 1) / ring->nr_slots; lap++)
+		for (size_t i = 0; i < pages->count; i++)
+			if (read_page(ring, pages->items[i], lap))
+				return -1;
+	if (ring->next < ring->end)
+		return lose(ring, ring->end - ring->next, DBF_LOSS_DAMAGED);
+	return lose(ring, 0, DBF_LOSS_UNFINISHED);
 }
 
 int dbf_dump_ring_decode(struct dump_decoder *decoder,
@@ -471,25 +541,19 @@ int dbf_dump_ring_decode(struct dump_decoder *decoder,
 		.level_max = dbf_log_flags(decoder->log) & DBF_LOG_DMESG ?
 				     PRINTK_LEVEL_MAX :
 				     LEVEL_MAX,
-		.slot_size = DBF_SLOT_SIZE(shape->buf_size) +
-			     shape->has_pid * PID_SIZE,
+		.is_strict = shape->is_checked && decoder->after_reset,
+		.slot_size = (shape->is_checked ?
+				      DBF_CHECKED_SLOT_SIZE(shape->buf_size) :
+				      DBF_SLOT_SIZE(shape->buf_size)) +
+			     shape->has_pid * sizeof(uint32_t),
 		.loss = DBF_LOSS_OVERWRITTEN,
 	};
 
 	ring.per_page = (shape->page_size - DUMP_HEADER_SIZE) / ring.slot_size;
 	ring.nr_slots = shape->nr_pages * ring.per_page;
-	if (find_window(&ring))
+	if (find_window(&ring) || (ring.start < ring.end && read_window(&ring)))
 		return -1;
-	if (ring.start >= ring.end)
-		return 0;
-
-	ring.next = ring.start;
-	for (uint64_t lap = ring.start / ring.nr_slots;
-	     lap <= (ring.end - 1) / ring.nr_slots; lap++)
-		for (size_t i = 0; i < shape->pages.count; i++)
-			if (read_page(&ring, shape->pages.items[i], lap))
-				return -1;
-	if (ring.next < ring.end)
-		return lose(&ring, ring.end - ring.next, DBF_LOSS_DAMAGED);
-	return lose(&ring, 0, DBF_LOSS_UNFINISHED);
+	return ring.has_lost_head ?
+		       store_gap(&ring, DBF_UNKNOWN, DBF_LOSS_DAMAGED) :
+		       0;
 }

@@ -13,7 +13,7 @@ struct dump_ring {
 	uint64_t nr_pages;
 	size_t page_size;
 	unsigned int area, buf_size;
-	bool has_pid;
+	bool has_pid, is_checked;
 	struct dbf_ring_counters counters;
 	bool has_counters;
 	/* It is the target of a resize, so that only its head counts. */
@@ -28,7 +28,7 @@ struct dump_tally {
 	/* In entries. */
 	uint64_t lost_texts, lost_callers;
 	/* In rings. */
-	uint64_t lost_counters;
+	uint64_t lost_counters, lost_heads;
 };
 
 /* A caller of the dictionary that has been looked up. */
@@ -41,7 +41,7 @@ struct dump_decoder {
 	const struct dump_dictionary *dictionary;
 	struct dump_clock clock;
 	/* The memory has been through a reset. */
-	bool doubts_times;
+	bool after_reset;
 	struct dump_caller callers[DUMP_RECENT];
 	struct dbf_log *log;
 	/* If set, it takes the records in place of @log, to be merged later. */

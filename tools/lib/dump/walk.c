@@ -125,11 +125,12 @@ static void walk_table(struct walker *w, const struct dump_page *log,
 			return;
 		rings = dump_table_rings(table);
 		if (TABLE_FIELD(table, nr_areas) != areas ||
-		    rings - 1 >= DBF_MAX_RINGS) {
+		    rings - 1 >= DBF_MAX_RINGS ||
+		    !dbf_dump_table_is_intact(table)) {
 			w->walk->broken = true;
 			return;
 		}
-		first_link = areas * rings * dump_counters_size(rings) /
+		first_link = areas * rings * dump_counters_size(table) /
 			     sizeof(uint64_t);
 		total = first_link +
 			areas * rings * TABLE_FIELD(table, pages_per_area);
@@ -149,7 +150,8 @@ static void walk_logs(struct walker *w, uint64_t link)
 			follow(w, link, DBF_PAGE_LOG, DBF_OWNER_NONE);
 		uint64_t table, next_table;
 
-		if (!log || !dbf_dump_log_is_sound(log)) {
+		if (!log || !dbf_dump_log_is_sound(log) ||
+		    !DUMP_HAS(log, struct dbf_log_page, next)) {
 			w->walk->broken = w->walk->list_broken = true;
 			return;
 		}

@@ -110,6 +110,9 @@ static int check_dmesg(const struct dbf_source *source,
 	for (size_t i = 0; i < count; i++)
 		if (logs[i]->kernel && !dbf_log_lists_incidents(logs[i]))
 			return 0;
+	/* They may be among what is lost, which has been reported. */
+	if (source->info.damaged)
+		return 0;
 	return dbf_fail(
 		err, "%s: %s (leave out --dmesg)", source->info.name,
 		source->info.running ?
