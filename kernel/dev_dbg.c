@@ -114,8 +114,8 @@ void dbf_dev_printk(debug_info_t *id, unsigned long tag,
 }
 EXPORT_SYMBOL(dbf_dev_printk);
 
-static __printf(3, 4) void log_line(struct dbf_log *log, struct dbf_call *call,
-				    const char *fmt, ...)
+static __printf(3, 4) void log_line(struct dbf_live_log *log,
+				    struct dbf_call *call, const char *fmt, ...)
 {
 	va_list args;
 
@@ -130,7 +130,7 @@ void dbf_debug_hex_dump(debug_info_t *id, struct module *owner,
 			int row_size, int group_size, const void *buf,
 			size_t length, bool ascii)
 {
-	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_live_log *log = dbf_log_of(id);
 	struct dbf_call call = {
 		.address = ip ?: _RET_IP_,
 		.owner = owner,

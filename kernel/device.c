@@ -29,7 +29,7 @@ static bool has_failed_probe(struct device *dev)
 
 static void release(void *data)
 {
-	struct dbf_log *log = data;
+	struct dbf_live_log *log = data;
 
 	dbf_register_end(log, has_failed_probe(log->device));
 }
@@ -39,7 +39,7 @@ debug_info_t *dbf_make_managed(struct device *dev, const char *purpose,
 {
 	char name[DBF_NAME_LEN], suffix[DBF_NAME_LEN / 2] = "";
 	const char *driver;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	debug_info_t *id;
 
 	if (!dev)

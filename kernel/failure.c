@@ -97,7 +97,7 @@ static void record(struct device *dev, struct va_format *message,
 {
 	char cause[DBF_STRING_MAX + 1];
 	size_t start, end;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	u32 incident;
 
 	start = dev ? scnprintf(cause, sizeof(cause) / 2,

@@ -35,12 +35,12 @@ static u64 kb_of(unsigned long pages)
 }
 
 /* The storage of a closed log stays as it is. */
-static u64 weight_in(const struct queue *queue, const struct dbf_log *log)
+static u64 weight_in(const struct queue *queue, const struct dbf_live_log *log)
 {
 	return queue == &evidence ? kb_of(log->storage->nr_pages) : 1;
 }
 
-static void discard(struct dbf_log *log)
+static void discard(struct dbf_live_log *log)
 {
 	debugfs_remove(log->streams_dir);
 	dbf_list_free_name(log);
@@ -49,7 +49,7 @@ static void discard(struct dbf_log *log)
 	dbf_log_put(log);
 }
 
-static void evict(struct queue *queue, struct dbf_log *log)
+static void evict(struct queue *queue, struct dbf_live_log *log)
 {
 	lockdep_assert_held(&linger_lock);
 	queue->used -= weight_in(queue, log);
@@ -58,15 +58,16 @@ static void evict(struct queue *queue, struct dbf_log *log)
 }
 
 /* The oldest, but those that hold the first unsaved incident go last. */
-static struct dbf_log *next_to_go(struct queue *queue)
+static struct dbf_live_log *next_to_go(struct queue *queue)
 {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	list_for_each_entry(log, &queue->logs, in_lingering)
 		if (log->incident.kept != dbf_incident_first_unsaved() ||
 		    weight_in(queue, log) > queue->limit)
 			return log;
-	return list_first_entry(&queue->logs, struct dbf_log, in_lingering);
+	return list_first_entry(&queue->logs, struct dbf_live_log,
+				in_lingering);
 }
 
 /* Returns whether a log had to go. */
@@ -82,14 +83,14 @@ static bool trim(struct queue *queue)
 /* A probe that is deferred again and again is one piece of evidence. */
 static void forget_earlier_probe(const char *name)
 {
-	struct dbf_log *log, *next;
+	struct dbf_live_log *log, *next;
 
 	list_for_each_entry_safe(log, next, &evidence.logs, in_lingering)
 		if (!log->has_failure && !strcmp(log->info.name, name))
 			evict(&evidence, log);
 }
 
-static void enqueue(struct queue *queue, struct dbf_log *log)
+static void enqueue(struct queue *queue, struct dbf_live_log *log)
 {
 	char name[DBF_NAME_LEN + sizeof("~closed4294967295")];
 	struct dentry *old_dir = log->streams_dir;
@@ -121,8 +122,8 @@ static void enqueue(struct queue *queue, struct dbf_log *log)
 static bool ring_has_exception(const struct dbf_ring *ring,
 			       struct dbf_range range)
 {
-	struct dbf_cursor cursor = { ring, range, .backwards = true };
-	struct dbf_entry head;
+	struct dbf_ring_cursor cursor = { ring, range, .backwards = true };
+	struct dbf_ring_entry head;
 
 	while (dbf_cursor_next(&cursor, &head)) {
 		if (head.flags & DBF_SLOT_EXCEPTION)
@@ -133,7 +134,7 @@ static bool ring_has_exception(const struct dbf_ring *ring,
 }
 
 /* Also makes a log that is too large for the queue keep just its newest entries. */
-static bool holds_evidence(struct dbf_log *log, bool probe_failed)
+static bool holds_evidence(struct dbf_live_log *log, bool probe_failed)
 {
 	u64 limit = READ_ONCE(evidence.limit);
 	bool has_entries = false;
@@ -166,7 +167,7 @@ static bool holds_evidence(struct dbf_log *log, bool probe_failed)
 	return true;
 }
 
-void dbf_linger_offer(struct dbf_log *log, bool probe_failed)
+void dbf_linger_offer(struct dbf_live_log *log, bool probe_failed)
 {
 	if (holds_evidence(log, probe_failed))
 		enqueue(&evidence, log);
@@ -199,7 +200,7 @@ MODULE_PARM_DESC(linger_kb, "KiB for unregistered logs that hold evidence");
 
 static bool evict_by_id(struct queue *queue, u32 id)
 {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	list_for_each_entry(log, &queue->logs, in_lingering) {
 		if (dbf_log_id(log) == id) {

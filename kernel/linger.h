@@ -6,7 +6,7 @@
 #include "log/log.h"
 
 /* Closes a log whose views are gone, and takes over the reference to it. */
-void dbf_linger_offer(struct dbf_log *log, bool probe_failed);
+void dbf_linger_offer(struct dbf_live_log *log, bool probe_failed);
 /* Frees all closed logs, and those that are offered from now on. */
 void dbf_linger_exit(void);
 

@@ -115,7 +115,8 @@ struct dbf_preset dbf_preset_find(const char *name)
 	return preset;
 }
 
-void dbf_preset_hold_level(struct dbf_log *log, const struct dbf_preset *preset)
+void dbf_preset_hold_level(struct dbf_live_log *log,
+			   const struct dbf_preset *preset)
 {
 	if (!preset->has_level)
 		return;
@@ -123,7 +124,7 @@ void dbf_preset_hold_level(struct dbf_log *log, const struct dbf_preset *preset)
 	dbf_log_set_level(log, preset->level);
 }
 
-static void apply_to_log(struct dbf_log *log, void *first_error)
+static void apply_to_log(struct dbf_live_log *log, void *first_error)
 {
 	struct dbf_preset preset = dbf_preset_find(log->info.name);
 	int err = 0, *result = first_error;

@@ -15,7 +15,7 @@ struct dbf_preset {
 };
 
 struct dbf_preset dbf_preset_find(const char *name);
-void dbf_preset_hold_level(struct dbf_log *log,
+void dbf_preset_hold_level(struct dbf_live_log *log,
 			   const struct dbf_preset *preset);
 
 #endif /* _DBF_PRESET_H */

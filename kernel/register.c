@@ -31,7 +31,7 @@ static_assert(DBF_KEEP_FIRST == DBF_LOG_KEEP_FIRST &&
 /* Built in, dbf can be called before it starts, or after it has failed to. */
 bool dbf_is_running;
 
-static int create_files(struct dbf_log *log)
+static int create_files(struct dbf_live_log *log)
 {
 	int err;
 
@@ -45,7 +45,7 @@ static int create_files(struct dbf_log *log)
 }
 
 /* Waits for whoever is in one of the files, so no lock of theirs is held. */
-static void remove_views(struct dbf_log *log)
+static void remove_views(struct dbf_live_log *log)
 {
 	dbf_view_remove_all(log);
 	debugfs_remove(log->views_dir);
@@ -77,9 +77,9 @@ static const char *check_request(const char *name,
 	return NULL;
 }
 
-static struct dbf_log *make(struct dbf_log *place,
-			    const struct dbf_config *config, int pages,
-			    u32 flags)
+static struct dbf_live_log *make(struct dbf_live_log *place,
+				 const struct dbf_config *config, int pages,
+				 u32 flags)
 {
 	int nr_areas = config->nr_areas, buf_size = config->buf_size;
 
@@ -92,14 +92,14 @@ static struct dbf_log *make(struct dbf_log *place,
 								       place;
 }
 
-static struct dbf_log *create_with_preset(struct dbf_log *place,
-					  const char *name,
-					  const struct dbf_config *config)
+static struct dbf_live_log *create_with_preset(struct dbf_live_log *place,
+					       const char *name,
+					       const struct dbf_config *config)
 {
 	const u32 costly = DBF_LOG_PER_CPU | DBF_LOG_INCIDENTS;
 	struct dbf_preset preset = dbf_preset_find(name);
 	int pages = preset.has_pages ? preset.pages : config->pages;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	if (config->nr_areas < 2)
 		preset.flags &= ~DBF_LOG_KEEP_FIRST;
@@ -119,11 +119,13 @@ static struct dbf_log *create_with_preset(struct dbf_log *place,
  * Returns NULL after a message. @place is a static log, or NULL for a new one.
  * @config has no defaults left to fill in.
  */
-static struct dbf_log *create(struct dbf_log *place, const char *wanted_name,
-			      const struct dbf_config *config, umode_t mode)
+static struct dbf_live_log *create(struct dbf_live_log *place,
+				   const char *wanted_name,
+				   const struct dbf_config *config,
+				   umode_t mode)
 {
 	const struct dbf_field *field = NULL;
-	struct dbf_log *log = NULL;
+	struct dbf_live_log *log = NULL;
 	char name[DBF_NAME_LEN];
 	const char *fault;
 
@@ -161,7 +163,7 @@ static struct dbf_log *create(struct dbf_log *place, const char *wanted_name,
 debug_info_t *dbf_register(const char *name, int pages, int nr_areas,
 			   int buf_size, umode_t mode, uid_t uid, gid_t gid)
 {
-	struct dbf_log *log =
+	struct dbf_live_log *log =
 		create(NULL, name,
 		       &(struct dbf_config){ pages, nr_areas, buf_size }, mode);
 
@@ -222,7 +224,7 @@ debug_info_t *dbf_make(const char *name, const struct dbf_config *wanted,
 		       bool sized)
 {
 	struct dbf_config config = wanted ? *wanted : (struct dbf_config){};
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	fill_in_defaults(&config, sized);
 	log = create(NULL, name, &config, 0600);
@@ -236,7 +238,7 @@ debug_info_t *dbf_make(const char *name, const struct dbf_config *wanted,
 }
 EXPORT_SYMBOL(dbf_make);
 
-void dbf_register_end(struct dbf_log *log, bool probe_failed)
+void dbf_register_end(struct dbf_live_log *log, bool probe_failed)
 {
 	/* An error that the driver has just printed may be an incident. */
 	dbf_mirror_catch_up();
@@ -314,7 +316,7 @@ void dbf_register_exit(void)
 	dbf_linger_exit();
 
 	while (debug_area_first) {
-		struct dbf_log *log = dbf_log_of(debug_area_first);
+		struct dbf_live_log *log = dbf_log_of(debug_area_first);
 
 		pr_warn("%s: its driver never unregistered it\n",
 			log->info.name);

@@ -7,7 +7,7 @@
 
 extern bool dbf_is_running;
 
-void dbf_register_end(struct dbf_log *log, bool probe_failed);
+void dbf_register_end(struct dbf_live_log *log, bool probe_failed);
 
 int dbf_register_init(void);
 void dbf_register_exit(void);

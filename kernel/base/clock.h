@@ -44,7 +44,7 @@ static __always_inline bool dbf_clock_read(const struct dbf_clock *clock,
 #endif
 }
 
-static __always_inline enum dbf_slot_context dbf_context(void)
+static __always_inline enum dbf_slot_context dbf_current_context(void)
 {
 	if (in_task())
 		return DBF_IN_TASK;
@@ -57,7 +57,7 @@ static __always_inline u64 dbf_stamp_of(u64 time)
 {
 	if (likely(in_task()))
 		return time;
-	return time | (u64)dbf_context() << DBF_STAMP_CONTEXT_SHIFT;
+	return time | (u64)dbf_current_context() << DBF_STAMP_CONTEXT_SHIFT;
 }
 
 static __always_inline u64 dbf_stamp_now(void)

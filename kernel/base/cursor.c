@@ -7,7 +7,7 @@
  * Takes the next entry off the range, which must not be empty. If no whole entry
  * lies at that end, takes one slot off and returns false.
  */
-bool dbf_cursor_step(struct dbf_cursor *cursor)
+bool dbf_cursor_step(struct dbf_ring_cursor *cursor)
 {
 	struct dbf_range *range = &cursor->range;
 	u64 missing;
@@ -27,7 +27,8 @@ bool dbf_cursor_step(struct dbf_cursor *cursor)
 }
 
 /* Finds the next whole entry, and gives all of it but its data in @head. */
-bool dbf_cursor_next(struct dbf_cursor *cursor, struct dbf_entry *head)
+bool dbf_cursor_next(struct dbf_ring_cursor *cursor,
+		     struct dbf_ring_entry *head)
 {
 	while (cursor->range.start < cursor->range.end)
 		if (dbf_cursor_step(cursor) && dbf_cursor_read(cursor, head, 0))

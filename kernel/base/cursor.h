@@ -6,7 +6,7 @@
 #include "base/ring.h"
 
 /* Works in any context, beside writers, and never sleeps. */
-struct dbf_cursor {
+struct dbf_ring_cursor {
 	const struct dbf_ring *ring;
 	struct dbf_range range; /* not yet looked at */
 	bool backwards;
@@ -16,12 +16,13 @@ struct dbf_cursor {
 	u32 slots;
 };
 
-bool dbf_cursor_step(struct dbf_cursor *cursor);
-bool dbf_cursor_next(struct dbf_cursor *cursor, struct dbf_entry *head);
+bool dbf_cursor_step(struct dbf_ring_cursor *cursor);
+bool dbf_cursor_next(struct dbf_ring_cursor *cursor,
+		     struct dbf_ring_entry *head);
 
 /* Returns false if the entry has been overwritten since it was found. */
-static inline bool dbf_cursor_read(const struct dbf_cursor *cursor,
-				   struct dbf_entry *entry, size_t room)
+static inline bool dbf_cursor_read(const struct dbf_ring_cursor *cursor,
+				   struct dbf_ring_entry *entry, size_t room)
 {
 	return dbf_ring_read(cursor->ring, cursor->sequence, cursor->slots,
 			     entry, room);

@@ -356,7 +356,7 @@ static bool is_unchanged(const struct dbf_slot *slot, u32 state)
  * Returns false if it has been overwritten since.
  */
 bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
-		   struct dbf_entry *entry, size_t room)
+		   struct dbf_ring_entry *entry, size_t room)
 {
 	entry->sequence = sequence;
 	entry->slots = slots;

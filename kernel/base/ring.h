@@ -53,14 +53,14 @@ struct dbf_ring {
 	bool has_pid;
 	bool has_tail; /* a pid, a check, or both */
 	u64 seed; /* of its checks; 0 in a plain ring */
-	struct dbf_log *log; /* spares the writers of event.c a register */
+	struct dbf_live_log *log; /* spares the writers of event.c a register */
 	struct dbf_range chosen; /* belongs to the excerpt */
 	/* So that the rings of two CPUs share no cache line. */
 	unsigned long padding[4 - sizeof(struct dbf_range) / sizeof(long)];
 };
 
 /* A reader's copy of an entry. */
-struct dbf_entry {
+struct dbf_ring_entry {
 	u64 sequence;
 	u64 stamp; /* see DBF_STAMP_TIME() and DBF_STAMP_CONTEXT() */
 	u32 slots;
@@ -101,7 +101,7 @@ u32 dbf_ring_entry_before(const struct dbf_ring *ring, u64 start, u64 end);
 u32 dbf_ring_entry_from(const struct dbf_ring *ring, u64 start, u64 end,
 			u64 *missing);
 bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
-		   struct dbf_entry *entry, size_t room);
+		   struct dbf_ring_entry *entry, size_t room);
 
 /* For one caller at a time, in process context. Writers may be running. */
 void dbf_ring_flush(const struct dbf_ring *ring);

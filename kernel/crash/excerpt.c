@@ -55,7 +55,7 @@ struct excerpt {
 	struct dbf_ring ring;
 	struct dbf_ring_counters counters;
 
-	u8 entry[sizeof(struct dbf_entry) + ENTRY_SIZE] __aligned(8);
+	u8 entry[sizeof(struct dbf_ring_entry) + ENTRY_SIZE] __aligned(8);
 	char text[ENTRY_SIZE];
 	/* Room for the longest names, and within a record of printk. */
 	char line[768];
@@ -69,10 +69,10 @@ static u64 printed_stop;
 
 /* An entry that could be chosen or printed next. */
 struct candidate {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	const struct dbf_storage *storage;
 	struct dbf_ring *ring;
-	struct dbf_cursor cursor;
+	struct dbf_ring_cursor cursor;
 	u64 time;
 };
 
@@ -116,7 +116,7 @@ static void put_char(struct excerpt *out, u8 c, bool may_be_blank)
 		put(out, "%c", c);
 }
 
-static void put_name(struct excerpt *out, const struct dbf_log *log)
+static void put_name(struct excerpt *out, const struct dbf_live_log *log)
 {
 	const char *c;
 
@@ -125,7 +125,7 @@ static void put_name(struct excerpt *out, const struct dbf_log *log)
 }
 
 static void put_header(struct excerpt *out, const struct candidate *which,
-		       const struct dbf_entry *entry, bool as_text)
+		       const struct dbf_ring_entry *entry, bool as_text)
 {
 	static const char *const contexts[] = { "", ",softirq", ",hardirq",
 						",nmi" };
@@ -172,7 +172,7 @@ static const struct dbf_ring *readable(struct excerpt *out,
 /* Returns false if writers have overwritten it. */
 static bool print_entry(struct excerpt *out, struct candidate *which)
 {
-	struct dbf_entry *entry = (struct dbf_entry *)out->entry;
+	struct dbf_ring_entry *entry = (struct dbf_ring_entry *)out->entry;
 	/* No one entry may take all. */
 	size_t limit = out->spent + out->budget / 3, length, i;
 	bool as_text, is_cut;
@@ -215,7 +215,7 @@ static bool print_entry(struct excerpt *out, struct candidate *which)
 	return true;
 }
 
-static void describe_log(struct excerpt *out, const struct dbf_log *log)
+static void describe_log(struct excerpt *out, const struct dbf_live_log *log)
 {
 	const debug_info_t *id = &log->info;
 
@@ -233,7 +233,7 @@ static void describe_log(struct excerpt *out, const struct dbf_log *log)
 }
 
 /* The log after @log, or the first. The kernel's own messages are left out. */
-static struct dbf_log *next_log(const struct dbf_log *log)
+static struct dbf_live_log *next_log(const struct dbf_live_log *log)
 {
 	debug_info_t *id = log ? READ_ONCE(log->info.next) :
 				 READ_ONCE(debug_area_first);
@@ -265,12 +265,12 @@ static bool next_ring(struct candidate *place)
  * printing uses up from its start. This makes the entry at which either would go
  * on in a log @best, if it comes before that and, with @cpu, is of that CPU.
  */
-static void find_next(struct excerpt *out, struct dbf_log *log, int cpu,
+static void find_next(struct excerpt *out, struct dbf_live_log *log, int cpu,
 		      struct candidate *best)
 {
 	struct candidate next = { log, .cursor.backwards = out->is_rehearsal };
-	struct dbf_cursor *cursor = &next.cursor;
-	struct dbf_entry head;
+	struct dbf_ring_cursor *cursor = &next.cursor;
+	struct dbf_ring_entry head;
 
 	while (next_ring(&next)) {
 		struct dbf_range *chosen = &next.ring->chosen;
@@ -297,11 +297,11 @@ static void find_next(struct excerpt *out, struct dbf_log *log, int cpu,
 	}
 }
 
-static void choose_nothing(struct excerpt *out, struct dbf_log *log)
+static void choose_nothing(struct excerpt *out, struct dbf_live_log *log)
 {
 	/* A resize moves the writers first, and waits for us after each step. */
 	const struct dbf_storage *storage = smp_load_acquire(&log->storage);
-	const struct dbf_storage_area *area = READ_ONCE(log->active);
+	const struct dbf_area *area = READ_ONCE(log->active);
 	struct candidate place = { log };
 
 	memset(&log->chosen, 0, sizeof(log->chosen));
@@ -319,13 +319,13 @@ static void choose_nothing(struct excerpt *out, struct dbf_log *log)
 }
 
 /* Chooses from one log, or else from all, until @limit bytes would be exceeded. */
-static void choose(struct excerpt *out, const struct dbf_log *only,
+static void choose(struct excerpt *out, const struct dbf_live_log *only,
 		   size_t limit)
 {
 	for (;;) {
 		size_t spent = out->spent;
 		struct candidate best = {};
-		struct dbf_log *log;
+		struct dbf_live_log *log;
 
 		for (log = next_log(NULL); log; log = next_log(log))
 			if ((!only || log == only) &&
@@ -356,7 +356,7 @@ static int crashed_cpu(void)
 
 static void choose_entries(struct excerpt *out)
 {
-	struct dbf_log *log, *incidents = NULL;
+	struct dbf_live_log *log, *incidents = NULL;
 	struct candidate last_words = {};
 
 	for (log = next_log(NULL); log; log = next_log(log)) {
@@ -379,7 +379,7 @@ static void choose_entries(struct excerpt *out)
 }
 
 /* Returns how many chosen slots were gone, since writers went on. */
-static u64 print_log(struct excerpt *out, struct dbf_log *log)
+static u64 print_log(struct excerpt *out, struct dbf_live_log *log)
 {
 	u64 missing = log->chosen.slots;
 
@@ -400,7 +400,7 @@ static void print_logs(struct excerpt *out)
 {
 	s64 boot_offset = READ_ONCE(dbf_anchor->boot_offset);
 	unsigned int other_logs = 0;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	u64 omitted = 0;
 
 	out->id = hash_64(boot_offset + local_clock(), 16);

@@ -35,7 +35,7 @@ module_param(incident_holdoff, uint, 0644);
 MODULE_PARM_DESC(incident_holdoff,
 		 "Seconds in which failures are part of the last incident");
 
-static struct dbf_log *list;
+static struct dbf_live_log *list;
 
 /*
  * Incidents count from 1. Whoever has raised latest above dbf_incidents.count is
@@ -45,7 +45,7 @@ static u32 latest;
 static u64 began;
 static char message[sizeof(long) + SZ_2K];
 static char cause_text[DBF_NAME_LEN + MAX_CAUSE];
-static u8 exception[sizeof(struct dbf_entry) + SZ_1K] __aligned(8);
+static u8 exception[sizeof(struct dbf_ring_entry) + SZ_1K] __aligned(8);
 
 bool dbf_incident_is_running(void)
 {
@@ -121,14 +121,14 @@ static DECLARE_DEFERRABLE_WORK(reminder, remind);
  */
 
 /* The totals do not show what goes to the pages that a resize is filling. */
-static bool has_logged(const struct dbf_log *log, u64 written)
+static bool has_logged(const struct dbf_live_log *log, u64 written)
 {
 	return written != log->incident.written || log->page->next_table;
 }
 
 static bool any_driver_has_logged(void)
 {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	dbf_list_for_each_driver_log(log)
 		if (has_logged(log, dbf_log_totals(log).written))
@@ -169,7 +169,7 @@ u32 dbf_incident_begin(enum dbf_urgency urgency)
 /* A log that has been silent stays as it is, and so does what it holds. */
 static void move_logs(u32 number)
 {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	dbf_list_for_each_driver_log(log) {
 		if (dbf_log_has_flag(log, DBF_LOG_INCIDENTS) &&
@@ -185,7 +185,7 @@ static size_t describe(char *out, size_t size, u32 number, const char *kind,
 {
 	size_t length = scnprintf(out, size, "%u %s\n", number, kind), i;
 	unsigned int unnamed = 0;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	for (i = 0; i < MAX_CAUSE && cause[i] && cause[i] != '\n'; i++)
 		out[length++] = cause[i];
@@ -222,14 +222,14 @@ void dbf_incident_end(u32 number, const char *kind, const char *cause)
 }
 
 /* The name of the log, and the text of the exception that this CPU has just written. */
-static const char *cause_of(const struct dbf_log *log,
-			    const struct dbf_storage_area *area)
+static const char *cause_of(const struct dbf_live_log *log,
+			    const struct dbf_area *area)
 {
 	const struct dbf_ring *ring =
 		&area->rings[raw_smp_processor_id() & READ_ONCE(area->cpu_mask)];
 	u64 end = dbf_ring_end(ring);
-	struct dbf_cursor cursor = { ring, dbf_ring_window(ring), true };
-	struct dbf_entry *entry = (struct dbf_entry *)exception;
+	struct dbf_ring_cursor cursor = { ring, dbf_ring_window(ring), true };
+	struct dbf_ring_entry *entry = (struct dbf_ring_entry *)exception;
 	size_t length = sprintf(cause_text, "%s: ", log->info.name);
 	size_t room = sizeof(cause_text) - length, added = 0;
 
@@ -251,8 +251,8 @@ static const char *cause_of(const struct dbf_log *log,
 }
 
 /* By the writer of an exception in @area. */
-void dbf_incident_at_exception(struct dbf_log *log,
-			       const struct dbf_storage_area *area)
+void dbf_incident_at_exception(struct dbf_live_log *log,
+			       const struct dbf_area *area)
 {
 	bool is_moved_here = dbf_log_has_flag(log, DBF_LOG_INCIDENTS);
 	u32 number, joined;
@@ -277,7 +277,7 @@ void dbf_incident_at_exception(struct dbf_log *log,
  * Releasing
  */
 
-static void release(struct dbf_log *log, void *saved)
+static void release(struct dbf_live_log *log, void *saved)
 {
 	dbf_log_release(log, *(u32 *)saved);
 }
@@ -323,7 +323,7 @@ MODULE_PARM_DESC(incidents, "Shows how many there have been; can be polled");
 int __init dbf_incident_init(void)
 {
 	/* Of two areas, one holds the first unsaved incident and one the rest. */
-	struct dbf_log *log =
+	struct dbf_live_log *log =
 		dbf_own_log_create("incidents", ".incidents", LIST_KB, 2,
 				   DBF_LOG_INCIDENT_LIST | DBF_LOG_INCIDENTS);
 

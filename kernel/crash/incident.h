@@ -20,8 +20,8 @@ bool dbf_incident_is_running(void);
 /* For writers. A number of 0 is no incident, and nothing to end. */
 u32 dbf_incident_begin(enum dbf_urgency urgency);
 void dbf_incident_end(u32 number, const char *kind, const char *cause);
-void dbf_incident_at_exception(struct dbf_log *log,
-			       const struct dbf_storage_area *area);
+void dbf_incident_at_exception(struct dbf_live_log *log,
+			       const struct dbf_area *area);
 
 u32 dbf_incident_latest(void);
 u32 dbf_incident_first_unsaved(void);

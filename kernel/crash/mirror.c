@@ -34,9 +34,9 @@ static unsigned int kmsg_kb = 64;
 module_param(kmsg_kb, uint, 0444);
 MODULE_PARM_DESC(kmsg_kb, "KiB for each area of kernel messages; 0 for none");
 
-static struct dbf_log *mirror;
+static struct dbf_live_log *mirror;
 /* The line that the mirror has yet to read. A hang or kdump may come before that. */
-static struct dbf_log *last_line;
+static struct dbf_live_log *last_line;
 static atomic64_t next_record;
 static bool is_listening;
 
@@ -129,7 +129,7 @@ static void move_when_due(void)
 {
 	static u32 incident;
 	static u64 due;
-	const struct dbf_storage_area *area = READ_ONCE(mirror->active);
+	const struct dbf_area *area = READ_ONCE(mirror->active);
 	u32 latest = dbf_incident_latest();
 
 	if (!incident && latest != mirror->incident.last &&
@@ -333,7 +333,7 @@ static void stop_listening(void)
 
 static void remove_logs(void)
 {
-	struct dbf_log *log = mirror;
+	struct dbf_live_log *log = mirror;
 
 	WRITE_ONCE(is_listening, false);
 	dbf_quiesce();

@@ -54,7 +54,7 @@ static void note_panic(const char *words)
 {
 	unsigned long ip = dbf_cause_panic_caller();
 
-	dbf_stop(DBF_STOP_PANIC, ip, words);
+	dbf_stop_logging(DBF_STOP_PANIC, ip, words);
 	dbf_cause_record(&dbf_anchor->end, DBF_STOP_PANIC, ip, words);
 }
 
@@ -74,7 +74,7 @@ static noinline void overhear_crash(const char *text, size_t length)
 	 * overwrite the evidence. So stop at "Oops: 0002 [#1]", or before.
 	 */
 	else if (dbf_trigger_is_oops(words) || strstr(words, " [#"))
-		dbf_stop(DBF_STOP_OOPS, 0, words);
+		dbf_stop_logging(DBF_STOP_OOPS, 0, words);
 }
 
 void dbf_notify_overhear(const char *text, size_t length)

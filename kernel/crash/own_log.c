@@ -11,13 +11,13 @@
 #define BUF_SIZE 48
 
 /* With @kb for each area, and a records file unless @file_name is NULL. */
-struct dbf_log *dbf_own_log_create(const char *name, const char *file_name,
-				   unsigned int kb, unsigned int nr_areas,
-				   u32 flags)
+struct dbf_live_log *dbf_own_log_create(const char *name, const char *file_name,
+					unsigned int kb, unsigned int nr_areas,
+					u32 flags)
 {
-	struct dbf_log *log = dbf_log_create((kb - 1) / (PAGE_SIZE / SZ_1K) + 1,
-					     nr_areas, BUF_SIZE,
-					     flags | DBF_LOG_KERNEL);
+	struct dbf_live_log *log =
+		dbf_log_create((kb - 1) / (PAGE_SIZE / SZ_1K) + 1, nr_areas,
+			       BUF_SIZE, flags | DBF_LOG_KERNEL);
 
 	if (!log)
 		return NULL;
@@ -35,7 +35,7 @@ struct dbf_log *dbf_own_log_create(const char *name, const char *file_name,
 	return NULL;
 }
 
-void dbf_own_log_remove(struct dbf_log *log)
+void dbf_own_log_remove(struct dbf_live_log *log)
 {
 	if (!log)
 		return;
@@ -46,8 +46,8 @@ void dbf_own_log_remove(struct dbf_log *log)
 }
 
 /* For a writer. Overwrites the long that lies before @text. */
-void dbf_own_log_write(struct dbf_log *log, u32 source, u64 stamp, char *text,
-		       size_t length)
+void dbf_own_log_write(struct dbf_live_log *log, u32 source, u64 stamp,
+		       char *text, size_t length)
 {
 	unsigned long word = DBF_STRING_COPY | length;
 

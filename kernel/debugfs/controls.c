@@ -15,9 +15,9 @@ struct control {
 	umode_t useful_mode;
 	bool is_switch; /* under dbf/, where s390dbf's scripts do not look */
 	/* Returns the value, where a negative one reads as "-". */
-	int (*get)(const struct dbf_log *log);
+	int (*get)(const struct dbf_live_log *log);
 	/* Is given the input without the blanks around it. */
-	int (*set)(struct dbf_log *log, char *text);
+	int (*set)(struct dbf_live_log *log, char *text);
 };
 
 struct open_control {
@@ -45,12 +45,12 @@ int dbf_controls_parse_level(const char *text, int *level)
 	return min(*level, 0);
 }
 
-static int get_level(const struct dbf_log *log)
+static int get_level(const struct dbf_live_log *log)
 {
 	return READ_ONCE(log->info.level);
 }
 
-static int set_level(struct dbf_log *log, char *text)
+static int set_level(struct dbf_live_log *log, char *text)
 {
 	int level;
 
@@ -61,12 +61,12 @@ static int set_level(struct dbf_log *log, char *text)
 	return 0;
 }
 
-static int get_pages(const struct dbf_log *log)
+static int get_pages(const struct dbf_live_log *log)
 {
 	return READ_ONCE(log->info.pages_per_area);
 }
 
-static int set_pages(struct dbf_log *log, char *text)
+static int set_pages(struct dbf_live_log *log, char *text)
 {
 	int pages = dbf_controls_parse_number(strsep(&text, " \t"), INT_MAX);
 	bool keep = text;
@@ -76,7 +76,7 @@ static int set_pages(struct dbf_log *log, char *text)
 	return dbf_log_resize(log, pages, keep);
 }
 
-static int set_flush(struct dbf_log *log, char *text)
+static int set_flush(struct dbf_live_log *log, char *text)
 {
 	int area = DEBUG_FLUSH_ALL;
 
@@ -88,7 +88,8 @@ static int set_flush(struct dbf_log *log, char *text)
 	return dbf_log_flush(log, area);
 }
 
-static int set_switch(struct dbf_log *log, const char *text, u32 flag, int on)
+static int set_switch(struct dbf_live_log *log, const char *text, u32 flag,
+		      int on)
 {
 	int value = dbf_controls_parse_number(text, 1);
 
@@ -96,14 +97,14 @@ static int set_switch(struct dbf_log *log, const char *text, u32 flag, int on)
 }
 
 /* @on is the value that sets the flag. */
-#define DEFINE_SWITCH(name, flag, on)                          \
-	static int get_##name(const struct dbf_log *log)       \
-	{                                                      \
-		return dbf_log_has_flag(log, flag) == (on);    \
-	}                                                      \
-	static int set_##name(struct dbf_log *log, char *text) \
-	{                                                      \
-		return set_switch(log, text, flag, on);        \
+#define DEFINE_SWITCH(name, flag, on)                               \
+	static int get_##name(const struct dbf_live_log *log)       \
+	{                                                           \
+		return dbf_log_has_flag(log, flag) == (on);         \
+	}                                                           \
+	static int set_##name(struct dbf_live_log *log, char *text) \
+	{                                                           \
+		return set_switch(log, text, flag, on);             \
 	}
 
 DEFINE_SWITCH(active, DBF_LOG_STOPPED, 0)
@@ -202,7 +203,7 @@ static const struct file_operations control_fops = {
 	.release = control_release,
 };
 
-int dbf_controls_create(struct dbf_log *log)
+int dbf_controls_create(struct dbf_live_log *log)
 {
 	unsigned int i;
 	int err = 0;

@@ -42,7 +42,7 @@ static const struct file_operations mark_fops = {
 	.write = mark_write,
 };
 
-int dbf_mark_create(struct dbf_log *log)
+int dbf_mark_create(struct dbf_live_log *log)
 {
 	return dbf_root_error(debugfs_create_file("mark", log->mode & 0222,
 						  log->streams_dir, &log->info,

@@ -7,7 +7,7 @@
 #include "debugfs/read.h"
 
 /* Fills the batch up to @wanted bytes. Returns as refill does. */
-static int gather(struct dbf_reader *reader, size_t wanted, bool is_first)
+static int gather(struct dbf_file_reader *reader, size_t wanted, bool is_first)
 {
 	while (reader->batched < wanted) {
 		size_t part;
@@ -31,8 +31,8 @@ static int gather(struct dbf_reader *reader, size_t wanted, bool is_first)
 	return 1;
 }
 
-ssize_t dbf_read(struct dbf_reader *reader, char __user *buf, size_t size,
-		 loff_t *position)
+ssize_t dbf_file_read(struct dbf_file_reader *reader, char __user *buf,
+		      size_t size, loff_t *position)
 {
 	size_t done = 0;
 	int status = 1;

@@ -7,12 +7,12 @@
 #include <linux/types.h>
 
 /* Hands a file's content, which is made in pieces, to reads of any size. */
-struct dbf_reader {
+struct dbf_file_reader {
 	/*
 	 * Sets the next piece, which may be empty, and returns 1; or returns 0
 	 * at the end, or an error. @is_first tells that the read has nothing yet.
 	 */
-	int (*refill)(struct dbf_reader *reader, bool is_first);
+	int (*refill)(struct dbf_file_reader *reader, bool is_first);
 	const void *piece;
 	size_t length;
 
@@ -22,7 +22,7 @@ struct dbf_reader {
 	char batch[1536];
 };
 
-ssize_t dbf_read(struct dbf_reader *reader, char __user *buf, size_t size,
-		 loff_t *position);
+ssize_t dbf_file_read(struct dbf_file_reader *reader, char __user *buf,
+		      size_t size, loff_t *position);
 
 #endif /* _DBF_READ_H */

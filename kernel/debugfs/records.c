@@ -21,8 +21,8 @@
 #define NR_PIECES 5
 
 struct follower {
-	struct dbf_reader reader;
-	struct dbf_log *log;
+	struct dbf_file_reader reader;
+	struct dbf_live_log *log;
 	unsigned int fields_sent;
 	bool shows_addresses;
 
@@ -32,7 +32,7 @@ struct follower {
 
 	/* The pass under way, if there is a snapshot. */
 	struct dbf_snapshot *snapshot;
-	const struct dbf_entry *next; /* taken from it, but not yet sent */
+	const struct dbf_ring_entry *next; /* taken from it, but not yet sent */
 	char *text;
 	bool log_was_closed;
 	/* A pass has ended, and no read has returned 0 since. */
@@ -82,7 +82,8 @@ static void set_field(struct follower *follower, u32 id)
 	set_record(follower, &record, field->bytes, NULL);
 }
 
-static int set_entry(struct follower *follower, const struct dbf_entry *entry)
+static int set_entry(struct follower *follower,
+		     const struct dbf_ring_entry *entry)
 {
 	const struct dbf_caller *caller =
 		dbf_dictionary_caller(DBF_SOURCE_CALLER(entry->source));
@@ -138,7 +139,7 @@ static int set_entry(struct follower *follower, const struct dbf_entry *entry)
 	return 0;
 }
 
-static void set_gap(struct follower *follower, const struct dbf_gap *gap)
+static void set_gap(struct follower *follower, const struct dbf_ring_gap *gap)
 {
 	struct dbf_stream_record record = {
 		.type = DBF_STREAM_GAP,
@@ -209,8 +210,8 @@ static void end_pass(struct follower *follower)
 
 static int next_record(struct follower *follower)
 {
-	struct dbf_gap gap;
-	const struct dbf_entry *entry =
+	struct dbf_ring_gap gap;
+	const struct dbf_ring_entry *entry =
 		follower->next ?: dbf_snapshot_follow(follower->snapshot, &gap);
 
 	if (IS_ERR(entry))
@@ -225,7 +226,7 @@ static int next_record(struct follower *follower)
 	return 0;
 }
 
-static int refill(struct dbf_reader *reader, bool is_first)
+static int refill(struct dbf_file_reader *reader, bool is_first)
 {
 	struct follower *follower =
 		container_of(reader, struct follower, reader);
@@ -256,7 +257,7 @@ static int refill(struct dbf_reader *reader, bool is_first)
 
 static int start_at_floors(struct follower *follower)
 {
-	struct dbf_log *log = follower->log;
+	struct dbf_live_log *log = follower->log;
 	unsigned int area, ring;
 
 	mutex_lock(&log->lock);
@@ -290,7 +291,7 @@ static int records_release(struct inode *inode, struct file *file)
 
 static int records_open(struct inode *inode, struct file *file)
 {
-	struct dbf_log *log = inode->i_private;
+	struct dbf_live_log *log = inode->i_private;
 	int err = dbf_root_permit(inode, log->mode);
 	struct follower *follower;
 
@@ -321,7 +322,7 @@ static ssize_t records_read(struct file *file, char __user *buf, size_t size,
 {
 	struct follower *follower = file->private_data;
 
-	return dbf_read(&follower->reader, buf, size, position);
+	return dbf_file_read(&follower->reader, buf, size, position);
 }
 
 static const struct file_operations records_fops = {
@@ -331,7 +332,7 @@ static const struct file_operations records_fops = {
 	.release = records_release,
 };
 
-struct dentry *dbf_records_create(struct dbf_log *log, const char *name,
+struct dentry *dbf_records_create(struct dbf_live_log *log, const char *name,
 				  struct dentry *dir)
 {
 	/* "Unsafe": debugfs guards the open alone, and reads outlive the file. */

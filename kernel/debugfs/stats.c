@@ -39,8 +39,8 @@ static void show_counter(struct seq_file *file, const char *key, u64 *counter)
 
 static int stats_show(struct seq_file *file, void *unused)
 {
-	struct dbf_log *log = file->private;
-	const struct dbf_storage_area *active;
+	struct dbf_live_log *log = file->private;
+	const struct dbf_area *active;
 	struct dbf_log_totals totals;
 
 	mutex_lock(&log->lock);
@@ -70,7 +70,7 @@ static int stats_show(struct seq_file *file, void *unused)
 
 static int stats_open(struct inode *inode, struct file *file)
 {
-	struct dbf_log *log = inode->i_private;
+	struct dbf_live_log *log = inode->i_private;
 
 	return dbf_root_permit(inode, log->mode) ?:
 		       single_open(file, stats_show, log);
@@ -85,7 +85,7 @@ static const struct file_operations stats_fops = {
 };
 
 /* A log's directory under dbf/, with the files that a closed log has too. */
-int dbf_stats_create_dir(struct dbf_log *log, const char *name)
+int dbf_stats_create_dir(struct dbf_live_log *log, const char *name)
 {
 	struct dentry *dir = debugfs_create_dir(name, dbf_root_streams);
 
@@ -132,7 +132,7 @@ static void show_region(struct seq_file *file)
 
 static void show_mirror(struct seq_file *file)
 {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	preempt_disable();
 	dbf_list_for_each_log(log)

@@ -15,12 +15,12 @@
 #include "view/printer.h"
 
 struct open_view {
-	struct dbf_reader reader;
+	struct dbf_file_reader reader;
 	struct dbf_printer printer;
 	bool is_past_prolog;
 };
 
-static int refill(struct dbf_reader *reader, bool is_first)
+static int refill(struct dbf_file_reader *reader, bool is_first)
 {
 	struct open_view *open = container_of(reader, struct open_view, reader);
 	struct dbf_printer *printer = &open->printer;
@@ -56,7 +56,7 @@ static int view_release(struct inode *inode, struct file *file)
 
 static int view_open(struct inode *inode, struct file *file)
 {
-	const struct dbf_view *place = inode->i_private;
+	const struct dbf_view_file *place = inode->i_private;
 	struct open_view *open;
 	int err;
 
@@ -84,13 +84,13 @@ static ssize_t view_read(struct file *file, char __user *buf, size_t size,
 {
 	struct open_view *open = file->private_data;
 
-	return dbf_read(&open->reader, buf, size, position);
+	return dbf_file_read(&open->reader, buf, size, position);
 }
 
 static ssize_t view_write(struct file *file, const char __user *buf,
 			  size_t size, loff_t *position)
 {
-	const struct dbf_view *place = file_inode(file)->i_private;
+	const struct dbf_view_file *place = file_inode(file)->i_private;
 	struct debug_view *view = place->view;
 	ssize_t result;
 
@@ -112,7 +112,8 @@ static const struct file_operations view_fops = {
 	.release = view_release,
 };
 
-static umode_t mode_of(const struct dbf_log *log, const struct debug_view *view)
+static umode_t mode_of(const struct dbf_live_log *log,
+		       const struct debug_view *view)
 {
 	umode_t useful = view->input_proc ? 0222 : 0;
 
@@ -121,7 +122,7 @@ static umode_t mode_of(const struct dbf_log *log, const struct debug_view *view)
 	return log->mode & useful;
 }
 
-static enum dbf_view_kind kind_of(const struct dbf_view *place)
+static enum dbf_view_kind kind_of(const struct dbf_view_file *place)
 {
 	if (!place->view)
 		return DBF_VIEW_NONE;
@@ -135,9 +136,9 @@ static enum dbf_view_kind kind_of(const struct dbf_view *place)
 }
 
 /* Copies what a place now holds to the log's page. */
-static void publish(const struct dbf_view *place, const char *name)
+static void publish(const struct dbf_view_file *place, const char *name)
 {
-	struct dbf_log *log = place->log;
+	struct dbf_live_log *log = place->log;
 	unsigned int i = place - log->views;
 
 	mutex_lock(&log->lock);
@@ -151,8 +152,8 @@ static void publish(const struct dbf_view *place, const char *name)
 	mutex_unlock(&log->lock);
 }
 
-static struct dbf_view *find_place(struct dbf_log *log,
-				   const struct debug_view *view)
+static struct dbf_view_file *find_place(struct dbf_live_log *log,
+					const struct debug_view *view)
 {
 	unsigned int i;
 
@@ -163,7 +164,7 @@ static struct dbf_view *find_place(struct dbf_log *log,
 }
 
 /* Returns why a log cannot have a view of this name, or NULL. */
-static const char *check_name(const struct dbf_log *log, const char *name)
+static const char *check_name(const struct dbf_live_log *log, const char *name)
 {
 	unsigned int i;
 
@@ -179,10 +180,10 @@ static const char *check_name(const struct dbf_log *log, const char *name)
 }
 
 /* Returns why it failed, or NULL. */
-static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
-		       const char *name)
+static const char *add(struct dbf_live_log *log, struct debug_view *view,
+		       bool sized, const char *name)
 {
-	struct dbf_view *place = find_place(log, NULL);
+	struct dbf_view_file *place = find_place(log, NULL);
 	const char *problem = check_name(log, name);
 
 	if (problem)
@@ -190,7 +191,7 @@ static const char *add(struct dbf_log *log, struct debug_view *view, bool sized,
 	if (!place)
 		return "the log has as many views as it can";
 
-	*place = (struct dbf_view){
+	*place = (struct dbf_view_file){
 		.log = log,
 		.view = view,
 		.sized = sized,
@@ -214,7 +215,7 @@ int dbf_register_view(debug_info_t *id, struct debug_view *view, bool sized)
 {
 	char name[DBF_NAME_LEN];
 	const char *problem;
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	if (!id)
 		return 0;
@@ -233,7 +234,7 @@ int dbf_register_view(debug_info_t *id, struct debug_view *view, bool sized)
 }
 EXPORT_SYMBOL(dbf_register_view);
 
-static void remove(struct dbf_view *place)
+static void remove(struct dbf_view_file *place)
 {
 	debugfs_remove(place->file);
 	place->view = NULL;
@@ -241,8 +242,8 @@ static void remove(struct dbf_view *place)
 
 int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
 {
-	struct dbf_view *place;
-	struct dbf_log *log;
+	struct dbf_view_file *place;
+	struct dbf_live_log *log;
 
 	if (!id)
 		return 0;
@@ -262,7 +263,7 @@ int dbf_unregister_view(debug_info_t *id, struct debug_view *view)
 EXPORT_SYMBOL(dbf_unregister_view);
 
 /* The log's page goes on naming them, for as long as the log lingers. */
-void dbf_view_remove_all(struct dbf_log *log)
+void dbf_view_remove_all(struct dbf_live_log *log)
 {
 	unsigned int i;
 
@@ -273,7 +274,8 @@ void dbf_view_remove_all(struct dbf_log *log)
 	mutex_unlock(&log->views_lock);
 }
 
-static bool depends_on(const struct dbf_view *place, const struct module *mod)
+static bool depends_on(const struct dbf_view_file *place,
+		       const struct module *mod)
 {
 	unsigned int i;
 
@@ -283,13 +285,13 @@ static bool depends_on(const struct dbf_view *place, const struct module *mod)
 	return false;
 }
 
-static void remove_views_of(struct dbf_log *log, void *arg)
+static void remove_views_of(struct dbf_live_log *log, void *arg)
 {
 	struct module *mod = arg;
 	unsigned int i;
 
 	for (i = 0; i < DBF_MAX_LOG_VIEWS; i++) {
-		struct dbf_view *place = &log->views[i];
+		struct dbf_view_file *place = &log->views[i];
 
 		/* First without the lock, whose holder may wait for a reader. */
 		if (!depends_on(place, mod))

@@ -37,7 +37,7 @@ void dbf_cause_record(struct dbf_incident *incident,
 		.reason = reason,
 		.cpu = raw_smp_processor_id(),
 		.pid = current->pid,
-		.context = dbf_context(),
+		.context = dbf_current_context(),
 	};
 
 	new.time = dbf_wall_time(new.monotonic);

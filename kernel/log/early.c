@@ -15,8 +15,8 @@
 
 #ifndef MODULE
 
-#define SAME_PLACE(member)                                \
-	static_assert(offsetof(struct dbf_log, member) == \
+#define SAME_PLACE(member)                                     \
+	static_assert(offsetof(struct dbf_live_log, member) == \
 		      offsetof(struct dbf_static_log, member))
 
 SAME_PLACE(info);
@@ -24,21 +24,21 @@ SAME_PLACE(active);
 SAME_PLACE(fast_size);
 SAME_PLACE(is_static);
 SAME_PLACE(is_early);
-static_assert(sizeof(struct dbf_log) <=
+static_assert(sizeof(struct dbf_live_log) <=
 	      offsetof(struct dbf_static_log, buffer));
 static_assert(DBF_EARLY_BYTES <= U16_MAX);
 
 /* In place of the bytes used, once the entries are in the areas. */
 #define HANDED_OVER U32_MAX
 
-static struct dbf_static_log *static_of(struct dbf_log *log)
+static struct dbf_static_log *static_of(struct dbf_live_log *log)
 {
 	return container_of(&log->info, struct dbf_static_log, info);
 }
 
 /* Gives an entry with room for @length bytes, if the result says it is written. */
-static enum dbf_early_result reserve(struct dbf_log *log, u32 source, u32 flags,
-				     unsigned long ip, size_t length,
+static enum dbf_early_result reserve(struct dbf_live_log *log, u32 source,
+				     u32 flags, unsigned long ip, size_t length,
 				     struct dbf_early_entry **entry)
 {
 	struct dbf_static_log *early = static_of(log);
@@ -70,7 +70,7 @@ static enum dbf_early_result reserve(struct dbf_log *log, u32 source, u32 flags,
 	return DBF_EARLY_WRITTEN;
 }
 
-enum dbf_early_result dbf_early_write(struct dbf_log *log, u32 source,
+enum dbf_early_result dbf_early_write(struct dbf_live_log *log, u32 source,
 				      u32 flags, unsigned long ip,
 				      const void *data, int length)
 {
@@ -85,9 +85,10 @@ enum dbf_early_result dbf_early_write(struct dbf_log *log, u32 source,
 	return result;
 }
 
-enum dbf_early_result dbf_early_write_message(struct dbf_log *log, u32 source,
-					      u32 flags, unsigned long ip,
-					      const char *fmt, va_list *args)
+enum dbf_early_result dbf_early_write_message(struct dbf_live_log *log,
+					      u32 source, u32 flags,
+					      unsigned long ip, const char *fmt,
+					      va_list *args)
 {
 	struct dbf_early_entry *entry;
 	enum dbf_early_result result;
@@ -114,7 +115,7 @@ enum dbf_early_result dbf_early_write_message(struct dbf_log *log, u32 source,
  * Writers go on appending until this has caught up with them, so that entries
  * stay in order. It does catch up, at the latest when the buffer is full.
  */
-void __init dbf_early_hand_over(struct dbf_log *log)
+void __init dbf_early_hand_over(struct dbf_live_log *log)
 {
 	struct dbf_static_log *early = static_of(log);
 	u32 done = 0, end;
@@ -136,7 +137,7 @@ void __init dbf_early_hand_over(struct dbf_log *log)
 }
 
 /* The log stays early, with a buffer that looks full and is never touched. */
-void __init dbf_early_give_up(struct dbf_log *log)
+void __init dbf_early_give_up(struct dbf_live_log *log)
 {
 	WRITE_ONCE(static_of(log)->used, DBF_EARLY_BYTES);
 	/* Not dbf_quiesce(): it may be dbf itself that has failed to start. */

@@ -22,20 +22,20 @@ enum dbf_early_result {
 };
 
 /* For writers that find the log early, in any context, with preemption off. */
-enum dbf_early_result dbf_early_write(struct dbf_log *log, u32 source,
+enum dbf_early_result dbf_early_write(struct dbf_live_log *log, u32 source,
 				      u32 flags, unsigned long ip,
 				      const void *data, int length);
 __printf(5, 0) enum dbf_early_result
-	dbf_early_write_message(struct dbf_log *log, u32 source, u32 flags,
+	dbf_early_write_message(struct dbf_live_log *log, u32 source, u32 flags,
 				unsigned long ip, const char *fmt,
 				va_list *args);
 
 /* One of these must have been called before init memory is freed. */
-void dbf_early_hand_over(struct dbf_log *log);
-void dbf_early_give_up(struct dbf_log *log);
+void dbf_early_hand_over(struct dbf_live_log *log);
+void dbf_early_give_up(struct dbf_live_log *log);
 
 /* In event.c. */
-void dbf_log_write_late(struct dbf_log *log,
+void dbf_log_write_late(struct dbf_live_log *log,
 			const struct dbf_early_entry *entry);
 
 #endif /* _DBF_EARLY_H */

@@ -46,20 +46,20 @@ static __always_inline u32 source_of(u32 caller, u32 level)
 	return caller | DBF_SOURCE(0, level, raw_smp_processor_id());
 }
 
-static __always_inline struct dbf_ring *
-ring_for(const struct dbf_storage_area *area, u32 cpu)
+static __always_inline struct dbf_ring *ring_for(const struct dbf_area *area,
+						 u32 cpu)
 {
 	return &area->rings[cpu & READ_ONCE(area->cpu_mask)];
 }
 
-static __always_inline struct dbf_storage_area *
-open_area(const struct dbf_log *log)
+static __always_inline struct dbf_area *
+open_area(const struct dbf_live_log *log)
 {
 	return dbf_log_has_flag(log, DBF_LOG_STOPPED) ? NULL :
 							READ_ONCE(log->active);
 }
 
-static __always_inline bool count(struct dbf_log *log,
+static __always_inline bool count(struct dbf_live_log *log,
 				  enum dbf_ring_result result)
 {
 	if (unlikely(result == DBF_RING_DROPPED))
@@ -69,7 +69,7 @@ static __always_inline bool count(struct dbf_log *log,
 	return result != DBF_RING_DROPPED;
 }
 
-static struct dbf_index_value look_up(struct dbf_log *log,
+static struct dbf_index_value look_up(struct dbf_live_log *log,
 				      const struct dbf_call *call)
 {
 	struct dbf_index_value site = dbf_dictionary_add_call(call);
@@ -79,7 +79,7 @@ static struct dbf_index_value look_up(struct dbf_log *log,
 	return site;
 }
 
-static u32 caller_at(struct dbf_log *log, unsigned long ip)
+static u32 caller_at(struct dbf_live_log *log, unsigned long ip)
 {
 	const struct dbf_index_value *site;
 
@@ -92,11 +92,11 @@ static u32 caller_at(struct dbf_log *log, unsigned long ip)
  * Any entry, the slow way
  */
 
-static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
+static noinline debug_entry_t *write_raw(struct dbf_live_log *log, int level,
 					 const void *data, int length,
 					 u32 flags, unsigned long ip)
 {
-	struct dbf_storage_area *area;
+	struct dbf_area *area;
 	enum dbf_ring_result result;
 	u32 source;
 
@@ -119,10 +119,10 @@ static noinline debug_entry_t *write_raw(struct dbf_log *log, int level,
 }
 
 /* With preemption off. */
-bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
+bool dbf_log_write_message(struct dbf_live_log *log, u32 source, u64 stamp,
 			   u32 flags, const void *data, size_t length)
 {
-	struct dbf_storage_area *area = open_area(log);
+	struct dbf_area *area = open_area(log);
 	enum dbf_ring_result result;
 
 	if (!area)
@@ -136,10 +136,10 @@ bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
 
 #ifndef MODULE
 /* Writes an entry that was held back, as its call would have written it. */
-void __init dbf_log_write_late(struct dbf_log *log,
+void __init dbf_log_write_late(struct dbf_live_log *log,
 			       const struct dbf_early_entry *entry)
 {
-	struct dbf_storage_area *area = log->active;
+	struct dbf_area *area = log->active;
 	u32 source;
 
 	if (!area)
@@ -156,11 +156,11 @@ void __init dbf_log_write_late(struct dbf_log *log,
 #endif
 
 /* Ends a call whose message lies in scratch space, from @buf to @end. */
-static __always_inline debug_entry_t *write_scratch(struct dbf_log *log,
+static __always_inline debug_entry_t *write_scratch(struct dbf_live_log *log,
 						    u32 source, const char *buf,
 						    const char *end, u64 stamp)
 {
-	struct dbf_storage_area *area = READ_ONCE(log->active);
+	struct dbf_area *area = READ_ONCE(log->active);
 	enum dbf_ring_result result;
 
 	if (unlikely(!area)) {
@@ -196,7 +196,7 @@ capture_abridged(unsigned long *words, const char *last,
 
 /* With preemption off. The strings of a message decide its length. */
 static noinline notrace debug_entry_t *
-write_va(struct dbf_log *log, const struct dbf_call *call, va_list *args)
+write_va(struct dbf_live_log *log, const struct dbf_call *call, va_list *args)
 {
 	const struct dbf_index_value *site;
 	struct dbf_index_value new_site;
@@ -241,7 +241,7 @@ write_va(struct dbf_log *log, const struct dbf_call *call, va_list *args)
 	return leave(is_written);
 }
 
-notrace debug_entry_t *dbf_log_call(struct dbf_log *log,
+notrace debug_entry_t *dbf_log_call(struct dbf_live_log *log,
 				    const struct dbf_call *call, va_list *args)
 {
 	if (unlikely(!PEEK(dbf_active)))
@@ -251,7 +251,7 @@ notrace debug_entry_t *dbf_log_call(struct dbf_log *log,
 }
 
 /* From write_fixed_arity(). Words pass for whatever @fmt says. */
-static noinline notrace debug_entry_t *write_words(struct dbf_log *log,
+static noinline notrace debug_entry_t *write_words(struct dbf_live_log *log,
 						   unsigned long tag,
 						   unsigned long ip,
 						   const char *fmt, ...)
@@ -399,12 +399,12 @@ static noinline debug_entry_t *write_checked(struct dbf_ring *ring,
 }
 
 /* With preemption off. The data fills one slot, but for @padding bytes. */
-static __always_inline debug_entry_t *write_event(struct dbf_log *log,
+static __always_inline debug_entry_t *write_event(struct dbf_live_log *log,
 						  int level, const void *data,
 						  int length, int padding,
 						  unsigned long ip)
 {
-	struct dbf_storage_area *area = READ_ONCE(log->active);
+	struct dbf_area *area = READ_ONCE(log->active);
 	const struct dbf_index_value *call;
 	enum dbf_ring_kind kind;
 	struct dbf_ring *ring;
@@ -436,7 +436,7 @@ static __always_inline debug_entry_t *write_event(struct dbf_log *log,
 	return finish_checked(ring, slot, position, ONE_SLOT, length);
 }
 
-static noinline notrace debug_entry_t *write_padded(struct dbf_log *log,
+static noinline notrace debug_entry_t *write_padded(struct dbf_live_log *log,
 						    int level, const void *data,
 						    int length,
 						    unsigned long ip)
@@ -452,7 +452,7 @@ static __always_inline debug_entry_t *event(debug_info_t *id, int level,
 					    const void *data, int length,
 					    unsigned long ip)
 {
-	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_live_log *log = dbf_log_of(id);
 
 	if (unlikely(!PEEK(dbf_active)))
 		return NULL;
@@ -507,7 +507,7 @@ static noinline debug_entry_t *write_reserved_words(struct dbf_ring *ring,
 
 /* The rest of write_strings(), from a string or a clock that is not the usual. */
 static noinline debug_entry_t *
-write_strings_slow(struct dbf_log *log, u32 source, unsigned long *word,
+write_strings_slow(struct dbf_live_log *log, u32 source, unsigned long *word,
 		   unsigned int strings, char *tail, const struct module *owner)
 {
 	char *buf = raw_cpu_ptr(dbf_scratch)->first;
@@ -522,7 +522,7 @@ static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_ROOM) <
 
 /* Like write_scratch(), where the word of each %s is still its pointer. */
 static noinline notrace debug_entry_t *
-write_strings(struct dbf_log *log, u32 source, unsigned long *buf,
+write_strings(struct dbf_live_log *log, u32 source, unsigned long *buf,
 	      unsigned int strings, char *tail, const struct module *owner)
 {
 	unsigned long *word = buf + 1;
@@ -568,9 +568,9 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 		  unsigned long f)
 {
 	const int length = (1 + nr_words) * sizeof(long);
-	struct dbf_log *log = dbf_log_of(id);
+	struct dbf_live_log *log = dbf_log_of(id);
 	const struct dbf_index_value *site;
-	struct dbf_storage_area *area;
+	struct dbf_area *area;
 	u32 source, cpu, strings;
 	enum dbf_ring_kind kind;
 	struct dbf_ring *ring;

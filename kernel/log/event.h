@@ -7,8 +7,8 @@
 #include "message/call.h"
 
 /* Any context. The caller has tested the level, and keeps the log alive. */
-debug_entry_t *dbf_log_call(struct dbf_log *log, const struct dbf_call *call,
-			    va_list *args);
+debug_entry_t *dbf_log_call(struct dbf_live_log *log,
+			    const struct dbf_call *call, va_list *args);
 
 static __always_inline const struct module *dbf_owner_of(unsigned long tag)
 {
@@ -30,7 +30,7 @@ dbf_call_of(unsigned long tag, unsigned long ip, const char *fmt)
 	};
 }
 
-static inline bool dbf_log_withholds(const struct dbf_log *log)
+static inline bool dbf_log_withholds(const struct dbf_live_log *log)
 {
 	return !READ_ONCE(log->takes_payload);
 }

@@ -27,7 +27,7 @@ static bool is_taken(const char *name)
 						".status",   ".mark",
 						".kmsg",     ".previous",
 						".incidents" };
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 
 	hash_for_each_possible(names, log, by_name, hash_name(name))
 		if (!strcmp(log->info.name, name))
@@ -66,8 +66,9 @@ static void choose_name(char *name, const char *wanted)
 /* Makes the links that leave the list's node @from lead to its successor. */
 static void relink(struct list_head *from)
 {
-	struct dbf_log *log = list_entry(from, struct dbf_log, in_order);
-	struct dbf_log *to = NULL;
+	struct dbf_live_log *log =
+		list_entry(from, struct dbf_live_log, in_order);
+	struct dbf_live_log *to = NULL;
 	debug_info_t **next = &debug_area_first;
 	u64 *link = &dbf_anchor->first_log;
 
@@ -76,14 +77,14 @@ static void relink(struct list_head *from)
 		link = &log->page->next;
 	}
 	if (from->next != &logs)
-		to = list_entry(from->next, struct dbf_log, in_order);
+		to = list_entry(from->next, struct dbf_live_log, in_order);
 	dbf_page_link(link, to ? to->page : NULL);
 	/* Those who walk without the lock see the log as it was made. */
 	smp_store_release(next, to ? &to->info : NULL);
 }
 
 /* Gives a log a clean name, or the nearest that is free. */
-void dbf_list_take_name(struct dbf_log *log, const char *name)
+void dbf_list_take_name(struct dbf_live_log *log, const char *name)
 {
 	mutex_lock(&list_lock);
 	choose_name(log->info.name, name);
@@ -92,7 +93,7 @@ void dbf_list_take_name(struct dbf_log *log, const char *name)
 	mutex_unlock(&list_lock);
 }
 
-void dbf_list_add(struct dbf_log *log)
+void dbf_list_add(struct dbf_live_log *log)
 {
 	mutex_lock(&list_lock);
 	log->ordinal = ++last_ordinal;
@@ -102,7 +103,7 @@ void dbf_list_add(struct dbf_log *log)
 	mutex_unlock(&list_lock);
 }
 
-void dbf_list_free_name(struct dbf_log *log)
+void dbf_list_free_name(struct dbf_live_log *log)
 {
 	mutex_lock(&list_lock);
 	hash_del(&log->by_name);
@@ -110,7 +111,7 @@ void dbf_list_free_name(struct dbf_log *log)
 }
 
 /* The log must not be freed before the next dbf_quiesce(). */
-void dbf_list_remove(struct dbf_log *log)
+void dbf_list_remove(struct dbf_live_log *log)
 {
 	struct list_head *before;
 
@@ -122,11 +123,12 @@ void dbf_list_remove(struct dbf_log *log)
 }
 
 /* Returns the log that was added after @log, or the first, with a reference. */
-static struct dbf_log *get_next(struct dbf_log *log)
+static struct dbf_live_log *get_next(struct dbf_live_log *log)
 {
 	struct list_head *from =
 		log && !list_empty(&log->in_order) ? &log->in_order : &logs;
-	struct dbf_log *next = list_entry(from, struct dbf_log, in_order);
+	struct dbf_live_log *next =
+		list_entry(from, struct dbf_live_log, in_order);
 
 	list_for_each_entry_continue(next, &logs, in_order) {
 		if (!log || next->ordinal > log->ordinal) {
@@ -138,9 +140,10 @@ static struct dbf_log *get_next(struct dbf_log *log)
 }
 
 /* @call runs under no lock, so its log may be unregistered meanwhile. */
-void dbf_list_for_each(void (*call)(struct dbf_log *log, void *arg), void *arg)
+void dbf_list_for_each(void (*call)(struct dbf_live_log *log, void *arg),
+		       void *arg)
 {
-	struct dbf_log *log = NULL, *next;
+	struct dbf_live_log *log = NULL, *next;
 
 	do {
 		mutex_lock(&list_lock);

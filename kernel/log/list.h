@@ -11,7 +11,7 @@
  */
 extern debug_info_t *debug_area_first;
 
-static inline struct dbf_log *dbf_list_follow(debug_info_t *const *link)
+static inline struct dbf_live_log *dbf_list_follow(debug_info_t *const *link)
 {
 	debug_info_t *id = READ_ONCE(*link);
 
@@ -28,10 +28,11 @@ static inline struct dbf_log *dbf_list_follow(debug_info_t *const *link)
 		if (!dbf_log_has_flag(log, DBF_LOG_KERNEL))
 
 void dbf_list_clean_name(char *name, const char *wanted);
-void dbf_list_take_name(struct dbf_log *log, const char *name);
-void dbf_list_add(struct dbf_log *log);
-void dbf_list_free_name(struct dbf_log *log);
-void dbf_list_remove(struct dbf_log *log);
-void dbf_list_for_each(void (*call)(struct dbf_log *log, void *arg), void *arg);
+void dbf_list_take_name(struct dbf_live_log *log, const char *name);
+void dbf_list_add(struct dbf_live_log *log);
+void dbf_list_free_name(struct dbf_live_log *log);
+void dbf_list_remove(struct dbf_live_log *log);
+void dbf_list_for_each(void (*call)(struct dbf_live_log *log, void *arg),
+		       void *arg);
 
 #endif /* _DBF_LIST_H */

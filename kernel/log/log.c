@@ -18,13 +18,12 @@ static_assert(DBF_MAX_LOG_VIEWS + 3 == DEBUG_MAX_VIEWS);
 
 static atomic_t last_id = ATOMIC_INIT(DBF_OWNER_FIRST_LOG - 1);
 
-static struct dbf_storage_area *writable(struct dbf_storage *storage,
-					 unsigned int area)
+static struct dbf_area *writable(struct dbf_storage *storage, unsigned int area)
 {
 	return storage->nr_pages ? &storage->areas[area] : NULL;
 }
 
-static void change_flags(struct dbf_log *log, u32 flags, bool on)
+static void change_flags(struct dbf_live_log *log, u32 flags, bool on)
 {
 	bool is_slow;
 
@@ -39,7 +38,7 @@ static void change_flags(struct dbf_log *log, u32 flags, bool on)
 	mutex_unlock(&log->lock);
 }
 
-static void copy_level_to_page(struct dbf_log *log)
+static void copy_level_to_page(struct dbf_live_log *log)
 {
 	int level;
 
@@ -53,7 +52,7 @@ static void copy_level_to_page(struct dbf_log *log)
 	dbf_seal_member(log->page->level);
 }
 
-static void note_persistence(struct dbf_log *log)
+static void note_persistence(struct dbf_live_log *log)
 {
 	change_flags(log, DBF_LOG_PERSISTENT,
 		     dbf_region_contains(log->page) &&
@@ -61,7 +60,7 @@ static void note_persistence(struct dbf_log *log)
 }
 
 /* Makes new storage ready for the log's writers. */
-static void adopt(struct dbf_log *log, struct dbf_storage *storage,
+static void adopt(struct dbf_live_log *log, struct dbf_storage *storage,
 		  bool per_cpu)
 {
 	unsigned int i;
@@ -74,8 +73,8 @@ static void adopt(struct dbf_log *log, struct dbf_storage *storage,
 static void switch_storage(struct work_struct *work);
 
 /* Makes a log without a name, and keeps its level. Fails if memory is short. */
-int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
-		 unsigned int buf_size, u32 flags)
+int dbf_log_init(struct dbf_live_log *log, unsigned int pages,
+		 unsigned int nr_areas, unsigned int buf_size, u32 flags)
 {
 	struct dbf_shape shape = { pages, nr_areas, 1, buf_size,
 				   flags & DBF_LOG_PID };
@@ -116,10 +115,10 @@ int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
 }
 
 /* Returns a log without a name, or NULL if memory is short. */
-struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
-			       unsigned int buf_size, u32 flags)
+struct dbf_live_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
+				    unsigned int buf_size, u32 flags)
 {
-	struct dbf_log *log = kzalloc(sizeof(*log), DBF_GFP);
+	struct dbf_live_log *log = kzalloc(sizeof(*log), DBF_GFP);
 
 	if (!log)
 		return NULL;
@@ -131,7 +130,7 @@ struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
 }
 
 /* Makes a static log like any other, and waits out those who found it early. */
-void dbf_log_end_early(struct dbf_log *log)
+void dbf_log_end_early(struct dbf_live_log *log)
 {
 	/* Who sees this sees the log as it was made. */
 	smp_store_release(&log->is_early, false);
@@ -142,7 +141,8 @@ void dbf_log_end_early(struct dbf_log *log)
 
 static void release(struct kref *refs)
 {
-	struct dbf_log *log = container_of(refs, struct dbf_log, refs);
+	struct dbf_live_log *log =
+		container_of(refs, struct dbf_live_log, refs);
 
 	dbf_page_free(log->page);
 	dbf_storage_retire(log->storage);
@@ -151,13 +151,13 @@ static void release(struct kref *refs)
 		kfree(log);
 }
 
-void dbf_log_put(struct dbf_log *log)
+void dbf_log_put(struct dbf_live_log *log)
 {
 	kref_put(&log->refs, release);
 }
 
 /* Ends all writing for good, and waits out whoever uses the log without a lock. */
-void dbf_log_close(struct dbf_log *log)
+void dbf_log_close(struct dbf_live_log *log)
 {
 	down(&log->mover);
 	WRITE_ONCE(log->active, NULL);
@@ -166,7 +166,7 @@ void dbf_log_close(struct dbf_log *log)
 	up(&log->mover);
 }
 
-static int become_mover(struct dbf_log *log)
+static int become_mover(struct dbf_live_log *log)
 {
 	if (down_killable(&log->mover))
 		return -EINTR;
@@ -177,7 +177,7 @@ static int become_mover(struct dbf_log *log)
 }
 
 /* Any context. */
-void dbf_log_set_level(struct dbf_log *log, int level)
+void dbf_log_set_level(struct dbf_live_log *log, int level)
 {
 	WRITE_ONCE(log->info.level, level);
 	if (!dbf_log_is_early(log))
@@ -185,8 +185,8 @@ void dbf_log_set_level(struct dbf_log *log, int level)
 }
 
 /* The entry is marked, so that it can be kept from the driver's own views. */
-bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
-		 const char *text, size_t length)
+bool dbf_log_say(struct dbf_live_log *log, int level, u32 flags,
+		 unsigned long ip, const char *text, size_t length)
 {
 	unsigned long words[2 + DBF_STRING_MAX / sizeof(long)];
 	bool is_written;
@@ -209,7 +209,7 @@ bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
 }
 
 /* Changes the kept area from @old, or from any. Fully ordered if it does. */
-static void change_kept(struct dbf_log *log, int old, int new)
+static void change_kept(struct dbf_live_log *log, int old, int new)
 {
 	int *kept = &log->page->kept_area;
 
@@ -220,10 +220,10 @@ static void change_kept(struct dbf_log *log, int old, int new)
 	dbf_seal_member(*kept);
 }
 
-static struct dbf_storage_area *area_after(const struct dbf_log *log,
-					   const struct dbf_storage_area *area)
+static struct dbf_area *area_after(const struct dbf_live_log *log,
+				   const struct dbf_area *area)
 {
-	struct dbf_storage_area *next = area->next;
+	struct dbf_area *next = area->next;
 
 	return next->number == READ_ONCE(log->page->kept_area) ? next->next :
 								 next;
@@ -233,9 +233,9 @@ static struct dbf_storage_area *area_after(const struct dbf_log *log,
  * Callers that meet in one area move on once; one that meets a resize moves on in
  * the new storage.
  */
-static void move_on(struct dbf_log *log, struct dbf_storage_area *area)
+static void move_on(struct dbf_live_log *log, struct dbf_area *area)
 {
-	struct dbf_storage_area *active = area;
+	struct dbf_area *active = area;
 
 	/* Before the move, so that an exception in a later area sees it. */
 	if (dbf_log_has_flag(log, DBF_LOG_KEEP_FIRST))
@@ -246,7 +246,7 @@ static void move_on(struct dbf_log *log, struct dbf_storage_area *area)
 }
 
 /* After an exception in @area, by its writer. */
-void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
+void dbf_log_leave_area(struct dbf_live_log *log, struct dbf_area *area)
 {
 	/* Otherwise a storm would go round, over the history of its own start. */
 	if (!dbf_log_has_flag(log, DBF_LOG_INCIDENTS))
@@ -256,9 +256,9 @@ void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area)
 }
 
 /* For a writer. Moves a log to its next area, once for each incident. */
-void dbf_log_preserve(struct dbf_log *log, u32 incident)
+void dbf_log_preserve(struct dbf_live_log *log, u32 incident)
 {
-	struct dbf_storage_area *area = READ_ONCE(log->active);
+	struct dbf_area *area = READ_ONCE(log->active);
 
 	if (!area || READ_ONCE(log->incident.last) == incident)
 		return;
@@ -272,9 +272,9 @@ void dbf_log_preserve(struct dbf_log *log, u32 incident)
 }
 
 /* Gives the kept area back once its incident is saved, and keeps a later one's. */
-void dbf_log_release(struct dbf_log *log, u32 saved)
+void dbf_log_release(struct dbf_live_log *log, u32 saved)
 {
-	struct dbf_storage_area *active;
+	struct dbf_area *active;
 
 	if (!dbf_log_has_flag(log, DBF_LOG_INCIDENTS) ||
 	    READ_ONCE(log->incident.kept) > saved)
@@ -296,10 +296,10 @@ void dbf_log_release(struct dbf_log *log, u32 saved)
 	preempt_enable();
 }
 
-static void move_writers(struct dbf_log *log, struct dbf_storage *storage,
+static void move_writers(struct dbf_live_log *log, struct dbf_storage *storage,
 			 bool same_area)
 {
-	struct dbf_storage_area *active = READ_ONCE(log->active), *next;
+	struct dbf_area *active = READ_ONCE(log->active), *next;
 
 	/* The exchange is fully ordered, and so publishes the storage. */
 	do {
@@ -312,7 +312,8 @@ static void move_writers(struct dbf_log *log, struct dbf_storage *storage,
 /* Writers go on throughout, and a dump taken at any point has every entry. */
 static void switch_storage(struct work_struct *work)
 {
-	struct dbf_log *log = container_of(work, struct dbf_log, switch_work);
+	struct dbf_live_log *log =
+		container_of(work, struct dbf_live_log, switch_work);
 	struct dbf_storage *old = log->storage, *new = log->next_storage;
 	bool keep = log->next_keeps_entries && new->nr_pages;
 	unsigned int area, ring;
@@ -345,7 +346,7 @@ static void switch_storage(struct work_struct *work)
 }
 
 /* The caller is the mover, and is so no more on return. */
-static int reshape(struct dbf_log *log, const struct dbf_shape *shape,
+static int reshape(struct dbf_live_log *log, const struct dbf_shape *shape,
 		   bool keep, u32 new_flags)
 {
 	u8 generation = log->storage->table.first->header.generation + 1;
@@ -369,7 +370,7 @@ static int reshape(struct dbf_log *log, const struct dbf_shape *shape,
 	return err;
 }
 
-int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
+int dbf_log_resize(struct dbf_live_log *log, unsigned int pages, bool keep)
 {
 	struct dbf_shape shape;
 	int err = become_mover(log);
@@ -382,7 +383,7 @@ int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep)
 }
 
 /* Rings stay once they are there: followers have cursors in them. */
-static int set_per_cpu(struct dbf_log *log, bool on)
+static int set_per_cpu(struct dbf_live_log *log, bool on)
 {
 	struct dbf_shape shape;
 	int err = become_mover(log);
@@ -401,7 +402,7 @@ static int set_per_cpu(struct dbf_log *log, bool on)
 }
 
 /* For the flags that an operator can set. */
-int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
+int dbf_log_set_flag(struct dbf_live_log *log, u32 flag, bool on)
 {
 	if (flag == DBF_LOG_PER_CPU)
 		return set_per_cpu(log, on);
@@ -414,7 +415,7 @@ int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on)
 }
 
 /* @area is a valid number, or DEBUG_FLUSH_ALL. */
-int dbf_log_flush(struct dbf_log *log, int area)
+int dbf_log_flush(struct dbf_live_log *log, int area)
 {
 	const struct dbf_shape *shape;
 	int err = become_mover(log);
@@ -443,7 +444,7 @@ int dbf_log_flush(struct dbf_log *log, int area)
 }
 
 /* Frees the slots of writers that died in an oops. */
-void dbf_log_reclaim(struct dbf_log *log)
+void dbf_log_reclaim(struct dbf_live_log *log)
 {
 	unsigned int i;
 
@@ -455,7 +456,7 @@ void dbf_log_reclaim(struct dbf_log *log)
 }
 
 /* The caller holds the log's lock, or runs like a writer. */
-struct dbf_log_totals dbf_log_totals(const struct dbf_log *log)
+struct dbf_log_totals dbf_log_totals(const struct dbf_live_log *log)
 {
 	const struct dbf_storage *storage = READ_ONCE(log->storage);
 	struct dbf_log_totals totals = {};

@@ -8,13 +8,13 @@
 #include <linux/semaphore.h>
 #include <linux/workqueue.h>
 
-#include "base/builtin.h"
+#include "base/vmlinux.h"
 #include "log/ratelimit.h"
 #include "log/storage.h"
 
 /* A registered view. Its place is free while view is NULL. */
-struct dbf_view {
-	struct dbf_log *log;
+struct dbf_view_file {
+	struct dbf_live_log *log;
 	struct debug_view *view;
 	bool sized;
 	struct dentry *file;
@@ -22,11 +22,11 @@ struct dbf_view {
 	unsigned long addresses[5];
 };
 
-struct dbf_log {
+struct dbf_live_log {
 	/* First, so that the name of a static log can be an alias. */
 	debug_info_t info;
 	/* Where writers go; NULL without pages, and once the log is closed. */
-	struct dbf_storage_area *active;
+	struct dbf_area *active;
 	/* buf_size, or -1 if every entry has to take the slow path. */
 	int fast_size;
 	/* In a struct dbf_static_log, which begins like this structure. */
@@ -59,7 +59,7 @@ struct dbf_log {
 
 	/* Protects views. Held while a view's file is removed; outside lock. */
 	struct mutex views_lock;
-	struct dbf_view views[DBF_MAX_LOG_VIEWS];
+	struct dbf_view_file views[DBF_MAX_LOG_VIEWS];
 	/* Held around any view's input_proc. */
 	struct mutex input_lock;
 	struct dentry *views_dir;
@@ -69,8 +69,8 @@ struct dbf_log {
 	/* Optional: fetches a log's entries from elsewhere, for a reader. */
 	void (*catch_up)(void);
 	/* Optional: is called by the writer of each exception. */
-	void (*at_exception)(struct dbf_log *log,
-			     const struct dbf_storage_area *area);
+	void (*at_exception)(struct dbf_live_log *log,
+			     const struct dbf_area *area);
 	/* Incidents, by their numbers. */
 	struct {
 		u32 last; /* that has moved the log, */
@@ -105,58 +105,58 @@ struct dbf_log_totals {
 	u64 overwritten;
 };
 
-int dbf_log_init(struct dbf_log *log, unsigned int pages, unsigned int nr_areas,
-		 unsigned int buf_size, u32 flags);
-void dbf_log_end_early(struct dbf_log *log);
-struct dbf_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
-			       unsigned int buf_size, u32 flags);
-void dbf_log_put(struct dbf_log *log);
-void dbf_log_close(struct dbf_log *log);
-void dbf_log_set_level(struct dbf_log *log, int level);
-int dbf_log_set_flag(struct dbf_log *log, u32 flag, bool on);
-int dbf_log_resize(struct dbf_log *log, unsigned int pages, bool keep);
-int dbf_log_flush(struct dbf_log *log, int area);
-void dbf_log_reclaim(struct dbf_log *log);
-void dbf_log_leave_area(struct dbf_log *log, struct dbf_storage_area *area);
-void dbf_log_preserve(struct dbf_log *log, u32 incident);
-void dbf_log_release(struct dbf_log *log, u32 saved);
-struct dbf_log_totals dbf_log_totals(const struct dbf_log *log);
+int dbf_log_init(struct dbf_live_log *log, unsigned int pages,
+		 unsigned int nr_areas, unsigned int buf_size, u32 flags);
+void dbf_log_end_early(struct dbf_live_log *log);
+struct dbf_live_log *dbf_log_create(unsigned int pages, unsigned int nr_areas,
+				    unsigned int buf_size, u32 flags);
+void dbf_log_put(struct dbf_live_log *log);
+void dbf_log_close(struct dbf_live_log *log);
+void dbf_log_set_level(struct dbf_live_log *log, int level);
+int dbf_log_set_flag(struct dbf_live_log *log, u32 flag, bool on);
+int dbf_log_resize(struct dbf_live_log *log, unsigned int pages, bool keep);
+int dbf_log_flush(struct dbf_live_log *log, int area);
+void dbf_log_reclaim(struct dbf_live_log *log);
+void dbf_log_leave_area(struct dbf_live_log *log, struct dbf_area *area);
+void dbf_log_preserve(struct dbf_live_log *log, u32 incident);
+void dbf_log_release(struct dbf_live_log *log, u32 saved);
+struct dbf_log_totals dbf_log_totals(const struct dbf_live_log *log);
 
 /* Any context. For what dbf puts in a driver's log, cut at DBF_STRING_MAX. */
-bool dbf_log_say(struct dbf_log *log, int level, u32 flags, unsigned long ip,
-		 const char *text, size_t length);
+bool dbf_log_say(struct dbf_live_log *log, int level, u32 flags,
+		 unsigned long ip, const char *text, size_t length);
 
 /* In event.c. For a writer of dbf's own, which no stop of all logs affects. */
-bool dbf_log_write_message(struct dbf_log *log, u32 source, u64 stamp,
+bool dbf_log_write_message(struct dbf_live_log *log, u32 source, u64 stamp,
 			   u32 flags, const void *data, size_t length);
 
-static __always_inline struct dbf_log *dbf_log_of(debug_info_t *id)
+static __always_inline struct dbf_live_log *dbf_log_of(debug_info_t *id)
 {
-	return container_of(id, struct dbf_log, info);
+	return container_of(id, struct dbf_live_log, info);
 }
 
-static __always_inline bool dbf_log_is_early(const struct dbf_log *log)
+static __always_inline bool dbf_log_is_early(const struct dbf_live_log *log)
 {
 	/* Pairs with the release in dbf_log_end_early(). */
 	return DBF_BUILT_IN && unlikely(smp_load_acquire(&log->is_early));
 }
 
-static inline void dbf_log_get(struct dbf_log *log)
+static inline void dbf_log_get(struct dbf_live_log *log)
 {
 	kref_get(&log->refs);
 }
 
-static inline u32 dbf_log_id(const struct dbf_log *log)
+static inline u32 dbf_log_id(const struct dbf_live_log *log)
 {
 	return log->page->header.owner;
 }
 
-static inline bool dbf_log_has_flag(const struct dbf_log *log, u32 flag)
+static inline bool dbf_log_has_flag(const struct dbf_live_log *log, u32 flag)
 {
 	return READ_ONCE(log->page->flags) & flag;
 }
 
-static inline bool dbf_log_is_closed(const struct dbf_log *log)
+static inline bool dbf_log_is_closed(const struct dbf_live_log *log)
 {
 	return dbf_log_has_flag(log, DBF_LOG_CLOSED);
 }

@@ -186,7 +186,7 @@ static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
 	}
 }
 
-struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log,
+struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 				       enum dbf_snapshot_kind kind,
 				       const u64 *cursors,
 				       unsigned int nr_rings)
@@ -268,7 +268,7 @@ static u32 await_entry(struct dbf_snapshot *snapshot,
 static void step(struct dbf_snapshot *snapshot, struct dbf_part *part)
 {
 	const struct dbf_ring *live = live_ring(snapshot, part);
-	struct dbf_cursor *cursor = &part->cursor;
+	struct dbf_ring_cursor *cursor = &part->cursor;
 	struct dbf_range *range = &cursor->range;
 	u64 oldest;
 
@@ -293,7 +293,7 @@ static void step(struct dbf_snapshot *snapshot, struct dbf_part *part)
 }
 
 static bool read_entry(struct dbf_snapshot *snapshot, struct dbf_part *part,
-		       struct dbf_entry *entry, size_t room)
+		       struct dbf_ring_entry *entry, size_t room)
 {
 	if (dbf_cursor_read(&part->cursor, entry, room))
 		return true;
@@ -306,7 +306,7 @@ static bool read_entry(struct dbf_snapshot *snapshot, struct dbf_part *part,
 static bool peek(struct dbf_snapshot *snapshot, struct dbf_part *part,
 		 bool needs_time)
 {
-	struct dbf_entry head;
+	struct dbf_ring_entry head;
 
 	while (!part->cursor.slots &&
 	       part->cursor.range.start < part->cursor.range.end) {
@@ -342,7 +342,7 @@ static struct dbf_part *choose_part(struct dbf_snapshot *snapshot)
 
 static int make_room(struct dbf_snapshot *snapshot, size_t size)
 {
-	struct dbf_entry *entry;
+	struct dbf_ring_entry *entry;
 
 	if (size <= snapshot->room)
 		return 0;
@@ -356,7 +356,7 @@ static int make_room(struct dbf_snapshot *snapshot, size_t size)
 	return 0;
 }
 
-const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
+const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
 {
 	struct dbf_part *part;
 	unsigned int index;
@@ -379,11 +379,11 @@ const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
 
 /* Returns whether a part has slots before @end that nothing has covered. */
 static bool take_gap(struct dbf_snapshot *snapshot, unsigned int index, u64 end,
-		     struct dbf_gap *gap)
+		     struct dbf_ring_gap *gap)
 {
 	struct dbf_part *part = &snapshot->parts[index];
 
-	*gap = (struct dbf_gap){
+	*gap = (struct dbf_ring_gap){
 		.area = index / snapshot->shape.nr_rings,
 		.ring = index % snapshot->shape.nr_rings,
 		.sequence = part->covered,
@@ -395,11 +395,11 @@ static bool take_gap(struct dbf_snapshot *snapshot, unsigned int index, u64 end,
 	return gap->slots;
 }
 
-const struct dbf_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
-					    struct dbf_gap *gap)
+const struct dbf_ring_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
+						 struct dbf_ring_gap *gap)
 {
-	const struct dbf_entry *entry = snapshot->held ?:
-						dbf_snapshot_next(snapshot);
+	const struct dbf_ring_entry *entry =
+		snapshot->held ?: dbf_snapshot_next(snapshot);
 	unsigned int first_open, *done = &snapshot->parts_done;
 
 	gap->slots = 0;

@@ -12,13 +12,13 @@ struct dbf_part {
 
 	/* private: */
 	struct dbf_ring *copy;
-	struct dbf_cursor cursor; /* at the next entry, if it has slots */
+	struct dbf_ring_cursor cursor; /* at the next entry, if it has slots */
 	u64 time; /* of that entry, but only in a merge */
 	u64 covered; /* the first slot in no entry or gap that was handed out */
 };
 
 /* Slots of one ring that are lost. */
-struct dbf_gap {
+struct dbf_ring_gap {
 	unsigned int area, ring;
 	u64 sequence, slots;
 	bool is_overwritten;
@@ -43,9 +43,9 @@ struct dbf_snapshot {
 	struct dbf_copy *copy;
 	unsigned long deadline;
 	unsigned int area;
-	struct dbf_entry *entry;
+	struct dbf_ring_entry *entry;
 	size_t room;
-	const struct dbf_entry
+	const struct dbf_ring_entry
 		*held; /* back, while the gaps before it go first */
 	unsigned int parts_done;
 
@@ -57,7 +57,7 @@ struct dbf_snapshot {
  * A follower's first unread slots are in cursors[ring * nr_areas + area], for
  * its first @nr_rings rings. Returns NULL if memory is short.
  */
-struct dbf_snapshot *dbf_snapshot_take(struct dbf_log *log,
+struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 				       enum dbf_snapshot_kind kind,
 				       const u64 *cursors,
 				       unsigned int nr_rings);
@@ -67,13 +67,13 @@ void dbf_snapshot_free(struct dbf_snapshot *snapshot);
  * Returns an entry that is valid until the next call, or NULL at the end, or an
  * error pointer, after which the call may be repeated.
  */
-const struct dbf_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot);
+const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot);
 
 /*
  * The same for a follower, with the gaps: one is in @gap if this returns NULL, and
  * at the end that has no slots.
  */
-const struct dbf_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
-					    struct dbf_gap *gap);
+const struct dbf_ring_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
+						 struct dbf_ring_gap *gap);
 
 #endif /* _DBF_SNAPSHOT_H */

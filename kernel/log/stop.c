@@ -43,7 +43,8 @@ static void forget_stop(void)
 }
 
 /* Any context. The first reason stands. */
-void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words)
+void dbf_stop_logging(enum dbf_stop_reason reason, unsigned long ip,
+		      const char *words)
 {
 	if (!READ_ONCE(dbf_stoppable) || !xchg(&dbf_active, 0))
 		return;
@@ -62,11 +63,11 @@ void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words)
 
 void dbf_stop_all(void)
 {
-	dbf_stop(DBF_STOP_DRIVER, _RET_IP_, "");
+	dbf_stop_logging(DBF_STOP_DRIVER, _RET_IP_, "");
 }
 EXPORT_SYMBOL(dbf_stop_all);
 
-static void reclaim(struct dbf_log *log, void *unused)
+static void reclaim(struct dbf_live_log *log, void *unused)
 {
 	dbf_log_reclaim(log);
 }
@@ -99,7 +100,7 @@ static void start(void)
 	if (!READ_ONCE(dbf_active)) {
 		recover();
 		forget_stop();
-		/* Fully ordered, for dbf_stop() and dbf_stop_at_oops(). */
+		/* Fully ordered, for dbf_stop_logging() and dbf_stop_at_oops(). */
 		xchg(&dbf_active, 1);
 		/* An oops that came in between has left it to us. */
 		recover();
@@ -112,7 +113,7 @@ void dbf_stop_at_oops(unsigned long ip, const char *words)
 {
 	struct dbf_incident *stop = &dbf_anchor->stop;
 
-	dbf_stop(DBF_STOP_OOPS, ip, words);
+	dbf_stop_logging(DBF_STOP_OOPS, ip, words);
 	/* A stop at an oops that was only overheard lacks its place. */
 	if (READ_ONCE(stop->reason) == DBF_STOP_OOPS && !stop->ip) {
 		dbf_cause_record(stop, DBF_STOP_OOPS, ip, words);
@@ -148,7 +149,7 @@ static int handle_sysctl(dbf_ctl_table *table, int write, void *buffer,
 	else if (*value == '1')
 		start();
 	else
-		dbf_stop(DBF_STOP_SYSCTL, 0, "");
+		dbf_stop_logging(DBF_STOP_SYSCTL, 0, "");
 	*position += *length;
 	return 0;
 }

@@ -12,7 +12,8 @@ extern int dbf_stoppable;
 int dbf_stop_init(void);
 void dbf_stop_exit(void);
 
-void dbf_stop(enum dbf_stop_reason reason, unsigned long ip, const char *words);
+void dbf_stop_logging(enum dbf_stop_reason reason, unsigned long ip,
+		      const char *words);
 void dbf_stop_at_oops(unsigned long ip, const char *words);
 
 #endif /* _DBF_STOP_H */

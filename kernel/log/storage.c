@@ -116,7 +116,7 @@ static int add_rings(struct dbf_storage *storage)
 						    i % shape->nr_rings));
 	}
 	for (i = 0; i < shape->nr_areas; i++)
-		storage->areas[i] = (struct dbf_storage_area){
+		storage->areas[i] = (struct dbf_area){
 			.rings = storage->rings + i * shape->nr_rings,
 			.number = i,
 			.next = &storage->areas[(i + 1) % shape->nr_areas],

@@ -16,11 +16,11 @@ struct dbf_shape {
 	bool has_pid;
 };
 
-struct dbf_storage_area {
+struct dbf_area {
 	struct dbf_ring *rings;
 	unsigned int cpu_mask; /* from a CPU's number to its ring's */
 	unsigned int number;
-	struct dbf_storage_area *next; /* where an exception moves on to */
+	struct dbf_area *next; /* where an exception moves on to */
 };
 
 /* One generation of a log's memory. A resize replaces all of it. */
@@ -32,7 +32,7 @@ struct dbf_storage {
 	struct dbf_ring_page *pages;
 	unsigned long nr_pages;
 	struct dbf_ring *rings; /* area by area */
-	struct dbf_storage_area areas[];
+	struct dbf_area areas[];
 };
 
 bool dbf_storage_is_too_large(const struct dbf_shape *shape);

@@ -3,7 +3,7 @@
 #ifndef _DBF_DICTIONARY_H
 #define _DBF_DICTIONARY_H
 
-#include "base/builtin.h"
+#include "base/vmlinux.h"
 #include "message/arena.h"
 #include "message/call.h"
 #include "message/index.h"

@@ -158,7 +158,7 @@ const char *dbf_fields_describe(struct dbf_log_page *page,
 
 size_t dbf_fields_render(char *out, size_t size,
 			 const struct dbf_log_page *page,
-			 const struct dbf_entry *entry)
+			 const struct dbf_ring_entry *entry)
 {
 	struct dbf_output line = { out, size - sizeof(DBF_CUT_MARK) - 1 };
 	struct dbf_field_cases cases = {};

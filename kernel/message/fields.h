@@ -15,6 +15,6 @@ const char *dbf_fields_describe(struct dbf_log_page *page,
 /* Any context. Returns the length of the text, or 0 if the entry is no record. */
 size_t dbf_fields_render(char *out, size_t size,
 			 const struct dbf_log_page *page,
-			 const struct dbf_entry *entry);
+			 const struct dbf_ring_entry *entry);
 
 #endif /* _DBF_FIELDS_H */

@@ -12,12 +12,13 @@
 #define PLACES_TO_TRY 8
 #define BEING_FILLED 1 /* no id is odd */
 
-struct dbf_name dbf_names[DBF_NR_NAMES];
+struct dbf_known_name dbf_names[DBF_NR_NAMES];
 u32 dbf_name_hints[DBF_NR_NAMES];
 
 static_assert(sizeof(dbf_names) <= U16_MAX);
 
-static bool fill(struct dbf_name *name, const unsigned long *words, u32 length)
+static bool fill(struct dbf_known_name *name, const unsigned long *words,
+		 u32 length)
 {
 	u32 id;
 
@@ -47,7 +48,7 @@ static u32 find_or_add(const char *text)
 		hash = hash_long(hash + words[i], 32);
 	number = hash_32(hash, DBF_NAME_BITS);
 	for (i = 0; i < PLACES_TO_TRY; i++) {
-		struct dbf_name *name;
+		struct dbf_known_name *name;
 
 		number = (number + 1) % DBF_NR_NAMES ?: 1;
 		name = &dbf_names[number];

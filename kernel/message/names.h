@@ -14,26 +14,26 @@
 #define DBF_NAME_WORDS (32 / sizeof(long))
 
 /* Never changes once it has an id. */
-struct dbf_name {
+struct dbf_known_name {
 	unsigned long words[DBF_NAME_WORDS]; /* the text, and zeros */
 	unsigned long mask; /* of the last word's bytes, up to the NUL */
 	u32 last; /* the offset of that word */
 	u32 id; /* of the same text in the dictionary */
 };
 
-extern struct dbf_name dbf_names[DBF_NR_NAMES] DBF_LOCAL;
+extern struct dbf_known_name dbf_names[DBF_NR_NAMES] DBF_LOCAL;
 /* By the hash of an address: the offsets of the last two names that lay there. */
 extern u32 dbf_name_hints[DBF_NR_NAMES] DBF_LOCAL;
 
 const char *dbf_names_search(const char *text, u32 *hint);
 void dbf_names_reset(void);
 
-static __always_inline struct dbf_name *dbf_name_at(u32 offset)
+static __always_inline struct dbf_known_name *dbf_name_at(u32 offset)
 {
 	return (void *)dbf_names + offset;
 }
 
-static __always_inline bool dbf_name_matches(const struct dbf_name *name,
+static __always_inline bool dbf_name_matches(const struct dbf_known_name *name,
 					     const char *text)
 {
 #ifdef CONFIG_DCACHE_WORD_ACCESS
@@ -62,7 +62,8 @@ static __always_inline const char *dbf_names_find(const char *text)
 	u32 *hint =
 		&dbf_name_hints[hash_32((unsigned long)text, DBF_NAME_BITS)];
 	/* Pairs with the release in dbf_names_search(). */
-	const struct dbf_name *name = dbf_name_at((u16)smp_load_acquire(hint));
+	const struct dbf_known_name *name =
+		dbf_name_at((u16)smp_load_acquire(hint));
 
 	OPTIMIZER_HIDE_VAR(name);
 	if (likely(dbf_name_matches(name, text)))
@@ -78,7 +79,7 @@ static __always_inline bool dbf_is_stored_name(const char *text)
 
 static __always_inline u32 dbf_name_id(const char *stored)
 {
-	return ((const struct dbf_name *)stored)->id;
+	return ((const struct dbf_known_name *)stored)->id;
 }
 
 #endif /* _DBF_NAMES_H */

@@ -13,7 +13,7 @@
 #include "view/printer.h"
 
 /* Destroy the printer also if this fails. */
-int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
+int dbf_printer_init(struct dbf_printer *printer, struct dbf_live_log *log,
 		     struct debug_view *view, bool sized, bool show_callers,
 		     enum dbf_snapshot_kind order)
 {
@@ -66,7 +66,7 @@ size_t dbf_printer_prolog(struct dbf_printer *printer)
 }
 
 /* Fills in all that a view sees of an entry but its data. Any context. */
-void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
+void dbf_printer_decode(debug_entry_t *line, const struct dbf_ring_entry *entry)
 {
 	u32 caller = DBF_SOURCE_CALLER(entry->source);
 
@@ -84,7 +84,7 @@ void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry)
 
 /* A driver's own view may take any entry for one of the driver's records. */
 static bool is_hidden(const struct dbf_printer *printer,
-		      const struct dbf_entry *entry)
+		      const struct dbf_ring_entry *entry)
 {
 	const u32 foreign = DBF_STRING_COPY | DBF_STRING_FOREIGN;
 	const struct dbf_abi *abi = printer->abi;
@@ -102,7 +102,7 @@ static bool is_hidden(const struct dbf_printer *printer,
 /* Takes the next entry in hand. Returns 1, or 0 at the end, or an error. */
 int dbf_printer_start(struct dbf_printer *printer)
 {
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	size_t length = 0;
 
 	do {

@@ -17,7 +17,7 @@ struct dbf_printer {
 	bool show_callers;
 
 	/* The entry in hand, and the line of it that the callbacks see. */
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	debug_entry_t *line;
 	char *text;
 	const u8 *rest;
@@ -27,14 +27,15 @@ struct dbf_printer {
 	bool header_is_done;
 };
 
-int dbf_printer_init(struct dbf_printer *printer, struct dbf_log *log,
+int dbf_printer_init(struct dbf_printer *printer, struct dbf_live_log *log,
 		     struct debug_view *view, bool sized, bool show_callers,
 		     enum dbf_snapshot_kind order);
 void dbf_printer_destroy(struct dbf_printer *printer);
 size_t dbf_printer_prolog(struct dbf_printer *printer);
 int dbf_printer_start(struct dbf_printer *printer);
 size_t dbf_printer_next(struct dbf_printer *printer);
-void dbf_printer_decode(debug_entry_t *line, const struct dbf_entry *entry);
+void dbf_printer_decode(debug_entry_t *line,
+			const struct dbf_ring_entry *entry);
 
 /* Whether dbf_printer_next() has another piece of the entry in hand. */
 static inline bool dbf_printer_has_next(const struct dbf_printer *printer)

@@ -88,7 +88,8 @@ static void save_stop(struct dbf_saved *file, bool with_words)
 	dbf_saved_end_chunk(file);
 }
 
-static void save_description(struct dbf_coredump *dump, struct dbf_log *log)
+static void save_description(struct dbf_coredump *dump,
+			     struct dbf_live_log *log)
 {
 	struct dbf_log_page *page = log->page;
 	struct dbf_saved *file = &dump->file;
@@ -128,7 +129,8 @@ static void save_description(struct dbf_coredump *dump, struct dbf_log *log)
 	mutex_unlock(&log->lock);
 }
 
-static void put_entry(struct dbf_coredump *dump, const struct dbf_entry *entry)
+static void put_entry(struct dbf_coredump *dump,
+		      const struct dbf_ring_entry *entry)
 {
 	u32 caller = DBF_SOURCE_CALLER(entry->source);
 	u32 name = dbf_dictionary_caller(caller)->name;
@@ -170,8 +172,8 @@ static void save_records(struct dbf_coredump *dump,
 			 struct dbf_snapshot *snapshot)
 {
 	struct dbf_saved *file = &dump->file;
-	const struct dbf_entry *entry;
-	struct dbf_gap gap;
+	const struct dbf_ring_entry *entry;
+	struct dbf_ring_gap gap;
 
 	begin_log_chunk(dump, DBF_CHUNK_RECORDS);
 	while (!file->failed) {
@@ -197,7 +199,7 @@ static void save_records(struct dbf_coredump *dump,
 	dbf_saved_end_chunk(file);
 }
 
-static void save_log(struct dbf_coredump *dump, struct dbf_log *log)
+static void save_log(struct dbf_coredump *dump, struct dbf_live_log *log)
 {
 	struct dbf_snapshot *snapshot =
 		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, NULL, 0);
@@ -209,7 +211,7 @@ static void save_log(struct dbf_coredump *dump, struct dbf_log *log)
 	dump->nr_logs++;
 }
 
-static void save_if_of_driver(struct dbf_log *log, void *arg)
+static void save_if_of_driver(struct dbf_live_log *log, void *arg)
 {
 	struct dbf_coredump *dump = arg;
 
@@ -219,7 +221,7 @@ static void save_if_of_driver(struct dbf_log *log, void *arg)
 		save_log(dump, log);
 }
 
-static void save_if_of_kernel(struct dbf_log *log, void *dump)
+static void save_if_of_kernel(struct dbf_live_log *log, void *dump)
 {
 	if (dbf_log_has_flag(log, DBF_LOG_DMESG | DBF_LOG_INCIDENT_LIST))
 		save_log(dump, log);

@@ -71,7 +71,7 @@ static void update_with_the_same_cycles_is_withheld(struct kunit *test)
 /* It lasts, so this suite comes last. */
 static void clock_that_disagrees_is_given_up_for_good(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 1, 1, 4);
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 4);
 	u64 before;
 
 	if (!clock_becomes(DBF_CLOCK_COUNTER))

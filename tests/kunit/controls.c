@@ -10,11 +10,11 @@
 #define AREAS 12
 
 struct panel {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	char __user *user_page;
 };
 
-static struct dbf_log *log_of(struct kunit *test)
+static struct dbf_live_log *log_of(struct kunit *test)
 {
 	return ((struct panel *)test->priv)->log;
 }

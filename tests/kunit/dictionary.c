@@ -145,7 +145,7 @@ static void ids_stay_the_same_as_the_dictionary_grows(struct kunit *test)
 }
 
 static const struct dbf_caller *first_caller(struct kunit *test,
-					     struct dbf_log *log)
+					     struct dbf_live_log *log)
 {
 	return dbf_dictionary_caller(
 		DBF_SOURCE_CALLER(fixture_first(test, log)->source));
@@ -154,7 +154,7 @@ static const struct dbf_caller *first_caller(struct kunit *test,
 static void full_arena_loses_names_but_no_message(struct kunit *test)
 {
 	struct taken_message *message = fixture_alloc(test, sizeof(*message));
-	struct dbf_log *log = fixture_log(test, 1, 1, 32);
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 32);
 	static const char known[] = "known %s";
 
 	add_constant(known);
@@ -189,7 +189,7 @@ static void fill_index(struct dbf_index *index)
 static void full_index_counts_unknown_callers_and_recovers(struct kunit *test)
 {
 	struct taken_message *message = fixture_alloc(test, sizeof(*message));
-	struct dbf_log *log = fixture_log(test, 1, 1, 32);
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 32);
 
 	/* The request for growth is an interrupt. */
 	local_irq_disable();
@@ -211,7 +211,7 @@ static void full_index_counts_unknown_callers_and_recovers(struct kunit *test)
 static void caller_ids_run_out_rather_than_wrap(struct kunit *test)
 {
 	const u32 last = DBF_SOURCE_CALLER(U32_MAX);
-	struct dbf_log *log = fixture_log(test, 1, 1, 8);
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 8);
 	u32 i = 0;
 
 	while (add_caller_patiently(test, NOWHERE(i)) < last)

@@ -54,8 +54,8 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 
 KUNIT_DEFINE_ACTION_WRAPPER(unregister_log, debug_unregister, debug_info_t *);
 
-struct dbf_log *fixture_log(struct kunit *test, int pages, int nr_areas,
-			    int buf_size)
+struct dbf_live_log *fixture_log(struct kunit *test, int pages, int nr_areas,
+				 int buf_size)
 {
 	debug_info_t *id = debug_register("log", pages, nr_areas, buf_size);
 
@@ -69,7 +69,8 @@ KUNIT_DEFINE_ACTION_WRAPPER(free_snapshot, dbf_snapshot_free,
 			    struct dbf_snapshot *);
 
 /* With a @cursor, that of a follower of a log with one ring. */
-struct dbf_snapshot *fixture_snapshot(struct kunit *test, struct dbf_log *log,
+struct dbf_snapshot *fixture_snapshot(struct kunit *test,
+				      struct dbf_live_log *log,
 				      const u64 *cursor)
 {
 	struct dbf_snapshot *snapshot = dbf_snapshot_take(
@@ -81,16 +82,17 @@ struct dbf_snapshot *fixture_snapshot(struct kunit *test, struct dbf_log *log,
 	return snapshot;
 }
 
-const struct dbf_entry *fixture_next(struct kunit *test,
-				     struct dbf_snapshot *snapshot)
+const struct dbf_ring_entry *fixture_next(struct kunit *test,
+					  struct dbf_snapshot *snapshot)
 {
-	const struct dbf_entry *entry = dbf_snapshot_next(snapshot);
+	const struct dbf_ring_entry *entry = dbf_snapshot_next(snapshot);
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
 	return entry;
 }
 
-const struct dbf_entry *fixture_first(struct kunit *test, struct dbf_log *log)
+const struct dbf_ring_entry *fixture_first(struct kunit *test,
+					   struct dbf_live_log *log)
 {
 	return fixture_next(test, fixture_snapshot(test, log, NULL));
 }
@@ -105,11 +107,11 @@ struct module *fixture_module(struct kunit *test, void *rodata, size_t size)
 	return owner;
 }
 
-const char *fixture_entries(struct kunit *test, struct dbf_log *log)
+const char *fixture_entries(struct kunit *test, struct dbf_live_log *log)
 {
 	struct dbf_snapshot *snapshot = fixture_snapshot(test, log, NULL);
 	char *text = fixture_alloc(test, PAGE_SIZE);
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	size_t length = 0;
 
 	while (!IS_ERR_OR_NULL(entry = dbf_snapshot_next(snapshot)))
@@ -120,12 +122,12 @@ const char *fixture_entries(struct kunit *test, struct dbf_log *log)
 	return strim(text);
 }
 
-void fixture_take_message(struct kunit *test, struct dbf_log *log,
+void fixture_take_message(struct kunit *test, struct dbf_live_log *log,
 			  struct taken_message *message)
 {
 	struct dbf_snapshot *snapshot =
 		dbf_snapshot_take(log, DBF_SNAPSHOT_IN_ORDER, NULL, 0);
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	unsigned long format = 0;
 	bool is_one_message;
 

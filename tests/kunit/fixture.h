@@ -14,13 +14,15 @@
 void *fixture_alloc(struct kunit *test, size_t size);
 struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 			      u32 buf_size);
-struct dbf_log *fixture_log(struct kunit *test, int pages, int nr_areas,
-			    int buf_size);
-struct dbf_snapshot *fixture_snapshot(struct kunit *test, struct dbf_log *log,
+struct dbf_live_log *fixture_log(struct kunit *test, int pages, int nr_areas,
+				 int buf_size);
+struct dbf_snapshot *fixture_snapshot(struct kunit *test,
+				      struct dbf_live_log *log,
 				      const u64 *cursor);
-const struct dbf_entry *fixture_next(struct kunit *test,
-				     struct dbf_snapshot *snapshot);
-const struct dbf_entry *fixture_first(struct kunit *test, struct dbf_log *log);
+const struct dbf_ring_entry *fixture_next(struct kunit *test,
+					  struct dbf_snapshot *snapshot);
+const struct dbf_ring_entry *fixture_first(struct kunit *test,
+					   struct dbf_live_log *log);
 struct module *fixture_module(struct kunit *test, void *rodata, size_t size);
 
 /* The .init of suites that log: each case starts with an empty dictionary. */
@@ -42,7 +44,7 @@ extern typeof(dbf_ring_init) fixture_init_copy;
 extern typeof(dbf_ring_pending) fixture_ask_pending;
 
 /* A log's entries as "AREA:TEXT ...", with a '*' behind an exception. */
-const char *fixture_entries(struct kunit *test, struct dbf_log *log);
+const char *fixture_entries(struct kunit *test, struct dbf_live_log *log);
 
 /* Renders the only entry of a log, a message, and flushes the log. */
 struct taken_message {
@@ -52,7 +54,7 @@ struct taken_message {
 	bool was_rendered_at_the_call;
 };
 
-void fixture_take_message(struct kunit *test, struct dbf_log *log,
+void fixture_take_message(struct kunit *test, struct dbf_live_log *log,
 			  struct taken_message *message);
 
 /* Random numbers that repeat. The module parameter "seed" picks others. */

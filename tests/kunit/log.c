@@ -14,7 +14,8 @@
 #define EXPECT_LOG(log, expected) \
 	KUNIT_EXPECT_STREQ(test, fixture_entries(test, log), expected)
 
-static struct dbf_log *small_log(struct kunit *test, int pages, int nr_areas)
+static struct dbf_live_log *small_log(struct kunit *test, int pages,
+				      int nr_areas)
 {
 	if (THIRD > DBF_MAX_BUF_SIZE)
 		kunit_skip(test, "pages are too large");
@@ -22,7 +23,7 @@ static struct dbf_log *small_log(struct kunit *test, int pages, int nr_areas)
 }
 
 /* An event for each small letter, and an exception for each capital. */
-static void play(struct dbf_log *log, const char *letters)
+static void play(struct dbf_live_log *log, const char *letters)
 {
 	for (; *letters; letters++)
 		if (*letters >= 'a')
@@ -33,8 +34,8 @@ static void play(struct dbf_log *log, const char *letters)
 
 static void entry_records_time_level_and_cpu(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 1, 1, 4);
-	const struct dbf_entry *entry;
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 4);
+	const struct dbf_ring_entry *entry;
 	u64 before, after;
 	int cpu = get_cpu();
 
@@ -52,10 +53,10 @@ static void entry_records_time_level_and_cpu(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, *(u32 *)entry->data, 0x12345678);
 }
 
-static void expect_padded(struct kunit *test, struct dbf_log *log,
+static void expect_padded(struct kunit *test, struct dbf_live_log *log,
 			  const u8 *data, int length)
 {
-	const struct dbf_entry *entry = fixture_first(test, log);
+	const struct dbf_ring_entry *entry = fixture_first(test, log);
 
 	KUNIT_ASSERT_EQ(test, entry->size, roundup(length, log->info.buf_size));
 	KUNIT_EXPECT_MEMEQ(test, entry->data, data, length);
@@ -73,7 +74,8 @@ static void lengths_known_when_compiling_pad_and_split(struct kunit *test)
 	for (i = 0; i < PAGE_SIZE; i++)
 		data[i] = i % 255 + 1;
 	for (i = 0; i < ARRAY_SIZE(buf_sizes); i++) {
-		struct dbf_log *log = fixture_log(test, 1, 1, buf_sizes[i]);
+		struct dbf_live_log *log =
+			fixture_log(test, 1, 1, buf_sizes[i]);
 
 		/* No slot is left with zeros that would pass for padding. */
 		debug_event(&log->info, 0, data, PAGE_SIZE);
@@ -93,7 +95,7 @@ static void lengths_known_when_compiling_pad_and_split(struct kunit *test)
 
 static void level_filters_and_shows_in_the_logs_page(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 
 	KUNIT_EXPECT_NOT_NULL(test, debug_text_event(&log->info, 3, "a"));
 	KUNIT_EXPECT_NULL(test, debug_text_event(&log->info, 4, "b"));
@@ -108,7 +110,7 @@ static void level_filters_and_shows_in_the_logs_page(struct kunit *test)
 
 static void exception_saves_the_entries_that_led_to_it(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 2);
+	struct dbf_live_log *log = small_log(test, 1, 2);
 
 	play(log, "abCdefgh");
 	EXPECT_LOG(log, "0:a 0:b 0:C* 1:f 1:g 1:h");
@@ -116,7 +118,7 @@ static void exception_saves_the_entries_that_led_to_it(struct kunit *test)
 
 static void exception_in_last_area_wraps_to_first(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 3);
+	struct dbf_live_log *log = small_log(test, 1, 3);
 
 	play(log, "ABCd");
 	EXPECT_LOG(log, "0:A* 0:d 1:B* 2:C*");
@@ -124,8 +126,8 @@ static void exception_in_last_area_wraps_to_first(struct kunit *test)
 
 static void exceptions_that_meet_in_one_area_move_on_once(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 4);
-	struct dbf_storage_area *area = log->active;
+	struct dbf_live_log *log = small_log(test, 1, 4);
+	struct dbf_area *area = log->active;
 
 	play(log, "AB");
 	dbf_log_leave_area(log, area);
@@ -135,7 +137,7 @@ static void exceptions_that_meet_in_one_area_move_on_once(struct kunit *test)
 
 static void totals_account_for_every_slot(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 2);
+	struct dbf_live_log *log = small_log(test, 1, 2);
 	struct dbf_log_totals totals;
 
 	play(log, "ab");
@@ -150,7 +152,7 @@ static void totals_account_for_every_slot(struct kunit *test)
 
 static void data_longer_than_an_area_is_counted_as_cut(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	void *data = fixture_alloc(test, PAGE_SIZE);
 
 	debug_event(&log->info, 0, data, 3 * THIRD);
@@ -184,7 +186,7 @@ static debug_entry_t *log_somehow(debug_info_t *id, unsigned int way)
 
 static void every_call_gives_way_to_a_dead_writer_and_counts(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	debug_info_t *id = &log->info;
 	unsigned int way;
 
@@ -202,7 +204,7 @@ static void every_call_gives_way_to_a_dead_writer_and_counts(struct kunit *test)
 
 static void log_without_pages_takes_nothing_until_a_resize(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 0, 2);
+	struct dbf_live_log *log = small_log(test, 0, 2);
 	unsigned int i;
 
 	for (i = 0; i < 2 * WAYS; i++)
@@ -217,7 +219,7 @@ static void log_without_pages_takes_nothing_until_a_resize(struct kunit *test)
 
 static void resize_keeps_the_newest_entries_of_every_area(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 2, 2);
+	struct dbf_live_log *log = small_log(test, 2, 2);
 
 	play(log, "abcDefgh");
 	KUNIT_ASSERT_EQ(test, dbf_log_resize(log, 1, true), 0);
@@ -230,7 +232,7 @@ static void resize_keeps_the_newest_entries_of_every_area(struct kunit *test)
 
 static void resize_beyond_the_limit_changes_nothing(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 2);
+	struct dbf_live_log *log = small_log(test, 1, 2);
 
 	play(log, "A");
 	KUNIT_EXPECT_EQ(test,
@@ -245,8 +247,8 @@ static void resize_beyond_the_limit_changes_nothing(struct kunit *test)
 /* A writer that is held up in a slot of the active area. */
 struct held_writer {
 	struct stall stall;
-	struct dbf_log *log;
-	struct dbf_storage_area *area;
+	struct dbf_live_log *log;
+	struct dbf_area *area;
 	struct slow_writer writer;
 	bool is_exception;
 	/* What a dump would find as the writer leaves. */
@@ -279,8 +281,8 @@ static void leave_slot(struct stall *stall)
 		dbf_log_leave_area(held->log, held->area);
 }
 
-static struct held_writer *hold_writer(struct kunit *test, struct dbf_log *log,
-				       bool is_exception)
+static struct held_writer *
+hold_writer(struct kunit *test, struct dbf_live_log *log, bool is_exception)
 {
 	struct held_writer *held = fixture_alloc(test, sizeof(*held));
 
@@ -294,7 +296,7 @@ static struct held_writer *hold_writer(struct kunit *test, struct dbf_log *log,
 
 static void resize_waits_for_a_writer_and_keeps_its_entry(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	struct held_writer *held = hold_writer(test, log, false);
 
 	play(log, "a");
@@ -308,7 +310,7 @@ static void resize_waits_for_a_writer_and_keeps_its_entry(struct kunit *test)
 
 static void exception_that_meets_a_resize_still_moves_on(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 3);
+	struct dbf_live_log *log = small_log(test, 1, 3);
 	struct held_writer *held = hold_writer(test, log, true);
 
 	KUNIT_EXPECT_EQ(test, dbf_log_resize(log, 2, true), 0);
@@ -319,7 +321,7 @@ static void exception_that_meets_a_resize_still_moves_on(struct kunit *test)
 
 static void close_waits_for_a_writer_and_admits_no_more(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 2);
+	struct dbf_live_log *log = small_log(test, 1, 2);
 	struct held_writer *held = hold_writer(test, log, true);
 
 	dbf_log_close(log);
@@ -331,7 +333,7 @@ static void close_waits_for_a_writer_and_admits_no_more(struct kunit *test)
 
 static void reclaim_waits_for_a_writer_that_is_alive(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	struct held_writer *held = hold_writer(test, log, false);
 
 	dbf_log_reclaim(log);
@@ -341,7 +343,7 @@ static void reclaim_waits_for_a_writer_that_is_alive(struct kunit *test)
 
 static void follower_waits_for_an_entry_that_is_under_way(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	struct held_writer *held = hold_writer(test, log, false);
 	const u64 cursor = 0;
 	struct dbf_snapshot *snapshot =
@@ -356,7 +358,7 @@ static void follower_waits_for_an_entry_that_is_under_way(struct kunit *test)
 
 static void follower_passes_the_hole_of_a_dead_writer(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 2, 1);
+	struct dbf_live_log *log = small_log(test, 2, 1);
 	struct dbf_snapshot *snapshot;
 	const u64 cursor = 1;
 
@@ -371,7 +373,7 @@ static void follower_passes_the_hole_of_a_dead_writer(struct kunit *test)
 
 static void snapshot_is_untouched_by_what_follows(struct kunit *test)
 {
-	struct dbf_log *log = small_log(test, 1, 1);
+	struct dbf_live_log *log = small_log(test, 1, 1);
 	struct dbf_snapshot *snapshot;
 
 	play(log, "a");
@@ -406,7 +408,7 @@ static void any_number_of_arguments_prints_right(struct kunit *test)
 	unsigned int round;
 
 	for (round = 0; round < 4; round++) {
-		struct dbf_log *log =
+		struct dbf_live_log *log =
 			fixture_log(test, 1, 1, round % 2 ? 16 : 64);
 
 #define TRY(expected, ...)                                         \
@@ -430,8 +432,8 @@ static void any_number_of_arguments_prints_right(struct kunit *test)
 	}
 }
 
-static void *follow(struct kunit *test, const struct dbf_log *log, u64 link,
-		    enum dbf_page_kind kind, u32 index)
+static void *follow(struct kunit *test, const struct dbf_live_log *log,
+		    u64 link, enum dbf_page_kind kind, u32 index)
 {
 	struct dbf_page_header *header = phys_to_virt(link);
 
@@ -450,7 +452,7 @@ static void links_lead_to_pages_that_describe_themselves(struct kunit *test)
 	const u32 per_page = (PAGE_SIZE - sizeof(struct dbf_table_page)) / 8;
 	const u32 areas = 200,
 		  first = areas * sizeof(struct dbf_ring_counters) / 8;
-	struct dbf_log *log = fixture_log(test, 0, areas, 12);
+	struct dbf_live_log *log = fixture_log(test, 0, areas, 12);
 	struct dbf_table_page *table = NULL;
 	struct dbf_page_header *page;
 	u32 cell;

@@ -8,7 +8,7 @@
 #include "message/render.h"
 
 struct bench {
-	struct dbf_log *log;
+	struct dbf_live_log *log;
 	char expected[SZ_8K];
 	struct taken_message message;
 };
@@ -213,7 +213,7 @@ static __printf(2, 3) void expect_nested(struct kunit *test, const char *fmt,
 static void pointer_is_stored_raw_and_printed_hashed(struct kunit *test)
 {
 	char format[] = "%p";
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	void *pointer = test;
 
 	EXPECT_AS_SNPRINTF("%p %px %20p %p", test, test, test, NULL);
@@ -345,7 +345,7 @@ static void every_part_of_a_message_prints_a_marked_start(struct kunit *test)
 	static const char whole[] = "1 first const second 2.";
 	char first[] = "first", second[] = "second", *text = last(test)->text;
 	size_t needed = 6 * sizeof(long) + strlen(first) + strlen(second);
-	const struct dbf_entry *entry;
+	const struct dbf_ring_entry *entry;
 	size_t size, length;
 
 	LOG("%d %s %s %s %d.", 1, first, "const", second, 2);

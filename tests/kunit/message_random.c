@@ -142,9 +142,10 @@ static void any_format_prints_as_in_snprintf(struct kunit *test)
 	struct generator *g = fixture_alloc(test, sizeof(*g));
 	struct module *owner =
 		fixture_module(test, &g->rodata, sizeof(g->rodata));
-	struct dbf_log *logs[] = { fixture_log(test, 1, 1, 5),
-				   fixture_log(test, 1, 1, 3 * sizeof(long)),
-				   fixture_log(test, 1, 1, 128) };
+	struct dbf_live_log *logs[] = { fixture_log(test, 1, 1, 5),
+					fixture_log(test, 1, 1,
+						    3 * sizeof(long)),
+					fixture_log(test, 1, 1, 128) };
 	char *expected = fixture_alloc(test, PAGE_SIZE);
 	unsigned int i, length, deferred = 0;
 	const char *format;
@@ -158,7 +159,8 @@ static void any_format_prints_as_in_snprintf(struct kunit *test)
 
 	/* Each format twice: its first use takes another way than the rest. */
 	for (i = 0; i < 2 * FORMATS; i++) {
-		struct dbf_log *log = logs[below(&g->random, ARRAY_SIZE(logs))];
+		struct dbf_live_log *log =
+			logs[below(&g->random, ARRAY_SIZE(logs))];
 
 		if (i % 2 == 0)
 			format = next_format(g);

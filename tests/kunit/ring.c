@@ -16,9 +16,9 @@ static struct dbf_ring *four_slots(struct kunit *test)
 	return fixture_ring(test, 2, 2, BUF_SIZE);
 }
 
-static struct dbf_entry *new_entry(struct kunit *test)
+static struct dbf_ring_entry *new_entry(struct kunit *test)
 {
-	return fixture_alloc(test, sizeof(struct dbf_entry) + ROOM);
+	return fixture_alloc(test, sizeof(struct dbf_ring_entry) + ROOM);
 }
 
 static enum dbf_ring_result put(struct dbf_ring *ring, const char *text)
@@ -43,7 +43,7 @@ static const char *contents(struct kunit *test, const struct dbf_ring *ring)
 {
 	struct dbf_range range = dbf_ring_window(ring);
 	char *text = (char *)fixture_alloc(test, 4 * ROOM) + 4 * ROOM - 1;
-	struct dbf_entry *entry = new_entry(test);
+	struct dbf_ring_entry *entry = new_entry(test);
 
 	while (range.end > range.start) {
 		u32 slots = dbf_ring_entry_before(ring, range.start, range.end);
@@ -65,11 +65,12 @@ static const char *contents(struct kunit *test, const struct dbf_ring *ring)
 	return strim(text);
 }
 
-static struct dbf_entry *newest(struct kunit *test, const struct dbf_ring *ring)
+static struct dbf_ring_entry *newest(struct kunit *test,
+				     const struct dbf_ring *ring)
 {
 	struct dbf_range range = dbf_ring_window(ring);
 	u32 slots = dbf_ring_entry_before(ring, range.start, range.end);
-	struct dbf_entry *entry = new_entry(test);
+	struct dbf_ring_entry *entry = new_entry(test);
 
 	KUNIT_ASSERT_NE(test, slots, 0);
 	KUNIT_ASSERT_TRUE(test, dbf_ring_read(ring, range.end - slots, slots,
@@ -92,7 +93,7 @@ static void entry_keeps_its_source_time_and_flags(struct kunit *test)
 {
 	const u32 flags = DBF_SLOT_MESSAGE | DBF_SLOT_EXCEPTION;
 	struct dbf_ring *ring = four_slots(test);
-	struct dbf_entry *entry;
+	struct dbf_ring_entry *entry;
 
 	EXPECT_RING(ring, "");
 	put(ring, "a");
@@ -121,7 +122,8 @@ static void data_of_every_length_is_copied_exactly(struct kunit *test)
 {
 	const u32 most = 20 * sizeof(long);
 	struct dbf_ring *ring = fixture_ring(test, 1, 1, most);
-	struct dbf_entry *entry = fixture_alloc(test, sizeof(*entry) + most);
+	struct dbf_ring_entry *entry =
+		fixture_alloc(test, sizeof(*entry) + most);
 	u8 *data = fixture_alloc(test, most);
 	u32 length, i;
 
@@ -171,7 +173,7 @@ static void data_longer_than_the_ring_is_cut_and_marked(struct kunit *test)
 static void reader_gets_no_more_than_it_has_room_for(struct kunit *test)
 {
 	struct dbf_ring *ring = four_slots(test);
-	struct dbf_entry *entry = new_entry(test);
+	struct dbf_ring_entry *entry = new_entry(test);
 
 	put(ring, "111122223333");
 	KUNIT_ASSERT_TRUE(test, dbf_ring_read(ring, 0, 3, entry, 6));
@@ -195,7 +197,7 @@ static void half_overwritten_split_entry_is_lost_whole(struct kunit *test)
 static void entry_overwritten_after_it_was_found_is_refused(struct kunit *test)
 {
 	struct dbf_ring *ring = four_slots(test);
-	struct dbf_entry *entry = new_entry(test);
+	struct dbf_ring_entry *entry = new_entry(test);
 
 	put(ring, "11112222");
 	put_each(ring, "ab");

@@ -37,7 +37,7 @@ struct model {
 	struct kunit *test;
 	struct rnd_state random;
 	struct dbf_ring *ring;
-	struct dbf_entry *entry;
+	struct dbf_ring_entry *entry;
 	u8 data[MAX_LENGTH];
 
 	u64 start; /* all before it was flushed or left behind by a resize */

@@ -30,7 +30,7 @@ bool fixture_ask_pending(const struct dbf_ring *ring, u64 sequence)
 	return dbf_ring_pending(ring, sequence);
 }
 
-static void write_slots(struct dbf_log *log, unsigned long count)
+static void write_slots(struct dbf_live_log *log, unsigned long count)
 {
 	while (count--)
 		debug_int_event(&log->info, 0, 1);
@@ -38,18 +38,19 @@ static void write_slots(struct dbf_log *log, unsigned long count)
 
 static void write_a_page(void *log)
 {
-	write_slots(log,
-		    ((struct dbf_log *)log)->active->rings->slots_per_page);
+	write_slots(
+		log,
+		((struct dbf_live_log *)log)->active->rings->slots_per_page);
 }
 
 static void write_a_lap(void *log)
 {
-	write_slots(log, ((struct dbf_log *)log)->active->rings->nr_slots);
+	write_slots(log, ((struct dbf_live_log *)log)->active->rings->nr_slots);
 }
 
 static void ring_that_grows_meanwhile_keeps_its_oldest(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 4, 1, 4);
+	struct dbf_live_log *log = fixture_log(test, 4, 1, 4);
 
 	write_a_page(log);
 	test->priv = log;
@@ -60,7 +61,7 @@ static void ring_that_grows_meanwhile_keeps_its_oldest(struct kunit *test)
 
 static void ring_that_goes_round_meanwhile_gives_its_newest(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 4, 1, 4);
+	struct dbf_live_log *log = fixture_log(test, 4, 1, 4);
 
 	write_a_page(log);
 	test->priv = log;
@@ -83,7 +84,7 @@ static void commit_first_slot(void *writers)
 
 static void follower_waits_for_each_slot_of_a_split_entry(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 1, 1, 4);
+	struct dbf_live_log *log = fixture_log(test, 1, 1, 4);
 	struct slow_writer writers[2];
 	struct dbf_snapshot *snapshot;
 	const u64 cursor = 0;
@@ -107,7 +108,7 @@ static int print_and_overtake(debug_info_t *id, struct debug_view *view,
 
 static void dump_without_a_copy_shows_its_hole(struct kunit *test)
 {
-	struct dbf_log *log = fixture_log(test, 64, 1, 4000);
+	struct dbf_live_log *log = fixture_log(test, 64, 1, 4000);
 	struct debug_view view = { .format_proc = print_and_overtake,
 				   .private_data = test };
 	char *text = fixture_alloc(test, PAGE_SIZE);

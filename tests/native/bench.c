@@ -198,7 +198,7 @@ static u64 pause_reader(void)
 
 static void resume_reader(u64 sequence, u64 written_since)
 {
-	struct dbf_entry entry;
+	struct dbf_ring_entry entry;
 
 	if (written_since >= shared.ring->nr_slots &&
 	    dbf_ring_read(shared.ring, sequence, 1, &entry, 0))

@@ -41,8 +41,8 @@ struct writer {
 } CACHE_ALIGNED;
 
 union entry_buffer {
-	struct dbf_entry entry;
-	u8 bytes[sizeof(struct dbf_entry) + MAX_LENGTH];
+	struct dbf_ring_entry entry;
+	u8 bytes[sizeof(struct dbf_ring_entry) + MAX_LENGTH];
 };
 
 static struct {
@@ -190,7 +190,7 @@ static timer_t start_interrupts(u32 thread)
 
 /* Reads an entry, if it is still there, and checks that it is whole. */
 static bool read_entry(const struct dbf_ring *ring, u64 start, u32 slots,
-		       struct dbf_entry *entry)
+		       struct dbf_ring_entry *entry)
 {
 	u8 data[MAX_LENGTH];
 
@@ -220,7 +220,7 @@ static void follow(void)
 {
 	struct dbf_range range = dbf_ring_window(active);
 	union entry_buffer buffer;
-	struct dbf_entry *entry = &buffer.entry;
+	struct dbf_ring_entry *entry = &buffer.entry;
 	bool has_quiesced = false;
 
 	if (range.start < follower.cursor)
@@ -255,7 +255,7 @@ static void view(u64 most)
 {
 	struct dbf_range range = dbf_ring_window(active);
 	union entry_buffer buffer;
-	struct dbf_entry *entry = &buffer.entry;
+	struct dbf_ring_entry *entry = &buffer.entry;
 	u64 later[WRITERS], entries = 0;
 	struct dbf_ring *copy = NULL;
 

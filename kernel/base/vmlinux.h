@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What dbf knows of the kernel only when it is built into it. */
-#ifndef _DBF_BASE_BUILTIN_H
-#define _DBF_BASE_BUILTIN_H
+#ifndef _DBF_VMLINUX_H
+#define _DBF_VMLINUX_H
 
 #include <asm/sections.h>
 
@@ -22,4 +22,4 @@ static __always_inline unsigned long dbf_kernel_rodata_size(void)
 		   (unsigned long)__start_ro_after_init - start);
 }
 
-#endif /* _DBF_BASE_BUILTIN_H */
+#endif /* _DBF_VMLINUX_H */
