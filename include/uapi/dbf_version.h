@@ -3,6 +3,6 @@
 #ifndef _UAPI_DBF_VERSION_H
 #define _UAPI_DBF_VERSION_H
 
-#define DBF_VERSION "1.0.0"
+#define DBF_VERSION "1.1.0"
 
 #endif /* _UAPI_DBF_VERSION_H */
