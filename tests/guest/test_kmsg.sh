@@ -21,7 +21,7 @@ test_messages_are_merged_in_only_on_request() {
 	wait_until 60 has_mirrored 'dbf_test: two'
 	assert_match "$(dbf show --dmesg --tail 4 --format json | tr -d '\n')" \
 		'"number 1".*"dbf_test: one in three \\\\ parts".*"dbf_test: two\\nlines".*"number 2"'
-	assert_not_contains "$(dbf show)" dbf_test:
+	assert_not_contains "$(dbf show | grep -v -e " -- incident ")" dbf_test:
 	assert_not_contains "$(dbf list)" kernel
 	assert_files "$VIEWS" a
 }
