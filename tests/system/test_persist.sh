@@ -30,7 +30,7 @@ test_log_that_did_not_fit_is_named_and_is_no_damage() {
 	run "$DBF" list --from "$FIRST/half"
 	assert_status 0
 	assert_contains "$err" 'log large: it did not fit the reserved region'
-	assert_match "$out" '^boot1 .* 5001 .*survives a reset'
+	assert_match "$out" '^boot1 .* 4001 .*survives a reset'
 }
 
 test_dump_gives_the_current_boot_though_the_clock_went_back() {

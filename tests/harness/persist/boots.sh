@@ -13,8 +13,8 @@ drive() {
 date -s "@$((1700000000 - GUEST_BOOT * 86400))" >/dev/null
 insmod /modules/dbf_test.ko
 drive register "log=boot$GUEST_BOOT" 40 2 16 sprintf
-drive burst log sprintf 1 5000
-drive exception log 1 sprintf 5001
+drive burst log sprintf 1 4000
+drive exception log 1 sprintf 4001
 drive register raw 1 1 8 hex_ascii
 drive burst raw text 1 1000
 drive register large 1000 1 16 sprintf

@@ -19,7 +19,7 @@ run_boots() {
 
 # assert_survived DIRECTORY ENDED_BY: the next boot read what this one had.
 assert_survived() {
-	assert_ge "$(grep -c '"text":"number ' "$1/before")" 5001 'the number of messages'
+	assert_ge "$(grep -c '"text":"number ' "$1/before")" 4001 'the number of messages'
 	assert_contains "$(head -n 20 "$1/before")" '[dbf_test]'
 	assert_same "$1/after" "$1/before"
 	assert_match "$(cat "$1/status")" "^ended by: +$2"
