@@ -97,7 +97,7 @@ assert_renderers_agree() {
 	messages shown | assert_same - "$2/snprintf"
 
 	# A message that the kernel had rendered at the call would prove nothing.
-	# 32-bit kernels do that for the one case with "%tx".
+	# In formats 1 and 2, 32-bit kernels did that for the one case with "%tx".
 	dumpedit "$1" bare 'drop texts'
 	run "$DBF" show --from bare --format s390dbf formats
 	assert_ge "$(grep -c 'lost format' "$OUT")" $(($(wc -l <"$2/snprintf") - 1)) \
