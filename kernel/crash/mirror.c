@@ -121,7 +121,8 @@ static u64 stamp_of(const struct record *record)
 
 	if (record->microseconds == U64_MAX || age < 0)
 		return now;
-	return now - min_t(u64, now, age);
+	/* printk's clock starts first, and to a reader 0 means no time at all. */
+	return now - min_t(u64, now - 1, age);
 }
 
 /* Half an area after an incident, so that its report is kept with its start. */
