@@ -64,6 +64,9 @@ void dbf_trigger_hear(int level, const char *text)
 		dbf_incident_end(dbf_incident_begin(DBF_URGENT), "oops", text);
 		return;
 	}
+	/* An orderly shutdown ends in a line of the gravest level. */
+	if (level == LOGLEVEL_EMERG && str_has_prefix(text, "reboot: "))
+		return;
 	if (READ_ONCE(incident_warn) && is_warning(text))
 		kind = "warning";
 	else if (level <= READ_ONCE(incident_level))
