@@ -7,6 +7,7 @@
  * Runs: 300
  * Length: 70000
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -48,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static int fd = -1;
 
 	if (fd < 0)
-		fd = dbf_temporary_file(NULL);
+		fd = fileno(tmpfile());
 	if (pwrite(fd, data, size, 0) != (ssize_t)size ||
 	    ftruncate(fd, (off_t)size) || lseek(fd, 0, SEEK_SET))
 		abort();

@@ -7,6 +7,7 @@
  * Runs: 3000
  * Length: 20000
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -54,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t got;
 
 	if (fd < 0)
-		fd = dbf_temporary_file(NULL);
+		fd = fileno(tmpfile());
 	if (pwrite(fd, data, size, HEADER_BLOCK) != (ssize_t)size)
 		abort();
 	in.fd = fd;
