@@ -16,10 +16,10 @@ sites() {
 mkdir -p /run
 echo 7 >/proc/sys/kernel/printk
 insmod /modules/cost_record.ko
-sites =p
+sites '=p'
 run printk.
 
-sites =_
+sites '=_'
 insmod /modules/dbf_record.ko
 dbf record cost_record >/dev/null
 dmesg -c >/dev/null
@@ -29,5 +29,5 @@ dbf show --tail 1 cost_record | grep -q '\[cost_record\]: '
 dbf level cost_record off >/dev/null
 run off.
 
-sites =p
+sites '=p'
 run probed.

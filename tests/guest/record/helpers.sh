@@ -49,6 +49,7 @@ speak() {
 }
 
 # load_as_modprobe_would [PARAMETER...]: BusyBox's does not read /run/modprobe.d.
+# shellcheck disable=SC2120  # not every file gives the argument
 load_as_modprobe_would() {
 	load_module $DRIVER "$(sed "s/^options $DRIVER //; s/\\\\\\\\/\\\\/g" $OPTIONS)" "$@"
 }
@@ -58,11 +59,13 @@ flags() {
 	grep -F " [${1:-$DRIVER}]" $CONTROL | cut -d' ' -f1-3
 }
 
+# shellcheck disable=SC2120  # not every file gives the argument
 marked() {
 	flags "$@" | grep -c ' =plt$' || true
 }
 
 # messages [LOG]: their texts.
+# shellcheck disable=SC2120  # not every file gives the argument
 messages() {
 	dbf show "${1:-$DRIVER}" | sed -n 's/^[^]]*\]: //p'
 }

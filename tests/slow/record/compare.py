@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""usage: compare.py DMESG JSON
+"""Whether each site said the same in dmesg, with the flags "pfl", and in dbf's logs.
 
-Whether each site said the same in dmesg, with the flags "pfl", and in dbf's logs.
+usage: compare.py DMESG JSON
+
 Prints the number of messages, or the differences. The two come from different boots,
 so addresses differ, and so does how often a driver polls.
 """
