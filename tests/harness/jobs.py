@@ -69,7 +69,7 @@ def kernels_for(path, chosen):
     "# slow kernels:" names the only others that are worth its time under --slow.
     """
     usual, more = declared(path, "kernels"), declared(path, "slow kernels")
-    if more and os.environ.get("SLOW"):
+    if more and (os.environ.get("SLOW") or TEST_KERNEL in chosen):
         return [k for k in usual + more if k in chosen or not chosen]
     if usual == ["stock"]:
         return [k for k in chosen if k != TEST_KERNEL] if chosen else [STOCK_KERNEL]
