@@ -641,14 +641,16 @@ slow:
 	}                                                                  \
 	EXPORT_SYMBOL(name)
 
-#define DEFINE_FIXED_ARITY(nr_words, ...)                                   \
-	DEFINE_ENTRY(dbf_message_##nr_words, nr_words, false, __VA_ARGS__); \
-	DEFINE_ENTRY(dbf_named_##nr_words, nr_words, true, __VA_ARGS__)
-
 DEFINE_ENTRY(dbf_message_0, 0, false, 0, 0, 0, 0, 0, 0);
-DEFINE_FIXED_ARITY(1, a, 0, 0, 0, 0, 0);
-DEFINE_FIXED_ARITY(2, a, b, 0, 0, 0, 0);
-DEFINE_FIXED_ARITY(3, a, b, c, 0, 0, 0);
-DEFINE_FIXED_ARITY(4, a, b, c, d, 0, 0);
-DEFINE_FIXED_ARITY(5, a, b, c, d, e, 0);
-DEFINE_FIXED_ARITY(6, a, b, c, d, e, f);
+DEFINE_ENTRY(dbf_message_1, 1, false, a, 0, 0, 0, 0, 0);
+DEFINE_ENTRY(dbf_message_2, 2, false, a, b, 0, 0, 0, 0);
+DEFINE_ENTRY(dbf_message_3, 3, false, a, b, c, 0, 0, 0);
+DEFINE_ENTRY(dbf_message_4, 4, false, a, b, c, d, 0, 0);
+DEFINE_ENTRY(dbf_message_5, 5, false, a, b, c, d, e, 0);
+DEFINE_ENTRY(dbf_message_6, 6, false, a, b, c, d, e, f);
+DEFINE_ENTRY(dbf_named_1, 1, true, a, 0, 0, 0, 0, 0);
+DEFINE_ENTRY(dbf_named_2, 2, true, a, b, 0, 0, 0, 0);
+DEFINE_ENTRY(dbf_named_3, 3, true, a, b, c, 0, 0, 0);
+DEFINE_ENTRY(dbf_named_4, 4, true, a, b, c, d, 0, 0);
+DEFINE_ENTRY(dbf_named_5, 5, true, a, b, c, d, e, 0);
+DEFINE_ENTRY(dbf_named_6, 6, true, a, b, c, d, e, f);

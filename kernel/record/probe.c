@@ -48,7 +48,6 @@ static __always_inline bool is_wanted(const struct dbf_target *target)
 	{                                                                     \
 		struct dbf_target *target;                                    \
 		va_list args;                                                 \
-                                                                              \
 		preempt_disable();                                            \
 		target = dbf_target_of(site);                                 \
 		if (likely(is_wanted(target))) {                              \
@@ -104,7 +103,6 @@ static void complain(int level, const char *printk_level,
 	{                                                                    \
 		va_list args;                                                \
 		struct va_format message = { fmt, &args };                   \
-                                                                             \
 		va_start(args, fmt);                                         \
 		complain(level, printk_level, dev, &message);                \
 		va_end(args);                                                \

@@ -24,8 +24,9 @@ static struct dbf_target *find(const char *name)
 {
 	struct dbf_target *target;
 
-	for_each_target(target) if (target->name[0] == name[0] &&
-				    !strcmp(target->name, name)) return target;
+	for_each_target(target)
+		if (target->name[0] == name[0] && !strcmp(target->name, name))
+			return target;
 	return NULL;
 }
 
@@ -33,8 +34,7 @@ struct dbf_target *dbf_target_at(const void *address)
 {
 	struct dbf_target *target;
 
-	for_each_target(target)
-	{
+	for_each_target(target) {
 		struct module *mod = READ_ONCE(target->mod);
 
 		if (mod && within_module((unsigned long)address, mod))
@@ -48,8 +48,7 @@ struct dbf_target *dbf_target_of(const struct _ddebug *site)
 {
 	struct dbf_target *target;
 
-	for_each_target(target)
-	{
+	for_each_target(target) {
 		struct module *mod = READ_ONCE(target->mod);
 
 		if (target->name[0] == site->modname[0] &&
@@ -122,7 +121,8 @@ unsigned int dbf_target_count(void)
 	struct dbf_target *target;
 	unsigned int count = 0;
 
-	for_each_target(target) count += target->is_on;
+	for_each_target(target)
+		count += target->is_on;
 	return count;
 }
 
@@ -131,8 +131,10 @@ int dbf_target_names(char *page)
 	struct dbf_target *target;
 	int length = 0;
 
-	for_each_target(target) if (target->is_on)
-		length += sysfs_emit_at(page, length, "%s\n", target->name);
+	for_each_target(target)
+		if (target->is_on)
+			length += sysfs_emit_at(page, length, "%s\n",
+						target->name);
 	return length;
 }
 

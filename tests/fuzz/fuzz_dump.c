@@ -7,8 +7,10 @@
  * Runs: 300
  * Length: 70000
  */
-#include <stdio.h>
+#define _GNU_SOURCE /* NOLINT: memfd_create() */
+
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "exercise.h"
@@ -49,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static int fd = -1;
 
 	if (fd < 0)
-		fd = fileno(tmpfile());
+		fd = memfd_create("input", 0);
 	if (pwrite(fd, data, size, 0) != (ssize_t)size ||
 	    ftruncate(fd, (off_t)size) || lseek(fd, 0, SEEK_SET))
 		abort();

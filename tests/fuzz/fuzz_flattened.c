@@ -7,8 +7,10 @@
  * Runs: 3000
  * Length: 20000
  */
-#include <stdio.h>
+#define _GNU_SOURCE /* NOLINT: memfd_create() */
+
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "util/byteorder.h"
@@ -55,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t got;
 
 	if (fd < 0)
-		fd = fileno(tmpfile());
+		fd = memfd_create("input", 0);
 	if (pwrite(fd, data, size, HEADER_BLOCK) != (ssize_t)size)
 		abort();
 	in.fd = fd;

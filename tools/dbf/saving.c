@@ -25,7 +25,8 @@ static int write_to(int fd, struct dbf_source *source,
 		    const struct dbf_query *query, const char *path,
 		    struct dbf_error *err)
 {
-	FILE *out = fdopen(dup(fd), "w");
+	int copy = dup(fd);
+	FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
 	int ret;
 
 	if (!out)

@@ -29,7 +29,7 @@ void story_warn_shortages(unsigned int bits)
 
 bool story_is_crash(const char *reason)
 {
-	return !strcmp(reason, "oops") || !strcmp(reason, "panic");
+	return reason && (!strcmp(reason, "oops") || !strcmp(reason, "panic"));
 }
 
 /* "oops in nvme_irq+0x41b [nvme], cpu1, hardirq" */

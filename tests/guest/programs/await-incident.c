@@ -44,7 +44,7 @@ static void await_uevent(void)
 	int fd = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
 	ssize_t size;
 
-	if (bind(fd, (struct sockaddr *)&kernel, sizeof(kernel)))
+	if (fd < 0 || bind(fd, (struct sockaddr *)&kernel, sizeof(kernel)))
 		err(1, "uevents");
 	say_ready();
 	do {

@@ -5,6 +5,8 @@
  * Runs an extension's command as crash(8) would, on a file of raw memory, in a
  * kernel that has dbf in the given way. The real crash needs a kernel's debuginfo.
  */
+#define _DEFAULT_SOURCE /* NOLINT: crash's header needs it */
+
 #include <crash/defs.h>
 #include <dlfcn.h>
 
@@ -34,9 +36,9 @@ int is_module_name(char *name, ulong *address, struct load_module **module)
 	return !strcmp(name, "dbf") && !strcmp(form, "module");
 }
 
-int kernel_symbol_exists(char *name)
+int kernel_symbol_exists(char *s)
 {
-	return !strcmp(name, "dbf_anchor") && !strcmp(form, "built-in");
+	return !strcmp(s, "dbf_anchor") && !strcmp(form, "built-in");
 }
 
 /* So the extension has to look for the anchor. */
@@ -85,6 +87,10 @@ int main(int argc, char **argv)
 	}
 	fp = stdout;
 	memory = open(argv[2], O_RDONLY);
+	if (memory < 0) {
+		perror(argv[2]);
+		return 2;
+	}
 	node.size = lseek(memory, 0, SEEK_END) / machine.pagesize;
 	form = argv[3];
 	argcnt = argc - 3;
