@@ -11,7 +11,7 @@
 
 static const char help[] =
 	"Usage: dbf save [OPTION...] [SOURCE] FILE\n"
-	"Write every record, caller name and counter of SOURCE, or of this system, into\n"
+	"Write every entry, caller name and counter of SOURCE, or of this system, into\n"
 	"one small file that --from reads. FILE may be - for standard output. It replaces\n"
 	"an earlier saved file, but no file of another kind.\n"
 	"\n" CLI_SOURCE_HELP
