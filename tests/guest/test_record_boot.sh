@@ -3,7 +3,7 @@
 # /etc/dbf/record.conf, with the initramfs's script and the real modprobe.
 #
 # kernels: 6.12
-# slow kernels: 5.10 latest
+# slow kernels: test 5.10 latest
 # guest: --modules tests/guest/record --program kmod --file scripts/dist/hooks:/boot/hooks
 . "$(dirname "$0")/record/helpers.sh"
 

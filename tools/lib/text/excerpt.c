@@ -58,7 +58,7 @@ static bool join(const char *text, unsigned int blanks, char line[MAX_LINE])
 		blanks >>= is_break;
 		if (*text == '~' && size && size + CHECK_SIZE < end)
 			end = size + 1 + CHECK_SIZE;
-		if (is_blank ? line[size - 1] != ' ' : !is_break)
+		if (is_blank ? size && line[size - 1] != ' ' : !is_break)
 			line[size++] = (char)(is_blank ? ' ' : *text);
 	}
 	line[size] = '\0';
@@ -105,7 +105,8 @@ static int hold(struct dbf_excerpts *all, struct dbf_console *console,
 		*excerpt = 0;
 		return hold(all, console, start, text);
 	}
-	line = realloc(line, sizeof(*line) + strlen(text) + 1);
+	line = realloc(all->lines.items[index].value,
+		       sizeof(*line) + strlen(text) + 1);
 	if (!line)
 		return -1;
 	all->lines.items[index].value = line;
