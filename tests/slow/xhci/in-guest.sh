@@ -9,7 +9,7 @@ until [ -e /dev/sda ]; do sleep 0.1; done
 # Whatever the probe has complained of is an incident of its own.
 sleep 11
 
-if dd if=/dev/sda of=/dev/null iflag=direct bs=512 skip=4242 count=1; then exit 1; fi
+if dd if=/dev/sda of=/dev/null iflag=direct bs=512 skip=4240 count=1; then exit 1; fi
 dbf show --format json xhci_hcd >/at-once
 ask-port /dev/bus/usb/001/001 100000
 rmmod xhci_pci xhci_hcd
