@@ -237,8 +237,12 @@ static void extensions_print_as_in_snprintf(struct kunit *test)
 			   bytes, 2, NULL, 6, bytes);
 	EXPECT_AS_SNPRINTF("%pa %pap %30pad %pad %llx", &physical, &physical,
 			   &dma, NULL, -1ULL);
+/* Unlike C, the kernel lets a %p have a precision. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat"
 	EXPECT_AS_SNPRINTF("%pR %pe %ps %*.*pU %.*pU", &region, ERR_PTR(-EIO),
 			   fixture_alloc, 12, 8, bytes, 4, bytes);
+#pragma GCC diagnostic pop
 	EXPECT_AS_SNPRINTF("%400pM|%*pb", bytes, 64, bytes);
 	KUNIT_EXPECT_FALSE(test, last(test)->was_rendered_at_the_call);
 }
