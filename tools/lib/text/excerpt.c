@@ -84,7 +84,7 @@ static int hold(struct dbf_excerpts *all, struct dbf_console *console,
 {
 	long id = dbf_names_add(&all->ids, 0, start + 1, ID_SIZE), index;
 	uint32_t number = (uint32_t)strtoul(start + ID_SIZE + 2, NULL, 10);
-	size_t *excerpt = id < 0 ? NULL : &all->ids.items[id].count;
+	uint64_t *excerpt = id < 0 ? NULL : &all->ids.items[id].count;
 	struct held_line *line;
 	uint64_t key;
 
@@ -93,7 +93,7 @@ static int hold(struct dbf_excerpts *all, struct dbf_console *console,
 		return -1;
 	if (!*excerpt)
 		*excerpt = ++all->count;
-	key = (uint64_t)*excerpt << 32 | number;
+	key = *excerpt << 32 | number;
 	index = dbf_names_add(&all->lines, key, NULL, 0);
 	if (index < 0)
 		return -1;
