@@ -21,9 +21,8 @@ bool dbf_debug_has_payload(const char *name);
  * A message from a site of dynamic debug, in any context. The caller has tested
  * the level. @owner is NULL for built-in code, and @name if there is no device.
  */
-__printf(5, 0) void dbf_debug_vmessage(debug_info_t *id,
-				       const struct _ddebug *site,
-				       struct module *owner, const char *name,
-				       const char *fmt, va_list *args);
+void dbf_debug_vmessage(debug_info_t *id, const struct _ddebug *site,
+			struct module *owner, const char *name, const char *fmt,
+			va_list *args);
 
 #endif /* _DBF_KERNEL_DEV_DBG_H */

@@ -246,10 +246,11 @@ char *dbf_capture_rendered(char *buf, const char *last, const char *name,
 	char *text = buf + sizeof(long);
 	size_t size = last - text + 1;
 	size_t used = name ? scnprintf(text, size, DBF_NAME_FORMAT, name) : 0;
+	struct va_format message = { fmt, args };
 
 	return finish_text(buf, last,
-			   used + vsnprintf(text + used, size - used, fmt,
-					    *args));
+			   used + snprintf(text + used, size - used, "%pV",
+					   &message));
 }
 
 /* For a message whose arguments cannot be stored one by one. */

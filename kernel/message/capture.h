@@ -23,9 +23,8 @@
 char *dbf_capture(char *buf, const char *last, const struct dbf_call *call,
 		  const struct dbf_index_value *site, bool withholds,
 		  va_list *args);
-__printf(4, 0) char *dbf_capture_rendered(char *buf, const char *last,
-					  const char *name, const char *fmt,
-					  va_list *args);
+char *dbf_capture_rendered(char *buf, const char *last, const char *name,
+			   const char *fmt, va_list *args);
 char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
 			  const char *last, const struct module *owner);
 

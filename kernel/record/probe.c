@@ -42,9 +42,9 @@ static __always_inline bool is_wanted(const struct dbf_target *target)
 	return target && debug_level_enabled(target->log, DBF_DBG_LEVEL);
 }
 
-#define DEFINE_RECORDER(function, fmt_at, name, ...)                          \
-	static __printf(fmt_at, fmt_at + 1) void function(                    \
-		struct _ddebug *site, ##__VA_ARGS__, const char *fmt, ...)    \
+#define DEFINE_RECORDER(function, name, ...)                                  \
+	static void function(struct _ddebug *site, ##__VA_ARGS__,             \
+			     const char *fmt, ...)                            \
 	{                                                                     \
 		struct dbf_target *target;                                    \
 		va_list args;                                                 \
@@ -62,11 +62,11 @@ static __always_inline bool is_wanted(const struct dbf_target *target)
 		preempt_enable();                                             \
 	}
 
-DEFINE_RECORDER(record_pr_debug, 2, NULL)
-DEFINE_RECORDER(record_dev_dbg, 3, dbf_dev_name(dev), const struct device *dev)
-DEFINE_RECORDER(record_netdev_dbg, 3, dbf_netdev_name(dev),
+DEFINE_RECORDER(record_pr_debug, NULL)
+DEFINE_RECORDER(record_dev_dbg, dbf_dev_name(dev), const struct device *dev)
+DEFINE_RECORDER(record_netdev_dbg, dbf_netdev_name(dev),
 		const struct net_device *dev)
-DEFINE_RECORDER(record_ibdev_dbg, 3, dbf_dev_name(dev ? &dev->dev : NULL),
+DEFINE_RECORDER(record_ibdev_dbg, dbf_dev_name(dev ? &dev->dev : NULL),
 		const struct ib_device *dev)
 
 static void record_hex_dump(const char *level, const char *prefix,
