@@ -91,25 +91,34 @@ notrace void dbf_debug_vmessage(debug_info_t *id, const struct _ddebug *site,
 }
 EXPORT_SYMBOL_GPL(dbf_debug_vmessage);
 
-void dbf_dev_printk(debug_info_t *id, unsigned long tag,
-		    const char *printk_level, const struct device *dev,
-		    const char *fmt, ...)
+void dbf_debug_complain(debug_info_t *id, unsigned long tag, unsigned long ip,
+			const char *printk_level, const struct device *dev,
+			struct va_format *message)
 {
-	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
-	struct va_format message = { .fmt = fmt };
+	struct dbf_call call = dbf_call_of(tag, ip, message->fmt);
 	va_list args;
 
 	/* The log first, since printk can take long, or never return. */
 	if (debug_level_enabled(id, call.level)) {
 		call.flags = DBF_SLOT_EXCEPTION;
 		call.name = call.is_debug ? dbf_dev_name(dev) : NULL;
-		va_start(args, fmt);
+		va_copy(args, *message->va);
 		dbf_log_call(dbf_log_of(id), &call, &args);
 		va_end(args);
 	}
+	dev_printk(printk_level, dev, "%pV", message);
+}
+EXPORT_SYMBOL_GPL(dbf_debug_complain);
+
+void dbf_dev_printk(debug_info_t *id, unsigned long tag,
+		    const char *printk_level, const struct device *dev,
+		    const char *fmt, ...)
+{
+	va_list args;
+
 	va_start(args, fmt);
-	message.va = &args;
-	dev_printk(printk_level, dev, "%pV", &message);
+	dbf_debug_complain(id, tag, _RET_IP_, printk_level, dev,
+			   &(struct va_format){ fmt, &args });
 	va_end(args);
 }
 EXPORT_SYMBOL(dbf_dev_printk);

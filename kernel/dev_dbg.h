@@ -25,4 +25,9 @@ void dbf_debug_vmessage(debug_info_t *id, const struct _ddebug *site,
 			struct module *owner, const char *name, const char *fmt,
 			va_list *args);
 
+/* dbf_dev_printk(), for a call at @ip. */
+void dbf_debug_complain(debug_info_t *id, unsigned long tag, unsigned long ip,
+			const char *printk_level, const struct device *dev,
+			struct va_format *message);
+
 #endif /* _DBF_KERNEL_DEV_DBG_H */

@@ -85,17 +85,19 @@ static void record_hex_dump(const char *level, const char *prefix,
 }
 
 /* An exception, as under DBF_DEV_DBG; then it is printed as it would have been. */
-static void complain(int level, const char *printk_level,
+static void complain(int level, const char *printk_level, unsigned long ip,
 		     const struct device *dev, struct va_format *message)
 {
 	struct dbf_target *target;
+	unsigned long tag;
 
 	preempt_disable();
 	target = dbf_target_at(message->fmt);
+	tag = DBF_TAG(target ? READ_ONCE(target->mod) : NULL, level,
+		      DBF_TAG_NAMED);
 	preempt_enable();
-	dbf_dev_printk(target ? target->log : NULL,
-		       DBF_TAG(THIS_MODULE, level, DBF_TAG_NAMED), printk_level,
-		       dev, "%pV", message);
+	dbf_debug_complain(target ? target->log : NULL, tag, ip, printk_level,
+			   dev, message);
 }
 
 #define DEFINE_COMPLAINT(function, level, printk_level)                      \
@@ -104,12 +106,15 @@ static void complain(int level, const char *printk_level,
 		va_list args;                                                \
 		struct va_format message = { fmt, &args };                   \
 		va_start(args, fmt);                                         \
-		complain(level, printk_level, dev, &message);                \
+		complain(level, printk_level, _RET_IP_, dev, &message);      \
 		va_end(args);                                                \
 	}
 
 DEFINE_COMPLAINT(record_dev_warn, DBF_WARN_LEVEL, KERN_WARNING)
 DEFINE_COMPLAINT(record_dev_err, DBF_ERR_LEVEL, KERN_ERR)
+DEFINE_COMPLAINT(record_dev_crit, DBF_ERR_LEVEL, KERN_CRIT)
+DEFINE_COMPLAINT(record_dev_alert, DBF_ERR_LEVEL, KERN_ALERT)
+DEFINE_COMPLAINT(record_dev_emerg, DBF_ERR_LEVEL, KERN_EMERG)
 
 static int divert_if(bool is_ours, struct kprobe *probe, struct pt_regs *regs)
 {
@@ -167,6 +172,9 @@ static const struct {
 	{ "print_hex_dump", by_level, record_hex_dump, true },
 	{ "_dev_warn", by_format, record_dev_warn, true },
 	{ "_dev_err", by_format, record_dev_err, true },
+	{ "_dev_crit", by_format, record_dev_crit, true },
+	{ "_dev_alert", by_format, record_dev_alert, true },
+	{ "_dev_emerg", by_format, record_dev_emerg, true },
 };
 
 static struct diversion diversions[ARRAY_SIZE(routes)];

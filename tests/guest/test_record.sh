@@ -59,7 +59,9 @@ test_warning_is_printed_as_ever_and_makes_an_incident() {
 	mark_kernel_log
 	speak loud
 	assert_eq "$(dmesg -r | grep -v dbf | sed 's/\[[^]]*\]//')" "$expected" dmesg
-	assert_match "$(dbf show $DRIVER)" '\* .*: stock0: timeout after 30 ms in before$'
+	for text in 'timeout after 30 ms in before' 'an error' critical 'an alert' 'an emergency'; do
+		assert_match "$(dbf show $DRIVER)" "\\* .* say_loud.* \\[$DRIVER\\]: stock0: $text\$"
+	done
 	wait_until 10 grep -qx 1 /sys/module/dbf/parameters/incidents
 }
 

@@ -91,6 +91,12 @@ static noinline void say_loud(void)
 	print_hex_dump(KERN_INFO, "loud: ", DUMP_PREFIX_NONE, 16, 1, bytes, 2,
 		       false);
 	dev_warn(dev, "timeout after %d ms in %s\n", 30, changing);
+	dev_err(dev, "an error\n");
+	dev_crit(dev, "critical\n");
+	dev_alert(dev, "an alert\n");
+	dev_emerg(dev, "an emergency\n");
+	/* No tail call, after which the return address would be our caller's. */
+	barrier();
 }
 
 static noinline void say_limited(void)
