@@ -4,7 +4,6 @@
 #include <linux/ctype.h>
 #include <linux/uaccess.h>
 
-#include "base/alloc.h"
 #include "base/root.h"
 #include "debugfs/debugfs.h"
 
@@ -13,16 +12,13 @@
 struct control {
 	const char *name;
 	umode_t useful_mode;
-	bool is_switch; /* under dbf/, where s390dbf's scripts do not look */
 	/* Returns the value, where a negative one reads as "-". */
 	int (*get)(const struct dbf_live_log *log);
 	/* Is given the input without the blanks around it. */
 	int (*set)(struct dbf_live_log *log, char *text);
-};
-
-struct open_control {
-	const struct control *control;
-	char text[16]; /* the value at open */
+	/* A switch has neither. It lies under dbf/, away from s390dbf's scripts. */
+	u32 flag;
+	int on; /* the value that sets the flag */
 };
 
 /* Returns a decimal number from 0 to @max, or -EINVAL. */
@@ -88,36 +84,13 @@ static int set_flush(struct dbf_live_log *log, char *text)
 	return dbf_log_flush(log, area);
 }
 
-static int set_switch(struct dbf_live_log *log, const char *text, u32 flag,
-		      int on)
-{
-	int value = dbf_controls_parse_number(text, 1);
-
-	return value < 0 ? value : dbf_log_set_flag(log, flag, value == on);
-}
-
-/* @on is the value that sets the flag. */
-#define DEFINE_SWITCH(name, flag, on)                               \
-	static int get_##name(const struct dbf_live_log *log)       \
-	{                                                           \
-		return dbf_log_has_flag(log, flag) == (on);         \
-	}                                                           \
-	static int set_##name(struct dbf_live_log *log, char *text) \
-	{                                                           \
-		return set_switch(log, text, flag, on);             \
-	}
-
-DEFINE_SWITCH(active, DBF_LOG_STOPPED, 0)
-DEFINE_SWITCH(keep_first, DBF_LOG_KEEP_FIRST, 1)
-DEFINE_SWITCH(per_cpu, DBF_LOG_PER_CPU, 1)
-
 static const struct control controls[] = {
-	{ "level", 0666, false, get_level, set_level },
-	{ "pages", 0666, false, get_pages, set_pages },
-	{ "flush", 0222, false, NULL, set_flush },
-	{ "active", 0666, true, get_active, set_active },
-	{ "keep_first", 0666, true, get_keep_first, set_keep_first },
-	{ "per_cpu", 0666, true, get_per_cpu, set_per_cpu },
+	{ "level", 0666, get_level, set_level },
+	{ "pages", 0666, get_pages, set_pages },
+	{ "flush", 0222, NULL, set_flush },
+	{ "active", 0666, .flag = DBF_LOG_STOPPED, .on = 0 },
+	{ "keep_first", 0666, .flag = DBF_LOG_KEEP_FIRST, .on = 1 },
+	{ "per_cpu", 0666, .flag = DBF_LOG_PER_CPU, .on = 1 },
 };
 
 static const struct control *find(const char *name)
@@ -132,48 +105,56 @@ static const struct control *find(const char *name)
 
 bool dbf_controls_has_name(const char *name)
 {
-	return find(name) && !find(name)->is_switch;
+	return find(name) && !find(name)->flag;
 }
 
+/* Nobody can rename a file in debugfs. */
+static const struct control *control_of(const struct file *file)
+{
+	return find(file_dentry(file)->d_name.name);
+}
+
+/* Reads give the value as it was at the open. */
 static int control_open(struct inode *inode, struct file *file)
 {
-	struct open_control *open = kzalloc(sizeof(*open), DBF_GFP_READER);
-	int value;
+	const struct control *control = control_of(file);
+	const struct dbf_live_log *log = inode->i_private;
+	long value = control->get ? control->get(log) :
+				    dbf_log_has_flag(log, control->flag) ==
+					    control->on;
 
-	if (!open)
-		return -ENOMEM;
-	/* Nobody can rename a file in debugfs. */
-	open->control = find(file_dentry(file)->d_name.name);
-	if (open->control->get) {
-		value = open->control->get(inode->i_private);
-		if (value < 0)
-			strscpy(open->text, "-\n", sizeof(open->text));
-		else
-			snprintf(open->text, sizeof(open->text), "%d\n", value);
-	}
-	file->private_data = open;
+	file->private_data = (void *)value;
 	return nonseekable_open(inode, file);
-}
-
-static int control_release(struct inode *inode, struct file *file)
-{
-	kfree(file->private_data);
-	return 0;
 }
 
 static ssize_t control_read(struct file *file, char __user *buf, size_t size,
 			    loff_t *position)
 {
-	const struct open_control *open = file->private_data;
+	long value = (long)file->private_data;
+	char text[16] = "-\n";
 
-	return simple_read_from_buffer(buf, size, position, open->text,
-				       strlen(open->text));
+	if (!(control_of(file)->useful_mode & 0444))
+		return 0;
+	if (value >= 0)
+		snprintf(text, sizeof(text), "%ld\n", value);
+	return simple_read_from_buffer(buf, size, position, text, strlen(text));
+}
+
+static int set(const struct control *control, struct dbf_live_log *log,
+	       char *text)
+{
+	int value = dbf_controls_parse_number(text, 1);
+
+	if (control->set)
+		return control->set(log, text);
+	if (value < 0)
+		return value;
+	return dbf_log_set_flag(log, control->flag, value == control->on);
 }
 
 static ssize_t control_write(struct file *file, const char __user *buf,
 			     size_t size, loff_t *position)
 {
-	const struct open_control *open = file->private_data;
 	char text[MAX_WRITE + 1];
 	int err;
 
@@ -188,7 +169,7 @@ static ssize_t control_write(struct file *file, const char __user *buf,
 	if (strlen(text) != size)
 		return -EINVAL;
 
-	err = open->control->set(file_inode(file)->i_private, strim(text));
+	err = set(control_of(file), file_inode(file)->i_private, strim(text));
 	if (err)
 		return err;
 	*position += size;
@@ -200,7 +181,6 @@ static const struct file_operations control_fops = {
 	.open = control_open,
 	.read = control_read,
 	.write = control_write,
-	.release = control_release,
 };
 
 int dbf_controls_create(struct dbf_live_log *log)
@@ -211,8 +191,7 @@ int dbf_controls_create(struct dbf_live_log *log)
 	for (i = 0; i < ARRAY_SIZE(controls) && !err; i++)
 		err = dbf_root_error(debugfs_create_file(
 			controls[i].name, log->mode & controls[i].useful_mode,
-			controls[i].is_switch ? log->streams_dir :
-						log->views_dir,
+			controls[i].flag ? log->streams_dir : log->views_dir,
 			log, &control_fops));
 	return err;
 }

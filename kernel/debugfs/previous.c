@@ -34,23 +34,15 @@ static ssize_t previous_read(struct file *file, char __user *buf, size_t size,
 {
 	const struct dbf_half *half = &dbf_region.previous;
 	loff_t offset = *position - sizeof(head);
-	ssize_t done = 0, more;
+	ssize_t done;
 
-	if (offset < 0) {
-		done = simple_read_from_buffer(buf, size, position, &head,
+	if (offset < 0)
+		return simple_read_from_buffer(buf, size, position, &head,
 					       sizeof(head));
-		if (done < 0 || *position < sizeof(head))
-			return done;
-		offset = 0;
-	}
-	if (done == size)
-		return done;
-	more = simple_read_from_buffer(buf + done, size - done, &offset,
-				       half->start, half->size);
-	if (more < 0)
-		return done ?: more;
-	*position += more;
-	return done + more;
+	done = simple_read_from_buffer(buf, size, &offset, half->start,
+				       half->size);
+	*position = offset + sizeof(head);
+	return done;
 }
 
 static const struct file_operations previous_fops = {

@@ -162,25 +162,6 @@ static void drop_pass(struct follower *follower)
 	follower->text = NULL;
 }
 
-/* The cursors of new rings start at 0. */
-static int add_cursors(struct follower *follower, unsigned int nr_rings)
-{
-	size_t row = follower->log->info.nr_areas * sizeof(u64);
-	u64 *cursors;
-
-	if (nr_rings <= follower->nr_rings)
-		return 0;
-	cursors = dbf_alloc(nr_rings * row, DBF_GFP_READER);
-	if (!cursors)
-		return -ENOMEM;
-	if (follower->cursors)
-		memcpy(cursors, follower->cursors, follower->nr_rings * row);
-	kvfree(follower->cursors);
-	follower->cursors = cursors;
-	follower->nr_rings = nr_rings;
-	return 0;
-}
-
 static int start_pass(struct follower *follower)
 {
 	/* First, since only a snapshot taken after the close is the last. */
@@ -188,12 +169,7 @@ static int start_pass(struct follower *follower)
 	follower->snapshot =
 		dbf_snapshot_take(follower->log, DBF_SNAPSHOT_FOLLOWER,
 				  follower->cursors, follower->nr_rings);
-	if (!follower->snapshot ||
-	    add_cursors(follower, follower->snapshot->shape.nr_rings)) {
-		drop_pass(follower);
-		return -ENOMEM;
-	}
-	return 0;
+	return follower->snapshot ? 0 : -ENOMEM;
 }
 
 static void end_pass(struct follower *follower)
@@ -255,25 +231,27 @@ static int refill(struct dbf_file_reader *reader, bool is_first)
 	return 1;
 }
 
+/* There are cursors for as many rings as the log can get. New ones start at 0. */
 static int start_at_floors(struct follower *follower)
 {
 	struct dbf_live_log *log = follower->log;
+	const struct dbf_shape smallest = { .nr_areas = log->info.nr_areas };
 	unsigned int area, ring;
 
+	follower->nr_rings = dbf_storage_rings_for_cpus(&smallest, nr_cpu_ids);
+	follower->cursors =
+		dbf_alloc(follower->nr_rings * smallest.nr_areas * sizeof(u64),
+			  DBF_GFP_READER);
+	if (!follower->cursors)
+		return -ENOMEM;
 	mutex_lock(&log->lock);
-	while (follower->nr_rings < log->storage->shape.nr_rings) {
-		ring = log->storage->shape.nr_rings;
-		mutex_unlock(&log->lock);
-		if (add_cursors(follower, ring))
-			return -ENOMEM;
-		mutex_lock(&log->lock);
-	}
-	for (area = 0; area < log->info.nr_areas; area++)
-		for (ring = 0; ring < follower->nr_rings; ring++)
+	for (area = 0; area < smallest.nr_areas; area++) {
+		const struct dbf_ring *rings = log->storage->areas[area].rings;
+
+		for (ring = 0; ring < log->storage->shape.nr_rings; ring++)
 			*cursor_of(follower, area, ring) =
-				log->storage->areas[area]
-					.rings[ring]
-					.counters->floor;
+				rings[ring].counters->floor;
+	}
 	mutex_unlock(&log->lock);
 	return 0;
 }

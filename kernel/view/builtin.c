@@ -10,6 +10,9 @@
 #include "codec/digits.h"
 #include "view/builtin.h"
 
+/* The longest header without its caller, with room to spare. */
+#define HEADER_SIZE 48
+
 /* Ends a full buffer with the mark that says that there was more. */
 int dbf_builtin_mark_cut(char *out, size_t size)
 {
@@ -22,7 +25,7 @@ int dbf_builtin_mark_cut(char *out, size_t size)
 }
 
 /* The default header up to the caller. Returns its end. */
-char *dbf_builtin_put_header(char *out, int area, const debug_entry_t *entry)
+static char *put_header(char *out, int area, const debug_entry_t *entry)
 {
 	u32 microseconds, seconds;
 	u32 billions = div_u64_rem(div_u64_rem(entry->clock, USEC_PER_SEC,
@@ -48,9 +51,9 @@ char *dbf_builtin_put_header(char *out, int area, const debug_entry_t *entry)
 int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 		       size_t size)
 {
-	char header[DBF_HEADER_SIZE + 2 * sizeof(long) + 2];
+	char header[HEADER_SIZE + 2 * sizeof(long) + 2];
 	char *start = size < sizeof(header) ? header : out;
-	char *end = dbf_builtin_put_header(start, area, entry);
+	char *end = put_header(start, area, entry);
 
 	end = dbf_put_hex(end, (unsigned long)entry->caller, 2 * sizeof(long));
 	*end++ = ' ';

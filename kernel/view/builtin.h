@@ -8,10 +8,6 @@
 /* The size of the buffer that a view's callbacks get. */
 #define DBF_VIEW_BUFFER_SIZE 65536
 
-/* The longest header without its caller, with room to spare. */
-#define DBF_HEADER_SIZE 48
-
-char *dbf_builtin_put_header(char *out, int area, const debug_entry_t *entry);
 int dbf_builtin_header(int area, const debug_entry_t *entry, char *out,
 		       size_t size);
 int dbf_builtin_hex_ascii(const debug_info_t *id, char *out, size_t size,
