@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "util/input.h"
+#include "lib/text/tree.h"
 
 #define FILE_LIMIT 65536
 
@@ -14,17 +14,15 @@ int dbf_keys_read(struct dbf_buf *keys, const char *dir, const char *name,
 		  struct dbf_error *err)
 {
 	struct dbf_input *in;
+	struct dbf_path path;
 	int fd, ret;
 
 	keys->size = 0;
-	dbf_buf_printf(keys, "%s/%s", dir, name);
-	if (keys->failed)
-		return dbf_fail_memory(err);
-	keys->size = 0;
-	fd = open(keys->data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	fd = open(dbf_join(&path, dir, name),
+		  O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0)
-		return dbf_fail_access(err, errno, keys->data);
-	in = dbf_input_from_fd(keys->data, fd, err);
+		return dbf_fail_access(err, errno, path.text);
+	in = dbf_input_from_fd(path.text, fd, err);
 	if (!in)
 		return -1;
 	ret = dbf_input_slurp(in, keys, FILE_LIMIT, err);

@@ -15,48 +15,50 @@
 #include "lib/live/status.h"
 #include "lib/text/views.h"
 
-#define PREVIOUS_FILE ".previous"
-
-/* Whether @name, seen from @dir, is @dir itself. */
-static bool leads_back(const char *dir, const char *name)
+static bool is_same(const struct stat *st, const char *dir, const char *name)
 {
-	int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	struct stat a, b;
-	bool same = fd >= 0 && !fstatat(fd, name, &a, 0) && !fstat(fd, &b) &&
-		    a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+	struct dbf_path path;
+	struct stat other;
 
-	if (fd >= 0)
-		close(fd);
-	return same;
+	return !stat(dbf_join(&path, dir, name), &other) &&
+	       st->st_dev == other.st_dev && st->st_ino == other.st_ino;
 }
 
-/* Whether @path is one of the module's two directories in debugfs. */
-static bool is_module_dir(const char *path)
+/*
+ * Set @root to debugfs if @path is one of the module's two directories, else to
+ * @path. Returns whether that has dbf.ko's status.
+ */
+static bool find_root(struct dbf_path *root, const char *path)
 {
 	struct dbf_buf keys = { 0 };
-	char beside[DBF_NAME_LEN + 4];
-	const char *root = NULL;
+	const char *views = NULL;
+	struct stat st;
+	bool found;
 
-	if (!dbf_keys_read(&keys, path, "../dbf/.status", NULL))
-		root = dbf_keys_find(&keys, "root", NULL);
-	snprintf(beside, sizeof(beside), "../%s", root ? root : "");
+	dbf_join(root, path, "..");
+	if (!stat(path, &st) &&
+	    !dbf_keys_read(&keys, root->text, "dbf/.status", NULL))
+		views = dbf_keys_find(&keys, "root", NULL);
+	found = views && (is_same(&st, root->text, "dbf") ||
+			  is_same(&st, root->text, views));
+	if (!found) {
+		snprintf(root->text, sizeof(root->text), "%s", path);
+		/* In a copy that tar has made, this file is empty like all others. */
+		found = !dbf_keys_read(&keys, path, "dbf/.status", NULL) &&
+			keys.size;
+	}
 	dbf_buf_free(&keys);
-	return root && (leads_back(path, "../dbf") || leads_back(path, beside));
+	return found;
 }
 
 bool dbf_is_live(const char *path)
 {
-	struct dbf_buf keys = { 0 };
-	/* In a copy that tar has made, this file is empty like all others. */
-	bool is_debugfs = !dbf_keys_read(&keys, path, "dbf/.status", NULL) &&
-			  keys.size;
+	struct dbf_path root;
 
-	dbf_buf_free(&keys);
-	return is_debugfs || is_module_dir(path);
+	return find_root(&root, path);
 }
 
-static int fall_back(struct dbf_source *source, struct dbf_log *log,
-		     struct dbf_error *err)
+static void fall_back(struct dbf_source *source, struct dbf_log *log)
 {
 	struct live *live = source->private;
 
@@ -71,7 +73,6 @@ static int fall_back(struct dbf_source *source, struct dbf_log *log,
 			"the records need CAP_SYSLOG: reading the views, which lack callers and losses");
 	live->told_fallback = true;
 	dbf_log_set_text(log);
-	return dbf_load_views(source, log, err);
 }
 
 /* Returns 0 if the log's directory is still its own, else an errno. */
@@ -82,7 +83,8 @@ static int check_place(const struct dbf_log *log)
 	struct dbf_error cause;
 	const char *id;
 
-	if (dbf_keys_read(&live->keys, live->module_dir, ".status", &cause))
+	if (dbf_keys_read(&live->keys, live->module_dir.text, ".status",
+			  &cause))
 		return cause.errnum ? cause.errnum : ENOMEM;
 	if (dbf_keys_number(&live->keys, "load_time", INT64_MIN, INT64_MAX) !=
 	    own->load_time)
@@ -100,55 +102,43 @@ static bool live_has_files(const struct dbf_log *log)
 	return !own_part(log) || !dbf_is_gone(check_place(log));
 }
 
-static const char *records_path(struct dbf_source *source,
-				const struct dbf_log *log)
+static const char *records_path(struct live *live, const struct dbf_log *log)
 {
-	return dbf_live_join(source, own_part(log)->dir,
-			     log->kernel ? own_part(log)->id : "records");
+	return dbf_join(&live->path, own_part(log)->dir,
+			log->kernel ? own_part(log)->id : "records");
 }
 
 /*
  * A name may have passed to another log since the scan, but never comes back.
  * So the file is the right one if the directory is, afterwards. Returns an errno.
  */
-static int open_in_place(struct dbf_source *source, struct dbf_log *log)
+static int open_in_place(struct live *live, struct dbf_log *log)
 {
-	struct dbf_records *records = &own_part(log)->records;
-	const char *path = records_path(source, log);
-	int errnum;
+	int fd = open(records_path(live, log),
+		      O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int errnum = fd < 0 ? errno : check_place(log);
 
-	if (!path)
-		return ENOMEM;
-	records->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (records->fd < 0)
-		return errno;
-	errnum = check_place(log);
-	if (errnum) {
-		close(records->fd);
-		records->fd = -1;
-	}
+	if (!errnum)
+		own_part(log)->records.fd = fd;
+	else if (fd >= 0)
+		close(fd);
 	return errnum;
 }
 
 /* Its driver has unregistered it: turn to where it would linger. */
-static bool move_to_closed(struct dbf_source *source, struct dbf_log *log)
+static void move_to_closed(struct live *live, struct dbf_log *log)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
-	struct live *live = source->private;
-	const char *dir;
+	char name[NAME_MAX + 1];
 
-	live->path.size = 0;
-	dbf_buf_printf(&live->path, "%s/%s~closed%s", live->module_dir,
-		       log->name, own_part(log)->id);
-	dir = live->path.failed ? NULL : dbf_log_keep(log, live->path.data);
-	if (!dir)
-		return false;
-	own_part(log)->dir = dir;
+	snprintf(name, sizeof(name), "%s~closed%s", log->name,
+		 own_part(log)->id);
+	own_part(log)->dir = dbf_log_keep(
+		log, dbf_join(&live->path, live->module_dir.text, name));
 	log->closed = true;
 	state->dir = NULL;
 	for (size_t i = 0; i < state->nr_views; i++)
 		state->views[i].path = NULL;
-	return true;
 }
 
 /* Whether a follower has had every slot that the last scan told of. */
@@ -173,68 +163,66 @@ static bool is_modules_own(const struct dbf_log *log)
 	return log->kernel || !strcmp(log->name, DBF_MARK_LOG);
 }
 
-static int open_records(struct dbf_source *source, struct dbf_log *log,
-			struct dbf_error *err)
+static void open_records(struct dbf_source *source, struct dbf_log *log)
 {
+	struct live *live = source->private;
 	struct live_log *own = own_part(log);
-	int errnum = open_in_place(source, log);
-	const char *path;
+	int errnum = open_in_place(live, log);
 
-	if (dbf_is_gone(errnum) && !log->kernel)
-		errnum = move_to_closed(source, log) ?
-				 open_in_place(source, log) :
-				 ENOMEM;
+	if (dbf_is_gone(errnum) && !log->kernel) {
+		move_to_closed(live, log);
+		errnum = open_in_place(live, log);
+	}
 	if (!errnum) {
 		/* They come again at the start of the file. */
 		dbf_names_free(&dbf_log_state(log)->fields);
-		return 0;
+	} else if ((errnum == EPERM || errnum == EACCES) &&
+		   dbf_log_state(log)->dir) {
+		fall_back(source, log);
+	} else if (dbf_is_gone(errnum)) {
+		own->finished = true;
+		/* Its stats have told of entries, and nobody will see them now. */
+		own->missed = log->written > 0 && !is_up_to_date(log);
+	} else {
+		own->finished = !dbf_records_failed(
+			log, &own->records, records_path(live, log), errnum);
 	}
-	if ((errnum == EPERM || errnum == EACCES) && dbf_log_state(log)->dir)
-		return fall_back(source, log, err);
-	path = records_path(source, log);
-	if (!path)
-		return dbf_fail_memory(err);
-	own->finished = dbf_is_gone(errnum) ||
-			!dbf_records_failed(log, &own->records, path, errnum);
-	/* Its stats have told of entries, and nobody will see them now. */
-	own->missed = dbf_is_gone(errnum) && log->written > 0 &&
-		      !is_up_to_date(log);
-	return 0;
+}
+
+static void load_records(struct dbf_source *source, struct dbf_log *log)
+{
+	struct live_log *own = own_part(log);
+	bool more;
+
+	if (own->records.resumed && is_modules_own(log) && is_up_to_date(log))
+		return;
+	if (!own->finished && own->records.fd < 0)
+		open_records(source, log);
+	if (own->missed)
+		dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN, DBF_LOSS_UNKNOWN,
+			    &source->error);
+	own->missed = false;
+	if (own->records.fd < 0)
+		return;
+	more = dbf_read_records(log, &own->records,
+				records_path(source->private, log));
+	own->finished = source->following && !more;
+	if (!source->following || own->finished || is_modules_own(log)) {
+		dbf_records_close(&own->records);
+		own->records.resumed = source->following;
+	}
 }
 
 static int live_load(struct dbf_source *source, struct dbf_log *log,
 		     struct dbf_error *err)
 {
-	struct live_log *own = own_part(log);
-	const char *path;
-	int more;
+	const struct live *live = source->private;
 
-	if (dbf_log_is_text(log))
-		return dbf_load_views(source, log, err);
-	if (((struct live *)source->private)->other_version)
-		return fall_back(source, log, err);
-	if (own->records.resumed && is_modules_own(log) && is_up_to_date(log))
-		return 0;
-	if (!own->finished && own->records.fd < 0 &&
-	    open_records(source, log, err))
-		return -1;
-	if (own->missed) {
-		own->missed = false;
-		return dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN,
-				   DBF_LOSS_UNKNOWN, err);
-	}
-	if (own->records.fd < 0)
-		return 0;
-	path = records_path(source, log);
-	if (!path)
-		return dbf_fail_memory(err);
-	more = dbf_read_records(log, &own->records, path, err);
-	own->finished = source->following && more <= 0;
-	if (!source->following || own->finished || is_modules_own(log)) {
-		dbf_records_close(&own->records);
-		own->records.resumed = source->following;
-	}
-	return more < 0 ? -1 : 0;
+	if (!dbf_log_is_text(log) && live->other_version)
+		fall_back(source, log);
+	if (!dbf_log_is_text(log))
+		load_records(source, log);
+	return dbf_log_is_text(log) ? dbf_load_views(source, log, err) : 0;
 }
 
 static void live_close(struct dbf_source *source)
@@ -247,7 +235,8 @@ static void live_close(struct dbf_source *source)
 		return;
 	dbf_tree_free(&live->native);
 	dbf_buf_free(&live->keys);
-	dbf_buf_free(&live->path);
+	dbf_names_free(&live->known);
+	dbf_names_free(&live->by_id);
 	free(live);
 }
 
@@ -269,58 +258,40 @@ static int start(struct dbf_source *source, struct dbf_error *err)
 		return dbf_fail_memory(err);
 	if (access(path, R_OK | X_OK))
 		return dbf_fail_access(err, errno, path);
-	live->debugfs = is_module_dir(path) ?
-				dbf_live_keep_path(source, path, "..") :
-				path;
-	if (!live->debugfs)
-		return dbf_fail_memory(err);
-	live->module_dir = dbf_live_keep_path(source, live->debugfs, "dbf");
-	live->native_dir =
-		dbf_live_keep_path(source, live->debugfs, DBF_TREE_NAME);
-	if (!live->module_dir || !live->native_dir)
-		return dbf_fail_memory(err);
-	if (dbf_live_scan(source, err))
-		return -1;
-	if (live->views_dir)
-		return 0;
-	if (access(live->native_dir, F_OK))
+	find_root(&live->debugfs, path);
+	dbf_join(&live->module_dir, live->debugfs.text, "dbf");
+	dbf_join(&live->native_dir, live->debugfs.text, DBF_TREE_NAME);
+	dbf_live_scan(source);
+	if (source->error.code || *live->views_dir.text)
+		return dbf_take_error(source, err);
+	if (access(live->native_dir.text, F_OK))
 		return dbf_fail_kind(
 			err, ENODEV,
 			"%s: no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)",
 			path);
-	live->sysctls = "/proc/sys/" DBF_TREE_NAME;
-	dbf_take_native_status(source, live->sysctls);
+	dbf_take_native_status(source, dbf_join(&live->sysctls, "/proc/sys",
+						DBF_TREE_NAME));
 	return 0;
 }
 
-static int fail_no_previous(struct dbf_source *now, struct dbf_error *err)
+const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
 {
 	struct live *live = now->private;
 	const char *why =
 		"dbf.ko was loaded without persist=, and both boots need it";
 	const char *problem = NULL;
 
-	if (dbf_keys_read(&live->keys, live->module_dir, ".status", NULL))
+	if (!access(dbf_join(&live->path, live->module_dir.text, ".previous"),
+		    F_OK))
+		return live->path.text;
+	if (dbf_keys_read(&live->keys, live->module_dir.text, ".status", NULL))
 		why = "dbf.ko is not loaded";
 	else if ((problem = dbf_keys_find(&live->keys, "region_problem", NULL)))
 		why = "persist= was refused: ";
 	else if (dbf_keys_number(&live->keys, "region_bytes", 1, INT64_MAX) > 0)
 		why = "the region was new to dbf.ko (the last boot had no such persist=, the power was off, the firmware cleared memory, or the region has moved)";
-	return dbf_fail_kind(err, ENODEV, "%s: no logs of the last boot: %s%s",
-			     now->info.name, why, problem ? problem : "");
-}
-
-const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
-{
-	const struct live *live = now->private;
-	const char *path = dbf_live_join(now, live->module_dir, PREVIOUS_FILE);
-
-	if (path && !access(path, F_OK))
-		return path;
-	if (path)
-		fail_no_previous(now, err);
-	else
-		dbf_fail_memory(err);
+	dbf_fail_kind(err, ENODEV, "%s: no logs of the last boot: %s%s",
+		      now->info.name, why, problem ? problem : "");
 	return NULL;
 }
 
@@ -351,7 +322,7 @@ const char *dbf_live_sysctls(const struct dbf_source *source)
 {
 	const struct live *live = source->private;
 
-	return dbf_source_is_live(source) ? live->sysctls : NULL;
+	return dbf_source_is_live(source) ? live->sysctls.text : NULL;
 }
 
 bool dbf_live_is_native(const struct dbf_log *log)

@@ -11,11 +11,14 @@
 #include "lib/live/position.h"
 
 #include <inttypes.h>
+#include <regex.h>
 #include <stdlib.h>
 
 #include "lib/live/live.h"
 #include "lib/live/scan.h"
-#include "util/times.h"
+
+#define SYNTAX \
+	"^position [0-9]+ \n((open|done) [^ \n]+ [^\n]*\n|text [0-9]+ [^\n]*\n|ring [0-9]+ [0-9]+\n)*end\n?$"
 
 static int check_source(const struct dbf_source *source, struct dbf_error *err)
 {
@@ -69,141 +72,84 @@ char *dbf_position_get(const struct dbf_source *source, struct dbf_error *err)
 	return NULL;
 }
 
-/* The logs of a source, by the id or else the name that a position has for each. */
-struct resumption {
-	struct dbf_source *source; /* NULL if the text is only checked */
-	struct dbf_names logs;
-	bool same_loading;
-	struct live_log *own; /* that the rings belong to, if any */
-};
-
-static int index_logs(struct resumption *to, struct dbf_error *err)
+int dbf_position_check(const char *text, struct dbf_error *err)
 {
-	for (size_t i = 0; to->source && i < to->source->nr_logs; i++) {
-		struct dbf_log *log = to->source->logs[i];
-		const struct live_log *own = own_part(log);
+	regex_t syntax;
+	bool valid;
 
-		/* It may yet turn out that only its views can be read. */
-		for (int by_id = 0; by_id <= (own != NULL); by_id++) {
-			const char *key = by_id ? own->id : log->name;
-			long index = dbf_names_add(&to->logs, (uint64_t)by_id,
-						   key, strlen(key));
-
-			if (index < 0)
-				return dbf_fail_memory(err);
-			if (by_id || !log->closed)
-				to->logs.items[index].value = log;
-		}
-	}
-	return 0;
-}
-
-static struct dbf_log *find(const struct resumption *to, bool by_id,
-			    const char *key)
-{
-	long index = dbf_names_find(&to->logs, by_id, key, strlen(key));
-
-	return to->logs.items && index >= 0 ? to->logs.items[index].value :
-					      NULL;
-}
-
-static int resume_log(struct resumption *to, bool done, const char *id,
-		      const char *name, struct dbf_error *err)
-{
-	struct dbf_log *log = to->same_loading ? find(to, true, id) : NULL;
-
-	to->own = log ? own_part(log) : NULL;
-	if (to->own) {
-		to->own->records.resumed = true;
-		return 0;
-	}
-	if (done || !to->same_loading || *id == '.')
-		return 0;
-	/* Nobody knows what it logged before it went. */
-	log = dbf_live_add_log(to->source, name, id, err);
-	if (!log)
-		return -1;
-	log->closed = true;
-	own_part(log)->finished = true;
-	own_part(log)->missed = true;
-	return 0;
-}
-
-/* Returns 1 for a line that makes sense, 0 for another, and -1 on failure. */
-static int take_line(struct resumption *to, char *line, struct dbf_error *err)
-{
-	char *word = strchr(line, ' '),
-	     *rest = word ? strchr(word + 1, ' ') : NULL;
-	uint64_t number, slot;
-	struct dbf_log *log;
-	long index;
-
-	if (!rest)
-		return 0;
-	*word++ = *rest++ = '\0';
-	if (!strcmp(line, "open") || !strcmp(line, "done"))
-		return resume_log(to, *line == 'd', word, rest, err) ? -1 : 1;
-	if (!dbf_parse_count(word, UINT64_MAX, &number))
-		return 0;
-	if (!strcmp(line, "position")) {
-		to->same_loading =
-			to->source &&
-			number == (uint64_t)((struct live *)to->source->private)
-					  ->load_time;
-		return 1;
-	}
-	if (!strcmp(line, "text")) {
-		log = find(to, false, rest);
-		if (log) {
-			dbf_log_state(log)->follow.newest = (int64_t)number;
-			dbf_log_state(log)->follow.resumed = true;
-		}
-		return 1;
-	}
-	if (strcmp(line, "ring") != 0 ||
-	    !dbf_parse_count(rest, UINT64_MAX, &slot))
-		return 0;
-	if (!to->own)
-		return 1;
-	index = dbf_names_add(&to->own->records.cursors, number, NULL, 0);
-	if (index < 0)
+	if (regcomp(&syntax, SYNTAX, REG_EXTENDED | REG_NOSUB))
 		return dbf_fail_memory(err);
-	to->own->records.cursors.items[index].count = slot;
-	return 1;
+	valid = !*text || !regexec(&syntax, text, 0, NULL, 0);
+	regfree(&syntax);
+	if (!valid)
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"position: this is no position of a follower, or only a part of one");
+	return 0;
+}
+
+/* Returns the log that the following rings belong to, or NULL. */
+static struct live_log *resume_log(struct dbf_source *source, bool done,
+				   const char *id, const char *name)
+{
+	struct dbf_log *log = dbf_live_find_log(source->private, id);
+
+	if (log) {
+		own_part(log)->records.resumed = true;
+		return own_part(log);
+	}
+	/* Nobody knows what it logged before it went. */
+	log = done || *id == '.' ? NULL : dbf_live_add_log(source, name, id);
+	if (log)
+		log->closed = own_part(log)->finished = own_part(log)->missed =
+			true;
+	return NULL;
+}
+
+/* It may yet turn out that only a log's views can be read. */
+static void resume_text(struct dbf_source *source, const char *name,
+			uint64_t newest)
+{
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		struct dbf_log_state *state = dbf_log_state(source->logs[i]);
+
+		if (!state->log.closed && !strcmp(state->log.name, name)) {
+			state->follow.newest = (int64_t)newest;
+			state->follow.resumed = true;
+		}
+	}
 }
 
 int dbf_position_set(struct dbf_source *source, const char *text,
 		     struct dbf_error *err)
 {
-	struct resumption to = { .source = source };
-	char *copy, *line, *end;
-	int ret = !strncmp(text, "position ", strlen("position "));
+	const struct live *live = source->private;
+	struct live_log *own = NULL;
+	bool same_loading = false;
 
-	if (source && check_source(source, err))
+	if (check_source(source, err))
 		return -1;
-	if (!*text)
-		return 0;
-	line = copy = strdup(text);
-	if (!copy || index_logs(&to, err))
-		ret = dbf_fail_memory(err);
-	for (;
-	     ret > 0 && strcmp(line, "end\n") != 0 && strcmp(line, "end") != 0;
-	     line = end + 1) {
-		end = strchr(line, '\n');
-		if (!end) {
-			ret = 0;
-			break;
-		}
-		*end = '\0';
-		ret = take_line(&to, line, err);
+	for (; strchr(text, ' '); text = strchr(text, '\n') + 1) {
+		char line[PATH_MAX], word[PATH_MAX] = "", kind[9] = "";
+		const char *rest;
+		uint64_t number;
+		int used = 0;
+
+		snprintf(line, sizeof(line), "%.*s", (int)strcspn(text, "\n"),
+			 text);
+		sscanf(line, "%8s %[^ ]%*c%n", kind, word, &used);
+		number = strtoull(word, NULL, 10);
+		rest = line + used;
+		if (!strcmp(kind, "position"))
+			same_loading = number == (uint64_t)live->load_time;
+		else if (!strcmp(kind, "text"))
+			resume_text(source, rest, number);
+		else if (strcmp(kind, "ring") != 0 && same_loading)
+			own = resume_log(source, *kind == 'd', word, rest);
+		else if (own)
+			dbf_intern(source, &own->records.cursors, number, "")
+				->count = strtoull(rest, NULL, 10);
 	}
-	free(copy);
-	dbf_names_free(&to.logs);
-	if (source)
-		dbf_source_sort(source);
-	if (!ret)
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"position: this is no position of a follower, or only a part of one");
-	return ret < 0 ? -1 : 0;
+	dbf_source_sort(source);
+	return dbf_take_error(source, err);
 }

@@ -8,7 +8,9 @@
 /* The caller frees the result. */
 char *dbf_position_get(const struct dbf_source *source, struct dbf_error *err);
 
-/* Set the cursors of a follower that has not read yet; with no @source, just check. */
+int dbf_position_check(const char *text, struct dbf_error *err);
+
+/* Set the cursors of a follower that has not read yet, from a checked @text. */
 int dbf_position_set(struct dbf_source *source, const char *text,
 		     struct dbf_error *err);
 

@@ -9,13 +9,6 @@
 
 #define CHUNK 65536
 
-struct pass {
-	struct dbf_log *log;
-	struct dbf_records *records;
-	struct dbf_buf symbol;
-	bool garbled;
-};
-
 static size_t tail_offset(const struct dbf_stream_record *head)
 {
 	return ((size_t)head->length + head->symbol_length + 7) / 8 * 8;
@@ -26,14 +19,17 @@ static bool is_entry(const struct dbf_stream_record *head)
 	return head->type == DBF_STREAM_RAW || head->type == DBF_STREAM_MESSAGE;
 }
 
-static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
-		      const char *data, struct dbf_error *err)
+static void take_entry(struct dbf_log *log,
+		       const struct dbf_stream_record *head, const char *data,
+		       struct dbf_error *err)
 {
+	char symbol[UINT16_MAX + 1];
 	struct dbf_record record = {
 		.kind = head->type == DBF_STREAM_RAW ? DBF_RECORD_DATA :
 						       DBF_RECORD_TEXT,
 		.data = data,
 		.size = head->length,
+		.symbol = symbol,
 		.time = (int64_t)head->time,
 		.caller = head->caller,
 		.area = head->area,
@@ -49,68 +45,56 @@ static int take_entry(struct pass *pass, const struct dbf_stream_record *head,
 	record.monotonic = (int64_t)tail.monotonic;
 	record.printk_time = tail.printk;
 	record.pid = head->flags & DBF_STREAM_PID ? tail.pid : 0;
-	pass->symbol.size = 0;
-	dbf_buf_add(&pass->symbol, data + head->length, head->symbol_length);
-	if (pass->symbol.failed)
-		return dbf_fail_memory(err);
-	record.symbol = pass->symbol.data;
-	return dbf_log_append(pass->log, &record, err);
+	memcpy(symbol, data + head->length, head->symbol_length);
+	symbol[head->symbol_length] = '\0';
+	dbf_log_append(log, &record, err);
 }
 
 /* Take off @head's slots those that were given before, and move the cursor on. */
-static int advance(struct pass *pass, struct dbf_stream_record *head,
-		   struct dbf_error *err)
+static void advance(struct dbf_log *log, struct dbf_records *records,
+		    struct dbf_stream_record *head)
 {
-	struct dbf_records *records = pass->records;
-	long index = dbf_names_add(&records->cursors,
-				   DBF_RING_KEY(head->area, head->ring), NULL,
-				   0);
-	uint64_t end = head->sequence + head->slots, *cursor, next;
+	struct dbf_source *source = dbf_log_state(log)->source;
+	struct dbf_name *cursor =
+		dbf_intern(source, &records->cursors,
+			   DBF_RING_KEY(head->area, head->ring), "");
+	uint64_t next = records->resumed ? cursor->count : head->sequence;
+	uint64_t end = head->sequence + head->slots;
 
-	if (index < 0)
-		return dbf_fail_memory(err);
-	cursor = &records->cursors.items[index].count;
-	next = records->resumed ? *cursor : head->sequence;
 	if (end > next)
-		*cursor = end;
-	if (next >= head->sequence) {
-		head->slots = end > next ? end - next : 0;
-		return 0;
-	}
+		cursor->count = end;
 	/* A file starts at the last flush. */
-	return dbf_log_gap(pass->log, head->area,
-			   (int64_t)(head->sequence - next), DBF_LOSS_UNKNOWN,
-			   err);
+	if (next < head->sequence)
+		dbf_log_gap(log, head->area, (int64_t)(head->sequence - next),
+			    DBF_LOSS_UNKNOWN, &source->error);
+	else
+		head->slots = end > next ? end - next : 0;
 }
 
-static int take_record(struct pass *pass, struct dbf_stream_record *head,
-		       const char *data, struct dbf_error *err)
+static void take_record(struct dbf_log *log, struct dbf_records *records,
+			struct dbf_stream_record *head, const char *data)
 {
-	if ((is_entry(head) || head->type == DBF_STREAM_GAP) &&
-	    dbf_log_state(pass->log)->source->following) {
-		if (advance(pass, head, err))
-			return -1;
+	struct dbf_source *source = dbf_log_state(log)->source;
+
+	if (source->following &&
+	    (is_entry(head) || head->type == DBF_STREAM_GAP)) {
+		advance(log, records, head);
 		if (!head->slots)
-			return 0;
+			return;
 	}
-	switch (head->type) {
-	case DBF_STREAM_RAW:
-	case DBF_STREAM_MESSAGE:
-		return take_entry(pass, head, data, err);
-	case DBF_STREAM_GAP:
-		return dbf_log_gap(pass->log, head->area, (int64_t)head->slots,
-				   head->flags & DBF_STREAM_OVERWRITTEN ?
-					   DBF_LOSS_OVERWRITTEN :
-					   DBF_LOSS_UNKNOWN,
-				   err);
-	case DBF_STREAM_FIELD:
-		return dbf_log_add_field(pass->log, data, head->length, err);
-	case DBF_STREAM_END:
-		pass->records->had_pass = true;
-		pass->log->closed = head->flags & DBF_STREAM_CLOSED;
-		return 0;
-	default:
-		return 0;
+	if (is_entry(head)) {
+		take_entry(log, head, data, &source->error);
+	} else if (head->type == DBF_STREAM_GAP) {
+		dbf_log_gap(log, head->area, (int64_t)head->slots,
+			    head->flags & DBF_STREAM_OVERWRITTEN ?
+				    DBF_LOSS_OVERWRITTEN :
+				    DBF_LOSS_UNKNOWN,
+			    &source->error);
+	} else if (head->type == DBF_STREAM_FIELD) {
+		dbf_log_add_field(log, data, head->length, &source->error);
+	} else if (head->type == DBF_STREAM_END) {
+		records->had_pass = true;
+		log->closed = head->flags & DBF_STREAM_CLOSED;
 	}
 }
 
@@ -126,27 +110,25 @@ static bool is_sound(const struct dbf_stream_record *head)
 		       head->size;
 }
 
-/* Use up the records that have arrived whole. */
-static int take_records(struct pass *pass, struct dbf_error *err)
+/* Use up the records that have arrived whole. Returns false if one is garbled. */
+static bool take_records(struct dbf_log *log, struct dbf_records *records)
 {
-	struct dbf_buf *bytes = &pass->records->bytes;
+	struct dbf_buf *bytes = &records->bytes;
 	struct dbf_stream_record head;
 	size_t at = 0;
 
-	while (bytes->size - at >= sizeof(head)) {
+	for (; bytes->size - at >= sizeof(head); at += head.size) {
 		memcpy(&head, bytes->data + at, sizeof(head));
-		pass->garbled = !is_sound(&head);
-		if (pass->garbled || head.size > bytes->size - at)
+		if (!is_sound(&head))
+			return false;
+		if (head.size > bytes->size - at)
 			break;
-		if (take_record(pass, &head, bytes->data + at + sizeof(head),
-				err))
-			return -1;
-		at += head.size;
+		take_record(log, records, &head,
+			    bytes->data + at + sizeof(head));
 	}
 	bytes->size -= at;
-	if (at)
-		memmove(bytes->data, bytes->data + at, bytes->size);
-	return 0;
+	memmove(bytes->data, bytes->data + at, bytes->size);
+	return true;
 }
 
 bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,
@@ -167,43 +149,33 @@ bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,
 	return retry;
 }
 
-static int read_pass(struct pass *pass, const char *path, struct dbf_error *err)
+bool dbf_read_records(struct dbf_log *log, struct dbf_records *records,
+		      const char *path)
 {
-	struct dbf_records *records = pass->records;
+	struct dbf_source *source = dbf_log_state(log)->source;
+	bool sound;
 	ssize_t got;
 
 	do {
 		char *to = dbf_buf_reserve(&records->bytes, CHUNK);
 
-		if (!to)
-			return dbf_fail_memory(err);
+		if (!dbf_allocated(source, to))
+			return false;
 		got = read(records->fd, to, CHUNK);
 		if (got < 0 && errno != EINTR)
-			return dbf_records_failed(pass->log, records, path,
-						  errno);
+			return dbf_records_failed(log, records, path, errno);
 		records->bytes.size += got > 0 ? (size_t)got : 0;
-		if (take_records(pass, err))
-			return -1;
-	} while (got && !pass->garbled);
+		sound = take_records(log, records);
+	} while (got && sound);
 	records->failing = false;
-	if (!records->bytes.size && records->had_pass)
-		return !pass->log->closed;
-	dbf_damage(dbf_log_state(pass->log)->source,
-		   "%s: the records are %s, and the rest is missing", path,
-		   pass->garbled ? "garbled" : "truncated");
-	return 0;
-}
-
-int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
-		     const char *path, struct dbf_error *err)
-{
-	struct pass pass = { .log = log, .records = records };
-	int ret = read_pass(&pass, path, err);
-
-	if (!records->bytes.size)
-		dbf_buf_free(&records->bytes);
-	dbf_buf_free(&pass.symbol);
-	return ret;
+	if (records->bytes.size || !records->had_pass) {
+		dbf_damage(source,
+			   "%s: the records are %s, and the rest is missing",
+			   path, sound ? "truncated" : "garbled");
+		return false;
+	}
+	dbf_buf_free(&records->bytes);
+	return !log->closed;
 }
 
 void dbf_records_close(struct dbf_records *records)

@@ -19,11 +19,11 @@ struct dbf_records {
 };
 
 /*
- * Append one pass to @log, and mark it closed if the pass says so. Returns 1 if
- * there may be further passes, 0 if not, and -1 on failure.
+ * Append one pass to @log, and mark it closed if the pass says so. Returns whether
+ * there may be further passes.
  */
-int dbf_read_records(struct dbf_log *log, struct dbf_records *records,
-		     const char *path, struct dbf_error *err);
+bool dbf_read_records(struct dbf_log *log, struct dbf_records *records,
+		      const char *path);
 
 /* Report @errnum. Returns true if it may pass, and a follower will try again. */
 bool dbf_records_failed(struct dbf_log *log, struct dbf_records *records,

@@ -16,25 +16,7 @@
 /* One scan may miss a log that is moving to the directory where it lingers. */
 #define SCANS_TO_FORGET 10
 
-const char *dbf_live_join(struct dbf_source *source, const char *dir,
-			  const char *name)
-{
-	struct dbf_buf *path = &((struct live *)source->private)->path;
-
-	path->size = 0;
-	dbf_buf_printf(path, "%s/%s", dir, name);
-	return path->failed ? NULL : path->data;
-}
-
-const char *dbf_live_keep_path(struct dbf_source *source, const char *dir,
-			       const char *name)
-{
-	const char *path = dbf_live_join(source, dir, name);
-
-	return path ? dbf_keep(source, path, SIZE_MAX) : NULL;
-}
-
-static int take_status(struct dbf_source *source, struct dbf_error *err)
+static void take_status(struct dbf_source *source)
 {
 	struct live *live = source->private;
 	const struct dbf_buf *keys = &live->keys;
@@ -50,33 +32,30 @@ static int take_status(struct dbf_source *source, struct dbf_error *err)
 			      DBF_FORMAT_VERSION;
 	if (!root || strchr(root, '/'))
 		root = DBF_TREE_NAME;
-	live->views_dir = dbf_live_keep_path(source, live->debugfs, root);
-	live->sysctls = dbf_live_keep_path(source, "/proc/sys", root);
-	if (!live->views_dir || !live->sysctls)
-		return dbf_fail_memory(err);
-	return dbf_take_status(source, keys, err);
+	dbf_join(&live->views_dir, live->debugfs.text, root);
+	dbf_join(&live->sysctls, "/proc/sys", root);
+	dbf_take_status(source, keys);
 }
 
 /* "view KIND NAME". One that only takes input has no text. */
-static int take_view(struct dbf_log *log, const char *value,
-		     struct dbf_error *err)
+static void take_view(struct dbf_log *log, const char *value)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
-	const char *name = strchr(value, ' '), *path = NULL;
+	const char *name = strchr(value, ' ');
+	struct dbf_path path;
 	struct stat st;
+	bool has_text;
 
 	if (!name++)
-		return 0;
-	if (state->dir && !strchr(name, '/'))
-		path = dbf_live_join(state->source, state->dir, name);
-	if (path &&
-	    (lstat(path, &st) || !S_ISREG(st.st_mode) || !(st.st_mode & 0444)))
-		path = NULL;
-	return dbf_log_new_view(log, name, path, err) ? 0 : -1;
+		return;
+	has_text = state->dir && !strchr(name, '/') &&
+		   !lstat(dbf_join(&path, state->dir, name), &st) &&
+		   S_ISREG(st.st_mode) && (st.st_mode & 0444);
+	dbf_log_new_view(log, name, has_text ? path.text : NULL,
+			 &state->source->error);
 }
 
-static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
-		      struct dbf_error *err)
+static void take_stats(struct dbf_log *log, const struct dbf_buf *keys)
 {
 	int64_t flags = dbf_keys_number(keys, "flags", 0, UINT32_MAX);
 	const struct live *live = dbf_log_state(log)->source->private;
@@ -98,172 +77,155 @@ static int take_stats(struct dbf_log *log, const struct dbf_buf *keys,
 	log->cut = dbf_keys_number(keys, "cut", 0, INT64_MAX);
 	dbf_log_set_bytes(log, live->page_size);
 	while ((view = dbf_keys_find(keys, "view", view)))
-		if (take_view(log, view, err))
-			return -1;
-	return 0;
+		take_view(log, view);
 }
 
-static struct dbf_log *find_log(const struct live *live, const char *id)
+struct dbf_log *dbf_live_find_log(const struct live *live, const char *id)
 {
-	long index = dbf_names_find(&live->by_id, (uint64_t)live->load_time, id,
-				    strlen(id));
+	const struct dbf_name *known =
+		dbf_lookup(&live->by_id, (uint64_t)live->load_time, id);
 
-	return index < 0 ? NULL : live->by_id.items[index].value;
-}
-
-static int index_log(struct live *live, struct dbf_log *log,
-		     struct dbf_error *err)
-{
-	const struct live_log *own = own_part(log);
-	long index = dbf_names_add(&live->by_id, (uint64_t)own->load_time,
-				   own->id, strlen(own->id));
-
-	if (index < 0)
-		return dbf_fail_memory(err);
-	live->by_id.items[index].value = log;
-	/*
-	 * An open log tells when its name becomes free, so it needs no further
-	 * look, once its driver has registered a view.
-	 */
-	if (own->records.fd >= 0 && log->views[0] &&
-	    dbf_names_add(&live->known, 0, own->dir, strlen(own->dir)) < 0)
-		return dbf_fail_memory(err);
-	return 0;
+	return known ? known->value : NULL;
 }
 
 struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,
-				 const char *id, struct dbf_error *err)
+				 const char *id)
 {
 	struct live *live = source->private;
-	struct dbf_log *log = dbf_log_add(source, name, err);
-	struct live_log *own = log ? malloc(sizeof(*own)) : NULL;
+	struct live_log *own = malloc(sizeof(*own));
+	struct dbf_log *log = own ? dbf_log_add(source, name, NULL) : NULL;
 
-	id = own ? dbf_log_keep(log, id) : NULL;
-	if (!id) {
+	if (!dbf_allocated(source, log)) {
 		free(own);
-		dbf_fail_memory(err);
 		return NULL;
 	}
 	*own = (struct live_log){
-		.dir = live->module_dir,
-		.id = id,
+		.dir = live->module_dir.text,
+		.id = dbf_log_keep(log, id),
 		.load_time = live->load_time,
 		.records.fd = -1,
 	};
-	*dbf_log_private(log) = own;
+	dbf_log_state(log)->private = own;
 	log->word_size = live->word_size;
+	dbf_intern(source, &live->by_id, (uint64_t)live->load_time, id)->value =
+		log;
 	return log;
 }
 
 /* A log keeps its id when it moves to another directory to linger there. */
-static int take_log(struct dbf_source *source, const char *dir_name,
-		    struct dbf_error *err)
+static void take_log(struct dbf_source *source, const char *dir,
+		     const char *dir_name)
 {
 	struct live *live = source->private;
 	const char *name = dbf_keys_find(&live->keys, "name", NULL);
 	const char *id = dbf_keys_find(&live->keys, "id", NULL);
-	struct dbf_log *log = find_log(live, id ? id : dir_name);
-	const char *dir;
+	struct dbf_log *log = dbf_live_find_log(live, id ? id : dir_name);
 
 	if (!log)
 		log = dbf_live_add_log(source, name ? name : dir_name,
-				       id ? id : dir_name, err);
-	if (!log || index_log(live, log, err))
-		return -1;
+				       id ? id : dir_name);
+	if (!log)
+		return;
 	own_part(log)->scans_missed = 0;
-	dir = dbf_log_keep(log,
-			   dbf_live_join(source, live->module_dir, dir_name));
-	if (!dir)
-		return dbf_fail_memory(err);
-	own_part(log)->dir = dir;
+	own_part(log)->dir = dbf_log_keep(log, dir);
 	log->closed = dbf_keys_number(&live->keys, "closed", 0, 1) == 1;
 	if (!log->closed)
 		dbf_log_state(log)->dir = dbf_log_keep(
-			log, dbf_live_join(source, live->views_dir, dir_name));
-	return take_stats(log, &live->keys, err);
+			log,
+			dbf_join(&live->path, live->views_dir.text, dir_name));
+	take_stats(log, &live->keys);
 }
 
 /* One of the module's hidden logs. Whoever may not read it is not told of it. */
-static int scan_hidden(struct dbf_source *source, const char *file,
-		       const char *path, struct dbf_error *err)
+static void scan_hidden(struct dbf_source *source, const char *path,
+			const char *file)
 {
 	struct live *live = source->private;
-	struct dbf_log *log = find_log(live, file);
+	struct dbf_log *log = dbf_live_find_log(live, file);
 	bool is_list = !strcmp(file, INCIDENTS_FILE);
 	int fd;
 
-	if (log) {
+	if (log)
 		own_part(log)->scans_missed = 0;
-		return 0;
-	}
-	if (live->other_version)
-		return 0;
+	if (log || live->other_version)
+		return;
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd >= 0)
 		close(fd);
 	else if (errno == EPERM || errno == EACCES || errno == ENOENT)
-		return 0;
-	log = dbf_live_add_log(source, is_list ? "incidents" : "kernel", file,
-			       err);
-	if (!log)
-		return -1;
-	dbf_log_set_flags(log,
-			  DBF_LOG_KERNEL | (is_list ? DBF_LOG_INCIDENT_LIST :
-						      DBF_LOG_DMESG));
-	return index_log(live, log, err);
+		return;
+	log = dbf_live_add_log(source, is_list ? "incidents" : "kernel", file);
+	if (log)
+		dbf_log_set_flags(
+			log, DBF_LOG_KERNEL | (is_list ? DBF_LOG_INCIDENT_LIST :
+							 DBF_LOG_DMESG));
 }
 
-static int scan_log(struct dbf_source *source, const char *dir_name,
-		    struct dbf_error *err)
+static void scan_item(struct dbf_source *source, const char *name)
 {
 	struct live *live = source->private;
-	const char *dir = dbf_live_join(source, live->module_dir, dir_name);
 	struct dbf_error cause = { 0 };
+	struct dbf_path path;
+	const char *dir = dbf_join(&path, live->module_dir.text, name);
 
-	if (!dir)
-		return dbf_fail_memory(err);
-	if (!strcmp(dir_name, KERNEL_FILE) || !strcmp(dir_name, INCIDENTS_FILE))
-		return scan_hidden(source, dir_name, dir, err);
-	if (dbf_names_find(&live->known, 0, dir, strlen(dir)) >= 0)
-		return 0;
-	if (dbf_keys_read(&live->keys, dir, "stats", &cause) &&
-	    dbf_is_gone(cause.errnum))
-		return 0;
-	if (dbf_names_add(&live->known, 0, dir, strlen(dir)) < 0)
-		return dbf_fail_memory(err);
+	if (!strcmp(name, KERNEL_FILE) || !strcmp(name, INCIDENTS_FILE)) {
+		scan_hidden(source, dir, name);
+		return;
+	}
+	if (dbf_lookup(&live->known, 0, dir) ||
+	    (dbf_keys_read(&live->keys, dir, "stats", &cause) &&
+	     dbf_is_gone(cause.errnum)))
+		return;
+	dbf_intern(source, &live->known, 0, dir);
+	live->scan_failed |= cause.code;
 	if (!cause.code)
-		return take_log(source, dir_name, err);
-	live->scan_failed = true;
-	if (!source->following)
+		take_log(source, dir, name);
+	else if (!source->following)
 		dbf_damage(source, "%s", cause.text);
-	return 0;
 }
 
-static int scan_module(struct dbf_source *source, struct dbf_error *err)
+static void index_logs(struct dbf_source *source)
 {
 	struct live *live = source->private;
-	DIR *dir = opendir(live->module_dir);
-	const struct dirent *item;
-	int ret = 0;
 
-	live->scan_failed = !dir;
-	if (!dir)
-		return source->following ?
-			       0 :
-			       dbf_fail_access(err, errno, live->module_dir);
-	for (size_t i = 0; !ret && i < source->nr_logs; i++)
-		if (own_part(source->logs[i]))
-			ret = index_log(live, source->logs[i], err);
-	/* A log moves once, so it cannot slip past two looks. */
-	for (int looks = source->following ? 1 : 2; looks--; rewinddir(dir))
-		while (!ret && (item = readdir(dir)))
-			if (strcmp(item->d_name, ".") != 0 &&
-			    strcmp(item->d_name, "..") != 0)
-				ret = scan_log(source, item->d_name, err);
-	closedir(dir);
 	dbf_names_free(&live->known);
 	dbf_names_free(&live->by_id);
-	return ret;
+	for (size_t i = 0; i < source->nr_logs; i++) {
+		struct dbf_log *log = source->logs[i];
+		const struct live_log *own = own_part(log);
+
+		if (own)
+			dbf_intern(source, &live->by_id,
+				   (uint64_t)own->load_time, own->id)
+				->value = log;
+		/*
+		 * An open log tells when its name becomes free, so it needs no
+		 * further look, once its driver has registered a view.
+		 */
+		if (own && own->records.fd >= 0 && log->views[0])
+			dbf_intern(source, &live->known, 0, own->dir);
+	}
+}
+
+static void scan_module(struct dbf_source *source)
+{
+	struct live *live = source->private;
+	DIR *dir = opendir(live->module_dir.text);
+	const struct dirent *item;
+
+	live->scan_failed = !dir;
+	if (!dir && !source->following)
+		dbf_error_access(&source->error, errno, live->module_dir.text);
+	if (!dir)
+		return;
+	index_logs(source);
+	/* A log moves once, so it cannot slip past two looks. */
+	for (int looks = source->following ? 1 : 2; looks--; rewinddir(dir))
+		while ((item = readdir(dir)))
+			if (strcmp(item->d_name, ".") != 0 &&
+			    strcmp(item->d_name, "..") != 0)
+				scan_item(source, item->d_name);
+	closedir(dir);
 }
 
 void dbf_live_free_part(struct dbf_log *log)
@@ -296,26 +258,25 @@ static void forget_gone_logs(struct dbf_source *source)
 	source->nr_logs = kept;
 }
 
-int dbf_live_scan(struct dbf_source *source, struct dbf_error *err)
+void dbf_live_scan(struct dbf_source *source)
 {
 	struct live *live = source->private;
+	const char *native = live->native_dir.text;
 	struct dbf_error cause;
 
-	if (!dbf_keys_read(&live->keys, live->module_dir, ".status", &cause)) {
-		if (take_status(source, err) || scan_module(source, err))
-			return -1;
+	if (!dbf_keys_read(&live->keys, live->module_dir.text, ".status",
+			   &cause)) {
+		take_status(source);
+		scan_module(source);
 	} else if (cause.errnum == ENOENT || source->following) {
 		live->scan_failed = cause.errnum != ENOENT;
 	} else {
-		if (err)
-			*err = cause;
-		return -1;
+		source->error = cause;
 	}
 	if (source->forgetful && !live->scan_failed)
 		forget_gone_logs(source);
 	/* On s390 the module has a root of its own, beside the native one. */
-	if ((live->views_dir && !strcmp(live->views_dir, live->native_dir)) ||
-	    access(live->native_dir, F_OK))
-		return 0;
-	return dbf_tree_scan(source, &live->native, live->native_dir, err);
+	if (strcmp(live->views_dir.text, native) != 0 && !source->error.code &&
+	    !access(native, F_OK))
+		dbf_tree_scan(source, &live->native, native);
 }

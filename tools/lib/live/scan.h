@@ -8,20 +8,22 @@
 
 /* The private part of a live source. */
 struct live {
-	const char *debugfs;
-	const char *module_dir; /* dbf/ */
-	const char *views_dir; /* of the module's logs; NULL without it */
-	const char *native_dir; /* s390dbf/ */
-	const char *sysctls;
+	struct dbf_path debugfs;
+	struct dbf_path module_dir; /* dbf/ */
+	struct dbf_path views_dir; /* of the module's logs; empty without it */
+	struct dbf_path native_dir; /* s390dbf/ */
+	struct dbf_path sysctls;
 	int64_t load_time;
 	int64_t page_size, kmsg_written;
 	int word_size;
 	bool other_version; /* of dbf.ko, whose records may differ */
-	/* During a scan: the directories that need no look, and the logs by id. */
-	struct dbf_names known, by_id;
+	struct dbf_names
+		known; /* the directories that need no look in this scan */
+	struct dbf_names by_id; /* the logs, until a scan forgets some */
 	bool scan_failed;
 	struct dbf_tree native;
-	struct dbf_buf keys, path;
+	struct dbf_buf keys;
+	struct dbf_path path; /* for whoever needs one */
 	bool told_fallback;
 };
 
@@ -49,18 +51,13 @@ static inline bool dbf_is_gone(int errnum)
 	       errnum == ENXIO;
 }
 
-/* The path lasts until the next call, or the source; NULL without memory. */
-const char *dbf_live_join(struct dbf_source *source, const char *dir,
-			  const char *name);
-const char *dbf_live_keep_path(struct dbf_source *source, const char *dir,
-			       const char *name);
-
 /* Take in the status, and add the logs that are new. */
-int dbf_live_scan(struct dbf_source *source, struct dbf_error *err);
+void dbf_live_scan(struct dbf_source *source);
 
-/* A log of this loading of the module. */
+/* Both are for a log of this loading of the module, and may return NULL. */
+struct dbf_log *dbf_live_find_log(const struct live *live, const char *id);
 struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,
-				 const char *id, struct dbf_error *err);
+				 const char *id);
 void dbf_live_free_part(struct dbf_log *log);
 
 #endif /* DBF_LIVE_SCAN_H */

@@ -33,8 +33,7 @@ static void copy_value(char *to, size_t room, const struct dbf_buf *keys,
 		memcpy(to, value, strnlen(value, room));
 }
 
-static int take_stop(struct dbf_source *source, const struct dbf_buf *keys,
-		     struct dbf_error *err)
+static void take_stop(struct dbf_source *source, const struct dbf_buf *keys)
 {
 	const char *ip = dbf_keys_find(keys, "stop_ip", NULL);
 	struct dbf_incident stop = {
@@ -54,11 +53,10 @@ static int take_stop(struct dbf_source *source, const struct dbf_buf *keys,
 	copy_value(stop.task, sizeof(stop.task), keys, "stop_task");
 	copy_value(stop.symbol, sizeof(stop.symbol), keys, "stop_symbol");
 	copy_value(stop.words, sizeof(stop.words), keys, "stop_words");
-	return dbf_set_stop(source, &stop, err);
+	dbf_set_stop(source, &stop, &source->error);
 }
 
-int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,
-		    struct dbf_error *err)
+void dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys)
 {
 	int64_t version = dbf_keys_number(keys, "version", 1, INT32_MAX);
 	struct dbf_info *info = &source->info;
@@ -85,7 +83,7 @@ int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,
 				info->incidents - source->released;
 	info->clock =
 		dbf_clock_name(dbf_keys_number(keys, "clock", 0, INT32_MAX));
-	return take_stop(source, keys, err);
+	take_stop(source, keys);
 }
 
 static int read_switch(const char *sysctls, const char *name)

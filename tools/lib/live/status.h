@@ -6,8 +6,7 @@
 #include "lib/model/source.h"
 
 /* Fill source->info from the @keys of dbf/.status. */
-int dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys,
-		    struct dbf_error *err);
+void dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys);
 
 /* The same for s390's own debug feature, whose switches are in @sysctls. */
 void dbf_take_native_status(struct dbf_source *source, const char *sysctls);

@@ -94,7 +94,7 @@ int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 	return 0;
 }
 
-static void note_step(const struct dbf_log *log, int64_t from, int64_t to)
+void dbf_note_step(const struct dbf_log *log, int64_t from, int64_t to)
 {
 	struct dbf_source *source = dbf_log_state(log)->source;
 	uint64_t step = to < from ? (uint64_t)from - (uint64_t)to :
@@ -116,26 +116,6 @@ static void note_step(const struct dbf_log *log, int64_t from, int64_t to)
 			" (further steps are not reported)");
 }
 
-int dbf_watch_area(struct dbf_log *log, const struct dbf_entry *entry,
-		   struct dbf_error *err)
-{
-	struct dbf_log_state *state = dbf_log_state(log);
-	size_t known = state->nr_area_times;
-	int64_t *last;
-
-	if (entry->area >= known &&
-	    !dbf_array_reserve(&state->area_times, &state->nr_area_times,
-			       entry->area, sizeof(*last)))
-		return dbf_fail_memory(err);
-	while (known < state->nr_area_times)
-		state->area_times[known++] = INT64_MIN;
-	last = &state->area_times[entry->area];
-	if (entry->time < *last)
-		note_step(log, *last, entry->time);
-	*last = entry->time;
-	return 0;
-}
-
 /* A step shows as a change in how wall time relates to the order. */
 void dbf_watch_merged(struct dbf_watch *watch, const struct dbf_log *log,
 		      const struct dbf_entry *entry)
@@ -149,8 +129,8 @@ void dbf_watch_merged(struct dbf_watch *watch, const struct dbf_log *log,
 		return;
 	offset = dbf_wall_offset(log, entry);
 	if (state->epoch == watch->epoch && offset != watch->offset)
-		note_step(log, (int64_t)(order + watch->offset),
-			  (int64_t)(order + offset));
+		dbf_note_step(log, (int64_t)(order + watch->offset),
+			      (int64_t)(order + offset));
 	watch->time = entry->time;
 	watch->epoch = state->epoch;
 	watch->offset = offset;

@@ -29,12 +29,8 @@ uint64_t dbf_wall_offset(const struct dbf_log *log,
 void dbf_unpack_times(const struct dbf_log *log, const struct dbf_entry *entry,
 		      struct dbf_record *record);
 
-/*
- * Noting steps of the wall clock. Without monotonic times, only a step back
- * within an area shows: call this as each entry is stored.
- */
-int dbf_watch_area(struct dbf_log *log, const struct dbf_entry *entry,
-		   struct dbf_error *err);
+/* Note that the wall clock stepped, unless by little. */
+void dbf_note_step(const struct dbf_log *log, int64_t from, int64_t to);
 
 /* The last entry that had a monotonic time. Starts as all zeros. */
 struct dbf_watch {
@@ -42,7 +38,7 @@ struct dbf_watch {
 	uint64_t epoch, offset;
 };
 
-/* With them, any step shows: call this for the entries of all logs, in order. */
+/* Note the steps that such times show, given the entries of all logs in order. */
 void dbf_watch_merged(struct dbf_watch *watch, const struct dbf_log *log,
 		      const struct dbf_entry *entry);
 

@@ -61,7 +61,7 @@ static bool is_later(const struct dbf_incident_info *a,
 	return a->time != b->time ? a->time > b->time : a->number > b->number;
 }
 
-/* Takes over @new. Returns the one that stays, or NULL without memory. */
+/* Takes over @new. Returns the one that stays. There is room for one more. */
 static struct dbf_incident_info *insert(struct dbf_source *source,
 					struct dbf_incident_info *new)
 {
@@ -73,71 +73,61 @@ static struct dbf_incident_info *insert(struct dbf_source *source,
 		free(new);
 		return source->incidents[at - 1];
 	}
-	if (!dbf_append(source->incidents, source->nr_incidents,
-			source->incidents_room, new)) {
-		free(new);
-		return NULL;
-	}
-	for (size_t i = source->nr_incidents - 1; i > at; i--)
+	for (size_t i = source->nr_incidents++; i > at; i--)
 		source->incidents[i] = source->incidents[i - 1];
 	source->incidents[at] = new;
 	return new;
 }
 
-int dbf_incident_take(const struct dbf_log *list, const struct dbf_entry *entry,
-		      const struct dbf_incident_info **incident,
-		      struct dbf_error *err)
+const struct dbf_incident_info *dbf_incident_take(const struct dbf_log *list,
+						  const struct dbf_entry *entry)
 {
 	struct dbf_source *source = dbf_log_state(list)->source;
 	struct dbf_info *info = &source->info;
-	struct dbf_incident_info *new;
+	struct dbf_incident_info *new = NULL;
 	struct dbf_record record;
 
-	*incident = NULL;
 	if (!dbf_entry_is_timed(entry))
-		return 0;
+		return NULL;
 	dbf_log_unpack(list, entry, &record);
-	new = parse(&record);
-	if (new && !new->number) {
+	if (dbf_array_reserve(&source->incidents, &source->incidents_room,
+			      source->nr_incidents, sizeof(void *)))
+		new = parse(&record);
+	if (!dbf_allocated(source, new))
+		return NULL;
+	if (!new->number) {
 		dbf_damage(source,
 			   "an entry in the list of incidents makes no sense");
 		free(new);
-		return 0;
+		return NULL;
 	}
-	new = new ? insert(source, new) : NULL;
-	if (!new)
-		return dbf_fail_memory(err);
+	new = insert(source, new);
 	new->released = (int64_t)new->number <= source->released;
 	if (info->incidents < (int64_t)new->number) {
 		info->incidents = (int64_t)new->number;
 		if (info->unsaved != DBF_UNKNOWN)
 			info->unsaved = info->incidents - source->released;
 	}
-	*incident = new;
-	return 0;
+	return new;
 }
 
-int dbf_incidents_load(struct dbf_source *source, struct dbf_error *err)
+void dbf_incidents_load(struct dbf_source *source)
 {
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
 		const struct dbf_store *store = &dbf_log_state(log)->store;
-		const struct dbf_incident_info *incident;
 
 		/* A log that is only lent has told its own source. */
 		if (!dbf_log_lists_incidents(log) ||
-		    dbf_log_state(log)->source != source)
+		    dbf_log_state(log)->source != source ||
+		    dbf_load_log(source, log, &source->error))
 			continue;
-		if (dbf_load_log(source, log, err))
-			return -1;
 		if (source->info.incidents == DBF_UNKNOWN)
 			source->info.incidents = 0;
 		for (const struct dbf_entry *entry = dbf_store_at(store, 0);
 		     entry; entry = dbf_store_next(store, entry))
-			if (dbf_incident_take(log, entry, &incident, err))
-				return -1;
+			dbf_incident_take(log, entry);
 	}
-	return 0;
 }
 
 const struct dbf_incident_info *dbf_incident_at(const struct dbf_source *source,

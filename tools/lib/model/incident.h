@@ -7,14 +7,13 @@
 
 /*
  * The incident in an entry of such a @list, which joins those of the list's source
- * if it is new. Sets @incident to NULL if the entry holds none.
+ * if it is new. NULL if the entry holds none.
  */
-int dbf_incident_take(const struct dbf_log *list, const struct dbf_entry *entry,
-		      const struct dbf_incident_info **incident,
-		      struct dbf_error *err);
+const struct dbf_incident_info *
+dbf_incident_take(const struct dbf_log *list, const struct dbf_entry *entry);
 
 /* Load the lists among the logs of @source, and take every incident in them. */
-int dbf_incidents_load(struct dbf_source *source, struct dbf_error *err);
+void dbf_incidents_load(struct dbf_source *source);
 
 void dbf_incidents_free(struct dbf_source *source);
 

@@ -9,18 +9,17 @@ struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
 			    struct dbf_error *err)
 {
 	static const char *const no_views[] = { NULL };
-	struct dbf_log_state *state = calloc(1, sizeof(*state));
+	struct dbf_log_state *state =
+		calloc(1, sizeof(*state) + strlen(name) + 1);
 
-	name = state ? dbf_log_keep(&state->log, name) : NULL;
-	if (!name || !dbf_append(source->logs, source->nr_logs,
-				 source->logs_room, &state->log)) {
-		if (state)
-			dbf_log_free(&state->log);
+	if (!state || !dbf_append(source->logs, source->nr_logs,
+				  source->logs_room, &state->log)) {
+		free(state);
 		dbf_fail_memory(err);
 		return NULL;
 	}
 	state->log = (struct dbf_log){
-		.name = name,
+		.name = memcpy(state + 1, name, strlen(name) + 1),
 		.views = no_views,
 		.level = DBF_UNKNOWN,
 		.areas = DBF_UNKNOWN,
@@ -51,7 +50,6 @@ void dbf_log_free(struct dbf_log *log)
 		dbf_buf_free(&state->views[i].text);
 	free(state->views);
 	free(state->view_names);
-	free(state->area_times);
 	dbf_names_free(&state->view_index);
 	dbf_names_free(&state->strings);
 	dbf_names_free(&state->fields);
@@ -148,9 +146,9 @@ int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 		last->cut = entry->cut;
 		return dbf_store_extend(&state->store, data, entry->size, err);
 	}
-	if (!dbf_log_is_text(log) && !log->kernel && !state->epoch &&
-	    dbf_watch_area(log, entry, err))
-		return -1;
+	if (!dbf_log_is_text(log) && !log->kernel && !state->epoch && last &&
+	    last->area == entry->area && entry->time < last->time)
+		dbf_note_step(log, last->time, entry->time);
 	return dbf_store_add(&state->store, entry, data, err);
 }
 
@@ -285,8 +283,9 @@ int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
 		return 0;
 	/* A source may only have lent it. */
 	source = state->source;
-	if (source->type->load &&
-	    source->type->load(source, &state->log, err)) {
+	if (source->type->load)
+		source->type->load(source, &state->log, &source->error);
+	if (dbf_take_error(source, err)) {
 		dbf_store_free(&state->store);
 		return -1;
 	}

@@ -30,8 +30,6 @@ struct dbf_log_state {
 	struct dbf_names fields; /* each text is a struct dbf_field_record */
 	struct dbf_store store;
 	uint64_t epoch; /* the source's, unless that holds several boots */
-	int64_t *area_times; /* of the last entry of each */
-	size_t nr_area_times;
 	struct dbf_follow_state follow;
 	bool loaded, bad_fields;
 };

@@ -9,7 +9,7 @@
 struct dbf_pick {
 	const struct dbf_entry *entry;
 	uint32_t owner;
-	bool wanted, after_skip; /* for the user; they start as false */
+	uint8_t fate, after_skip; /* for the user; they start as 0 */
 };
 
 /* Starts as all zeros. */

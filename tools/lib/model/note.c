@@ -38,6 +38,8 @@ void dbf_damage(struct dbf_source *source, const char *format, ...)
 	va_list args;
 
 	source->info.damaged = true;
+	if (source->merged)
+		source->merged->info.damaged = true;
 	va_start(args, format);
 	report(source, DBF_NOTE_DAMAGE, format, args);
 	va_end(args);
@@ -51,26 +53,50 @@ void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
 					 total);
 }
 
-static const char *keep(struct dbf_names *strings, const char *text,
-			size_t size)
+int dbf_take_error(struct dbf_source *source, struct dbf_error *err)
 {
-	long index;
+	if (!source->error.code)
+		return 0;
+	if (err == &source->error)
+		return -1;
+	if (err)
+		*err = source->error;
+	source->error.code = 0;
+	return -1;
+}
 
-	if (!size)
-		return "";
-	index = dbf_names_add(strings, 0, text, size);
-	return index < 0 ? NULL : strings->items[index].text;
+struct dbf_name *dbf_lookup(const struct dbf_names *names, uint64_t number,
+			    const char *text)
+{
+	long index = dbf_names_find(names, number, text, strlen(text) + 1);
+
+	return index < 0 ? NULL : &names->items[index];
+}
+
+struct dbf_name *dbf_intern(struct dbf_source *source, struct dbf_names *names,
+			    uint64_t number, const char *text)
+{
+	long index = dbf_names_add(names, number, text, strlen(text) + 1);
+
+	if (dbf_allocated(source, index >= 0))
+		return &names->items[index];
+	source->blank = (struct dbf_name){ .text = "" };
+	return &source->blank;
 }
 
 const char *dbf_keep(struct dbf_source *source, const char *text, size_t max)
 {
-	return keep(&source->strings, text,
-		    max == SIZE_MAX ? strlen(text) : strnlen(text, max));
+	size_t size = max == SIZE_MAX ? strlen(text) : strnlen(text, max);
+	long index = dbf_names_add(&source->strings, 0, text, size);
+
+	if (!dbf_allocated(source, index >= 0))
+		return NULL;
+	return size ? source->strings.items[index].text : "";
 }
 
 const char *dbf_log_keep(struct dbf_log *log, const char *text)
 {
-	if (!text)
-		return NULL;
-	return keep(&dbf_log_state(log)->strings, text, strlen(text));
+	struct dbf_log_state *state = dbf_log_state(log);
+
+	return dbf_intern(state->source, &state->strings, 0, text)->text;
 }

@@ -5,6 +5,7 @@
 
 #include "lib/libdbf.h"
 #include "util/error.h"
+#include "util/names.h"
 
 /* Both put the source's name in front. Damage makes dbf(1) exit with 3. */
 void dbf_note(struct dbf_source *source, const char *format, ...)
@@ -19,7 +20,24 @@ void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
 /* A copy of at most @max bytes that lasts until close(); NULL without memory. */
 const char *dbf_keep(struct dbf_source *source, const char *text, size_t max);
 
-/* A copy that lasts as long as @log; NULL for NULL, or without memory. */
+/*
+ * A step that fails only where nothing can go on, as without memory, need not
+ * return that. It fills source->error, and leaves all fit to be used and freed.
+ * Whoever returns to the library's user takes the error: -1 if there is one.
+ */
+int dbf_take_error(struct dbf_source *source, struct dbf_error *err);
+
+/*
+ * The item of @names for a number and a string. The first returns NULL if there is
+ * none. The second adds it; without memory, it fills source->error and returns a
+ * blank one.
+ */
+struct dbf_name *dbf_lookup(const struct dbf_names *names, uint64_t number,
+			    const char *text);
+struct dbf_name *dbf_intern(struct dbf_source *source, struct dbf_names *names,
+			    uint64_t number, const char *text);
+
+/* A copy that lasts as long as @log, by dbf_intern(). */
 const char *dbf_log_keep(struct dbf_log *log, const char *text);
 
 #endif /* DBF_NOTE_H */

@@ -41,6 +41,7 @@ struct dbf_source *dbf_source_new(const char *name,
 		memcpy(&source->options, options,
 		       options->size < sizeof(*options) ? options->size :
 							  sizeof(*options));
+	source->options.size = sizeof(*options);
 	return source;
 }
 
@@ -52,7 +53,8 @@ struct dbf_source *dbf_source_finish(struct dbf_source *source, int status)
 		dbf_close(source);
 		return NULL;
 	}
-	if (dbf_incidents_load(source, &cause))
+	dbf_incidents_load(source);
+	if (dbf_take_error(source, &cause))
 		dbf_damage(source, "%s", cause.text);
 	dbf_source_sort(source);
 	return source;

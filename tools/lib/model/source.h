@@ -35,13 +35,14 @@ struct dbf_source_type {
 	/*
 	 * Optional. Called once a log, and again after each refresh() for what
 	 * is new. Fail only where nothing can go on, as without memory: for
-	 * unreadable parts append a gap and call dbf_damage().
+	 * unreadable parts append a gap and call dbf_damage(). @err is the
+	 * source's own error, which counts whatever is returned.
 	 */
 	int (*load)(struct dbf_source *source, struct dbf_log *log,
 		    struct dbf_error *err);
 
 	/* Only for a source that can grow: add the logs that have appeared. */
-	int (*refresh)(struct dbf_source *source, struct dbf_error *err);
+	void (*refresh)(struct dbf_source *source);
 
 	/* Optional. Whether the paths of the log's views are still its own. */
 	bool (*has_files)(const struct dbf_log *log);
@@ -62,6 +63,9 @@ struct dbf_source {
 	/* The rest belongs to the core. */
 	const struct dbf_source_type *type;
 	struct dbf_options options;
+	struct dbf_error error; /* see dbf_take_error() */
+	struct dbf_name blank; /* see dbf_intern() */
+	struct dbf_source *merged; /* that it is a part of, if any */
 	struct dbf_input *input;
 	struct dbf_log **logs;
 	size_t nr_logs, logs_room, logs_added;
@@ -80,6 +84,20 @@ struct dbf_source {
 	bool following;
 	bool forgetful; /* refresh() may free the logs that are gone */
 };
+
+/* Whether more is to come for its reader. */
+static inline bool dbf_source_grows(const struct dbf_source *source)
+{
+	return source->following && source->type->refresh;
+}
+
+/* Returns @ok, and fills source->error if that is false. */
+static inline bool dbf_allocated(struct dbf_source *source, bool ok)
+{
+	if (!ok)
+		dbf_fail_memory(&source->error);
+	return ok;
+}
 
 /*
  * For a public constructor other than dbf_open(): make the source, add its

@@ -21,8 +21,7 @@ static struct dbf_view *append_view(struct dbf_log_state *state,
 	size_t count = state->nr_views, end = count + 1;
 
 	/* The names end with a NULL, also after a failure. */
-	if (!view.name ||
-	    !dbf_append(state->view_names, end, state->view_names_room, NULL))
+	if (!dbf_append(state->view_names, end, state->view_names_room, NULL))
 		return NULL;
 	state->view_names[count] = NULL;
 	state->log.views = state->view_names;
@@ -39,17 +38,15 @@ static struct dbf_view *append_view(struct dbf_log_state *state,
 struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
 				  const char *path, struct dbf_error *err)
 {
-	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_view *view = dbf_log_view(log, name);
 
 	if (!view)
-		view = append_view(state, name);
-	if (view && path)
+		view = append_view(dbf_log_state(log), name);
+	if (!view)
+		dbf_fail_memory(err);
+	else if (path)
 		view->path = dbf_log_keep(log, path);
-	if (view && (view->path || !path))
-		return view;
-	dbf_fail_memory(err);
-	return NULL;
+	return view;
 }
 
 int dbf_log_add_view(struct dbf_log *log, const char *view,

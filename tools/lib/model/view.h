@@ -24,6 +24,11 @@ static inline bool dbf_view_is_builtin(const char *name)
 	return !strcmp(name, DBF_HEX_ASCII) || !strcmp(name, DBF_SPRINTF);
 }
 
+static inline bool dbf_view_is_standard(const char *name)
+{
+	return dbf_view_is_builtin(name) || !strcmp(name, DBF_FIELDS);
+}
+
 int dbf_log_add_view(struct dbf_log *log, const char *view,
 		     struct dbf_error *err);
 

@@ -14,14 +14,10 @@ bool dbf_is_archive(const unsigned char *head, size_t size)
 #include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
-#include <stdlib.h>
 
 struct dbf_archive {
 	struct archive *reader;
 	struct dbf_input *in;
-	/* libarchive gives no name that the locale cannot spell. */
-	locale_t utf8;
-	bool broken;
 	char block[65536];
 };
 
@@ -62,82 +58,37 @@ static ssize_t read_member(struct dbf_input *in, void *to, size_t size,
 	return 0;
 }
 
-struct dbf_archive *dbf_archive_open(struct dbf_input *in,
-				     struct dbf_error *err)
+/* Returns libarchive's status. @path stays empty unless it is a file or link. */
+static int next_header(struct dbf_archive *archive, struct dbf_buf *path,
+		       bool *is_link)
 {
-	struct dbf_archive *archive = calloc(1, sizeof(*archive));
+	struct archive_entry *entry;
+	int status = archive_read_next_header(archive->reader, &entry);
+	const char *name;
 
-	if (archive)
-		archive->reader = archive_read_new();
-	if (!archive || !archive->reader) {
-		free(archive);
-		dbf_fail_memory(err);
-		return NULL;
-	}
-	archive->in = in;
-	archive->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-	archive_read_support_format_tar(archive->reader);
-	archive_read_support_format_zip_streamable(archive->reader);
-	archive->broken = archive_read_open(archive->reader, archive, NULL,
-					    feed, NULL) < ARCHIVE_WARN;
-	return archive;
+	path->size = 0;
+	if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+		return status;
+	name = archive_entry_pathname(entry);
+	*is_link = archive_entry_filetype(entry) == AE_IFLNK ||
+		   archive_entry_hardlink(entry);
+	while (name && !strncmp(name, "./", 2))
+		name += 2;
+	if (name && (*is_link || archive_entry_filetype(entry) == AE_IFREG))
+		dbf_buf_printf(path, "%s/%s", archive->in->name, name);
+	return ARCHIVE_OK;
 }
 
-/* The path of the next file or link, or NULL at the end. */
-static const char *next_path(struct dbf_archive *archive, bool *is_link)
-{
-	while (!archive->broken) {
-		struct archive_entry *entry;
-		int status = archive_read_next_header(archive->reader, &entry);
-		const char *path;
-
-		archive->broken = status < ARCHIVE_WARN ||
-				  status == ARCHIVE_RETRY;
-		if (status == ARCHIVE_EOF || archive->broken)
-			break;
-		path = archive_entry_pathname(entry);
-		*is_link = archive_entry_filetype(entry) == AE_IFLNK ||
-			   archive_entry_hardlink(entry);
-		if (path &&
-		    (*is_link || archive_entry_filetype(entry) == AE_IFREG))
-			return path;
-	}
-	return NULL;
-}
-
-int dbf_archive_next(struct dbf_archive *archive, struct dbf_input **member,
-		     bool *is_link, struct dbf_error *err)
-{
-	locale_t before = uselocale(archive->utf8);
-	const char *path = next_path(archive, is_link);
-	struct dbf_buf name = { 0 };
-
-	uselocale(before);
-	if (!path) {
-		/* Reading to the end lets a checksum behind it all count. */
-		while (dbf_input_read(archive->in, archive->block,
-				      sizeof(archive->block), NULL) > 0)
-			;
-		return 0;
-	}
-	while (!strncmp(path, "./", 2))
-		path += 2;
-	dbf_buf_printf(&name, "%s/%s", archive->in->name, path);
-	*member = name.failed ? NULL : dbf_input_new(name.data, err);
-	dbf_buf_free(&name);
-	if (!*member)
-		return dbf_fail_memory(err);
-	(*member)->read = read_member;
-	(*member)->state = archive;
-	(*member)->borrowed = true;
-	return 1;
-}
-
-void dbf_archive_close(struct dbf_archive *archive, struct dbf_source *source)
+static void report_end(struct dbf_archive *archive, struct dbf_source *source,
+		       int status)
 {
 	struct dbf_input *in = archive->in;
 
-	if (archive->broken)
+	/* Reading to the end lets a checksum behind it all count. */
+	while (dbf_input_read(in, archive->block, sizeof(archive->block),
+			      NULL) > 0)
+		;
+	if (status != ARCHIVE_EOF)
 		dbf_damage(
 			source,
 			"%s: the archive is truncated or damaged (%s): logs may be missing",
@@ -145,34 +96,65 @@ void dbf_archive_close(struct dbf_archive *archive, struct dbf_source *source)
 	else if (in->damage)
 		dbf_damage(source, "%s: %s: whatever followed is missing",
 			   in->name, in->damage);
-	archive_read_free(archive->reader);
-	if (archive->utf8)
-		freelocale(archive->utf8);
-	free(archive);
+}
+
+int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
+		     void (*take)(void *context, char *path,
+				  struct dbf_input *member),
+		     void *context, struct dbf_error *err)
+{
+	struct dbf_archive archive = { .reader = archive_read_new(), .in = in };
+	struct dbf_buf path = { 0 };
+	locale_t utf8;
+	int status;
+
+	if (!archive.reader)
+		return dbf_fail_memory(err);
+	/* libarchive gives no name that the locale cannot spell. */
+	utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	archive_read_support_format_tar(archive.reader);
+	archive_read_support_format_zip_streamable(archive.reader);
+	status = archive_read_open(archive.reader, &archive, NULL, feed, NULL);
+	while (status == ARCHIVE_OK && !source->error.code) {
+		locale_t before = uselocale(utf8);
+		struct dbf_input *member;
+		bool is_link = false;
+
+		status = next_header(&archive, &path, &is_link);
+		uselocale(before);
+		if (!dbf_allocated(source, !path.failed) || !path.size)
+			continue;
+		if (is_link) {
+			take(context, path.data, NULL);
+		} else if ((member =
+				    dbf_input_new(path.data, &source->error))) {
+			member->read = read_member;
+			member->state = &archive;
+			member->borrowed = true;
+			take(context, path.data, member);
+		}
+	}
+	if (!source->error.code)
+		report_end(&archive, source, status);
+	archive_read_free(archive.reader);
+	if (utf8)
+		freelocale(utf8);
+	dbf_buf_free(&path);
+	return 0;
 }
 
 #else /* !HAVE_LIBARCHIVE */
 
-struct dbf_archive *dbf_archive_open(struct dbf_input *in,
-				     struct dbf_error *err)
+int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
+		     void (*take)(void *context, char *path,
+				  struct dbf_input *member),
+		     void *context, struct dbf_error *err)
 {
-	dbf_fail(
+	(void)source, (void)take, (void)context;
+	return dbf_fail(
 		err,
 		"%s: this build has no libarchive (unpack the archive, and name the directory)",
 		in->name);
-	return NULL;
-}
-
-int dbf_archive_next(struct dbf_archive *archive, struct dbf_input **member,
-		     bool *is_link, struct dbf_error *err)
-{
-	(void)archive, (void)member, (void)is_link, (void)err;
-	return 0;
-}
-
-void dbf_archive_close(struct dbf_archive *archive, struct dbf_source *source)
-{
-	(void)archive, (void)source;
 }
 
 #endif

@@ -5,23 +5,16 @@
 
 #include "lib/model/source.h"
 
-struct dbf_archive;
-
 bool dbf_is_archive(const unsigned char *head, size_t size);
 
-/* @in stays the caller's, and must outlive the archive. */
-struct dbf_archive *dbf_archive_open(struct dbf_input *in,
-				     struct dbf_error *err);
-
 /*
- * Returns 1 with the next file or link, named by its path behind the archive's;
- * 0 at the end, and -1 on failure. The caller closes @member, and can read it
- * until the next call.
+ * Call @take for each file or link in @in, until @source has failed, and tell
+ * @source of damage. @path is the member's behind the archive's. @member is NULL
+ * for a link; @take closes it. Fails only if no archive can be read at all.
  */
-int dbf_archive_next(struct dbf_archive *archive, struct dbf_input **member,
-		     bool *is_link, struct dbf_error *err);
-
-/* Tells @source if the archive was damaged. */
-void dbf_archive_close(struct dbf_archive *archive, struct dbf_source *source);
+int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
+		     void (*take)(void *context, char *path,
+				  struct dbf_input *member),
+		     void *context, struct dbf_error *err);
 
 #endif /* DBF_ARCHIVE_H */

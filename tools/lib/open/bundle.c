@@ -18,7 +18,6 @@
 #include "lib/text/header.h"
 #include "lib/text/tree.h"
 #include "lib/text/views.h"
-#include "util/lines.h"
 
 /* The text of all views in archives is held in memory. */
 #define TEXT_LIMIT ((size_t)1 << 30)
@@ -33,13 +32,13 @@ struct bundle {
 	struct dbf_source *source; /* the tree; its private is a dbf_tree */
 	struct dbf_candidates candidates;
 	const char *only;
+	int depth; /* how many archives lie around the current file */
 	size_t kept;
-	/* An archive's files of one directory, until it proves to be a log's. */
-	struct dbf_buf dir;
+	struct dbf_names dirs; /* of archives; each counts its signs of a log */
+	/* The files of one of those, until it proves to be a log's. */
+	const char *dir;
 	struct held_file *files;
 	size_t nr_files, files_room;
-	int controls;
-	bool marked;
 };
 
 static int compare_files(const void *a, const void *b)
@@ -48,140 +47,106 @@ static int compare_files(const void *a, const void *b)
 		      ((const struct held_file *)b)->path);
 }
 
-static int release_file(struct bundle *bundle, struct dbf_log *log,
-			struct held_file *file, struct dbf_error *err)
+static void release_files(struct bundle *bundle)
 {
+	struct dbf_source *source = bundle->source;
+	struct dbf_log *log = NULL;
 	struct dbf_input *in;
 
-	if (file->is_link) {
-		if (log)
-			dbf_tree_skip_link(bundle->source, file->path);
-		return 0;
-	}
+	if (!bundle->nr_files)
+		return;
+	if (dbf_intern(source, &bundle->dirs, 0, bundle->dir)->count >=
+	    DBF_LOG_SIGNS)
+		log = dbf_tree_log(source, source->private, bundle->dir);
 	if (log)
-		return dbf_tree_add_file(log, file->path, &file->text, err);
-	in = dbf_input_from_memory(file->path, file->text.data, file->text.size,
-				   err);
-	return in ? dbf_candidates_add(&bundle->candidates, in, err) : -1;
-}
-
-/* After a failure (@ret), the files are only freed. */
-static int leave_directory(struct bundle *bundle, int ret,
-			   struct dbf_error *err)
-{
-	struct dbf_log *log = NULL;
-
-	if (!ret && (bundle->marked || bundle->controls >= 2)) {
-		log = dbf_tree_log(bundle->source, bundle->source->private,
-				   bundle->dir.data, err);
-		if (log)
-			dbf_log_state(log)->dir = NULL;
-		else
-			ret = -1;
-	}
-	if (bundle->nr_files)
-		qsort(bundle->files, bundle->nr_files, sizeof(*bundle->files),
-		      compare_files);
+		dbf_log_state(log)->dir = NULL;
+	qsort(bundle->files, bundle->nr_files, sizeof(*bundle->files),
+	      compare_files);
 	for (size_t i = 0; i < bundle->nr_files; i++) {
 		struct held_file *file = &bundle->files[i];
 
-		if (!ret)
-			ret = release_file(bundle, log, file, err);
+		if (log && file->is_link)
+			dbf_tree_skip_link(source, file->path);
+		else if (log)
+			dbf_tree_add_file(log, file->path, &file->text);
+		else if (!file->is_link && !source->error.code &&
+			 (in = dbf_input_from_memory(
+				  file->path, file->text.data, file->text.size,
+				  &source->error)))
+			dbf_candidates_add(&bundle->candidates, in);
 		bundle->kept -= file->text.size;
 		dbf_buf_free(&file->text);
 		free(file->path);
 	}
 	bundle->nr_files = 0;
-	bundle->controls = 0;
-	bundle->marked = false;
-	return ret;
 }
 
-static int enter_directory(struct bundle *bundle, const char *path,
-			   bool is_link, struct dbf_error *err)
+/* Go to the directory of @path, add @signs to it, and return how many it has. */
+static uint64_t enter_directory(struct bundle *bundle, char *path,
+				unsigned int signs)
 {
-	const struct dbf_tree *tree = bundle->source->private;
-	size_t size = (size_t)(strrchr(path, '/') - path);
-	struct dbf_buf *dir = &bundle->dir;
+	char *slash = strrchr(path, '/');
+	struct dbf_name *dir;
 
-	if (!dir->data || dir->size != size ||
-	    memcmp(dir->data, path, size) != 0) {
-		if (leave_directory(bundle, 0, err))
-			return -1;
-		dir->size = 0;
-		dbf_buf_add(dir, path, size);
-		if (dir->failed)
-			return dbf_fail_memory(err);
-	}
-	bundle->controls += !is_link && dbf_tree_is_control(path);
-	bundle->marked |= (!is_link && dbf_tree_marks_log(path)) ||
-			  dbf_names_find(&tree->dirs, 0, path, size) >= 0;
-	return 0;
+	*slash = '\0';
+	if (bundle->dir && strcmp(bundle->dir, path) != 0)
+		release_files(bundle);
+	dir = dbf_intern(bundle->source, &bundle->dirs, 0, path);
+	*slash = '/';
+	bundle->dir = dir->text;
+	dir->count += signs;
+	return dir->count;
 }
 
-/* Stops in a line that is too long, which the parser will then refuse. */
-static int read_text(struct bundle *bundle, struct dbf_input *in,
-		     struct dbf_buf *text, struct dbf_error *err)
+/* Without @in, it is a link. */
+static void hold_file(struct bundle *bundle, const char *path,
+		      struct dbf_input *in)
 {
-	size_t line = 0;
-	char chunk[4096];
-	ssize_t got;
+	struct held_file file = { strdup(path), .is_link = !in };
+	struct dbf_source *source = bundle->source;
+	size_t room = TEXT_LIMIT - bundle->kept;
 
-	do {
-		got = dbf_input_read(in, chunk, sizeof(chunk), err);
-		if (got < 0)
-			return -1;
-		dbf_buf_add(text, chunk, (size_t)got);
-		if (text->failed)
-			return dbf_fail_memory(err);
-		bundle->kept += (size_t)got;
-		if (bundle->kept > TEXT_LIMIT)
-			return dbf_fail(
-				err,
-				"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
-				in->name);
-		line = memchr(chunk, '\n', (size_t)got) ? 0 :
-							  line + (size_t)got;
-	} while (got && line <= DBF_LINE_LIMIT);
-	if (in->damage)
-		dbf_damage(bundle->source, "%s: cannot be read in full (%s)",
-			   in->name, in->damage);
-	return 0;
-}
-
-static int hold_file(struct bundle *bundle, struct dbf_input *in, bool is_link,
-		     struct dbf_error *err)
-{
-	struct held_file file = { strdup(in->name), .is_link = is_link };
-
-	if (!file.path || !dbf_append(bundle->files, bundle->nr_files,
-				      bundle->files_room, file)) {
-		free(file.path);
-		return dbf_fail_memory(err);
-	}
-	return is_link ? 0 :
-			 read_text(bundle, in,
-				   &bundle->files[bundle->nr_files - 1].text,
-				   err);
+	if (in)
+		dbf_input_slurp(in, &file.text, room, &source->error);
+	if (file.text.size > room)
+		dbf_fail(
+			&source->error,
+			"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
+			path);
+	if (in && in->damage)
+		dbf_damage(source, "%s: cannot be read in full (%s)", path,
+			   in->damage);
+	bundle->kept += file.text.size;
+	if (dbf_allocated(source,
+			  file.path &&
+				  dbf_append(bundle->files, bundle->nr_files,
+					     bundle->files_room, file)))
+		return;
+	dbf_buf_free(&file.text);
+	free(file.path);
 }
 
 /* Of the large files in a support archive, few can be views. */
-static bool may_be_view(const struct bundle *bundle, enum dbf_kind kind,
+static bool may_be_view(struct bundle *bundle, struct dbf_input *in,
 			const unsigned char *head, size_t size)
 {
-	return bundle->marked ||
+	uint64_t signs =
+		enter_directory(bundle, in->name, dbf_tree_signs(in->name));
+	enum dbf_kind kind = dbf_kind_of(in);
+
+	return signs >= DBF_LOG_SIGNS ||
 	       (!dbf_has_magic(kind) &&
-		(bundle->controls || size < DBF_INPUT_HEAD ||
+		(signs || size < DBF_INPUT_HEAD ||
 		 (dbf_is_text(kind) && dbf_head_has_entry(head, size))));
 }
 
 /* Support archives are full of files that are no logs, readable or not. */
-static int pass_over(struct bundle *bundle, const char *path,
-		     const struct dbf_error *cause)
+static void pass_over(struct bundle *bundle, const char *path,
+		      const struct dbf_error *cause)
 {
 	static const char *const archives[] = { ".tar", ".tbz", ".tgz", ".txz",
 						".zip" };
-	bool matters = dbf_tree_marks_log(path);
+	bool matters = dbf_tree_signs(path) >= DBF_LOG_SIGNS;
 
 	for (size_t i = 0; i < ARRAY_SIZE(archives); i++)
 		matters = matters || strstr(strrchr(path, '/'), archives[i]);
@@ -189,7 +154,6 @@ static int pass_over(struct bundle *bundle, const char *path,
 		dbf_damage(bundle->source, "%s", cause->text);
 	else
 		dbf_candidates_miss(&bundle->candidates, path, cause);
-	return 0;
 }
 
 /* Whether @path is @dir or lies in it. */
@@ -200,124 +164,71 @@ static bool is_within(const char *path, const char *dir)
 	return !strncmp(path, dir, size) && (!path[size] || path[size] == '/');
 }
 
-static int take_file(struct bundle *bundle, struct dbf_input *in, int depth,
-		     struct dbf_error *err);
+static void take_file(struct bundle *bundle, struct dbf_input *in);
 
-static int take_member(struct bundle *bundle, struct dbf_input *in,
-		       bool is_link, int depth, struct dbf_error *err)
+static void take_member(void *context, char *path, struct dbf_input *in)
 {
-	bool wanted = !bundle->only || is_within(in->name, bundle->only) ||
-		      is_within(bundle->only, in->name);
+	struct bundle *bundle = context;
 	struct dbf_error cause;
-	char *path;
-	int ret;
 
-	if (!wanted || is_link) {
-		ret = wanted && (enter_directory(bundle, in->name, true, err) ||
-				 hold_file(bundle, in, true, err));
+	if (bundle->only && !is_within(path, bundle->only) &&
+	    !is_within(bundle->only, path)) {
 		dbf_input_close(in);
-		return -ret;
+	} else if (!in) {
+		enter_directory(bundle, path, 0);
+		hold_file(bundle, path, NULL);
+	} else if ((in = dbf_input_decompress(in, &cause))) {
+		take_file(bundle, in);
+	} else {
+		pass_over(bundle, path, &cause);
 	}
-	path = strdup(in->name);
-	if (!path) {
-		dbf_input_close(in);
-		return dbf_fail_memory(err);
-	}
-	in = dbf_input_decompress(in, &cause);
-	ret = in ? take_file(bundle, in, depth, err) :
-		   pass_over(bundle, path, &cause);
-	free(path);
-	return ret;
 }
 
-/* @depth counts the archives around @in. */
-static int unpack(struct bundle *bundle, struct dbf_input *in, int depth,
-		  struct dbf_error *err)
+static void unpack(struct bundle *bundle, struct dbf_input *in)
 {
-	struct dbf_archive *archive;
-	struct dbf_input *member;
 	struct dbf_error cause;
-	bool is_link;
-	int ret;
 
-	if (depth == DBF_NESTING_LIMIT)
-		return dbf_fail(
-			err,
+	if (++bundle->depth > DBF_NESTING_LIMIT)
+		dbf_fail(
+			&bundle->source->error,
 			"%s: archives are nested deeper than the limit of %d (unpack the outer ones)",
 			in->name, DBF_NESTING_LIMIT);
-	archive = dbf_archive_open(in, &cause);
-	if (!archive) {
+	else if (dbf_archive_walk(bundle->source, in, take_member, bundle,
+				  &cause))
 		dbf_candidates_miss(&bundle->candidates, in->name, &cause);
-		return 0;
-	}
-	do {
-		ret = dbf_archive_next(archive, &member, &is_link, err);
-		if (ret > 0 &&
-		    take_member(bundle, member, is_link, depth + 1, err))
-			ret = -1;
-	} while (ret > 0);
-	ret = leave_directory(bundle, ret, err);
-	dbf_archive_close(archive, bundle->source);
-	return ret;
+	release_files(bundle);
+	bundle->depth--;
 }
 
 /* Takes over @in. Outside archives, dbf_tree_scan() has taken the views. */
-static int take_file(struct bundle *bundle, struct dbf_input *in, int depth,
-		     struct dbf_error *err)
+static void take_file(struct bundle *bundle, struct dbf_input *in)
 {
 	const unsigned char *head;
 	struct dbf_error cause;
 	ssize_t size = dbf_input_peek(in, &head, &cause);
-	int ret = 0;
 
 	in->progress = bundle->source->options.progress;
 	in->context = bundle->source->options.context;
-	if (size < 0)
+	if (size < 0) {
 		dbf_candidates_miss(&bundle->candidates, in->name, &cause);
-	else if (dbf_kind_of(in) == DBF_KIND_ARCHIVE)
-		ret = unpack(bundle, in, depth, err);
-	else if (bundle->only && !strcmp(in->name, bundle->only))
-		return dbf_candidates_choose(&bundle->candidates, in, err);
-	else if (depth && enter_directory(bundle, in->name, false, err))
-		ret = -1;
-	else if (depth &&
-		 may_be_view(bundle, dbf_kind_of(in), head, (size_t)size))
-		ret = hold_file(bundle, in, false, err);
-	else
-		return dbf_candidates_add(&bundle->candidates, in, err);
+	} else if (dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
+		unpack(bundle, in);
+	} else if (bundle->only && !strcmp(in->name, bundle->only)) {
+		dbf_candidates_choose(&bundle->candidates, in);
+		return;
+	} else if (bundle->depth &&
+		   may_be_view(bundle, in, head, (size_t)size)) {
+		hold_file(bundle, in->name, in);
+	} else {
+		dbf_candidates_add(&bundle->candidates, in);
+		return;
+	}
 	dbf_input_close(in);
-	return ret;
 }
 
-static int start(struct bundle *bundle, const char *name,
-		 const struct dbf_source_type *type,
-		 const struct dbf_options *options, struct dbf_error *err)
+static void tree_refresh(struct dbf_source *source)
 {
-	bundle->source = dbf_source_new(name, type, options, err);
-	if (!bundle->source)
-		return -1;
-	bundle->candidates.tree = bundle->source;
-	bundle->source->private = calloc(1, sizeof(struct dbf_tree));
-	return bundle->source->private ? 0 : dbf_fail_memory(err);
-}
-
-static struct dbf_source *finish(struct bundle *bundle, int ret,
-				 struct dbf_error *err)
-{
-	struct dbf_source *best =
-		ret ? NULL : dbf_candidates_best(&bundle->candidates, err);
-
-	if (best != bundle->source)
-		dbf_close(bundle->source);
-	dbf_candidates_free(&bundle->candidates);
-	dbf_buf_free(&bundle->dir);
-	free(bundle->files);
-	return best ? dbf_source_finish(best, 0) : NULL;
-}
-
-static int tree_refresh(struct dbf_source *source, struct dbf_error *err)
-{
-	return dbf_tree_scan(source, source->private, source->info.name, err);
+	dbf_tree_scan(source, source->private, source->info.name);
 }
 
 static void tree_close(struct dbf_source *source)
@@ -349,44 +260,55 @@ bool dbf_path_is_bundle(const char *path)
 	return stat(path, &st) ? errno == ENOTDIR : S_ISDIR(st.st_mode);
 }
 
-struct dbf_source *dbf_open_directory(const char *path,
-				      const struct dbf_options *options,
-				      struct dbf_error *err)
+static void take_directory(struct bundle *bundle, const char *path)
 {
+	struct dbf_source *source = bundle->source;
+	struct dbf_tree *tree = source->private;
 	struct dbf_names others = { 0 };
-	struct bundle bundle = { 0 };
-	int ret = start(&bundle, path, &directory_source, options, err);
+	struct dbf_error cause;
 
-	if (!ret) {
-		struct dbf_tree *tree = bundle.source->private;
+	source->info.running = dbf_is_in_debugfs(path);
+	tree->others = &others;
+	tree_refresh(source);
+	tree->others = NULL;
+	for (size_t i = 0; !source->error.code && i < others.count; i++) {
+		struct dbf_input *in =
+			dbf_input_open(others.items[i].text, &cause);
 
-		bundle.source->info.running = dbf_is_in_debugfs(path);
-		tree->others = &others;
-		ret = tree_refresh(bundle.source, err);
-		tree->others = NULL;
-	}
-	for (size_t i = 0; !ret && i < others.count; i++) {
-		const char *file = others.items[i].text;
-		struct dbf_error cause;
-		struct dbf_input *in = dbf_input_open(file, &cause);
-
-		ret = in ? take_file(&bundle, in, 0, err) :
-			   pass_over(&bundle, file, &cause);
+		if (in)
+			take_file(bundle, in);
+		else
+			pass_over(bundle, others.items[i].text, &cause);
 	}
 	dbf_names_free(&others);
-	return finish(&bundle, ret, err);
 }
 
-struct dbf_source *dbf_open_archive(struct dbf_input *in, const char *only,
-				    const struct dbf_options *options,
-				    struct dbf_error *err)
+struct dbf_source *dbf_open_bundle(const char *path, struct dbf_input *archive,
+				   const struct dbf_options *options,
+				   struct dbf_error *err)
 {
-	struct bundle bundle = { .only = only };
-	int ret = start(&bundle, only ? only : in->name, &archive_source,
-			options, err);
+	struct dbf_source *best,
+		*tree = dbf_source_new(path ? path : archive->name,
+				       archive ? &archive_source :
+						 &directory_source,
+				       options, err);
+	struct bundle bundle = {
+		.source = tree,
+		.candidates.tree = tree,
+		.only = archive ? path : NULL,
+	};
 
-	if (!ret)
-		ret = unpack(&bundle, in, 0, err);
-	dbf_input_close(in);
-	return finish(&bundle, ret, err);
+	if (!tree)
+		return NULL;
+	tree->private = calloc(1, sizeof(struct dbf_tree));
+	if (dbf_allocated(tree, tree->private) && archive)
+		unpack(&bundle, archive);
+	else if (tree->private)
+		take_directory(&bundle, path);
+	best = dbf_candidates_best(&bundle.candidates, err);
+	if (best != tree)
+		dbf_close(tree);
+	dbf_names_free(&bundle.dirs);
+	free(bundle.files);
+	return best ? dbf_source_finish(best, 0) : NULL;
 }

@@ -8,16 +8,12 @@
 /* Whether @path names a directory, or leads into an archive. */
 bool dbf_path_is_bundle(const char *path);
 
-struct dbf_source *dbf_open_directory(const char *path,
-				      const struct dbf_options *options,
-				      struct dbf_error *err);
-
 /*
- * Takes over @in. Unless @only is NULL, it is the archive's name and a path in
- * it, and nothing else is looked at.
+ * Open the directory @path, or else an @archive, which stays the caller's. Then
+ * @path is NULL, or the archive's name and a path in it, to look at nothing else.
  */
-struct dbf_source *dbf_open_archive(struct dbf_input *in, const char *only,
-				    const struct dbf_options *options,
-				    struct dbf_error *err);
+struct dbf_source *dbf_open_bundle(const char *path, struct dbf_input *archive,
+				   const struct dbf_options *options,
+				   struct dbf_error *err);
 
 #endif /* DBF_BUNDLE_H */

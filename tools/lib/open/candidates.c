@@ -25,18 +25,12 @@ enum rank {
 	RANK_TREE,
 };
 
-static void remember(struct dbf_candidates *all, struct dbf_names *names,
-		     uint64_t number, const char *text)
-{
-	all->failed |= dbf_names_add(names, number, text, strlen(text)) < 0;
-}
-
 static void add_name(struct dbf_candidates *all, enum rank rank,
 		     const char *name)
 {
 	if (rank > all->rank)
 		all->rank = rank;
-	remember(all, &all->names, rank, name);
+	dbf_intern(all->tree, &all->names, rank, name);
 }
 
 void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
@@ -46,57 +40,53 @@ void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
 
 	if (!strstr(cause->text, path))
 		dbf_fail(&named, "%s: %s", path, cause->text);
-	remember(all, &all->missed, (uint64_t)cause->code, named.text);
+	dbf_intern(all->tree, &all->missed, (uint64_t)cause->code, named.text);
 }
-
-/* An attempt to open something, whose notes are held back. */
-struct trial {
-	struct dbf_options options;
-	struct dbf_names notes;
-	struct dbf_error cause;
-	char name[PATH_MAX];
-};
 
 static void hold_note(void *context, enum dbf_note_kind kind, const char *text)
 {
 	dbf_names_add(context, kind, text, strlen(text));
 }
 
-static void begin_trial(struct trial *trial, const struct dbf_candidates *all,
-			const char *name)
+/* Open @in, or else pstore's parts, with the notes held back. The best stays open. */
+static void try_open(struct dbf_candidates *all, enum rank rank,
+		     struct dbf_input *in)
 {
-	*trial = (struct trial){ .options = all->tree->options };
-	trial->options.size = sizeof(trial->options);
-	trial->options.note = hold_note;
-	trial->options.progress = NULL;
-	trial->options.context = &trial->notes;
-	snprintf(trial->name, sizeof(trial->name), "%s", name);
-}
+	struct dbf_options options = all->tree->options;
+	struct dbf_names notes = { 0 };
+	struct dbf_source *source;
+	struct dbf_error cause;
+	char name[PATH_MAX];
 
-/* @source is what came of it, or NULL. Only the best so far stays open. */
-static void end_trial(struct trial *trial, struct dbf_candidates *all,
-		      enum rank rank, struct dbf_source *source)
-{
+	options.note = hold_note;
+	options.progress = NULL;
+	options.context = &notes;
+	snprintf(name, sizeof(name), "%s",
+		 (in ? in : all->pstore.inputs[0])->name);
+	/* Several parts go by the name of their directory. */
+	if (!in && all->pstore.count > 1 && strrchr(name, '/'))
+		*strrchr(name, '/') = '\0';
+	source = in ? dbf_open_input(in, &options, &cause) :
+		      dbf_pieces_open(&all->pstore, all->tree->info.name,
+				      &options, &cause);
 	if (source && rank > all->rank) {
 		dbf_close(all->opened);
 		dbf_names_free(&all->notes);
 		all->opened = source;
-		all->notes = trial->notes;
+		all->notes = notes;
 	} else {
 		dbf_close(source);
-		dbf_names_free(&trial->notes);
+		dbf_names_free(&notes);
 	}
 	if (source)
-		add_name(all, rank, trial->name);
-	else if (trial->cause.errnum != ENODATA ||
-		 trial->cause.code == DBF_ERR_DAMAGED)
-		dbf_candidates_miss(all, trial->name, &trial->cause);
+		add_name(all, rank, name);
+	else if (cause.errnum != ENODATA || cause.code == DBF_ERR_DAMAGED)
+		dbf_candidates_miss(all, name, &cause);
 	else if (rank == RANK_RAW)
-		remember(all, &all->strange, 0, trial->name);
+		dbf_intern(all->tree, &all->strange, 0, name);
 }
 
-int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
-			  struct dbf_error *err)
+void dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in)
 {
 	bool is_first = all->rank < RANK_MAGIC;
 	bool is_piece = dbf_pieces_continue(&all->pieces, in);
@@ -104,48 +94,31 @@ int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
 	if (!is_piece)
 		add_name(all, RANK_MAGIC, in->name);
 	if (!all->tree->nr_logs && (is_first || is_piece))
-		return dbf_pieces_add(&all->pieces, in, err);
-	dbf_input_close(in);
-	return 0;
+		dbf_pieces_add(&all->pieces, in, &all->tree->error);
+	else
+		dbf_input_close(in);
 }
 
-int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
-		       struct dbf_error *err)
+void dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in)
 {
-	const unsigned char *head = NULL;
+	const unsigned char *head;
 	ssize_t size = dbf_input_peek(in, &head, NULL);
 	enum dbf_kind kind = dbf_kind_of(in);
-	enum rank rank = kind == DBF_KIND_TEXT ? RANK_TEXT : RANK_RAW;
-	struct trial trial;
 
-	if (dbf_has_magic(kind))
-		return dbf_candidates_choose(all, in, err);
-	if (kind == DBF_KIND_PSTORE)
-		return dbf_pieces_add(&all->pstore, in, err);
-	if (!in->damage && (kind == DBF_KIND_UNKNOWN ||
-			    (rank == RANK_RAW && size < DBF_INPUT_HEAD))) {
+	if (dbf_has_magic(kind)) {
+		dbf_candidates_choose(all, in);
+	} else if (kind == DBF_KIND_PSTORE) {
+		dbf_pieces_add(&all->pstore, in, &all->tree->error);
+	} else if (kind == DBF_KIND_TEXT) {
+		try_open(all, RANK_TEXT, in);
+	} else if (in->damage ||
+		   (kind == DBF_KIND_RAW && size == DBF_INPUT_HEAD)) {
+		try_open(all, RANK_RAW, in);
+	} else {
 		if (size)
-			remember(all, &all->strange, 0, in->name);
+			dbf_intern(all->tree, &all->strange, 0, in->name);
 		dbf_input_close(in);
-		return 0;
 	}
-	begin_trial(&trial, all, in->name);
-	end_trial(&trial, all, rank,
-		  dbf_open_input(in, &trial.options, &trial.cause));
-	return 0;
-}
-
-/* Several parts go by the name of their directory. */
-static void try_pstore(struct dbf_candidates *all)
-{
-	struct trial trial;
-
-	begin_trial(&trial, all, all->pstore.inputs[0]->name);
-	if (all->pstore.count > 1 && strrchr(trial.name, '/'))
-		*strrchr(trial.name, '/') = '\0';
-	end_trial(&trial, all, RANK_PSTORE,
-		  dbf_pieces_open(&all->pstore, all->tree->info.name,
-				  &trial.options, &trial.cause));
 }
 
 /* The names of the best candidates, or of the others; returns their number. */
@@ -161,6 +134,7 @@ static size_t list_names(const struct dbf_candidates *all, bool best,
 				       all->names.items[i].text);
 	if (count > NAMES_SHOWN)
 		dbf_buf_printf(list, " and %zu more", count - NAMES_SHOWN);
+	dbf_allocated(all->tree, !list->failed);
 	return count;
 }
 
@@ -241,6 +215,17 @@ static struct dbf_source *open_best(struct dbf_candidates *all, size_t count,
 	return NULL;
 }
 
+static void free_candidates(struct dbf_candidates *all)
+{
+	dbf_close(all->opened);
+	dbf_names_free(&all->notes);
+	dbf_names_free(&all->names);
+	dbf_names_free(&all->missed);
+	dbf_names_free(&all->strange);
+	dbf_pieces_free(&all->pieces);
+	dbf_pieces_free(&all->pstore);
+}
+
 struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 				       struct dbf_error *err)
 {
@@ -251,35 +236,26 @@ struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 	if (all->tree->nr_logs)
 		add_name(all, RANK_TREE, "its s390dbf tree");
 	if (all->pstore.count)
-		try_pstore(all);
+		try_open(all, RANK_PSTORE, NULL);
 	count = list_names(all, true, &names);
 	list_names(all, false, &others);
-	if (all->failed || names.failed || others.failed)
-		dbf_fail_memory(err);
-	else
+	if (!dbf_take_error(all->tree, err)) {
 		best = open_best(all, count, names.data, err);
-	/* With no candidate, the first has become the error. */
-	report_missed(all, !count);
-	if (others.size && count == 1)
-		dbf_note(all->tree,
-			 "reading %s, and not %s (--from takes that path too)",
-			 names.data, others.data);
-	else if (others.size)
-		dbf_note(all->tree, "there are entries in %s too", others.data);
+		/* With no candidate, the first has become the error. */
+		report_missed(all, !count);
+		if (others.size && count == 1)
+			dbf_note(
+				all->tree,
+				"reading %s, and not %s (--from takes that path too)",
+				names.data, others.data);
+		else if (others.size)
+			dbf_note(all->tree, "there are entries in %s too",
+				 others.data);
+	}
 	if (best)
 		best->info.damaged |= all->tree->info.damaged;
 	dbf_buf_free(&names);
 	dbf_buf_free(&others);
+	free_candidates(all);
 	return best;
-}
-
-void dbf_candidates_free(struct dbf_candidates *all)
-{
-	dbf_close(all->opened);
-	dbf_names_free(&all->notes);
-	dbf_names_free(&all->names);
-	dbf_names_free(&all->missed);
-	dbf_names_free(&all->strange);
-	dbf_pieces_free(&all->pieces);
-	dbf_pieces_free(&all->pstore);
 }

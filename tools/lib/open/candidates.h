@@ -7,7 +7,7 @@
 
 /* Start one as { .tree = source }. */
 struct dbf_candidates {
-	/* The bundle's own logs, if any. It takes the notes. */
+	/* The bundle's own logs, if any. It takes the notes and the error. */
 	struct dbf_source *tree;
 
 	/* The rest is private. */
@@ -20,24 +20,19 @@ struct dbf_candidates {
 	struct dbf_pieces pstore;
 	struct dbf_names missed; /* why files could not be read, with the codes */
 	struct dbf_names strange; /* files of no kind that is known */
-	bool failed; /* for lack of memory to remember one */
 };
 
 /* Both take over @in, and have done with its stream when they return. */
-int dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in,
-		       struct dbf_error *err);
+void dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in);
 /* The user has named this file, so it counts whatever it holds. */
-int dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in,
-			  struct dbf_error *err);
+void dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in);
 
 /* The file at @path could not be read, so nobody knows what it holds. */
 void dbf_candidates_miss(struct dbf_candidates *all, const char *path,
 			 const struct dbf_error *cause);
 
-/* The tree or the one best candidate. Fails if there is none, or several. */
+/* Frees @all, but for the tree or one best candidate. Fails if there is no such. */
 struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 				       struct dbf_error *err);
-
-void dbf_candidates_free(struct dbf_candidates *all);
 
 #endif /* DBF_CANDIDATES_H */

@@ -46,54 +46,39 @@ enum dbf_kind dbf_kind_of(struct dbf_input *in)
 	return (enum dbf_kind)in->kind;
 }
 
-static const struct dbf_source_type *type_of(struct dbf_input *in,
-					     struct dbf_error *err)
+struct dbf_source *dbf_open_input(struct dbf_input *in,
+				  const struct dbf_options *options,
+				  struct dbf_error *err)
 {
 	const unsigned char *head;
 	ssize_t size = dbf_input_peek(in, &head, err);
 	const struct dbf_source_type *type =
 		size < 0 ? NULL : kinds[dbf_kind_of(in)].type;
+	struct dbf_source *source = NULL;
+	int status = -1;
 
-	if (!type && size >= 0)
+	if (type)
+		source = dbf_source_new(in->name, type, options, err);
+	else if (size >= 0)
 		dbf_fail(
 			err, "%s: %s", in->name,
 			size ? "not a dump, an archive, a saved file or the text of a log" :
 			       "it is empty, so it holds no logs");
-	return type;
-}
-
-/* Damaged packing is the likelier cause of whatever else went wrong. */
-static void blame_packing(const struct dbf_input *in, struct dbf_error *err)
-{
-	if (in->damage)
+	if (source) {
+		source->input = in;
+		in->progress = source->options.progress;
+		in->context = source->options.context;
+		status = type->open(source, in, err);
+	}
+	/* Damaged packing is the likelier cause of whatever else went wrong. */
+	if (in->damage && status < 0)
 		dbf_fail_as(err, DBF_ERR_DAMAGED,
 			    "%s: %s, and no log is left in it (copy it again)",
 			    in->name, in->damage);
-}
-
-struct dbf_source *dbf_open_input(struct dbf_input *in,
-				  const struct dbf_options *options,
-				  struct dbf_error *err)
-{
-	const struct dbf_source_type *type = type_of(in, err);
-	struct dbf_source *source = NULL;
-	int status;
-
-	if (type)
-		source = dbf_source_new(in->name, type, options, err);
-	if (!source) {
-		blame_packing(in, err);
-		dbf_input_close(in);
-		return NULL;
-	}
-	source->input = in;
-	in->progress = source->options.progress;
-	in->context = source->options.context;
-	status = type->open(source, in, err);
-	if (status < 0)
-		blame_packing(in, err);
 	else if (in->damage)
 		dbf_damage(source, "%s: whatever followed is missing",
 			   in->damage);
+	if (!source)
+		dbf_input_close(in);
 	return dbf_source_finish(source, status);
 }

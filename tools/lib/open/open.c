@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From a path to a source. */
-#include <stdlib.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 #include "lib/live/live.h"
@@ -12,28 +12,23 @@ static struct dbf_source *open_member(const char *path,
 				      const struct dbf_options *options,
 				      struct dbf_error *err)
 {
-	char *member = strdup(path), *file = strdup(path), *slash;
+	char member[PATH_MAX], file[PATH_MAX], *slash;
 	struct dbf_source *source = NULL;
-	struct dbf_input *in = NULL;
+	struct dbf_input *in;
 	struct stat st;
 
-	if (member && file) {
-		while ((slash = strrchr(member, '/')) && !slash[1])
-			*slash = '\0';
-		while (stat(file, &st) && (slash = strrchr(file, '/')))
-			*slash = '\0';
-		in = dbf_input_open(file, err);
-	} else {
-		dbf_fail_memory(err);
-	}
-	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
-		source = dbf_open_archive(in, member, options, err);
-	} else if (in) {
+	snprintf(member, sizeof(member), "%s", path);
+	while ((slash = strrchr(member, '/')) && !slash[1])
+		*slash = '\0';
+	memcpy(file, member, sizeof(file));
+	while (stat(file, &st) && (slash = strrchr(file, '/')))
+		*slash = '\0';
+	in = dbf_input_open(file, err);
+	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE)
+		source = dbf_open_bundle(member, in, options, err);
+	else if (in)
 		dbf_fail_errno(err, ENOTDIR, "%s", path);
-		dbf_input_close(in);
-	}
-	free(member);
-	free(file);
+	dbf_input_close(in);
 	return source;
 }
 
@@ -42,10 +37,13 @@ static struct dbf_source *open_file(const char *path,
 				    struct dbf_error *err)
 {
 	struct dbf_input *in = dbf_input_open(path, err);
+	struct dbf_source *source;
 
-	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE)
-		return dbf_open_archive(in, NULL, options, err);
-	return in ? dbf_open_input(in, options, err) : NULL;
+	if (!in || dbf_kind_of(in) != DBF_KIND_ARCHIVE)
+		return in ? dbf_open_input(in, options, err) : NULL;
+	source = dbf_open_bundle(NULL, in, options, err);
+	dbf_input_close(in);
+	return source;
 }
 
 /* The module offers the last boot's half of its region as a dump. */
@@ -56,7 +54,6 @@ static struct dbf_source *open_previous(struct dbf_source *now,
 	struct dbf_options options = now->options;
 	struct dbf_source *source;
 
-	options.size = sizeof(options);
 	options.previous = false;
 	source = path ? open_file(path, &options, err) : NULL;
 	if (source)
@@ -76,7 +73,7 @@ struct dbf_source *dbf_open(const char *path, const struct dbf_options *options,
 	if (path && stat(path, &st))
 		return open_member(path, options, err);
 	if (path && !dbf_is_live(path))
-		return dbf_open_directory(path, options, err);
+		return dbf_open_bundle(path, NULL, options, err);
 	source = dbf_open_live(path, options, err);
 	return source && source->options.previous ? open_previous(source, err) :
 						    source;

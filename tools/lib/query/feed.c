@@ -8,70 +8,49 @@
 #include "lib/query/overlay.h"
 #include "lib/text/views.h"
 
-/*
- * Copy what @follow has not seen. @areas gets the areas that have entries, each
- * with the number of old ones.
- */
-static int copy_unseen(const struct dbf_store *all, struct dbf_store *unseen,
-		       struct dbf_follow_state *follow, struct dbf_names *areas,
-		       struct dbf_error *err)
+static void replace_records(struct dbf_feed *feed, struct dbf_store store)
 {
-	const struct dbf_entry *entry = dbf_store_at(all, 0);
+	dbf_store_free(&feed->store);
+	feed->store = store;
+	feed->records = &feed->store;
+}
+
+/* Text has no cursor: a follower reads all of it and drops what it has seen. */
+static void keep_unseen(struct dbf_feed *feed, struct dbf_source *source)
+{
+	struct dbf_follow_state *follow = &dbf_log_state(feed->log)->follow;
+	const struct dbf_entry *entry = dbf_store_at(feed->records, 0);
 	int64_t given = follow->resumed ? follow->newest : INT64_MIN;
+	struct dbf_store unseen = { .by_time = true };
+	struct dbf_names areas = { 0 }; /* each counts its old entries */
 
-	follow->resumed = false;
-	for (; entry; entry = dbf_store_next(all, entry)) {
-		long area = dbf_names_add(areas, entry->area, NULL, 0);
+	for (; entry; entry = dbf_store_next(feed->records, entry)) {
+		struct dbf_name *area =
+			dbf_intern(source, &areas, entry->area, "");
 
-		if (area < 0)
-			return dbf_fail_memory(err);
 		if (entry->time > follow->newest)
 			follow->newest = entry->time;
 		if (dbf_store_take_key(&follow->seen, entry) ||
 		    (dbf_entry_is_timed(entry) && entry->time <= given))
-			areas->items[area].count++;
-		else if (dbf_store_add(unseen, entry, dbf_entry_data(entry),
-				       err))
-			return -1;
+			area->count++;
+		else
+			dbf_store_add(&unseen, entry, dbf_entry_data(entry),
+				      &source->error);
 	}
-	return 0;
-}
-
-/* Where nothing old is left, more may have passed than is there now. */
-static int mark_laps(struct dbf_store *unseen, const struct dbf_names *before,
-		     const struct dbf_names *now, struct dbf_error *err)
-{
-	for (size_t i = 0; i < now->count; i++) {
-		uint64_t area = now->items[i].number;
-
-		if (!now->items[i].count &&
-		    dbf_names_find(before, area, NULL, 0) >= 0 &&
-		    dbf_store_gap(unseen, (unsigned int)area, DBF_UNKNOWN,
-				  DBF_LOSS_UNKNOWN, err))
-			return -1;
-	}
-	return 0;
-}
-
-/* Text has no cursor: a follower reads all of it and drops what it has seen. */
-static int keep_unseen(struct dbf_feed *feed, struct dbf_error *err)
-{
-	struct dbf_follow_state *follow = &dbf_log_state(feed->log)->follow;
-	const struct dbf_store *all = dbf_feed_store(feed);
-	struct dbf_store unseen = { .by_time = true };
-	struct dbf_names areas = { 0 };
-	int ret;
-
-	ret = copy_unseen(all, &unseen, follow, &areas, err) ||
-	      mark_laps(&unseen, &follow->areas, &areas, err);
+	/* Where nothing old is left, more may have passed than is there now. */
+	for (size_t i = 0; i < areas.count; i++)
+		if (!areas.items[i].count &&
+		    dbf_lookup(&follow->areas, areas.items[i].number, ""))
+			dbf_store_gap(&unseen,
+				      (unsigned int)areas.items[i].number,
+				      DBF_UNKNOWN, DBF_LOSS_UNKNOWN,
+				      &source->error);
 	dbf_names_free(&follow->seen);
 	dbf_names_free(&follow->areas);
 	follow->areas = areas;
-	ret = ret || dbf_store_remember(all, &follow->seen, err);
-	dbf_store_free(&feed->store);
-	feed->store = unseen;
-	feed->has_store = true;
-	return -ret;
+	follow->resumed = false;
+	dbf_store_remember(feed->records, &follow->seen, &source->error);
+	replace_records(feed, unseen);
 }
 
 /* The view that stands in for the built-in ones, in a log that has none. */
@@ -90,111 +69,76 @@ static struct dbf_view *only_own_view(const struct dbf_log *log)
 }
 
 /* For a loaded log of records. @asked is whether the query has named @view. */
-static int feed_overlay(struct dbf_feed *feed, struct dbf_view *view,
-			bool asked, struct dbf_error *err)
+static void feed_overlay(struct dbf_feed *feed, struct dbf_view *view,
+			 bool asked)
 {
 	struct dbf_log_state *state = dbf_log_state(feed->log);
-	struct dbf_store lines = { .by_time = true };
 	const struct dbf_entry *first;
-	int ret;
 
 	/* No view is read for a follower while nothing is new. */
 	if (!state->store.bytes.size && (view->noted || !asked))
-		return 0;
+		return;
 	/* Nothing is lost if a view that was not asked for cannot be read. */
 	view->noted |= !asked;
-	ret = dbf_parse_view(&state->log, view, &lines, err);
-	first = dbf_store_at(&lines, 0);
-	feed->has_store = true;
-	if (asked && first && first->kind == DBF_RECORD_LINE) {
-		feed->store = lines;
-		return ret;
-	}
-	if (!ret)
-		ret = dbf_overlay(feed->log, &lines, asked, &feed->store, err);
-	dbf_store_free(&lines);
-	return ret;
+	replace_records(feed, dbf_parse_view(&state->log, view));
+	first = dbf_store_at(&feed->store, 0);
+	if (!asked || !first || first->kind != DBF_RECORD_LINE)
+		replace_records(feed,
+				dbf_overlay(feed->log, &feed->store, asked));
 }
 
 /* Each record's data points to its incident. The list's own gaps are no loss. */
-static int feed_incidents(struct dbf_feed *feed, struct dbf_error *err)
+static void feed_incidents(struct dbf_feed *feed, struct dbf_error *err)
 {
-	const struct dbf_store *list = &dbf_log_state(feed->log)->store;
-	const struct dbf_entry *entry = dbf_store_at(list, 0);
+	const struct dbf_entry *entry = dbf_store_at(feed->records, 0);
 
-	feed->has_store = true;
-	for (; entry; entry = dbf_store_next(list, entry)) {
-		const struct dbf_incident_info *incident;
-		struct dbf_entry marker = {
-			.kind = DBF_RECORD_INCIDENT,
-			.time = entry->time,
-			.clock = entry->clock,
-			.caller = entry->caller,
-			.area = entry->area,
-			.size = sizeof(const struct dbf_incident_info *),
-		};
+	for (; entry; entry = dbf_store_next(feed->records, entry)) {
+		const struct dbf_incident_info *incident =
+			dbf_incident_take(feed->log, entry);
+		struct dbf_entry marker = *entry;
 
-		if (dbf_incident_take(feed->log, entry, &incident, err) ||
-		    (incident &&
-		     dbf_store_add(&feed->store, &marker, &incident, err)))
-			return -1;
+		marker.kind = DBF_RECORD_INCIDENT;
+		marker.size = sizeof(void *);
+		if (incident)
+			dbf_store_add(&feed->store, &marker, &incident, err);
 	}
-	return 0;
+	feed->records = &feed->store;
 }
 
-static int feed_load(struct dbf_feed *feed, const char *name,
-		     struct dbf_error *err)
+/* Fill @feed from @log, seen through the view @name if that is not NULL. */
+static int feed_fill(struct dbf_feed *feed, const struct dbf_log *log,
+		     const char *name, struct dbf_error *err)
 {
-	const struct dbf_log *log = feed->log;
 	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_source *source = state->source;
 	struct dbf_view *view;
 
+	feed->log = log;
+	feed->records = &state->store;
+	feed->context = state->follow.context;
+	state->follow.context = (struct dbf_store){ 0 };
 	/* Loading may show that a log has fields, or has to be read as text. */
-	if (!dbf_log_is_text(log) && dbf_load_log(state->source, log, err))
+	if (!(name && dbf_log_is_text(log) && dbf_text_view(log, name)) &&
+	    dbf_load_log(source, log, err))
 		return -1;
-	if (dbf_log_lists_incidents(log))
-		return feed_incidents(feed, err);
 	view = name ? dbf_text_view(log, name) : NULL;
 	if (name && !view)
 		feed->rendering = dbf_rendering_of(name);
-	if (!dbf_log_is_text(log)) {
-		if (!name)
-			view = only_own_view(log);
-		return view ? feed_overlay(feed, view, name != NULL, err) : 0;
-	}
-	if (!view)
-		return dbf_load_log(state->source, log, err);
-	feed->has_store = true;
-	feed->store.by_time = true;
-	return dbf_parse_view(&state->log, view, &feed->store, err);
-}
-
-/* Fill @feed from @log, seen through @view if that is not NULL. */
-static int feed_fill(struct dbf_feed *feed, const struct dbf_log *log,
-		     const char *view, struct dbf_error *err)
-{
-	struct dbf_log_state *state = dbf_log_state(log);
-	const struct dbf_source *source = state->source;
-
-	*feed = (struct dbf_feed){ .log = log,
-				   .context = state->follow.context };
-	state->follow.context = (struct dbf_store){ 0 };
-	if (feed_load(feed, view, err))
-		return -1;
-	if (source->following && source->type->refresh &&
-	    dbf_feed_store(feed)->by_time)
-		return keep_unseen(feed, err);
-	return 0;
-}
-
-static bool is_built_in(const char *view)
-{
-	return dbf_view_is_builtin(view) || !strcmp(view, DBF_FIELDS);
+	if (dbf_log_lists_incidents(log))
+		feed_incidents(feed, &source->error);
+	else if (view && dbf_log_is_text(log))
+		replace_records(feed, dbf_parse_view(&state->log, view));
+	else if (view || (!name && !dbf_log_is_text(log) &&
+			  (view = only_own_view(log))))
+		feed_overlay(feed, view, name != NULL);
+	if (dbf_source_grows(source) && feed->records->by_time)
+		keep_unseen(feed, source);
+	return dbf_take_error(source, err);
 }
 
 static bool has_view(const struct dbf_log *log, const char *view)
 {
-	if (is_built_in(view))
+	if (dbf_view_is_standard(view))
 		return dbf_log_view(log, view);
 	return dbf_rendering_of(view) != DBF_RENDER_CUSTOM ||
 	       dbf_text_view(log, view);
@@ -220,9 +164,9 @@ static int view_chooses(const struct dbf_source *source,
 		if (!example || dbf_log_view(log, view))
 			example = log;
 	}
-	if (!example || is_built_in(view))
+	if (!example || dbf_view_is_standard(view))
 		return 0;
-	if (source->following && source->type->refresh)
+	if (dbf_source_grows(source))
 		return 1;
 	return dbf_fail_view(example, view, err);
 }

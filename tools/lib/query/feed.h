@@ -10,13 +10,13 @@
 struct dbf_feed {
 	const struct dbf_log *log;
 	enum dbf_rendering rendering;
-	/* Used in place of the log's own records if @has_store. */
+	const struct dbf_store *records; /* the log's own, or else @store */
 	struct dbf_store store;
-	bool has_store;
 	/* A follower's entries from earlier passes that it has not shown. */
 	struct dbf_store context;
-	/* How many more entries the nearest exception asks for. */
+	/* For the window: how many more entries a match asks for, if it has come. */
 	int64_t wanted;
+	bool matched;
 };
 
 /* Starts as all zeros. */
@@ -29,12 +29,5 @@ struct dbf_feeds {
 int dbf_feeds_fill(struct dbf_feeds *feeds, const struct dbf_source *source,
 		   const struct dbf_query *query, struct dbf_error *err);
 void dbf_feeds_free(struct dbf_feeds *feeds);
-
-static inline const struct dbf_store *
-dbf_feed_store(const struct dbf_feed *feed)
-{
-	return feed->has_store ? &feed->store :
-				 &dbf_log_state(feed->log)->store;
-}
 
 #endif /* DBF_FEED_H */

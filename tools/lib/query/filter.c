@@ -20,11 +20,6 @@ void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
 	};
 }
 
-void dbf_filter_free(struct dbf_filter *filter)
-{
-	dbf_buf_free(&filter->searched);
-}
-
 static bool is_settled(const struct dbf_bound *bound)
 {
 	return bound->kind == DBF_BOUND_NONE || bound->kind == DBF_BOUND_WALL ||
@@ -69,7 +64,7 @@ static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 	bool found = false;
 
 	for (size_t i = 0; i < feeds->count; i++) {
-		const struct dbf_store *store = dbf_feed_store(&feeds->at[i]);
+		const struct dbf_store *store = feeds->at[i].records;
 		const struct dbf_entry *entry = dbf_store_at(store, 0);
 
 		for (; entry; entry = dbf_store_next(store, entry)) {
@@ -104,11 +99,11 @@ void dbf_filter_settle(struct dbf_filter *filter,
 }
 
 static int check_dmesg(const struct dbf_source *source,
-		       const struct dbf_log *const *logs, size_t count,
-		       struct dbf_error *err)
+		       const struct dbf_feeds *feeds, struct dbf_error *err)
 {
-	for (size_t i = 0; i < count; i++)
-		if (logs[i]->kernel && !dbf_log_lists_incidents(logs[i]))
+	for (size_t i = 0; i < feeds->count; i++)
+		if (feeds->at[i].log->kernel &&
+		    !dbf_log_lists_incidents(feeds->at[i].log))
 			return 0;
 	/* They may be among what is lost, which has been reported. */
 	if (source->info.damaged)
@@ -122,18 +117,19 @@ static int check_dmesg(const struct dbf_source *source,
 
 static int check_headers(const struct dbf_query *query,
 			 const struct dbf_source *source,
-			 const struct dbf_log *const *logs, size_t count,
-			 struct dbf_error *err)
+			 const struct dbf_feeds *feeds, struct dbf_error *err)
 {
 	bool entries = false, contexts = false, pids = false, symbols = false;
 	const char *lack = NULL;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct dbf_log_state *state = dbf_log_state(logs[i]);
+	for (size_t i = 0; i < feeds->count; i++) {
+		const struct dbf_log_state *state =
+			dbf_log_state(feeds->at[i].log);
 		const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
 
-		pids |= logs[i]->has_pid;
-		for (; entry && !(contexts && symbols) && !logs[i]->kernel;
+		pids |= feeds->at[i].log->has_pid;
+		for (; entry && !(contexts && symbols) &&
+		       !feeds->at[i].log->kernel;
 		     entry = dbf_store_next(&state->store, entry)) {
 			if (!dbf_entry_is_timed(entry))
 				continue;
@@ -155,23 +151,20 @@ static int check_headers(const struct dbf_query *query,
 			source->info.name, lack);
 }
 
-int dbf_filter_check(const struct dbf_filter *filter,
+int dbf_filter_check(const struct dbf_query *query,
 		     const struct dbf_source *source,
-		     const struct dbf_log *const *logs, size_t count,
-		     struct dbf_error *err)
+		     const struct dbf_feeds *feeds, struct dbf_error *err)
 {
-	const struct dbf_query *query = filter->query;
-
-	if (query->dmesg && check_dmesg(source, logs, count, err))
+	if (query->dmesg && check_dmesg(source, feeds, err))
 		return -1;
 	/* The log that is meant may be still to come. */
-	if (source->following && source->type->refresh)
+	if (dbf_source_grows(source))
 		return 0;
 	if ((query->contexts || query->callers.count ||
 	     query->pid != DBF_UNSET) &&
-	    check_headers(query, source, logs, count, err))
+	    check_headers(query, source, feeds, err))
 		return -1;
-	return dbf_where_check(query->where, logs, count, err);
+	return dbf_where_check(query->where, feeds, err);
 }
 
 /* @time is comparable with that of @entry, and may be an extreme. */

@@ -8,23 +8,21 @@
 struct dbf_filter {
 	const struct dbf_query *query;
 	struct dbf_bound since, until;
-	struct dbf_buf searched;
+	struct dbf_buf searched; /* for the user to free */
 	bool takes_all; /* there is no need to ask */
 };
 
 void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query);
-void dbf_filter_free(struct dbf_filter *filter);
 
 /* Work out the bounds in time, which may go by the last entry of the first @feeds. */
 void dbf_filter_settle(struct dbf_filter *filter,
 		       const struct dbf_source *source,
 		       const struct dbf_feeds *feeds);
 
-/* Fail if the query asks for something that none of the loaded @logs tells. */
-int dbf_filter_check(const struct dbf_filter *filter,
+/* A filter that none of the @feeds can answer would look like an empty result. */
+int dbf_filter_check(const struct dbf_query *query,
 		     const struct dbf_source *source,
-		     const struct dbf_log *const *logs, size_t count,
-		     struct dbf_error *err);
+		     const struct dbf_feeds *feeds, struct dbf_error *err);
 
 /* By its header: time, level, CPU, area, context, pid and caller. */
 bool dbf_filter_admits(const struct dbf_filter *filter,

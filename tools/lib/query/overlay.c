@@ -23,7 +23,6 @@ struct overlay {
 	const struct dbf_log *log;
 	struct line *lines;
 	size_t count;
-	struct dbf_buf data;
 };
 
 static struct line line_of(const struct dbf_log *log,
@@ -105,8 +104,9 @@ static size_t count_lines(const struct dbf_log *log,
 	return (entry->size - 1) / (size_t)log->buf_size + 1;
 }
 
-static int add_lines(const struct dbf_entry *entry, const struct line *lines,
-		     size_t count, struct dbf_store *out, struct dbf_error *err)
+static void add_lines(const struct dbf_entry *entry, const struct line *lines,
+		      size_t count, struct dbf_store *out,
+		      struct dbf_error *err)
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct dbf_entry *line = lines[i].entry;
@@ -117,16 +117,14 @@ static int add_lines(const struct dbf_entry *entry, const struct line *lines,
 		copy.newline = line->newline;
 		copy.exception = line->exception;
 		copy.cut &= i == count - 1;
-		if (dbf_store_add(out, &copy, dbf_entry_data(line), err))
-			return -1;
+		dbf_store_add(out, &copy, dbf_entry_data(line), err);
 	}
-	return 0;
 }
 
 /* The data becomes: the bytes, a NUL, the text, a NUL, the size of the bytes. */
-static int add_with_text(struct dbf_buf *data, const struct dbf_entry *entry,
-			 const struct line *lines, size_t count,
-			 struct dbf_store *out, struct dbf_error *err)
+static void add_with_text(struct dbf_buf *data, const struct dbf_entry *entry,
+			  const struct line *lines, size_t count,
+			  struct dbf_store *out, struct dbf_error *err)
 {
 	struct dbf_entry copy = *entry;
 
@@ -143,11 +141,12 @@ static int add_with_text(struct dbf_buf *data, const struct dbf_entry *entry,
 		dbf_buf_add(data, i < count - 1 ? "\n" : "", 1);
 	}
 	dbf_buf_add(data, &entry->size, sizeof(entry->size));
-	if (data->failed || data->size > INT32_MAX)
-		return dbf_fail_memory(err);
 	copy.size = (uint32_t)data->size;
 	copy.has_text = true;
-	return dbf_store_add(out, &copy, data->data, err);
+	if (data->failed || data->size > INT32_MAX)
+		dbf_fail_memory(err);
+	else
+		dbf_store_add(out, &copy, data->data, err);
 }
 
 void dbf_overlay_unpack(struct dbf_record *record)
@@ -159,42 +158,40 @@ void dbf_overlay_unpack(struct dbf_record *record)
 	record->text = record->data + size + 1;
 }
 
-static int add_entry(struct overlay *overlay, const struct dbf_entry *entry,
-		     bool replace, struct dbf_store *out, struct dbf_error *err)
-{
-	struct line *group = find_group(overlay, entry);
-	size_t count = count_lines(overlay->log, entry);
-	const struct line *lines;
-
-	if (!group || group->count != group->wanted)
-		return dbf_store_add(out, entry, dbf_entry_data(entry), err);
-	lines = group + group->used;
-	group->used += count;
-	if (replace)
-		return add_lines(entry, lines, count, out, err);
-	if (entry->kind == DBF_RECORD_TEXT)
-		return dbf_store_add(out, entry, dbf_entry_data(entry), err);
-	return add_with_text(&overlay->data, entry, lines, count, out, err);
-}
-
-int dbf_overlay(const struct dbf_log *log, const struct dbf_store *lines,
-		bool replace, struct dbf_store *out, struct dbf_error *err)
+struct dbf_store dbf_overlay(const struct dbf_log *log,
+			     const struct dbf_store *lines, bool replace)
 {
 	const struct dbf_store *store = &dbf_log_state(log)->store;
-	struct overlay overlay = { .log = log };
+	struct dbf_source *source = dbf_log_state(log)->source;
 	const struct dbf_entry *entry = dbf_store_at(store, 0);
-	int ret = sort_lines(&overlay, lines) ? dbf_fail_memory(err) : 0;
+	struct overlay overlay = { .log = log };
+	struct dbf_store out = { 0 };
+	struct dbf_buf data = { 0 };
+	struct line *group;
 
-	for (; entry && !ret; entry = dbf_store_next(store, entry)) {
-		struct line *group = find_group(&overlay, entry);
-
-		if (group)
+	dbf_allocated(source, !sort_lines(&overlay, lines));
+	for (; entry; entry = dbf_store_next(store, entry))
+		if ((group = find_group(&overlay, entry)))
 			group->wanted += count_lines(log, entry);
+	for (entry = dbf_store_at(store, 0); entry;
+	     entry = dbf_store_next(store, entry)) {
+		size_t count = count_lines(log, entry);
+
+		group = find_group(&overlay, entry);
+		if (!group || group->count != group->wanted ||
+		    (!replace && entry->kind == DBF_RECORD_TEXT))
+			dbf_store_add(&out, entry, dbf_entry_data(entry),
+				      &source->error);
+		else if (replace)
+			add_lines(entry, group + group->used, count, &out,
+				  &source->error);
+		else
+			add_with_text(&data, entry, group + group->used, count,
+				      &out, &source->error);
+		if (group)
+			group->used += count;
 	}
-	entry = dbf_store_at(store, 0);
-	for (; entry && !ret; entry = dbf_store_next(store, entry))
-		ret = add_entry(&overlay, entry, replace, out, err);
 	free(overlay.lines);
-	dbf_buf_free(&overlay.data);
-	return ret;
+	dbf_buf_free(&data);
+	return out;
 }

@@ -9,12 +9,12 @@
 #include "lib/model/source.h"
 
 /*
- * Copy the records of @log to @out, with the @lines that were parsed from a
+ * A copy of the records of @log, with the @lines that were parsed from a
  * view. With @replace, an entry gives way to its lines. Without, it keeps its
  * bytes and gains their text. One that the view does not show stays as it is.
  */
-int dbf_overlay(const struct dbf_log *log, const struct dbf_store *lines,
-		bool replace, struct dbf_store *out, struct dbf_error *err);
+struct dbf_store dbf_overlay(const struct dbf_log *log,
+			     const struct dbf_store *lines, bool replace);
 
 /* For a record unpacked from an entry with @has_text: set its @size and @text. */
 void dbf_overlay_unpack(struct dbf_record *record);

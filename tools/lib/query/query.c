@@ -235,7 +235,7 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		if (!strcmp(key, flags[i].key))
 			return set_flag(query, flags[i].field, key, value, err);
 	if (!strcmp(key, "position"))
-		return dbf_position_set(NULL, value, err) ?
+		return dbf_position_check(value, err) ?
 			       -1 :
 			       set_string(&query->position, value, err);
 	if (!strcmp(key, "log") || !strcmp(key, "name"))
@@ -280,14 +280,6 @@ static bool glob_matches(const char *glob, const char *name)
 	return !strcmp(glob, name) || !fnmatch(glob, name, 0);
 }
 
-static bool any_matches(const struct dbf_names *globs, const char *name)
-{
-	for (size_t i = 0; i < globs->count; i++)
-		if (glob_matches(globs->items[i].text, name))
-			return true;
-	return false;
-}
-
 /* A module's name has underscores where its driver's may have dashes. */
 static int as_module(char c)
 {
@@ -315,8 +307,9 @@ static bool chooses_name(const struct dbf_name *glob,
 	return true;
 }
 
-bool dbf_query_names(const struct dbf_query *query,
-		     const struct dbf_source *source, const char *name)
+/* The log of that name need not be in @source any more. */
+static bool names_log(const struct dbf_query *query,
+		      const struct dbf_source *source, const char *name)
 {
 	for (size_t i = 0; i < query->globs.count; i++)
 		if (chooses_name(&query->globs.items[i], source, name))
@@ -329,7 +322,7 @@ bool dbf_query_chooses(const struct dbf_query *query, const struct dbf_log *log)
 	if (log->kernel)
 		return dbf_log_lists_incidents(log) ? query->incidents :
 						      query->dmesg;
-	return dbf_query_names(query, dbf_log_state(log)->source, log->name);
+	return names_log(query, dbf_log_state(log)->source, log->name);
 }
 
 bool dbf_query_concerns(const struct dbf_query *query,
@@ -340,13 +333,13 @@ bool dbf_query_concerns(const struct dbf_query *query,
 	char name[DBF_NAME_LEN];
 
 	for (const char *const *log = incident->logs; *log; log++)
-		if (dbf_query_names(query, source, *log))
+		if (names_log(query, source, *log))
 			return true;
 	if (!end || strcmp(incident->kind, "exception") != 0)
 		return !query->globs.count;
 	snprintf(name, sizeof(name), "%.*s", (int)(end - incident->words),
 		 incident->words);
-	return dbf_query_names(query, source, name);
+	return names_log(query, source, name);
 }
 
 /* A glob may match the whole of "function+0x1a [module]", or the function. */
@@ -354,12 +347,15 @@ bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol)
 {
 	char function[512];
 
-	if (!query->callers.count || !symbol)
-		return !query->callers.count;
+	if (!symbol)
+		return false;
 	snprintf(function, sizeof(function), "%.*s", (int)strcspn(symbol, "+ "),
 		 symbol);
-	return any_matches(&query->callers, symbol) ||
-	       any_matches(&query->callers, function);
+	for (size_t i = 0; i < query->callers.count; i++)
+		if (glob_matches(query->callers.items[i].text, symbol) ||
+		    glob_matches(query->callers.items[i].text, function))
+			return true;
+	return false;
 }
 
 static size_t least(size_t a, size_t b)

@@ -40,16 +40,12 @@ extern const struct dbf_query dbf_query_all;
 bool dbf_query_chooses(const struct dbf_query *query,
 		       const struct dbf_log *log);
 
-/* The same for the log of that name, which need not be in @source any more. */
-bool dbf_query_names(const struct dbf_query *query,
-		     const struct dbf_source *source, const char *name);
-
 /* Whether it moved a chosen log, or is an exception in one: "LOG: text". */
 bool dbf_query_concerns(const struct dbf_query *query,
 			const struct dbf_source *source,
 			const struct dbf_incident_info *incident);
 
-/* Whether the query lets an entry with this caller, or with none, through. */
+/* Whether one of the query's callers is @symbol, which may be NULL. */
 bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol);
 
 /* Fail if its keys do not go together. */

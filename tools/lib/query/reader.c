@@ -56,15 +56,14 @@ static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
 		int match;
 
 		dbf_watch_merged(&reader->watch, log, pick->entry);
-		if (reader->filter.takes_all)
-			return unpack(reader, *pick, err) ? -1 : 1;
-		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
+		if (!reader->filter.takes_all &&
+		    !dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
 		if (unpack(reader, *pick, err))
 			return -1;
 		match = dbf_filter_matches(&reader->filter, &reader->record,
 					   &reader->decoder, err);
-		pick->wanted = match > 0;
+		pick->fate = match ? DBF_MATCHED : DBF_SKIPPED;
 		if (match || dbf_wants_neighbours(reader->query))
 			return match < 0 ? -1 : 1;
 	}
@@ -94,7 +93,7 @@ static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 		const struct dbf_feed *feed = &reader->feeds.at[i];
 
 		if (dbf_merge_add(&reader->merge, &feed->context, i, err) ||
-		    dbf_merge_add(&reader->merge, dbf_feed_store(feed), i, err))
+		    dbf_merge_add(&reader->merge, feed->records, i, err))
 			return -1;
 	}
 	dbf_filter_settle(&reader->filter, reader->source, &reader->feeds);
@@ -109,21 +108,33 @@ static void end_pass(struct dbf_reader *reader)
 	dbf_merge_free(&reader->merge);
 }
 
-/* A filter that no chosen log can answer would look like an empty result. */
-static int check_filters(const struct dbf_reader *reader, struct dbf_error *err)
+static int prepare_source(struct dbf_source *source,
+			  const struct dbf_query *query, bool follow,
+			  struct dbf_error *err)
 {
-	const struct dbf_log **logs =
-		calloc(reader->feeds.count + 1, sizeof(const struct dbf_log *));
-	int ret;
-
-	if (!logs)
-		return dbf_fail_memory(err);
-	for (size_t i = 0; i < reader->feeds.count; i++)
-		logs[i] = reader->feeds.at[i].log;
-	ret = dbf_filter_check(&reader->filter, reader->source, logs,
-			       reader->feeds.count, err);
-	free(logs);
-	return ret;
+	if (source->following)
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"%s: a follower has used it up (open it again)",
+			source->info.name);
+	if (dbf_query_check(query, err))
+		return -1;
+	if (follow && query->reverse)
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"a follower cannot start with the newest entry (leave out --reverse)");
+	source->following = follow;
+	source->forgetful = follow && query->forget;
+	if (query->position && dbf_position_set(source, query->position, err))
+		return -1;
+	if (!dbf_source_grows(source))
+		return dbf_query_check_globs(query, source, err);
+	if (dbf_query_check_globs(query, source, NULL))
+		dbf_note(source, "waiting for logs that do not exist yet");
+	/* A snapshot that was taken before has no cursor to go on from. */
+	for (size_t i = 0; i < source->nr_logs; i++)
+		dbf_log_unload(source->logs[i]);
+	return 0;
 }
 
 static struct dbf_reader *new_reader(struct dbf_source *source,
@@ -132,50 +143,25 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 {
 	struct dbf_reader *reader;
 
-	if (source->following) {
-		dbf_fail_as(err, DBF_ERR_USAGE,
-			    "%s: a follower has used it up (open it again)",
-			    source->info.name);
-		return NULL;
-	}
 	if (!query)
 		query = &dbf_query_all;
-	if (dbf_query_check(query, err))
+	if (prepare_source(source, query, follow, err))
 		return NULL;
-	if (follow && query->reverse) {
-		dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"a follower cannot start with the newest entry (leave out --reverse)");
-		return NULL;
-	}
-	source->following = follow;
-	if (query->position && dbf_position_set(source, query->position, err))
-		return NULL;
-	if (dbf_query_check_globs(query, source, err)) {
-		if (!follow || !source->type->refresh)
-			return NULL;
-		dbf_note(source, "waiting for logs that do not exist yet");
-	}
 	reader = calloc(1, sizeof(*reader));
 	if (!reader) {
 		dbf_fail_memory(err);
 		return NULL;
 	}
-	source->forgetful = follow && query->forget;
 	reader->source = source;
 	reader->query = query;
 	dbf_filter_init(&reader->filter, query);
 	reader->window = (struct dbf_window){
 		.query = query,
 		.feeds = &reader->feeds,
-		.following = follow,
 		.tail = query->tail,
 	};
-	/* A snapshot that was taken before has no cursor to go on from. */
-	for (size_t i = 0;
-	     follow && source->type->refresh && i < source->nr_logs; i++)
-		dbf_log_unload(source->logs[i]);
-	if (!start_pass(reader, err) && !check_filters(reader, err))
+	if (!start_pass(reader, err) &&
+	    !dbf_filter_check(query, source, &reader->feeds, err))
 		return reader;
 	dbf_reader_free(reader);
 	return NULL;
@@ -211,15 +197,16 @@ int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
 {
 	struct dbf_source *source = reader->source;
 
-	if (!source->following || !source->type->refresh)
+	if (!dbf_source_grows(source))
 		return 0;
 	end_pass(reader);
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_log_unload(source->logs[i]);
-	if (dbf_source_trim(source, err) || source->type->refresh(source, err))
+	if (dbf_source_trim(source, err))
 		return -1;
+	source->type->refresh(source);
 	dbf_source_sort(source);
-	return start_pass(reader, err) ? -1 : 1;
+	return dbf_take_error(source, err) || start_pass(reader, err) ? -1 : 1;
 }
 
 char *dbf_reader_position(const struct dbf_reader *reader,
@@ -236,6 +223,6 @@ void dbf_reader_free(struct dbf_reader *reader)
 	free(reader->window.picks);
 	dbf_buf_free(&reader->rendered);
 	dbf_decoder_free(&reader->decoder);
-	dbf_filter_free(&reader->filter);
+	dbf_buf_free(&reader->filter.searched);
 	free(reader);
 }

@@ -9,74 +9,62 @@
 #include "lib/query/filter.h"
 #include "lib/text/views.h"
 
-static int copy_records(const struct dbf_filter *filter,
-			const struct dbf_log *log, const struct dbf_store *from,
-			struct dbf_store *to, struct dbf_error *err)
+static bool is_kept(const struct dbf_filter *filter, const struct dbf_log *log,
+		    const struct dbf_entry *entry)
 {
-	const struct dbf_entry *entry = dbf_store_at(from, 0);
+	const struct dbf_incident_info *incident;
 
-	for (; entry; entry = dbf_store_next(from, entry)) {
-		const struct dbf_incident_info *incident = NULL;
-
-		if (dbf_log_lists_incidents(log)) {
-			if (dbf_incident_take(log, entry, &incident, err))
-				return -1;
-			if (!incident ||
-			    !dbf_query_concerns(filter->query,
-						dbf_log_state(log)->source,
-						incident))
-				continue;
-		}
-		if (dbf_filter_admits(filter, log, entry) &&
-		    dbf_store_add(to, entry, dbf_entry_data(entry), err))
-			return -1;
-	}
-	return 0;
+	if (!dbf_filter_admits(filter, log, entry))
+		return false;
+	return !dbf_log_lists_incidents(log) ||
+	       ((incident = dbf_incident_take(log, entry)) &&
+		dbf_query_concerns(filter->query, dbf_log_state(log)->source,
+				   incident));
 }
 
 /* The text of a view is saved too, so it must not tell of other times. */
-static int cut_view(const struct dbf_filter *filter, struct dbf_log *log,
-		    struct dbf_view *view, struct dbf_buf *text,
-		    struct dbf_error *err)
+static struct dbf_view cut_view(const struct dbf_filter *filter,
+				struct dbf_log *log, struct dbf_view *view)
 {
-	struct dbf_store lines = { .by_time = true };
-	int ret = dbf_parse_view(log, view, &lines, err);
-	const struct dbf_entry *entry = dbf_store_at(&lines, 0);
+	struct dbf_view cut = { .name = view->name, .path = view->path };
+	struct dbf_store lines = { 0 };
 	struct dbf_record record;
 
-	dbf_buf_add(text, "", 0);
-	for (; entry; entry = dbf_store_next(&lines, entry)) {
+	if (dbf_text_view(log, view->name))
+		lines = dbf_parse_view(log, view);
+	dbf_buf_add(&cut.text, "", 0);
+	for (const struct dbf_entry *entry = dbf_store_at(&lines, 0); entry;
+	     entry = dbf_store_next(&lines, entry)) {
 		dbf_log_unpack(log, entry, &record);
 		if (dbf_filter_admits(filter, log, entry))
-			dbf_add_view_lines(text, &record);
+			dbf_add_view_lines(&cut.text, &record);
 	}
 	dbf_store_free(&lines);
-	return text->failed ? dbf_fail_memory(err) : ret;
+	dbf_allocated(dbf_log_state(log)->source, !cut.text.failed);
+	return cut;
 }
 
 static int stand_in(const struct dbf_filter *filter, const struct dbf_log *log,
 		    struct dbf_log_state *copy, struct dbf_error *err)
 {
 	struct dbf_log_state *real = dbf_log_state(log);
+	const struct dbf_entry *entry = dbf_store_at(&real->store, 0);
 
 	*copy = *real;
 	copy->store = (struct dbf_store){ .by_time = real->store.by_time };
+	for (; entry; entry = dbf_store_next(&real->store, entry))
+		if (is_kept(filter, log, entry))
+			dbf_store_add(&copy->store, entry,
+				      dbf_entry_data(entry),
+				      &real->source->error);
 	if (!filter->takes_all) {
 		copy->views = calloc(real->nr_views + 1, sizeof(*copy->views));
-		if (!copy->views)
-			return dbf_fail_memory(err);
+		dbf_allocated(real->source, copy->views);
+		for (size_t i = 0; copy->views && i < real->nr_views; i++)
+			copy->views[i] =
+				cut_view(filter, &real->log, &real->views[i]);
 	}
-	for (size_t i = 0; !filter->takes_all && i < real->nr_views; i++) {
-		struct dbf_view *view = &real->views[i];
-
-		copy->views[i] = (struct dbf_view){ .name = view->name,
-						    .path = view->path };
-		if (dbf_text_view(log, view->name) &&
-		    cut_view(filter, &real->log, view, &copy->views[i].text,
-			     err))
-			return -1;
-	}
-	return copy_records(filter, log, &real->store, &copy->store, err);
+	return dbf_take_error(real->source, err);
 }
 
 static void free_stand_in(const struct dbf_filter *filter,

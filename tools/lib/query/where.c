@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "lib/query/feed.h"
+
 #define OPERATOR_BYTES "=!<>&"
 
 /* Wide enough for a signed field and for an unsigned one. */
@@ -188,71 +190,58 @@ static bool suits(const struct dbf_condition *condition,
 	return parse_value(condition->value, description, &number);
 }
 
-/* Returns 1 if @condition suits a field of @log; adds all their @names. */
-static int survey(const struct dbf_condition *condition,
-		  const struct dbf_log *log, struct dbf_names *names)
+/* Whether @condition suits a field of @log. Adds their names to @names and @list. */
+static bool survey(const struct dbf_condition *condition,
+		   const struct dbf_log *log, struct dbf_names *names,
+		   struct dbf_buf *list)
 {
-	const struct dbf_names *fields = &dbf_log_state(log)->fields;
+	struct dbf_log_state *state = dbf_log_state(log);
 
-	for (size_t i = 0; i < fields->count; i++) {
-		const struct dbf_field_record *field =
-			dbf_field_of(&fields->items[i]);
+	for (size_t i = 0; i < state->fields.count; i++) {
+		const struct dbf_name *description = &state->fields.items[i];
+		const char *name = dbf_field_of(description)->names;
 
-		if (!dbf_field_prints(field) || !*field->names)
+		if (!dbf_field_prints(dbf_field_of(description)) || !*name)
 			continue;
-		if (!strcmp(field->names, condition->name) &&
-		    suits(condition, &fields->items[i]))
-			return 1;
-		if (dbf_names_add(names, 0, field->names,
-				  strlen(field->names)) < 0)
-			return -1;
+		if (!strcmp(name, condition->name) &&
+		    suits(condition, description))
+			return true;
+		if (!dbf_intern(state->source, names, 0, name)->count++)
+			dbf_buf_printf(list, "%s%s", list->size ? ", " : "",
+				       name);
 	}
-	return 0;
-}
-
-static int fail_condition(const struct dbf_condition *condition,
-			  const struct dbf_names *names, struct dbf_error *err)
-{
-	struct dbf_buf known = { 0 };
-
-	if (!names->count)
-		return dbf_fail(
-			err,
-			"no field '%s': none of the chosen logs describes its records (try --grep)",
-			condition->name);
-	if (dbf_names_find(names, 0, condition->name,
-			   strlen(condition->name)) >= 0)
-		return dbf_fail(err, "the field '%s' cannot be %s '%s'",
-				condition->name,
-				tests_bits(condition) ? "tested for the bits" :
-							"compared with",
-				condition->value);
-	for (size_t i = 0; i < names->count; i++)
-		dbf_buf_printf(&known, "%s%s", i ? ", " : "",
-			       names->items[i].text);
-	dbf_error_set(err, DBF_ERR_FAILED, 0,
-		      "no field '%s' (the chosen logs have: %s)",
-		      condition->name, known.failed ? "?" : known.data);
-	dbf_buf_free(&known);
-	return -1;
+	return false;
 }
 
 int dbf_where_check(const struct dbf_condition *list,
-		    const struct dbf_log *const *logs, size_t count,
-		    struct dbf_error *err)
+		    const struct dbf_feeds *feeds, struct dbf_error *err)
 {
-	for (; list; list = list->next) {
-		struct dbf_names names = { 0 };
-		int found = 0;
+	bool found = true;
 
-		for (size_t i = 0; !found && i < count; i++)
-			found = survey(list, logs[i], &names);
-		if (found <= 0)
-			found = found ? dbf_fail_memory(err) :
-					fail_condition(list, &names, err);
+	for (; list && found; list = list->next) {
+		struct dbf_names names = { 0 };
+		struct dbf_buf known = { 0 };
+
+		found = false;
+		for (size_t i = 0; !found && i < feeds->count; i++)
+			found = survey(list, feeds->at[i].log, &names, &known);
+		if (!found && dbf_lookup(&names, 0, list->name))
+			dbf_fail(err, "the field '%s' cannot be %s '%s'",
+				 list->name,
+				 tests_bits(list) ? "tested for the bits" :
+						    "compared with",
+				 list->value);
+		else if (!found && known.size)
+			dbf_fail(err,
+				 "no field '%s' (the chosen logs have: %s)",
+				 list->name, known.data);
+		else if (!found)
+			dbf_fail(
+				err,
+				"no field '%s': none of the chosen logs describes its records (try --grep)",
+				list->name);
 		dbf_names_free(&names);
-		if (found < 0)
-			return -1;
+		dbf_buf_free(&known);
 	}
-	return 0;
+	return found ? 0 : -1;
 }

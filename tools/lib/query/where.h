@@ -5,6 +5,8 @@
 
 #include "lib/model/fields.h"
 
+struct dbf_feeds;
+
 struct dbf_condition {
 	struct dbf_condition *next;
 	const char *name, *value; /* both in @text */
@@ -22,9 +24,8 @@ void dbf_where_free(struct dbf_condition *list);
 bool dbf_where_holds(const struct dbf_condition *list,
 		     const struct dbf_decoder *decoder);
 
-/* Fail if a condition makes sense for none of the loaded @logs. */
+/* Fail if a condition makes sense for none of the @feeds. */
 int dbf_where_check(const struct dbf_condition *list,
-		    const struct dbf_log *const *logs, size_t count,
-		    struct dbf_error *err);
+		    const struct dbf_feeds *feeds, struct dbf_error *err);
 
 #endif /* DBF_WHERE_H */

@@ -6,10 +6,17 @@
 #include "lib/model/merge.h"
 #include "lib/query/feed.h"
 
+/* What becomes of a pick. The filters give the first or the last. */
+enum dbf_fate {
+	DBF_SKIPPED,
+	DBF_CARRIED, /* it may lead up to a match in a follower's next pass */
+	DBF_SHOWN,
+	DBF_MATCHED,
+};
+
 struct dbf_window {
 	const struct dbf_query *query;
 	struct dbf_feeds *feeds; /* the owners of the picks */
-	bool following;
 	int64_t tail; /* the query's, until the first pass has ended */
 	struct dbf_pick *picks;
 	size_t count, room, next;

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the lines of an excerpt say, once they are in order. */
+/* What the lines of an excerpt say, in either version, once they are in order. */
 #ifndef DBF_TEXT_CONSOLE_H
 #define DBF_TEXT_CONSOLE_H
 
-#include "lib/text/parser.h"
 #include "lib/text/printk.h"
 
 /* Starts as all zeros, but for @parser. */
@@ -13,7 +12,6 @@ struct dbf_console {
 	/* An oops and the panic after it may print the same entries. */
 	struct dbf_names printed;
 	unsigned long excerpts; /* how many came before the current one */
-	bool no_contexts; /* the module did not print them yet */
 	bool overlap; /* one excerpt began inside another */
 
 	struct dbf_log *log; /* of the last line */
@@ -23,23 +21,25 @@ struct dbf_console {
 };
 
 /* The parser's current line has one of an excerpt's at @start. */
-int dbf_console_found(struct dbf_console *console, const char *start,
-		      struct dbf_error *err);
+void dbf_console_found(struct dbf_console *console, const char *start);
 
-/*
- * Both take a line without its number and check. The first is for the kernel's
- * lines, and is called in the order of the file.
- */
-void dbf_console_notice(struct dbf_console *console, const char *line);
-int dbf_console_take(struct dbf_console *console, char *line,
-		     struct dbf_error *err);
+/* The first line, in the order of the file; and the last. */
+void dbf_console_begin(struct dbf_console *console, const char *line);
+void dbf_console_end(struct dbf_console *console, const char *line);
 
-/* Whether @line starts with one of the words that an excerpt has. */
-bool dbf_console_knows(const char *line);
+/* Go on with that log. The next three are for it, if this returns true. */
+bool dbf_console_choose(struct dbf_console *console, enum dbf_form form,
+			const char *name);
+void dbf_console_describe(struct dbf_console *console, const char *keys);
+
+/* @record has the header, and @word the kind and marks. Both change @text. */
+void dbf_console_entry(struct dbf_console *console, const char *word,
+		       struct dbf_record *record, char *text);
+void dbf_console_more(struct dbf_console *console, char *text);
 
 /* The last entry is cut; or lines are missing here. The caller reports either. */
-int dbf_console_cut(struct dbf_console *console, struct dbf_error *err);
-int dbf_console_lose(struct dbf_console *console, struct dbf_error *err);
+void dbf_console_cut(struct dbf_console *console);
+void dbf_console_lose(struct dbf_console *console);
 
 /* Undo \xHH in place, and return the new size. */
 size_t dbf_unescape(char *text, size_t size);

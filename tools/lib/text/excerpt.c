@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "codec/crc.h"
+#include "util/times.h"
 
 #define HEX "0123456789abcdef"
 #define ID_SIZE 4
@@ -18,24 +19,28 @@
 #define MAX_BREAKS 9
 #define MAX_LINE 1024
 
-struct held_line {
-	unsigned long at; /* in the file */
-	char text[]; /* empty if its check failed */
-};
+#define REVERSED \
+	"the newest line comes first, which spoils the kernel's lines (pipe it through tac)"
+#define UNPARTED "left out the kernel's lines that ran together"
 
 /* Versions and prose have a "~1234.5" too, but neither "dbf: " nor these words. */
 static const char *find_start(const char *text)
 {
+	static const char *const words[] = { "begin ", "log ",	"text",
+					     "data",   "more ", "incident ",
+					     "end " };
 	const char *at = text, *word;
 
 	for (; (at = strchr(at, '~')); at++) {
 		if (strspn(at + 1, HEX) != ID_SIZE || at[ID_SIZE + 1] != '.')
 			continue;
+		if (at - text >= 5 && dbf_starts(at - 5, "dbf: "))
+			return at;
 		word = at + ID_SIZE + 2;
 		word = dbf_skip_blanks(word + strspn(word, "0123456789"));
-		if ((at - text >= 5 && !strncmp(at - 5, "dbf: ", 5)) ||
-		    dbf_console_knows(word))
-			return at;
+		for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+			if (dbf_starts(word, words[i]))
+				return at;
 	}
 	return NULL;
 }
@@ -78,69 +83,62 @@ static bool is_whole(char *line)
 	return true;
 }
 
-/* @text is what follows the open line's number, or is empty. */
-static int hold(struct dbf_excerpts *all, struct dbf_console *console,
-		const char *start, const char *text)
+/* The kernel's lines are placed boot by boot, so they cannot wait for the end. */
+static void notice_times(struct dbf_console *console, const char *text)
 {
-	long id = dbf_names_add(&all->ids, 0, start + 1, ID_SIZE), index;
-	uint32_t number = (uint32_t)strtoul(start + ID_SIZE + 2, NULL, 10);
-	uint64_t *excerpt = id < 0 ? NULL : &all->ids.items[id].count;
-	struct held_line *line;
-	uint64_t key;
+	char word[32];
+	int64_t time;
 
-	all->open.size = 0;
-	if (!excerpt)
-		return -1;
-	if (!*excerpt)
-		*excerpt = ++all->count;
-	key = *excerpt << 32 | number;
-	index = dbf_names_add(&all->lines, key, NULL, 0);
-	if (index < 0)
-		return -1;
-	line = all->lines.items[index].value;
-	if (line && (!*text || !strcmp(line->text, text)))
-		return 0;
-	/* Two whole lines of one number: another excerpt has drawn the same id. */
-	if (line && *line->text) {
-		*excerpt = 0;
-		return hold(all, console, start, text);
-	}
-	line = realloc(all->lines.items[index].value,
-		       sizeof(*line) + strlen(text) + 1);
-	if (!line)
-		return -1;
-	all->lines.items[index].value = line;
-	line->at = all->open_at;
-	memcpy(line->text, text, strlen(text) + 1);
-	if (!*text)
-		return 0;
-	dbf_console_notice(console, text);
-	if (key >> 32 == all->last >> 32)
-		all->ascents += key > all->last ? 1 : -1;
-	console->overlap |= *excerpt < all->current;
-	all->current = (uint32_t)*excerpt;
-	all->last = key;
-	return 0;
+	if (dbf_starts(text, "begin "))
+		dbf_console_begin(console, text);
+	if ((dbf_starts(text, "text") || dbf_starts(text, "data")) &&
+	    sscanf(text, "%*s %*s %*s %31s", word) == 1 &&
+	    dbf_parse_time(word, &time) && time > console->printk.newest_entry)
+		console->printk.newest_entry = time;
 }
 
-/* Returns 1 if the open line is whole. With @is_over, no more of it can come. */
-static int settle(struct dbf_excerpts *all, struct dbf_console *console,
-		  bool is_over, struct dbf_error *err)
+/* @text is what follows the number of the line at @start, or "" if it is damaged. */
+static void hold(struct dbf_excerpts *all, const char *start, const char *text)
+{
+	struct dbf_source *source = all->console->parser->source;
+	struct dbf_name *id =
+		dbf_intern(source, &all->ids, strtoul(start + 1, NULL, 16), "");
+	uint32_t number = (uint32_t)strtoul(start + ID_SIZE + 2, NULL, 10);
+	uint64_t key = id->count << 32 | number;
+
+	if (dbf_lookup(&all->lines, key, text))
+		return;
+	/* Two whole lines of one number: another excerpt has drawn the same id. */
+	if (!id->count || (*text && dbf_lookup(&all->keys, key, "")))
+		id->count = ++all->count;
+	key = id->count << 32 | number;
+	dbf_intern(source, &all->lines, key, text)->count = all->open_at;
+	if (!*text)
+		return;
+	dbf_intern(source, &all->keys, key, "");
+	notice_times(all->console, text);
+	if (key >> 32 == all->last >> 32)
+		all->ascents += key > all->last ? 1 : -1;
+	all->console->overlap |= key >> 32 < all->last >> 32;
+	all->last = key;
+}
+
+/* Returns whether the open line is whole. With @is_over, no more of it can come. */
+static bool settle(struct dbf_excerpts *all, bool is_over)
 {
 	unsigned int breaks = 0;
 	char line[MAX_LINE];
 	bool whole = false;
 
-	if (all->open.failed)
-		return dbf_fail_memory(err);
+	if (!dbf_allocated(all->console->parser->source, !all->open.failed))
+		return false;
 	for (const char *at = all->open.data; (at = strchr(at, '\n')); at++)
 		breaks++;
 	if (!join(all->open.data, 0, line) && !is_over && breaks < MAX_BREAKS)
-		return 0;
-	for (unsigned int blanks = 0; !whole && blanks < 1U << breaks;
+		return false;
+	for (unsigned int blanks = 0; !whole && blanks < 1U << breaks &&
+				      join(all->open.data, blanks, line);
 	     blanks++) {
-		if (!join(all->open.data, blanks, line))
-			break;
 		whole = is_whole(line);
 		/* /dev/kmsg and netconsole escape each backslash once more. */
 		if (!whole && strstr(line, "\\x5c")) {
@@ -148,11 +146,11 @@ static int settle(struct dbf_excerpts *all, struct dbf_console *console,
 			whole = is_whole(line);
 		}
 	}
-	if (hold(all, console, whole ? line : all->open.data,
-		 whole ? line + strcspn(line, " ") +
-				 (strchr(line, ' ') != NULL) :
-			 ""))
-		return dbf_fail_memory(err);
+	if (whole)
+		hold(all, line, dbf_skip_blanks(line + strcspn(line, " ")));
+	else
+		hold(all, all->open.data, "");
+	all->open.size = 0;
 	return whole;
 }
 
@@ -168,125 +166,195 @@ static size_t skip_quotes(const char **text, size_t most)
 }
 
 /* Adds the text before @end, or all of it, to the open line. */
-static int add_part(struct dbf_excerpts *all, struct dbf_console *console,
-		    const char *text, const char *end, struct dbf_error *err)
+static bool add_part(struct dbf_excerpts *all, const char *text,
+		     const char *end)
 {
 	dbf_buf_add(&all->open, text,
 		    end ? (size_t)(end - text) : strlen(text));
-	return settle(all, console, end != NULL, err);
+	return settle(all, end != NULL);
 }
 
-int dbf_excerpts_line(struct dbf_excerpts *all, struct dbf_console *console,
-		      const char *limit, struct dbf_error *err)
+bool dbf_excerpts_line(struct dbf_excerpts *all, const char *limit)
 {
-	struct dbf_parser *parser = console->parser;
-	const char *text = parser->lines.text, *start = find_start(text), *next;
-	int taken = 0;
+	const struct dbf_lines *lines = &all->console->parser->lines;
+	const char *text = lines->text, *start = find_start(text), *next;
+	bool taken = false;
 
 	if (start && start >= limit)
 		start = NULL;
 	if (all->open.size && *text) {
 		skip_quotes(&text, all->quotes);
 		dbf_buf_add(&all->open, "\n", 1);
-		taken = add_part(all, console, text, start, err);
+		taken = add_part(all, text, start);
 	}
-	if (taken < 0 || !start)
+	if (!start)
 		return taken;
-	text = parser->lines.text;
+	text = lines->text;
 	all->quotes = skip_quotes(&text, SIZE_MAX);
-	all->open_at = parser->lines.number;
-	if (dbf_console_found(console, start, err))
-		return -1;
+	all->open_at = lines->number;
+	dbf_console_found(all->console, start);
 	for (; start; start = next) {
 		next = find_start(start + 1);
-		console->printk.unparted |= next != NULL;
-		if (add_part(all, console, start, next, err) < 0)
-			return -1;
+		if (next)
+			all->console->printk.spoilt = UNPARTED;
+		add_part(all, start, next);
 	}
-	return 1;
+	return true;
 }
 
-static int compare_keys(const void *left, const void *right)
+/* Cuts the next word off @text. */
+static char *take_word(char **text)
 {
-	const struct dbf_name *a = left, *b = right;
+	char *word = *text;
 
-	return (a->number > b->number) - (a->number < b->number);
+	*text += strcspn(word, " ");
+	if (**text)
+		*(*text)++ = '\0';
+	return word;
+}
+
+/* "AREA SECONDS.MICROSECONDS LEVEL[*] cpuN CALLER: TEXT" */
+static void take_entry(struct dbf_console *console, const char *word,
+		       char *text)
+{
+	const char *area = take_word(&text), *time = take_word(&text);
+	const char *level = take_word(&text), *cpu = take_word(&text);
+	struct dbf_record record = { .context = DBF_CONTEXT_TASK };
+	char *end = strstr(text, ": ");
+	uint64_t numbers[2];
+
+	if (!end || !dbf_parse_count(area, DBF_MAX_AREAS - 1, &numbers[0]) ||
+	    !dbf_parse_time(time, &record.time) || *level < '0' ||
+	    *level > '7' || !dbf_starts(cpu, "cpu") ||
+	    !dbf_parse_count(cpu + 3, UINT16_MAX, &numbers[1])) {
+		dbf_parser_damage(console->parser,
+				  "a damaged entry was skipped");
+		dbf_console_lose(console);
+		return;
+	}
+	*end = '\0';
+	record.area = (unsigned int)numbers[0];
+	record.cpu = (unsigned int)numbers[1];
+	record.level = (unsigned int)(*level - '0');
+	record.exception = level[1] == '*';
+	record.symbol = strcmp(text, "?") != 0 ? text : "";
+	dbf_console_entry(console, word, &record, end + 2);
+}
+
+static bool choose_log(struct dbf_console *console, char **text)
+{
+	char *name = take_word(text);
+
+	dbf_unescape(name, strlen(name));
+	return dbf_console_choose(console, DBF_FORM_EXCERPT, name);
+}
+
+static void take_line(struct dbf_console *console, char *text)
+{
+	const char *word = take_word(&text);
+	struct dbf_record incident = { .symbol = "" };
+
+	console->in_entry &= !strcmp(word, "more");
+	if (!strcmp(word, "more")) {
+		dbf_console_more(console, text);
+	} else if (!strcmp(word, "end")) {
+		dbf_console_end(console, text);
+	} else if (!strcmp(word, "log") && choose_log(console, &text)) {
+		dbf_console_describe(console, text);
+	} else if (!strcmp(word, "incident") &&
+		   dbf_console_choose(console, DBF_FORM_INCIDENTS,
+				      "incidents")) {
+		dbf_parse_time(take_word(&text), &incident.time);
+		dbf_console_entry(console, word, &incident, text);
+	} else if ((dbf_starts(word, "text") || dbf_starts(word, "data")) &&
+		   choose_log(console, &text)) {
+		take_entry(console, word, text);
+	}
 }
 
 /* The lines of one excerpt. The number of a damaged one may be wrong too. */
-static int take_lines(const struct dbf_name *item, const struct dbf_name *end,
-		      struct dbf_console *console, struct dbf_error *err)
+static void take_lines(struct dbf_console *console, const struct dbf_name *line,
+		       const struct dbf_name *end)
 {
 	struct dbf_parser *parser = console->parser;
 	bool has_whole = false, has_ended = false;
 	uint32_t next = 1;
 
-	for (const struct dbf_name *at = item; at < end; at++)
-		has_whole |= *((struct held_line *)at->value)->text;
-	for (; item < end; item++) {
-		struct held_line *line = item->value;
-		uint32_t number = (uint32_t)item->number;
-		bool is_after_loss = has_whole && !has_ended && number > next;
+	for (const struct dbf_name *at = line; at < end; at++)
+		has_whole |= *at->text;
+	for (; line < end; line++) {
+		uint32_t number = (uint32_t)line->number;
 
-		parser->lines.number = line->at;
-		if (is_after_loss)
+		/* A whole copy makes up for a damaged one. */
+		if (line + 1 < end && line[1].number == line->number)
+			continue;
+		parser->lines.number = line->count;
+		if (has_whole && !has_ended && number > next) {
 			dbf_parser_damage(
 				parser,
 				"the excerpt lacks %" PRIu32
 				" of its lines before it, from number %" PRIu32,
 				number - next, next);
-		if (!*line->text)
+			dbf_console_lose(console);
+		}
+		if (!*line->text) {
 			dbf_parser_damage(
 				parser,
 				"skipped, as it is cut, changed or mixed with other output");
-		has_ended |= !strncmp(line->text, "end ", 4);
-		if (((is_after_loss || !*line->text) &&
-		     dbf_console_lose(console, err)) ||
-		    (*line->text && dbf_console_take(console, line->text, err)))
-			return -1;
+			dbf_console_lose(console);
+		}
+		has_ended |= dbf_starts(line->text, "end ");
+		take_line(console, line->text);
 		next = number + 1;
 	}
 	if (has_whole && !has_ended)
 		dbf_parser_damage(parser,
 				  "the end of the excerpt is missing after it");
-	return has_ended ? 0 : dbf_console_lose(console, err);
+	if (!has_ended)
+		dbf_console_lose(console);
 }
 
-int dbf_excerpts_end(struct dbf_excerpts *all, struct dbf_console *console,
-		     struct dbf_error *err)
+static int compare_lines(const void *left, const void *right)
 {
-	struct dbf_name *items;
+	const struct dbf_name *a = left, *b = right;
 
-	if (all->open.size && settle(all, console, true, err) < 0)
-		return -1;
-	items = all->lines.items;
-	if (!items)
-		return 0;
+	if (a->number != b->number)
+		return a->number < b->number ? -1 : 1;
+	return strcmp(a->text, b->text);
+}
+
+void dbf_excerpts_end(struct dbf_excerpts *all)
+{
+	struct dbf_name *lines;
+
+	if (all->open.size)
+		settle(all, true);
+	lines = all->lines.items;
+	if (!lines)
+		return;
 	/* In the output of `journalctl -r`, the newest excerpt comes first. */
-	console->printk.reversed = all->ascents < 0;
-	for (size_t i = 0; all->ascents < 0 && i < all->lines.count; i++)
-		items[i].number ^= (uint64_t)UINT32_MAX << 32;
-	qsort(items, all->lines.count, sizeof(*items), compare_keys);
+	if (all->ascents < 0) {
+		all->console->printk.spoilt = REVERSED;
+		for (size_t i = 0; i < all->lines.count; i++)
+			lines[i].number ^= (uint64_t)UINT32_MAX << 32;
+	}
+	qsort(lines, all->lines.count, sizeof(*lines), compare_lines);
 	for (size_t first = 0, end = 0; first < all->lines.count; first = end) {
 		while (end < all->lines.count &&
-		       items[end].number >> 32 == items[first].number >> 32)
+		       lines[end].number >> 32 == lines[first].number >> 32)
 			end++;
-		console->excerpts++;
-		console->log = NULL;
-		console->no_contexts = false;
-		if (take_lines(items + first, items + end, console, err))
-			return -1;
+		all->console->excerpts++;
+		all->console->log = NULL;
+		all->console->in_entry = false;
+		take_lines(all->console, lines + first, lines + end);
 	}
-	return 0;
 }
 
 void dbf_excerpts_free(struct dbf_excerpts *all, struct dbf_old_excerpts *old)
 {
-	for (size_t i = 0; i < all->lines.count; i++)
-		free(all->lines.items[i].value);
+	dbf_names_free(&all->keys);
 	dbf_names_free(&all->lines);
 	dbf_names_free(&all->ids);
 	dbf_buf_free(&all->open);
-	dbf_buf_free(&old->line);
 	dbf_buf_free(&old->last);
 }

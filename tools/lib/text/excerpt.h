@@ -5,11 +5,14 @@
 
 #include "lib/text/console.h"
 
-/* Each starts as all zeros. This has lines with a number and a check. */
+/* Each starts as all zeros, but for @console. This has numbered lines. */
 struct dbf_excerpts {
+	struct dbf_console *console;
 	struct dbf_names ids; /* each counts as the latest excerpt that has it */
-	struct dbf_names lines; /* by excerpt and number */
-	uint32_t count, current;
+	/* A line's key is its excerpt and its number. */
+	struct dbf_names keys; /* of whole lines */
+	struct dbf_names lines; /* by key and text; each counts as its place */
+	uint32_t count;
 	uint64_t last; /* the key of the last whole line */
 	long ascents; /* of the keys, less their descents */
 	/* A line whose check has not come yet, with a newline where it is wrapped. */
@@ -18,33 +21,25 @@ struct dbf_excerpts {
 	size_t quotes; /* how many ">" stood before it */
 };
 
-/* The lines of version 1 had neither. */
+/* The lines of version 1 had neither a number nor a check. */
 struct dbf_old_excerpts {
+	struct dbf_console *console;
 	unsigned long begins, ends;
 	bool has_entry; /* the last line was of one */
 	unsigned long last_at; /* where in the file the last one stood */
 	size_t widest; /* of all the file's lines so far */
-	struct dbf_buf line;
 	/* Each console on one serial line prints a copy of every line. */
 	struct dbf_buf last;
 	unsigned int copies, copies_seen;
 };
 
-/*
- * Take the parser's current line if it is one of those, and starts before @limit.
- * Both return 1 if so, 0 if not, and -1 on failure.
- */
-int dbf_excerpts_line(struct dbf_excerpts *all, struct dbf_console *console,
-		      const char *limit, struct dbf_error *err);
-int dbf_old_excerpts_line(struct dbf_old_excerpts *old,
-			  struct dbf_console *console, const char *limit,
-			  struct dbf_error *err);
+/* Take the parser's current line if it is one of those, and starts before @limit. */
+bool dbf_excerpts_line(struct dbf_excerpts *all, const char *limit);
+bool dbf_old_excerpts_line(struct dbf_old_excerpts *old, const char *limit);
 
 /* After the last line. Both report what is not whole. */
-int dbf_excerpts_end(struct dbf_excerpts *all, struct dbf_console *console,
-		     struct dbf_error *err);
-void dbf_old_excerpts_end(const struct dbf_old_excerpts *old,
-			  struct dbf_console *console);
+void dbf_excerpts_end(struct dbf_excerpts *all);
+void dbf_old_excerpts_end(const struct dbf_old_excerpts *old);
 
 void dbf_excerpts_free(struct dbf_excerpts *all, struct dbf_old_excerpts *old);
 

@@ -3,150 +3,118 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/model/fields.h"
 #include "lib/model/render.h"
-#include "lib/model/source.h"
+#include "lib/text/tree.h"
 
-#define WRITE_CHUNK 65536
 /* Leaves room for a suffix within NAME_MAX. */
 #define FILE_NAME_MAX 200
 
-static int write_bytes(const void *data, size_t size, FILE *out,
-		       const char *target, struct dbf_error *err)
-{
-	if (size && fwrite(data, 1, size, out) != size)
-		return dbf_fail_errno(err, errno, "cannot write %s", target);
-	return 0;
-}
-
-static int copy_view(const struct dbf_log *log, const struct dbf_view *view,
-		     FILE *out, const char *target, struct dbf_error *err)
+static void copy_view(struct dbf_source *source, const struct dbf_view *view,
+		      FILE *out)
 {
 	struct dbf_error cause;
 	struct dbf_input *in = dbf_view_open(view, &cause);
 	char chunk[8192];
 	ssize_t got = -1;
-	int ret = 0;
 
-	while (in && !ret &&
+	while (in && !ferror(out) &&
 	       (got = dbf_input_read(in, chunk, sizeof(chunk), &cause)) > 0)
-		ret = write_bytes(chunk, (size_t)got, out, target, err);
-	if (got < 0)
-		dbf_damage(dbf_log_state(log)->source, "%s", cause.text);
+		fwrite(chunk, 1, (size_t)got, out);
+	if (got < 0 && !ferror(out))
+		dbf_damage(source, "%s", cause.text);
 	dbf_input_close(in);
-	return ret;
 }
 
-static int render_view(const struct dbf_log *log, enum dbf_rendering rendering,
-		       FILE *out, const char *target, struct dbf_error *err)
+/* Returns false without memory. */
+static bool render_view(const struct dbf_log *log, enum dbf_rendering rendering,
+			FILE *out)
 {
 	const struct dbf_store *store = &dbf_log_state(log)->store;
 	const struct dbf_entry *entry = dbf_store_at(store, 0);
 	struct dbf_buf lines = { 0 }, scratch = { 0 };
 	struct dbf_decoder decoder = { 0 };
-	int ret = 0;
+	struct dbf_record record;
+	bool ok = true;
 
-	while (entry && !ret) {
-		struct dbf_record record;
-
+	for (; ok && entry && !ferror(out);
+	     entry = dbf_store_next(store, entry)) {
 		dbf_log_unpack(log, entry, &record);
-		if (rendering == DBF_RENDER_FIELDS &&
-		    !dbf_decode(&decoder, &record))
-			scratch.failed = true;
-		else if (dbf_apply_view(&record, rendering, &scratch))
+		ok = dbf_decode(&decoder, &record) &&
+		     dbf_apply_view(&record, rendering, &scratch);
+		lines.size = 0;
+		if (ok)
 			dbf_add_view_lines(&lines, &record);
-		entry = dbf_store_next(store, entry);
-		if (lines.failed || scratch.failed) {
-			ret = dbf_fail_memory(err);
-		} else if (!entry || lines.size >= WRITE_CHUNK) {
-			ret = write_bytes(lines.data, lines.size, out, target,
-					  err);
-			lines.size = 0;
-		}
+		ok &= !lines.failed;
+		if (lines.size)
+			fwrite(lines.data, 1, lines.size, out);
 	}
 	dbf_buf_free(&lines);
 	dbf_buf_free(&scratch);
 	dbf_decoder_free(&decoder);
-	return ret;
-}
-
-static int write_view(const struct dbf_log *log, const char *view, FILE *out,
-		      const char *target, struct dbf_error *err)
-{
-	const struct dbf_view *text = dbf_text_view(log, view);
-
-	if (text)
-		return copy_view(log, text, out, target, err);
-	if (dbf_rendering_of(view) == DBF_RENDER_CUSTOM)
-		return dbf_fail_view(log, view, err);
-	if (dbf_load_log(dbf_log_state(log)->source, log, err))
-		return -1;
-	return render_view(log, dbf_rendering_of(view), out, target, err);
+	return ok;
 }
 
 int dbf_write_view(struct dbf_source *source, const struct dbf_log *log,
 		   const char *view, FILE *out, struct dbf_error *err)
 {
-	(void)source;
-	return write_view(log, view, out, "the output", err);
-}
+	const struct dbf_view *text = dbf_text_view(log, view);
 
-/* Add "/" and @name to @path, as one component that leads nowhere else. */
-static void add_component(struct dbf_buf *path, const char *name)
-{
-	dbf_buf_add(path, "/", 1);
-	if (!*name || !strcmp(name, ".") || !strcmp(name, ".."))
-		dbf_buf_add(path, "!", 1);
-	for (size_t i = 0; name[i] && i < FILE_NAME_MAX; i++) {
-		bool safe = name[i] != '/' && (unsigned char)name[i] >= ' ';
-
-		dbf_buf_add(path, safe ? &name[i] : "!", 1);
-	}
+	if (text)
+		copy_view(dbf_log_state(log)->source, text, out);
+	else if (dbf_rendering_of(view) == DBF_RENDER_CUSTOM)
+		return dbf_fail_view(log, view, err);
+	else if (dbf_load_log(source, log, err))
+		return -1;
+	else if (!render_view(log, dbf_rendering_of(view), out))
+		return dbf_fail_memory(err);
+	if (ferror(out))
+		return dbf_fail_errno(err, errno, "cannot write the output");
+	return 0;
 }
 
 /*
- * Make a new file or directory @name in @path, and add it to @path. Names may
- * repeat, or become equal when made safe: later ones get "~2" and so on. Logs
- * hold kernel addresses and device data, so all is for the owner alone.
+ * Make a new file or directory @name in @dir, as one component that leads nowhere
+ * else. Names may repeat, or become equal when made safe: later ones get "~2" and
+ * so on. Logs hold kernel addresses and device data, so all is for the owner alone.
  * Returns a file's descriptor, 0 for a directory, or -1.
  */
-static int create(struct dbf_buf *path, const char *name, const char *suffix,
-		  bool directory, struct dbf_error *err)
+static int create(struct dbf_path *path, const char *dir, const char *name,
+		  const char *suffix, bool directory, struct dbf_error *err)
 {
-	size_t size;
+	bool is_special = !*name || !strcmp(name, ".") || !strcmp(name, "..");
+	char safe[NAME_MAX + 1];
+	int size = snprintf(safe, sizeof(safe), "%s%.*s%.8s",
+			    is_special ? "!" : "", FILE_NAME_MAX, name, suffix),
+	    fd;
 
-	add_component(path, name);
-	dbf_buf_printf(path, "%s", suffix);
-	size = path->size;
-	for (unsigned long copy = 2; !path->failed; copy++) {
-		int fd = directory ?
-				 mkdir(path->data, 0700) :
-				 open(path->data,
+	for (char *at = safe; *at; at++)
+		if (*at == '/' || (unsigned char)*at < ' ')
+			*at = '!';
+	for (unsigned int copy = 2;; copy++) {
+		dbf_join(path, dir, safe);
+		fd = directory ? mkdir(path->text, 0700) :
+				 open(path->text,
 				      O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 				      0600);
-
 		if (fd >= 0)
 			return fd;
 		if (errno != EEXIST)
 			return dbf_fail_errno(err, errno, "cannot create %s",
-					      path->data);
-		path->size = size;
-		dbf_buf_printf(path, "~%lu", copy);
+					      path->text);
+		snprintf(safe + size, sizeof(safe) - (size_t)size, "~%u", copy);
 	}
-	return dbf_fail_memory(err);
 }
 
-/* A file with @content, or without that the view @name. */
-static int write_file(struct dbf_buf *path, const struct dbf_log *log,
-		      const char *name, const char *content,
-		      struct dbf_error *err)
+/* The control @name if it has a @value, which is -1 for off; else that view. */
+static int write_file(const char *dir, const struct dbf_log *log,
+		      const char *name, int value, struct dbf_error *err)
 {
-	size_t size = path->size;
-	int fd = create(path, name, "", false, err), ret;
+	struct dbf_path path;
+	int fd = create(&path, dir, name, "", false, err), ret = 0;
 	FILE *out;
 
 	if (fd < 0)
@@ -156,46 +124,43 @@ static int write_file(struct dbf_buf *path, const struct dbf_log *log,
 		close(fd);
 		return dbf_fail_memory(err);
 	}
-	ret = content ? write_bytes(content, strlen(content), out, path->data,
-				    err) :
-			write_view(log, name, out, path->data, err);
-	if (fclose(out) && !ret)
-		ret = dbf_fail_errno(err, errno, "cannot write %s", path->data);
-	path->size = size;
+	if (value == DBF_UNKNOWN)
+		ret = dbf_write_view(dbf_log_state(log)->source, log, name, out,
+				     err);
+	else
+		fprintf(out, value < 0 ? "-\n" : "%d\n", value);
+	if (ferror(out) | fclose(out))
+		return dbf_fail_errno(err, errno, "cannot write %s", path.text);
 	return ret;
 }
 
-static int write_control(struct dbf_buf *path, const struct dbf_log *log,
-			 const char *name, int value, struct dbf_error *err)
+static int extract_log(struct dbf_source *source, const char *top,
+		       const struct dbf_log *log, struct dbf_error *err)
 {
-	char text[16] = "-\n";
+	struct dbf_path dir;
+	bool has_entries;
 
-	if (value == DBF_UNKNOWN)
-		return 0;
-	if (value >= 0)
-		snprintf(text, sizeof(text), "%d\n", value);
-	return write_file(path, log, name, text, err);
-}
-
-static int extract_log(struct dbf_buf *path, const struct dbf_log *log,
-		       struct dbf_error *err)
-{
-	bool has_entries = dbf_log_is_text(log);
-
-	if (create(path, log->name, log->closed ? "~closed" : "", true, err) ||
-	    write_control(path, log, "level", log->level, err) ||
-	    write_control(path, log, "pages", log->pages, err))
+	/* Loading may show which views a log has, and that it is text. */
+	if ((!dbf_log_is_text(log) && dbf_load_log(source, log, err)) ||
+	    create(&dir, top, log->name, log->closed ? "~closed" : "", true,
+		   err) ||
+	    (log->level != DBF_UNKNOWN &&
+	     write_file(dir.text, log, "level", log->level, err)) ||
+	    (log->pages != DBF_UNKNOWN &&
+	     write_file(dir.text, log, "pages", log->pages, err)))
 		return -1;
+	has_entries = dbf_log_is_text(log);
 	for (const char *const *view = log->views; *view; view++) {
 		bool builtin = dbf_view_is_rendered(log, *view);
 
 		if ((builtin || dbf_text_view(log, *view)) &&
-		    write_file(path, log, *view, NULL, err))
+		    write_file(dir.text, log, *view, DBF_UNKNOWN, err))
 			return -1;
 		has_entries |= builtin;
 	}
 	return has_entries ? 0 :
-			     write_file(path, log, DBF_HEX_ASCII, NULL, err);
+			     write_file(dir.text, log, DBF_HEX_ASCII,
+					DBF_UNKNOWN, err);
 }
 
 static int prepare_directory(const char *path, struct dbf_error *err)
@@ -224,22 +189,10 @@ static int prepare_directory(const char *path, struct dbf_error *err)
 int dbf_extract(struct dbf_source *source, const char *dir,
 		struct dbf_error *err)
 {
-	struct dbf_buf path = { 0 };
 	int ret = prepare_directory(dir, err);
+	const struct dbf_log *log;
 
-	for (size_t i = 0; !ret && i < source->nr_logs; i++) {
-		const struct dbf_log *log = source->logs[i];
-
-		if (log->kernel)
-			continue;
-		path.size = 0;
-		dbf_buf_printf(&path, "%s", dir);
-		/* Loading may show which views a log has, and that it is text. */
-		if (!dbf_log_is_text(log))
-			ret = dbf_load_log(source, log, err);
-		if (!ret)
-			ret = extract_log(&path, log, err);
-	}
-	dbf_buf_free(&path);
+	for (size_t i = 0; !ret && (log = dbf_log_at(source, i)); i++)
+		ret = extract_log(source, dir, log, err);
 	return ret;
 }

@@ -42,7 +42,7 @@ static bool take_column(char **text, int min, int max, uint64_t *value)
 
 	while (is_digit(*end) && end - *text < max)
 		end++;
-	if (end - *text < min || !dbf_blank_size(end))
+	if (end - *text < min || !dbf_is_blank(*end))
 		return false;
 	*value = decimal(*text, end);
 	*text = dbf_skip_blanks(end);
@@ -56,15 +56,13 @@ static char *take_symbol(char *text, struct dbf_header *header)
 	size_t size = 0;
 
 	for (text = dbf_skip_blanks(name); *text != '>'; text++) {
-		size_t blank = dbf_blank_size(text);
-
 		if (!*text || text - name >= DBF_SYMBOL_MAX)
 			return NULL;
 		if (*text == '+')
 			while (size && header->symbol[size - 1] == ' ')
 				size--;
-		header->symbol[size++] = (char)(blank ? ' ' : *text);
-		text += blank > 1;
+		header->symbol[size++] =
+			(char)(dbf_is_blank(*text) ? ' ' : *text);
 	}
 	if (size == 1 && header->symbol[0] == '?')
 		size = 0;
@@ -112,7 +110,7 @@ static char *take_caller(char *text, struct dbf_header *header)
 	if (*text == '<')
 		return take_symbol(text, header);
 	for (size_t i = 0; *text == '(' && i < ARRAY_SIZE(hidden); i++)
-		if (!strncmp(text, hidden[i], strlen(hidden[i])))
+		if (dbf_starts(text, hidden[i]))
 			return text + strlen(hidden[i]);
 	if (text[0] == '0' && text[1] == 'x')
 		text += 2;
@@ -121,14 +119,12 @@ static char *take_caller(char *text, struct dbf_header *header)
 		caller = caller << 4 | (uint64_t)value;
 		digits++;
 	}
-	if (*text && !dbf_blank_size(text))
+	if (*text && !dbf_is_blank(*text))
 		return take_function(start, header);
 	header->caller = caller;
 	header->caller_digits = digits;
 	/* Unless a blank follows, an odd width means that the line was cut. */
-	if (digits == 8 || digits == 16 || (digits && dbf_blank_size(text)))
-		return text;
-	return NULL;
+	return digits == 8 || digits == 16 || (digits && *text) ? text : NULL;
 }
 
 /* From the microseconds on. */
@@ -142,21 +138,21 @@ static bool parse_right(char *text, struct dbf_header *header)
 		return false;
 	/* Mail programs turn a hyphen between blanks into a dash. */
 	flag = *text;
-	if (flag == '\xe2' && text[1] == '\x80' &&
-	    (text[2] == '\x93' || text[2] == '\x94')) {
+	if (dbf_starts(text, "\xe2\x80\x93") ||
+	    dbf_starts(text, "\xe2\x80\x94")) {
 		flag = '-';
 		text += 2;
 	}
-	if ((flag != '-' && flag != '*') || !dbf_blank_size(text + 1))
+	if ((flag != '-' && flag != '*') || !dbf_is_blank(text[1]))
 		return false;
 	text = dbf_skip_blanks(text + 1);
 	if (!take_column(&text, 1, 5, &cpu) || cpu > UINT16_MAX)
 		return false;
 	text = take_caller(text, header);
-	if (!text || (*text && !dbf_blank_size(text)))
+	if (!text || (*text && !dbf_is_blank(*text)))
 		return false;
-	text += dbf_blank_size(text);
-	header->data = text + dbf_blank_size(text);
+	text += dbf_is_blank(*text);
+	header->data = text + dbf_is_blank(*text);
 	header->entry = (struct dbf_entry){
 		.time = (int64_t)microseconds * 1000,
 		.cpu = (uint16_t)cpu,
@@ -173,23 +169,6 @@ static char *digits_before(const char *text, char *at, int max)
 	return at;
 }
 
-static char *blanks_before(const char *text, char *at)
-{
-	while (at > text && dbf_blank_size(at - 1) == 1)
-		at -= at[-1] == '\xa0' && at - 1 > text && at[-2] == '\xc2' ?
-			      2 :
-			      1;
-	return at;
-}
-
-/* Whether only indentation and quoting come before @at. */
-static bool starts_line(const char *text, const char *at)
-{
-	while (text < at && (*text == '>' || dbf_blank_size(text)))
-		text += *text == '>' ? 1 : dbf_blank_size(text);
-	return text >= at;
-}
-
 /* Areas have two digits, up to 99; they print in order, empty ones aside. */
 static char *area_before(const char *text, char *end, unsigned int last_area)
 {
@@ -198,7 +177,8 @@ static char *area_before(const char *text, char *end, unsigned int last_area)
 	if (end - first <= 2)
 		return first;
 	if (*first != '0' && decimal(first, end) < DBF_MAX_AREAS &&
-	    last_area == DBF_NO_AREA && starts_line(text, first))
+	    last_area == DBF_NO_AREA &&
+	    text + strspn(text, "> \t\xa0") == first)
 		return first;
 	if (last_area == DBF_NO_AREA || last_area < 99)
 		return start;
@@ -212,9 +192,11 @@ static bool parse_left(char *text, char *colon, unsigned int last_area,
 		       struct dbf_header *header)
 {
 	char *seconds = digits_before(text, colon, 11);
-	char *area_end = blanks_before(text, seconds);
 	uint64_t value = decimal(seconds, colon);
+	char *area_end = seconds;
 
+	while (area_end > text && dbf_is_blank(area_end[-1]))
+		area_end--;
 	if (colon - seconds < 10 || area_end == seconds ||
 	    value >= INT64_MAX / DBF_SECOND)
 		return false;
@@ -254,7 +236,7 @@ bool dbf_looks_like_entry(const char *text)
 	static const char digits[] = "0123456789";
 	size_t area = strspn(text, digits), seconds;
 
-	if (area < 2 || area > 4 || !dbf_blank_size(text + area))
+	if (area < 2 || area > 4 || !dbf_is_blank(text[area]))
 		return false;
 	text = dbf_skip_blanks(text + area);
 	seconds = strspn(text, digits);
@@ -296,7 +278,7 @@ bool dbf_parse_hex_ascii(const char *text, const char *end, bool trusted,
 		return false;
 	to = dbf_buf_reserve(bytes, (size_t)(end - text) / 3);
 	while (to && (byte = dbf_hex_byte(text)) >= 0 &&
-	       dbf_blank_size(text + 2)) {
+	       dbf_is_blank(text[2])) {
 		to[size++] = (char)byte;
 		text = dbf_skip_blanks(text + 2);
 	}

@@ -41,19 +41,22 @@ bool dbf_parse_hex_ascii(const char *text, const char *end, bool trusted,
 /* The value of two hex digits, or -1. */
 int dbf_hex_byte(const char *text);
 
-/* Bytes in the blank at @text, which may be a no-break space; 0 if none. */
-static inline size_t dbf_blank_size(const char *text)
+/* The last is the no-break space of Latin-1. */
+static inline bool dbf_is_blank(char c)
 {
-	if (*text == ' ' || *text == '\t' || *text == '\xa0')
-		return 1;
-	return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+	return c == ' ' || c == '\t' || c == '\xa0';
 }
 
 static inline char *dbf_skip_blanks(const char *text)
 {
-	for (size_t size; (size = dbf_blank_size(text));)
-		text += size;
+	while (dbf_is_blank(*text))
+		text++;
 	return (char *)text;
+}
+
+static inline bool dbf_starts(const char *text, const char *word)
+{
+	return !strncmp(text, word, strlen(word));
 }
 
 #endif /* DBF_TEXT_HEADER_H */

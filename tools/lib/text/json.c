@@ -15,6 +15,7 @@
 #define NEEDED UINT64_MAX
 
 struct object {
+	struct dbf_parser *parser;
 	json_object *members;
 	bool of_journal;
 	const char *bad; /* a key whose value is missing or makes no sense */
@@ -51,6 +52,16 @@ static uint64_t number(struct object *object, const char *key, uint64_t max,
 	return otherwise;
 }
 
+static int64_t take_time(struct object *object)
+{
+	const char *text = string(object, "time");
+	int64_t time = 0;
+
+	if (!text || !dbf_parse_time(text, &time))
+		object->bad = "time";
+	return time;
+}
+
 /* The journal gives a text with control characters as an array of bytes. */
 static void add_text(struct dbf_buf *to, json_object *value)
 {
@@ -84,7 +95,6 @@ static void take_content(struct object *object, struct dbf_buf *bytes,
 	const char *hex = string(object, "data");
 	int byte;
 
-	bytes->size = 0;
 	if (member(object, "fields")) {
 		add_fields(bytes, string(object, "fields"));
 	} else if (member(object, "text")) {
@@ -96,24 +106,20 @@ static void take_content(struct object *object, struct dbf_buf *bytes,
 			object->bad = hex ? "data" : "text";
 		record->kind = DBF_RECORD_DATA;
 	}
-	record->newline = record->kind == DBF_RECORD_TEXT;
-	record->data = bytes->data;
-	record->size = bytes->size;
 }
 
 static void take_header(struct object *object, struct dbf_log *log,
 			struct dbf_record *record)
 {
-	const char *time = string(object, "time"),
-		   *uptime = string(object, "uptime");
+	const char *uptime = string(object, "uptime");
 	const char *caller = string(object, "caller");
 
-	if (!time && !member(object, "area") && !member(object, "level")) {
+	if (!member(object, "time") && !member(object, "area") &&
+	    !member(object, "level")) {
 		record->kind = DBF_RECORD_LINE;
 		return;
 	}
-	if (!time || !dbf_parse_time(time, &record->time))
-		object->bad = "time";
+	record->time = take_time(object);
 	if (uptime)
 		dbf_parse_time(uptime, &record->printk_time);
 	record->level = (unsigned int)number(
@@ -134,13 +140,30 @@ static void take_header(struct object *object, struct dbf_log *log,
 	}
 }
 
-static int add_record(struct dbf_parser *parser, struct object *object,
-		      struct dbf_error *err)
+/* Unless something was wrong with it, append @record to its log. */
+static void append(struct object *object, struct dbf_log *log,
+		   struct dbf_record *record)
 {
-	bool kernel = is(object, "kernel", "true");
+	struct dbf_parser *parser = object->parser;
+
+	record->data = parser->bytes.data;
+	record->size = parser->bytes.size;
+	record->newline = record->kind != DBF_RECORD_DATA;
+	if (object->bad)
+		dbf_parser_damage(
+			parser, "skipped an entry without a valid %s%s",
+			object->bad,
+			object->of_journal ? " (use journalctl --all)" : "");
+	else if (dbf_allocated(parser->source, log && !parser->bytes.failed))
+		dbf_parser_append(parser, log, record);
+}
+
+static void add_record(struct object *object)
+{
 	struct dbf_log *log = dbf_parser_log(
-		parser, kernel ? DBF_FORM_JSON_KERNEL : DBF_FORM_JSON,
-		string(object, "log"), err);
+		object->parser,
+		is(object, "kernel", "true") ? DBF_FORM_KERNEL : DBF_FORM_JSON,
+		string(object, "log"));
 	bool is_gap = json_object_object_get_ex(
 		object->members, object->of_journal ? "DBF_LOST" : "lost",
 		NULL);
@@ -151,49 +174,23 @@ static int add_record(struct dbf_parser *parser, struct object *object,
 		.lost = DBF_UNKNOWN,
 	};
 
-	if (!log)
-		return -1;
-	if (kernel)
-		dbf_log_set_flags(log, DBF_LOG_KERNEL | DBF_LOG_DMESG);
-	/* The lines may come newest first. */
-	dbf_log_set_text(log);
-	if (!is_gap) {
-		take_content(object, &parser->bytes, &record);
+	if (log && !is_gap) {
+		take_content(object, &object->parser->bytes, &record);
 		take_header(object, log, &record);
 	} else if (member(object, "lost") && !is(object, "lost", "unknown")) {
 		record.lost = (int64_t)number(object, "lost", INT64_MAX, 0);
 	}
-	if (parser->bytes.failed)
-		return dbf_fail_memory(err);
-	if (object->bad) {
-		dbf_parser_damage(
-			parser, "skipped an entry without a valid %s%s",
-			object->bad,
-			object->of_journal ? " (use journalctl --all)" : "");
-		return 1;
-	}
-	if (!is_gap &&
-	    dbf_log_add_view(log, record.newline ? DBF_SPRINTF : DBF_HEX_ASCII,
-			     err))
-		return -1;
-	return dbf_log_append(log, &record, err) ? -1 : 1;
+	append(object, log, &record);
 }
 
-static int add_incident(struct dbf_parser *parser, struct object *object,
-			struct dbf_error *err)
+static void add_incident(struct object *object, const char *count)
 {
-	struct dbf_log *list = dbf_parser_incidents(parser, err);
-	const char *names = string(object, "logs"),
-		   *time = string(object, "time");
+	const char *names = string(object, "logs");
 	json_object *logs = names ? json_tokener_parse(names) : NULL;
-	struct dbf_buf *text = &parser->bytes;
-	struct dbf_record record = { .newline = true };
+	struct dbf_buf *text = &object->parser->bytes;
+	struct dbf_record record = { .time = take_time(object) };
 
-	text->size = 0;
-	dbf_buf_printf(text, "%s %s\n",
-		       string(object,
-			      object->of_journal ? "number" : "incident"),
-		       string(object, "kind"));
+	dbf_buf_printf(text, "%s %s\n", count, string(object, "kind"));
 	add_text(text, member(object, "cause"));
 	for (size_t i = 0; json_object_is_type(logs, json_type_array) &&
 			   i < json_object_array_length(logs);
@@ -202,105 +199,95 @@ static int add_incident(struct dbf_parser *parser, struct object *object,
 		add_text(text, json_object_array_get_idx(logs, i));
 	}
 	json_object_put(logs);
-	if (!list || text->failed)
-		return dbf_fail_memory(err);
-	if (!time || !dbf_parse_time(time, &record.time)) {
-		dbf_parser_damage(parser,
-				  "skipped an incident without a valid time");
-		return 1;
-	}
-	record.data = text->data;
-	record.size = text->size;
-	return dbf_log_append(list, &record, err) ? -1 : 1;
+	append(object,
+	       dbf_parser_log(object->parser, DBF_FORM_INCIDENTS, "incidents"),
+	       &record);
 }
 
-static int take_objects(struct dbf_parser *parser, const char *text, int depth,
-			struct dbf_error *err);
-
 /* Other programs' objects may have a "log" too. */
-static int take_object(struct dbf_parser *parser, json_object *members,
-		       int depth, struct dbf_error *err)
+static bool take_object(struct dbf_parser *parser, json_object *members)
 {
-	const char *message = json_object_get_string(
-		json_object_object_get(members, "MESSAGE"));
 	struct object object = {
+		.parser = parser,
 		.members = members,
 		.of_journal = json_object_object_get(members, "DBF_LOG") ||
 			      json_object_object_get(members, "DBF_KIND"),
 	};
+	const char *count =
+		string(&object, object.of_journal ? "number" : "incident");
 
-	if (member(&object, "kind") &&
-	    member(&object, object.of_journal ? "number" : "incident"))
-		return add_incident(parser, &object, err);
-	if (member(&object, "log") &&
-	    (object.of_journal || member(&object, "text") ||
-	     json_object_object_get_ex(members, "area", NULL)))
-		return add_record(parser, &object, err);
-	return message && !depth && !strncmp(message, "{\"", 2) ?
-		       take_objects(parser, message, 1, err) :
-		       0;
+	parser->bytes.size = 0;
+	if (count && member(&object, "kind"))
+		add_incident(&object, count);
+	else if (member(&object, "log") &&
+		 (object.of_journal || member(&object, "text") ||
+		  json_object_object_get_ex(members, "area", NULL)))
+		add_record(&object);
+	else
+		return false;
+	return true;
 }
 
 /* An array, or lines that ran together, have several. */
-static int take_objects(struct dbf_parser *parser, const char *text, int depth,
-			struct dbf_error *err)
+static bool take_objects(struct dbf_parser *parser, const char *text,
+			 bool is_message)
 {
 	json_tokener *tokener = json_tokener_new();
-	int taken = tokener ? 0 : dbf_fail_memory(err);
+	bool taken = false;
 
-	for (; taken >= 0 && (text = strchr(text, '{'));
-	     json_tokener_reset(tokener)) {
+	if (!dbf_allocated(parser->source, tokener))
+		return true;
+	for (; (text = strchr(text, '{')); json_tokener_reset(tokener)) {
 		json_object *members = json_tokener_parse_ex(tokener, text, -1);
-		int ret;
+		const char *message = json_object_get_string(
+			json_object_object_get(members, "MESSAGE"));
 
 		if (!members) {
 			dbf_parser_damage(
 				parser,
 				"skipped JSON that is cut or malformed");
-			taken = 1;
 			break;
 		}
 		text += json_tokener_get_parse_end(tokener);
-		ret = take_object(parser, members, depth, err);
-		taken = ret ? ret : taken;
+		taken |= take_object(parser, members) ||
+			 (message && dbf_starts(message, "{\"") &&
+			  !is_message && take_objects(parser, message, true));
 		json_object_put(members);
 	}
-	if (tokener)
-		json_tokener_free(tokener);
-	return taken;
+	json_tokener_free(tokener);
+	return taken || text;
 }
 #else
-static int take_objects(struct dbf_parser *parser, const char *text, int depth,
-			struct dbf_error *err)
+static bool take_objects(struct dbf_parser *parser, const char *text,
+			 bool is_message)
 {
-	(void)text, (void)depth;
+	(void)text, (void)is_message;
 	return dbf_fail(
-		err,
+		parser->err,
 		"%s: this build cannot read JSON (rebuild with libjson-c-dev)",
 		parser->lines.in->name);
 }
 #endif
 
-int dbf_json_line(struct dbf_parser *parser, const char *limit,
-		  struct dbf_error *err)
+bool dbf_json_line(struct dbf_parser *parser, const char *limit)
 {
-	const char *start = strchr(parser->lines.text, '{');
-	int taken;
+	static const char *const signs[] = {
+		"{\"log\":\"",	   "\"area\":", "{\\\"log\\\":",
+		"\"kernel\":true", "\"DBF_",	"\"incident\":",
+	};
+	const char *text = parser->lines.text, *start = strchr(text, '{');
+	bool has_sign = false;
 
 	/* Behind a "~" it is the message of an excerpt. */
 	if (!start || start >= limit ||
-	    memchr(parser->lines.text, '~',
-		   (size_t)(start - parser->lines.text)) ||
-	    (!strstr(start, "{\"log\":\"") && !strstr(start, "\"area\":") &&
-	     !strstr(start, "{\\\"log\\\":") &&
-	     !strstr(start, "\"kernel\":true") && !strstr(start, "\"DBF_") &&
-	     !strstr(start, "\"incident\":")))
-		return 0;
-	taken = take_objects(parser, start, 0, err);
-	if (taken > 0) {
-		dbf_parser_report(parser);
-		parser->found = true;
-		parser->in_message = false;
-	}
-	return taken;
+	    memchr(text, '~', (size_t)(start - text)))
+		return false;
+	for (size_t i = 0; !has_sign && i < ARRAY_SIZE(signs); i++)
+		has_sign = strstr(start, signs[i]);
+	if (!has_sign || !take_objects(parser, start, false))
+		return false;
+	dbf_parser_report(parser);
+	parser->found = true;
+	parser->in_message = false;
+	return true;
 }

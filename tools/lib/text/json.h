@@ -5,11 +5,7 @@
 
 #include "lib/text/parser.h"
 
-/*
- * Take the parser's current line if it has such an object before @limit. Returns
- * 1 if so, 0 if not, and -1 on failure.
- */
-int dbf_json_line(struct dbf_parser *parser, const char *limit,
-		  struct dbf_error *err);
+/* Take the parser's current line if it has such an object before @limit. */
+bool dbf_json_line(struct dbf_parser *parser, const char *limit);
 
 #endif /* DBF_TEXT_JSON_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Excerpts of version 1, whose lines are rewritten as those of today. They have
- * no number and no check, so damage shows only where it breaks their form:
+ * Excerpts of version 1. Their lines have no number and no check, so damage shows
+ * only where it breaks their form:
  *
  *   dbf: begin of dump boot_offset=1700924105002847113
  *   dbf: net: log level=3 pages=1 areas=4 buf_size=32 omitted=170
@@ -13,10 +13,7 @@
 #include "lib/text/excerpt.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
-
-#include "util/times.h"
 
 #define MARKER "dbf: "
 #define BEGIN "begin of dump"
@@ -31,8 +28,7 @@ static char *find_word(char *text)
 
 	for (char *at = text; (at = strstr(at, ": ")); at++)
 		for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-			if (at > text &&
-			    !strncmp(at + 2, words[i], strlen(words[i])) &&
+			if (at > text && dbf_starts(at + 2, words[i]) &&
 			    (!i || strchr(" ,", at[6])))
 				return at + 2;
 	return NULL;
@@ -40,7 +36,7 @@ static char *find_word(char *text)
 
 static bool is_piece(const char *word)
 {
-	return !strncmp(word, "more", 4) || !strncmp(word, "line", 4);
+	return dbf_starts(word, "more") || dbf_starts(word, "line");
 }
 
 /* Serial lines may hold NULs before the text. */
@@ -49,7 +45,7 @@ static char *find_marker(char *text, const char *limit)
 	char *at = text;
 
 	for (; (at = memchr(at, MARKER[0], (size_t)(limit - at))); at++)
-		if (!strncmp(at, MARKER, strlen(MARKER)) &&
+		if (dbf_starts(at, MARKER) &&
 		    (at == text || !isalnum((unsigned char)at[-1])))
 			return at;
 	return NULL;
@@ -59,13 +55,13 @@ static char *find_marker(char *text, const char *limit)
  * An excerpt's first line shows how many copies there are. A logger's own prefix
  * may differ between them, so they are compared from printk's time stamp on.
  */
-static bool is_copy(struct dbf_old_excerpts *old, struct dbf_console *console,
-		    const char *marker, bool begins)
+static bool is_copy(struct dbf_old_excerpts *old, const char *marker,
+		    bool begins)
 {
 	const char *from = marker;
 	bool same;
 
-	while (from > console->parser->lines.text && *from != '[')
+	while (from > old->console->parser->lines.text && *from != '[')
 		from--;
 	same = old->last.size && !strcmp(old->last.data, from);
 	if (same && begins)
@@ -74,190 +70,191 @@ static bool is_copy(struct dbf_old_excerpts *old, struct dbf_console *console,
 		old->copies_seen++;
 		return true;
 	}
-	console->overlap |= old->copies_seen < old->copies;
+	old->console->overlap |= old->copies_seen < old->copies;
 	if (begins)
 		old->copies = 0;
 	old->copies_seen = 0;
 	old->last.size = 0;
 	dbf_buf_add(&old->last, from, strlen(from));
+	dbf_allocated(old->console->parser->source, !old->last.failed);
 	return false;
 }
 
-static int lose(struct dbf_console *console, const char *what,
-		struct dbf_error *err)
+static void lose(struct dbf_console *console, const char *what)
 {
 	console->parser->first_skipped = 0;
 	dbf_parser_damage(console->parser, "%s", what);
-	return dbf_console_lose(console, err) ? -1 : 1;
+	dbf_console_lose(console);
 }
 
-/* Any other line within an excerpt. @text is what follows its "dbf: ". */
-static int check_other(const struct dbf_old_excerpts *old,
-		       struct dbf_console *console, const char *text,
-		       bool has_header, struct dbf_error *err)
+/* Whether any other line within an excerpt is damage. @text follows its "dbf: ". */
+static bool is_damage(const struct dbf_old_excerpts *old, const char *text,
+		      bool has_header)
 {
+	struct dbf_console *console = old->console;
 	struct dbf_lines *lines = &console->parser->lines;
-	const char *name = console->log ? console->log->name : NULL;
 
-	if (find_word(lines->text) ||
-	    (text &&
-	     (has_header || (name && !strncmp(text, name, strlen(name))))))
-		return lose(console, "a garbled line was skipped", err);
+	if (find_word(lines->text) || (text && has_header) ||
+	    (text && console->log && dbf_starts(text, console->log->name))) {
+		lose(console, "a garbled line was skipped");
+		return true;
+	}
 	/* systemd and head(1) put the name of each of pstore's files before it. */
 	if (!lines->size || strstr(lines->text, "dmesg-") ||
 	    lines->number != old->last_at + 1 ||
 	    console->printk.form == DBF_PRINTK_BARE ||
 	    dbf_printk_form(lines->text) != DBF_PRINTK_BARE)
-		return 0;
+		return false;
 	dbf_parser_damage(
 		console->parser,
 		"skipped: the line before it was wrapped, or mixed with other output");
-	return dbf_console_cut(console, err) ? -1 : 1;
-}
-
-/* Returns false if the entry has no header. */
-static bool rewrite(struct dbf_buf *line, const char *name, char *word,
-		    struct dbf_header *header)
-{
-	const struct dbf_entry *entry = &header->entry;
-	int size = (int)strcspn(word, " ");
-	char *rest = word + size + !!word[size];
-
-	if (is_piece(word)) {
-		dbf_buf_printf(line, "more %s%s", *word == 'l' ? "\\x0a" : "",
-			       rest);
-		return true;
-	}
-	dbf_buf_printf(line, "%.*s ", size, word);
-	for (; *name; name++)
-		dbf_buf_printf(line, "\\x%02x", (unsigned char)*name);
-	if (*word == 'l')
-		dbf_buf_printf(line, " %s", rest);
-	else if (dbf_find_header(rest, rest + strlen(rest), DBF_NO_AREA,
-				 header) &&
-		 header->start == rest)
-		dbf_buf_printf(line,
-			       " %u %" PRId64 ".%09" PRId64
-			       " %u%s cpu%u %s: %s",
-			       entry->area, entry->time / DBF_SECOND,
-			       entry->time % DBF_SECOND, entry->level,
-			       entry->exception ? "*" : "", entry->cpu,
-			       header->symbol_size ? header->symbol : "?",
-			       header->data);
-	else
-		return false;
+	dbf_console_cut(console);
 	return true;
 }
 
-/* A pager puts ">" in the last column of a line that it cuts. */
-static bool is_paged(const struct dbf_old_excerpts *old,
-		     const struct dbf_lines *lines, const struct dbf_buf *line)
+/* @text starts with the header of a view. */
+static void take_entry(struct dbf_console *console, const char *word,
+		       char *text)
 {
-	return lines->size == old->widest &&
-	       lines->size >= NARROWEST_TERMINAL &&
-	       line->data[line->size - 1] == '>' && !strchr(line->data, '<');
+	struct dbf_header *header = &console->parser->header;
+	struct dbf_record record = { .symbol = "" };
+
+	if (!dbf_find_header(text, text + strlen(text), DBF_NO_AREA, header) ||
+	    header->start != text) {
+		lose(console, "a damaged entry was skipped");
+		return;
+	}
+	record.time = header->entry.time;
+	record.area = header->entry.area;
+	record.cpu = header->entry.cpu;
+	record.level = header->entry.level;
+	record.exception = header->entry.exception;
+	if (header->symbol_size)
+		record.symbol = header->symbol;
+	/* The module began to print contexts and the offset at the same time. */
+	if (console->printk.offset)
+		record.context = DBF_CONTEXT_TASK;
+	if (record.time > console->printk.newest_entry)
+		console->printk.newest_entry = record.time;
+	dbf_console_entry(console, word, &record, header->data);
 }
 
-static int take_line(struct dbf_old_excerpts *old, struct dbf_console *console,
-		     char *name, char *word, struct dbf_error *err)
+/* A pager puts ">" in the last column of a line that it cuts. A caller ends so too. */
+static bool strip_pager(const struct dbf_old_excerpts *old, const char *word)
 {
+	struct dbf_lines *lines = &old->console->parser->lines;
+	char *last = lines->text + lines->size - 1;
+	const char *caller = is_piece(word) ? NULL : strstr(word, ">  ");
+
+	if (lines->size < old->widest || lines->size < NARROWEST_TERMINAL ||
+	    *last != '>' || strchr(caller ? caller : word, '<'))
+		return false;
+	*last = '\0';
+	return true;
+}
+
+static void take_line(struct dbf_old_excerpts *old, char *name, char *word)
+{
+	struct dbf_console *console = old->console;
 	struct dbf_parser *parser = console->parser;
-	bool is_entry = *word == 't' || *word == 'd', goes_on, paged;
+	bool is_log = dbf_starts(word, "log"), paged = strip_pager(old, word);
+	char *rest = word + strcspn(word, " ");
+	bool goes_on;
 
 	word[-2] = '\0';
+	if (*rest)
+		*rest++ = '\0';
 	goes_on = old->has_entry && console->log &&
 		  !strcmp(console->log->name, name);
-	if (is_piece(word) && !goes_on)
-		return lose(
-			console,
-			"the start of this entry is missing, so it was skipped",
-			err);
-	if (goes_on && old->ends > old->begins && !strncmp(word, "log", 3))
-		return dbf_fail(
-			err,
+	if (is_piece(word) && !goes_on) {
+		lose(console,
+		     "the start of this entry is missing, so it was skipped");
+		return;
+	}
+	if (is_log && goes_on && old->ends > old->begins)
+		dbf_fail(
+			parser->err,
 			"%s: the newest line comes first, as from journalctl -r (pipe it through tac)",
 			parser->lines.in->name);
-	old->has_entry = is_entry || is_piece(word);
+	old->has_entry = !is_log;
 	/* /dev/kmsg escapes each backslash once more. */
 	if (name - strlen(MARKER) > parser->lines.text &&
 	    name[-1 - (int)strlen(MARKER)] == ';')
-		dbf_unescape(word, strlen(word));
-	if (!rewrite(&old->line, name, word, &parser->header))
-		return lose(console, "a damaged entry was skipped", err);
-	if (old->line.failed)
-		return dbf_fail_memory(err);
-	paged = is_paged(old, &parser->lines, &old->line);
-	if (paged)
-		old->line.data[--old->line.size] = '\0';
-	console->no_contexts = !console->printk.offset;
-	dbf_console_notice(console, old->line.data);
-	if (dbf_console_take(console, old->line.data, err))
-		return -1;
-	if (paged)
+		dbf_unescape(rest, strlen(rest));
+	if (!is_piece(word) &&
+	    !dbf_console_choose(console, DBF_FORM_EXCERPT, name))
+		return;
+	if (is_log) {
+		dbf_console_describe(console, rest);
+	} else if (!is_piece(word)) {
+		take_entry(console, word, rest);
+	} else {
+		if (*word == 'l')
+			*--rest = '\n';
+		dbf_console_more(console, rest);
+	}
+	if (paged) {
 		dbf_parser_damage(
 			parser,
 			"a pager cut it at column %zu (use journalctl --no-pager)",
 			old->widest);
-	return paged && dbf_console_cut(console, err) ? -1 : 1;
+		dbf_console_cut(console);
+	}
 }
 
-int dbf_old_excerpts_line(struct dbf_old_excerpts *old,
-			  struct dbf_console *console, const char *limit,
-			  struct dbf_error *err)
+bool dbf_old_excerpts_line(struct dbf_old_excerpts *old, const char *limit)
 {
+	struct dbf_console *console = old->console;
 	struct dbf_lines *lines = &console->parser->lines;
 	char *marker = find_marker(lines->text, limit);
 	char *text = marker ? marker + strlen(MARKER) : NULL;
 	char *word = text ? find_word(text) : NULL;
-	const char *stars = strstr(lines->text, "** ");
-	bool begins = text && !strncmp(text, BEGIN, strlen(BEGIN));
-	bool ends = text && !strncmp(text, END, strlen(END));
+	bool begins = text && dbf_starts(text, BEGIN);
+	bool ends = text && dbf_starts(text, END);
 	bool is_open = old->begins > old->ends;
+	const char *stars = is_open ? strstr(lines->text, "** ") : NULL;
 
 	if (lines->size > old->widest)
 		old->widest = lines->size;
-	if (is_open && stars && strstr(stars, " printk messages dropped **")) {
+	if (stars && strstr(stars, " printk messages dropped **")) {
 		dbf_parser_damage(
 			console->parser,
 			"the kernel dropped %lu of its messages inside the excerpt",
 			strtoul(stars + 3, NULL, 10));
-		if (dbf_console_lose(console, err))
-			return -1;
+		dbf_console_lose(console);
 	}
 	/* dbf's own "dbf: FILE: line 3: ..." may have been pasted too. */
 	if (!begins && !ends &&
 	    (!word || word > limit || (is_piece(word) && !console->log)))
-		return is_open ? check_other(old, console, text, *limit, err) :
-				 0;
-	if (dbf_console_found(console, marker, err))
-		return -1;
+		return is_open && is_damage(old, text, *limit);
+	dbf_console_found(console, marker);
 	if (begins && strstr(text, MARKER END))
-		return dbf_fail(
-			err,
+		dbf_fail(
+			console->parser->err,
 			"%s: the log's lines ran together (ask for it as an attached file)",
 			lines->in->name);
 	old->last_at = lines->number;
-	if (is_copy(old, console, marker, begins))
-		return 1;
-	old->line.size = 0;
-	if (!begins && !ends)
-		return take_line(old, console, text, word, err);
+	if (is_copy(old, marker, begins))
+		return true;
+	if (!begins && !ends) {
+		take_line(old, text, word);
+		return true;
+	}
 	console->overlap |= begins && is_open;
 	console->excerpts = old->begins += begins;
 	old->ends += ends;
-	old->has_entry = false;
-	dbf_buf_printf(&old->line, "%s ", text);
-	if (old->line.failed || old->last.failed)
-		return dbf_fail_memory(err);
-	dbf_console_notice(console, old->line.data);
-	return dbf_console_take(console, old->line.data, err) ? -1 : 1;
+	old->has_entry = console->in_entry = false;
+	if (begins)
+		dbf_console_begin(console, text);
+	else
+		dbf_console_end(console, text);
+	return true;
 }
 
-void dbf_old_excerpts_end(const struct dbf_old_excerpts *old,
-			  struct dbf_console *console)
+void dbf_old_excerpts_end(const struct dbf_old_excerpts *old)
 {
-	const struct dbf_names *logs = &console->parser->logs;
-	struct dbf_source *source = console->parser->source;
+	const struct dbf_names *logs = &old->console->parser->logs;
+	struct dbf_source *source = old->console->parser->source;
 
 	if (old->last_at)
 		dbf_note(

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Turning the lines of a view, or of a paste of one, into entries. */
+/* Turning lines of text into entries. Failures go to the source's error. */
 #ifndef DBF_TEXT_PARSER_H
 #define DBF_TEXT_PARSER_H
 
@@ -9,17 +9,18 @@
 
 /* Entries that come in different forms make different logs. */
 enum dbf_form {
-	DBF_FORM_VIEW,
 	DBF_FORM_EXCERPT,
+	DBF_FORM_VIEW,
 	DBF_FORM_JSON,
-	DBF_FORM_JSON_KERNEL,
-	DBF_FORM_INCIDENTS,
+	DBF_FORM_KERNEL,
+	DBF_FORM_INCIDENTS, /* its entries are as in dbf_format.h */
 };
 
 struct dbf_parser {
 	struct dbf_source *source;
+	struct dbf_error *err; /* the source's */
 	struct dbf_lines lines;
-	/* Where entries go. */
+	/* Where the entries of a view go. */
 	struct dbf_log *log;
 	struct dbf_store *store;
 	bool all_hex; /* the view is hex_ascii */
@@ -35,23 +36,23 @@ struct dbf_parser {
 	struct dbf_header header;
 };
 
-/* The log of that form and name, which is added the first time. */
+/* The log of that form and name, which is added the first time; or NULL. */
 struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
-			       const char *name, struct dbf_error *err);
+			       const char *name);
 
-/* The list of incidents. Its entries are as in dbf_format.h. */
-struct dbf_log *dbf_parser_incidents(struct dbf_parser *parser,
-				     struct dbf_error *err);
+/* Add a record that is no view's to its log, and the view that would print it. */
+void dbf_parser_append(struct dbf_parser *parser, struct dbf_log *log,
+		       const struct dbf_record *record);
 
 /* The first header of the current line, into @header. */
 bool dbf_parser_find(struct dbf_parser *parser);
 
 /* Add that entry, and those that have run together with it. */
-int dbf_parser_add_entries(struct dbf_parser *parser, struct dbf_error *err);
+void dbf_parser_add_entries(struct dbf_parser *parser);
 
 /* Add a line to the last message, after the blank lines that came before it. */
-int dbf_parser_continue(struct dbf_parser *parser, const char *text,
-			const char *end, struct dbf_error *err);
+void dbf_parser_continue(struct dbf_parser *parser, const char *text,
+			 const char *end);
 
 /*
  * Pass over the current line, or a part of it. Neighbours are reported as one
@@ -61,8 +62,7 @@ void dbf_parser_skip(struct dbf_parser *parser);
 void dbf_parser_report(struct dbf_parser *parser);
 
 /* Fails if what starts at @at, in the current line, is in a quoted string. */
-int dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at,
-			      struct dbf_error *err);
+void dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at);
 
 /* Report the current line as damaged. */
 void dbf_parser_damage(struct dbf_parser *parser, const char *format, ...)

@@ -14,10 +14,8 @@ struct paste {
 	struct dbf_console console;
 	struct dbf_excerpts excerpts;
 	struct dbf_old_excerpts old;
-	struct dbf_pstore pstore;
 	/* Of the entries to come, as far as a prompt or a file's name tells. */
 	char name[LOG_NAME_MAX + 1];
-	bool renamed;
 	/* What stood before the last entry, and so before its further lines. */
 	struct dbf_buf indent;
 	bool prefixed; /* that was more than quoting, like a time stamp */
@@ -35,7 +33,6 @@ static void set_name(struct paste *paste, const char *name, const char *end)
 		return;
 	memcpy(paste->name, name, size);
 	paste->name[size] = '\0';
-	paste->renamed = true;
 }
 
 static const char *word_before(const char *text, const char *at)
@@ -75,8 +72,7 @@ static void name_from_file(struct paste *paste, const char *path)
 	snprintf(paste->name, sizeof(paste->name), "%.*s",
 		 (int)((dot > base ? dot : end) - base), base);
 	paste->verbatim = dbf_view_is_builtin(base);
-	if (slash && (dbf_view_is_builtin(paste->name) ||
-		      !strcmp(paste->name, DBF_FIELDS)))
+	if (slash && dbf_view_is_standard(paste->name))
 		set_name(paste, word_before(path, slash), slash);
 }
 
@@ -88,7 +84,7 @@ static bool is_prompt(const char *text)
 				     strcspn(text, "#$ ");
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-		if (!strncmp(text, starts[i], strlen(starts[i])))
+		if (dbf_starts(text, starts[i]))
 			return true;
 	if (size > strlen(text) || (size && !memchr(text, '@', size)))
 		return false;
@@ -101,7 +97,7 @@ static void name_from_prompt(struct paste *paste, const char *text,
 {
 	static const char command[] = "crash> s390dbf ";
 
-	if (strncmp(text, command, strlen(command)) != 0) {
+	if (!dbf_starts(text, command)) {
 		name_from_path(paste, text, end);
 		return;
 	}
@@ -132,10 +128,9 @@ static const char *continuation(const struct paste *paste, const char *end)
 	return text + indent;
 }
 
-static int other_line(struct paste *paste, struct dbf_error *err)
+static void other_line(struct paste *paste, const char *end)
 {
 	struct dbf_parser *parser = &paste->parser;
-	const char *end = parser->lines.text + parser->lines.size;
 	const char *body = skip_quoting(parser->lines.text);
 	const char *more = continuation(paste, end);
 
@@ -147,77 +142,68 @@ static int other_line(struct paste *paste, struct dbf_error *err)
 		name_from_prompt(paste, body, end);
 		dbf_parser_skip(parser);
 	} else if (more) {
-		return dbf_parser_continue(parser, more, end, err);
+		dbf_parser_continue(parser, more, end);
 	} else {
 		dbf_parser_skip(parser);
-		return dbf_printk_line(&paste->console.printk, parser->source,
-				       parser->lines.text, false, err);
+		dbf_printk_line(&paste->console.printk, parser, false);
 	}
-	return 0;
 }
 
-/* Deal with whatever stands before the first header of the line. */
-static int take_prefix(struct paste *paste, struct dbf_error *err)
+/* Deal with whatever stands before the line's first header, at @end. */
+static void take_prefix(struct paste *paste, const char *end)
 {
 	struct dbf_parser *parser = &paste->parser;
-	const char *text = parser->lines.text, *end = parser->header.start;
-	const char *more;
+	const char *text = parser->lines.text, *more;
 
 	if (skip_quoting(text) >= end) {
 		paste->prefixed = false;
 		paste->indent.size = 0;
 		dbf_buf_add(&paste->indent, text, (size_t)(end - text));
-		return paste->indent.failed ? dbf_fail_memory(err) : 0;
+		dbf_allocated(parser->source, !paste->indent.failed);
+		return;
 	}
 	/* grep puts the file's name there. */
 	if (end[-1] == ':' && name_from_path(paste, text, end)) {
 		paste->prefixed = true;
-		return 0;
+		return;
 	}
-	if (dbf_parser_check_unquoted(parser, end, err))
-		return -1;
+	dbf_parser_check_unquoted(parser, end);
 	more = continuation(paste, end);
-	if (more)
-		return dbf_parser_continue(parser, more, end, err);
-	if (!paste->prefixed || !paste->told_prefix) {
+	if (more) {
+		dbf_parser_continue(parser, more, end);
+	} else if (!parser->err->code &&
+		   !(paste->prefixed && paste->told_prefix)) {
 		dbf_parser_report(parser);
 		dbf_note(parser->source,
 			 "from line %lu: skipped the text before each entry",
 			 parser->lines.number);
+		paste->prefixed = paste->told_prefix = true;
 	}
-	paste->prefixed = true;
-	paste->told_prefix = true;
-	return 0;
 }
 
-/* The view that would print all of the current log's entries. */
-static int leave_log(struct dbf_parser *parser, struct dbf_error *err)
+/* Give the current log the view that would print all of its entries. */
+static void leave_log(struct dbf_parser *parser)
 {
-	bool has_text = parser->messages;
-
+	if (parser->log)
+		dbf_log_add_view(parser->log,
+				 parser->messages ? DBF_SPRINTF : DBF_HEX_ASCII,
+				 parser->err);
 	parser->messages = 0;
-	if (!parser->log)
-		return 0;
-	return dbf_log_add_view(parser->log,
-				has_text ? DBF_SPRINTF : DBF_HEX_ASCII, err);
 }
 
-static int choose_log(struct paste *paste, struct dbf_error *err)
+static void add_entries(struct paste *paste)
 {
 	struct dbf_parser *parser = &paste->parser;
 
-	if (parser->log &&
-	    (!paste->renamed || !strcmp(paste->name, parser->log->name)))
-		return 0;
-	paste->renamed = false;
-	if (leave_log(parser, err))
-		return -1;
-	parser->log = dbf_parser_log(parser, DBF_FORM_VIEW, paste->name, err);
+	if (!parser->log || strcmp(paste->name, parser->log->name) != 0) {
+		leave_log(parser);
+		parser->log =
+			dbf_parser_log(parser, DBF_FORM_VIEW, paste->name);
+	}
 	if (!parser->log)
-		return -1;
+		return;
 	parser->store = &dbf_log_state(parser->log)->store;
-	dbf_log_set_text(parser->log);
-	return 0;
+	dbf_parser_add_entries(parser);
 }
 
 static bool ends_in(const struct dbf_lines *lines, const char *end)
@@ -263,120 +249,111 @@ static void tidy(struct paste *paste, struct dbf_lines *lines)
 		lines->text[--lines->size] = '\0';
 }
 
-static int take_line(struct paste *paste, struct dbf_error *err)
+static void take_line(void *context)
 {
+	struct paste *paste = context;
 	struct dbf_parser *parser = &paste->parser;
-	const char *text, *end;
+	struct dbf_lines *lines = &parser->lines;
 	bool has_header;
-	int taken;
+	const char *end;
 
-	if (!paste->verbatim && strncmp(parser->lines.text, "{\"", 2) != 0)
-		tidy(paste, &parser->lines);
+	if (!paste->verbatim && !dbf_starts(lines->text, "{\""))
+		tidy(paste, lines);
 	has_header = dbf_parser_find(parser);
-	text = parser->lines.text;
-	end = has_header ? parser->header.start : text + parser->lines.size;
-	taken = dbf_json_line(parser, end, err);
-	if (!taken)
-		taken = dbf_excerpts_line(&paste->excerpts, &paste->console,
-					  end, err);
+	end = has_header ? parser->header.start : lines->text + lines->size;
+	if (dbf_json_line(parser, end) ||
+	    dbf_excerpts_line(&paste->excerpts, end))
+		return;
 	/* What is left of a line of today must not pass for an old one. */
-	if (!taken &&
-	    (!paste->excerpts.count || paste->old.begins > paste->old.ends ||
-	     strstr(text, "dbf: begin of dump")))
-		taken = dbf_old_excerpts_line(&paste->old, &paste->console, end,
-					      err);
-	if (taken)
-		return taken < 0 ? -1 : 0;
-	if (!has_header)
-		return other_line(paste, err);
-	if (take_prefix(paste, err) || choose_log(paste, err))
-		return -1;
-	return dbf_parser_add_entries(parser, err);
+	if ((!paste->excerpts.count || paste->old.begins > paste->old.ends ||
+	     strstr(lines->text, "dbf: begin of dump")) &&
+	    dbf_old_excerpts_line(&paste->old, end))
+		return;
+	if (has_header) {
+		take_prefix(paste, end);
+		add_entries(paste);
+	} else {
+		other_line(paste, end);
+	}
 }
 
-static int refuse(const struct dbf_source *source,
-		  const struct dbf_refusal *refusal, struct dbf_error *err)
-{
-	return dbf_fail(err, "%s: this is %s", source->info.name,
-			refusal->what);
-}
-
-static int fail_empty(const struct paste *paste, struct dbf_error *err)
+static void fail_empty(const struct paste *paste)
 {
 	const struct dbf_info *info = &paste->parser.source->info;
 
 	if (info->damaged)
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
+		dbf_fail_as(
+			paste->parser.err, DBF_ERR_DAMAGED,
 			"%s: no entry in this text is whole (ask for it as an attached file)",
 			info->name);
-	return dbf_fail_kind(
-		err, ENODATA,
-		paste->excerpts.count || paste->old.begins ?
-			"%s: the excerpt in this kernel log has no entries" :
-		paste->console.printk.seen ?
-			"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
-			"%s: not a dump, and no line of this text is a log entry",
-		info->name);
+	else
+		dbf_fail_kind(
+			paste->parser.err, ENODATA,
+			paste->excerpts.count || paste->old.begins ?
+				"%s: the excerpt in this kernel log has no entries" :
+			paste->console.printk.seen ?
+				"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
+				"%s: not a dump, and no line of this text is a log entry",
+			info->name);
 }
 
-static int read_paste(struct paste *paste, struct dbf_error *err)
+/* Returns true if @refusal, which may be NULL, turns out to apply. */
+static bool read_paste(struct paste *paste, const struct dbf_refusal *refusal)
 {
 	struct dbf_parser *parser = &paste->parser;
-	struct dbf_source *source = parser->source;
-	const struct dbf_refusal *refusal =
-		paste->verbatim ? NULL : dbf_text_refusal(parser->lines.in);
-	int more;
 
 	parser->quiet = refusal && refusal->spoils;
 	if (parser->quiet && refusal->hides)
-		return refuse(source, refusal, err);
-	while ((more = dbf_pstore_next(&paste->pstore, &parser->lines, source,
-				       err)) > 0)
-		if (take_line(paste, err))
-			return -1;
-	if (more < 0 || leave_log(parser, err))
-		return -1;
-	if (refusal && refusal->spoils &&
-	    (parser->logs.count || paste->excerpts.count))
-		return refuse(source, refusal, err);
-	if (!parser->found) {
-		parser->first_skipped = 0;
-		source->info.kind = "console";
-	}
-	dbf_parser_report(parser);
-	dbf_old_excerpts_end(&paste->old, &paste->console);
-	if (dbf_excerpts_end(&paste->excerpts, &paste->console, err))
-		return -1;
+		return true;
+	dbf_pstore_each_line(parser, take_line, paste);
+	leave_log(parser);
+	if (parser->err->code)
+		return false;
+	if (parser->quiet && (parser->logs.count || paste->excerpts.count))
+		return true;
+	if (parser->found)
+		dbf_parser_report(parser);
+	else
+		parser->source->info.kind = "console";
+	parser->first_skipped = 0;
+	dbf_old_excerpts_end(&paste->old);
+	dbf_excerpts_end(&paste->excerpts);
 	if (paste->console.overlap)
 		dbf_damage(
-			source,
+			parser->source,
 			"two excerpts overlap, so their entries may be mixed up (if several machines log here, grep for one)");
-	if (!parser->logs.count)
-		return refusal && refusal->hides ?
-			       refuse(source, refusal, err) :
-			       fail_empty(paste, err);
-	return dbf_printk_end(&paste->console.printk, source, err);
+	/* The lines of an earlier boot's kernel alone make no source. */
+	if (parser->logs.count > (paste->console.printk.log != NULL)) {
+		dbf_printk_end(&paste->console.printk, parser);
+		return false;
+	}
+	if (!parser->err->code)
+		fail_empty(paste);
+	return refusal && refusal->hides;
 }
 
 static int text_open(struct dbf_source *source, struct dbf_input *in,
 		     struct dbf_error *err)
 {
 	struct paste paste = {
-		.parser = { .source = source, .lines.in = in },
+		.parser = { source, &source->error, .lines.in = in },
 		.console.parser = &paste.parser,
+		.excerpts.console = &paste.console,
+		.old.console = &paste.console,
 	};
-	int ret;
+	const struct dbf_refusal *refusal;
 
 	name_from_file(&paste, in->name);
-	ret = read_paste(&paste, err);
+	refusal = paste.verbatim ? NULL : dbf_text_refusal(in);
+	if (read_paste(&paste, refusal))
+		dbf_fail(&source->error, "%s: this is %s", source->info.name,
+			 refusal->what);
 	dbf_parser_free(&paste.parser);
 	dbf_printk_free(&paste.console.printk);
 	dbf_names_free(&paste.console.printed);
 	dbf_excerpts_free(&paste.excerpts, &paste.old);
-	dbf_pstore_free(&paste.pstore);
 	dbf_buf_free(&paste.indent);
-	return ret;
+	return dbf_take_error(source, err);
 }
 
 static bool text_probe(const unsigned char *head, size_t size)

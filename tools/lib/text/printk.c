@@ -15,77 +15,51 @@
 #define SYSLOG_TAG " kernel: "
 /* Lines of different CPUs may be out of order, but not by this much. */
 #define REBOOT_STEP DBF_SECOND
+/* How much a logger may put before the time stamp. */
+#define MAX_PREFIX 512
 
 #define GUESSED \
 	"the kernel's lines have no wall time, so their place among the entries is an estimate"
-#define REVERSED \
-	"the newest line comes first, which spoils the kernel's lines (pipe it through tac)"
-#define UNPARTED "left out the kernel's lines that ran together"
 #define LEFT_OUT "left out the kernel's lines of boots without an excerpt"
 
-/* Returns what follows at most @max digits, or NULL if there are none. */
-static const char *take_digits(const char *text, size_t max, int64_t *value)
+/* "[SECONDS.MICROSECONDS]", and perhaps "[CALLER]". Returns what follows, or NULL. */
+static const char *take_stamp(const char *text, struct dbf_entry *entry)
 {
-	size_t count = text ? strspn(text, "0123456789") : 0;
+	char seconds[10], fraction[7], kind[2], id[10];
+	int stamp = 0, caller = 0;
 
-	if (!count || count > max)
+	if (sscanf(text, "[ %9[0-9].%6[0-9]]%n[ %1[TC]%9[0-9]]%n", seconds,
+		   fraction, &stamp, kind, id, &caller) < 2 ||
+	    !stamp || strlen(fraction) < 6)
 		return NULL;
-	*value = strtoll(text, NULL, 10);
-	return text + count;
-}
-
-static const char *take_char(const char *text, char c)
-{
-	return text && *text == c ? text + 1 : NULL;
-}
-
-/* /dev/kmsg and netconsole: "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;". */
-static const char *take_kmsg(const char *text, struct dbf_entry *entry)
-{
-	int64_t priority = 0, time = 0;
-
-	text = take_char(take_digits(text, 4, &priority), ',');
-	text = take_char(take_digits(text, 18, &time), ',');
-	text = take_char(take_digits(text, 15, &time), ',');
-	text = text ? strchr(text, ';') : NULL;
-	if (!text)
-		return NULL;
-	entry->time = time * 1000;
-	entry->level = (uint8_t)(priority & 7);
-	return text + 1;
-}
-
-/* "[SECONDS.MICROSECONDS]", and perhaps "[CALLER]". */
-static const char *take_stamp(const char *at, struct dbf_entry *entry)
-{
-	const char *text = at + 1 + strspn(at + 1, " "), *point, *caller;
-	int64_t seconds = 0, fraction = 0, id = 0;
-
-	point = take_char(take_digits(text, 9, &seconds), '.');
-	text = take_char(take_digits(point, 6, &fraction), ']');
-	if (!text || text - point != 7)
-		return NULL;
-	entry->time = seconds * DBF_SECOND + fraction * 1000;
-	caller = *text == '[' ? text + 1 + strspn(text + 1, " ") : "";
-	if ((*caller == 'T' || *caller == 'C') &&
-	    take_char(take_digits(caller + 1, 9, &id), ']')) {
-		if (*caller == 'C' && id < DBF_NO_CPU)
-			entry->cpu = (uint16_t)id;
-		text = strchr(caller, ']') + 1;
-	}
+	entry->time = strtol(seconds, NULL, 10) * DBF_SECOND +
+		      strtol(fraction, NULL, 10) * 1000;
+	if (caller && *kind == 'C' && strtol(id, NULL, 10) < DBF_NO_CPU)
+		entry->cpu = (uint16_t)strtol(id, NULL, 10);
+	text += caller ? caller : stamp;
 	return text + (*text == ' ');
 }
 
 /* Returns the message; @entry gets the line's form in place of a loss. */
 static const char *parse_line(const char *line, struct dbf_entry *entry)
 {
-	const char *text = take_kmsg(line, entry);
-	int64_t priority = 0;
+	const char *text = NULL;
+	char priority[5], time[16];
+	int kmsg = 0, raw = 0;
 
-	/* pstore and `dmesg -r` start with "<PRIORITY>". */
-	if (take_char(take_digits(take_char(line, '<'), 4, &priority), '>'))
-		entry->level = (uint8_t)(priority & 7);
-	for (const char *at = line; !text && (at = strchr(at, '[')); at++)
+	/* /dev/kmsg and netconsole: "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;". */
+	sscanf(line, "%4[0-9],%*[0-9],%15[0-9],%*[^;];%n", priority, time,
+	       &kmsg);
+	/* pstore and `dmesg -r`. */
+	sscanf(line, "<%4[0-9]>%n", priority, &raw);
+	if (kmsg || raw)
+		entry->level = (uint8_t)(strtol(priority, NULL, 10) & 7);
+	if (kmsg) {
+		entry->time = strtoll(time, NULL, 10) * 1000;
+		text = line + kmsg;
+	}
+	for (const char *at = line;
+	     !text && (at = strchr(at, '[')) && at - line < MAX_PREFIX; at++)
 		text = take_stamp(at, entry);
 	entry->loss = DBF_PRINTK_STAMPED;
 	if (text)
@@ -103,33 +77,9 @@ enum dbf_printk_form dbf_printk_form(const char *line)
 	return entry.loss;
 }
 
-static int append_line(struct dbf_printk *printk, const struct dbf_entry *entry,
-		       int64_t offset, struct dbf_error *err)
+static void append_boot(struct dbf_printk *printk, struct dbf_parser *parser)
 {
-	size_t known = printk->taken.count;
-	struct dbf_record record = {
-		.kind = DBF_RECORD_TEXT,
-		.data = dbf_entry_data(entry),
-		.size = entry->size,
-		.time = (int64_t)((uint64_t)entry->time + (uint64_t)offset),
-		.printk_time = entry->time,
-		.cpu = entry->cpu,
-		.level = entry->level,
-		.newline = true,
-	};
-
-	if (entry->time && dbf_names_add(&printk->taken, (uint64_t)entry->time,
-					 record.data, record.size) < 0)
-		return dbf_fail_memory(err);
-	if (entry->time && printk->taken.count == known)
-		return 0;
-	return dbf_log_append(printk->log, &record, err);
-}
-
-static int append_boot(struct dbf_printk *printk, struct dbf_source *source,
-		       struct dbf_error *err)
-{
-	const struct dbf_entry *entry = dbf_store_at(&printk->lines, 0);
+	const struct dbf_entry *line = dbf_store_at(&printk->lines, 0);
 	int64_t offset = printk->offset;
 
 	/* Logging stops at an oops, so the newest entry came just before it. */
@@ -137,52 +87,52 @@ static int append_boot(struct dbf_printk *printk, struct dbf_source *source,
 		offset = printk->newest_entry + 1000 - printk->excerpt_time;
 		printk->guessed = true;
 	} else {
-		source->info.boot_time = offset;
+		parser->source->info.boot_time = offset;
 	}
-	if (!printk->log) {
-		printk->log = dbf_log_add(source, "kernel", err);
-		if (!printk->log)
-			return -1;
-		dbf_log_set_flags(printk->log, DBF_LOG_KERNEL | DBF_LOG_DMESG);
-		dbf_log_set_text(printk->log);
+	printk->log = dbf_parser_log(parser, DBF_FORM_KERNEL, "kernel");
+	for (; printk->log && line;
+	     line = dbf_store_next(&printk->lines, line)) {
+		struct dbf_record record = {
+			.data = dbf_entry_data(line),
+			.size = line->size,
+			.time = (int64_t)((uint64_t)line->time +
+					  (uint64_t)offset),
+			.printk_time = line->time,
+			.cpu = line->cpu,
+			.level = line->level,
+			.newline = true,
+		};
+
+		if (line->loss == printk->form &&
+		    (!line->time ||
+		     !dbf_intern(parser->source, &printk->taken,
+				 (uint64_t)line->time, record.data)
+			      ->count++))
+			dbf_parser_append(parser, printk->log, &record);
 	}
-	for (; entry; entry = dbf_store_next(&printk->lines, entry))
-		if (entry->loss == printk->form &&
-		    append_line(printk, entry, offset, err))
-			return -1;
-	return 0;
 }
 
-static int end_boot(struct dbf_printk *printk, struct dbf_source *source,
-		    struct dbf_error *err)
+static void end_boot(struct dbf_printk *printk, struct dbf_parser *parser)
 {
-	int ret = 0;
-
 	if (printk->has_excerpt && (printk->offset || printk->newest_entry))
-		ret = append_boot(printk, source, err);
+		append_boot(printk, parser);
 	else
 		printk->left_out = true;
 	dbf_store_free(&printk->lines);
 	printk->offset = printk->newest_entry = 0;
 	printk->has_excerpt = false;
-	return ret;
 }
 
-int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
-		    const char *line, bool of_excerpt, struct dbf_error *err)
+void dbf_printk_line(struct dbf_printk *printk, struct dbf_parser *parser,
+		     bool of_excerpt)
 {
-	struct dbf_entry entry = {
-		.kind = DBF_RECORD_TEXT,
-		.cpu = DBF_NO_CPU,
-		.level = DBF_NO_LEVEL,
-	};
-	const char *text = parse_line(line, &entry);
+	struct dbf_entry entry = { .cpu = DBF_NO_CPU, .level = DBF_NO_LEVEL };
+	const char *text = parse_line(parser->lines.text, &entry);
 
 	printk->seen |= entry.loss != DBF_PRINTK_BARE;
 	if (entry.loss == DBF_PRINTK_STAMPED) {
-		if (entry.time + REBOOT_STEP < printk->latest &&
-		    end_boot(printk, source, err))
-			return -1;
+		if (entry.time + REBOOT_STEP < printk->latest)
+			end_boot(printk, parser);
 		printk->latest = entry.time;
 	}
 	if (of_excerpt && !printk->has_excerpt) {
@@ -190,29 +140,23 @@ int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
 		printk->form = entry.loss;
 		printk->excerpt_time = entry.time;
 	}
-	if (of_excerpt || !*text)
-		return 0;
 	entry.size = (uint32_t)strlen(text);
-	return dbf_store_add(&printk->lines, &entry, text, err);
+	if (!of_excerpt && entry.size)
+		dbf_store_add(&printk->lines, &entry, text, parser->err);
 }
 
-int dbf_printk_end(struct dbf_printk *printk, struct dbf_source *source,
-		   struct dbf_error *err)
+void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser)
 {
 	static const char *const warnings[2][2] = {
 		{ NULL, GUESSED },
 		{ LEFT_OUT, LEFT_OUT "; " GUESSED },
 	};
 
-	if (end_boot(printk, source, err))
-		return -1;
+	end_boot(printk, parser);
+	if (!printk->spoilt)
+		printk->spoilt = warnings[printk->left_out][printk->guessed];
 	if (printk->log)
-		*dbf_log_private(printk->log) =
-			(void *)(printk->reversed ? REVERSED :
-				 printk->unparted ? UNPARTED :
-						    warnings[printk->left_out]
-							    [printk->guessed]);
-	return 0;
+		*dbf_log_private(printk->log) = (void *)printk->spoilt;
 }
 
 int dbf_printk_load(struct dbf_source *source, struct dbf_log *log,

@@ -3,7 +3,7 @@
 #ifndef DBF_TEXT_PRINTK_H
 #define DBF_TEXT_PRINTK_H
 
-#include "lib/model/source.h"
+#include "lib/text/parser.h"
 
 /* What shows that a line is the kernel's. */
 enum dbf_printk_form {
@@ -19,7 +19,7 @@ struct dbf_printk {
 	bool seen; /* a line that is not bare */
 	bool guessed; /* the lines of some boot were placed by estimate */
 	bool left_out; /* those of some boot could not be placed */
-	bool reversed, unparted; /* the caller has found the file's lines so */
+	const char *spoilt; /* a graver warning, from the caller */
 
 	/* The current boot. */
 	struct dbf_store lines;
@@ -33,15 +33,14 @@ struct dbf_printk {
 	int64_t newest_entry;
 };
 
-/* Take a line. Of an excerpt's own, only the form and the time are of interest. */
-int dbf_printk_line(struct dbf_printk *printk, struct dbf_source *source,
-		    const char *line, bool of_excerpt, struct dbf_error *err);
+/* Take the current line. Of an excerpt's own, only the form and the time count. */
+void dbf_printk_line(struct dbf_printk *printk, struct dbf_parser *parser,
+		     bool of_excerpt);
 
 enum dbf_printk_form dbf_printk_form(const char *line);
 
 /* After the last line. */
-int dbf_printk_end(struct dbf_printk *printk, struct dbf_source *source,
-		   struct dbf_error *err);
+void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser);
 
 /* A load() that warns of what was guessed or left out. */
 int dbf_printk_load(struct dbf_source *source, struct dbf_log *log,

@@ -3,6 +3,8 @@
 #ifndef DBF_TEXT_TREE_H
 #define DBF_TEXT_TREE_H
 
+#include <limits.h>
+
 #include "lib/model/source.h"
 
 #define DBF_TREE_NAME "s390dbf"
@@ -14,33 +16,39 @@ struct dbf_tree {
 	struct dbf_names *others;
 };
 
-/* Whether a file at @path shows that its directory is a log's. */
-bool dbf_tree_marks_log(const char *path);
+/* One that is cut short here is still too long for the kernel to take. */
+struct dbf_path {
+	char text[PATH_MAX + 1];
+};
 
-/* Whether it is "level" or "pages", which show that only together. */
-bool dbf_tree_is_control(const char *path);
+/* Set @path to @dir/@name, and return its text. */
+const char *dbf_join(struct dbf_path *path, const char *dir, const char *name);
+
+/* A directory is a log's if the signs of its files add up to DBF_LOG_SIGNS. */
+#define DBF_LOG_SIGNS 2
+unsigned int dbf_tree_signs(const char *path);
 
 /*
  * @name, or with "~2" and so on if @names has it already; then a note names
- * @place. The result lasts as long as @source, and is NULL without memory.
+ * @place. The result lasts as long as @source.
  */
 const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
 			    const char *name, const char *place);
 
-/* The log of the directory @dir, which is added the first time. */
+/* The log of the directory @dir, which is added the first time; or NULL. */
 struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
-			     const char *dir, struct dbf_error *err);
+			     const char *dir);
 
 /* Take in a file of the log's directory, and @text if it has been read. */
-int dbf_tree_add_file(struct dbf_log *log, const char *path,
-		      struct dbf_buf *text, struct dbf_error *err);
+void dbf_tree_add_file(struct dbf_log *log, const char *path,
+		       struct dbf_buf *text);
 
 /* A link in somebody else's tree may point at any file. */
 void dbf_tree_skip_link(struct dbf_source *source, const char *path);
 
 /* Add the logs at any depth below the directory @path. */
-int dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
-		  const char *path, struct dbf_error *err);
+void dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
+		   const char *path);
 
 void dbf_tree_free(struct dbf_tree *tree);
 

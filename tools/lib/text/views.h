@@ -6,11 +6,10 @@
 #include "lib/model/source.h"
 
 /*
- * Add the entries of one view to @store, or its lines if it lacks the default
- * header. A file that cannot be read is damage, not a failure.
+ * The entries of one view, or its lines if it lacks the default header. The
+ * caller frees them. A file that cannot be read is damage, not a failure.
  */
-int dbf_parse_view(struct dbf_log *log, struct dbf_view *view,
-		   struct dbf_store *store, struct dbf_error *err);
+struct dbf_store dbf_parse_view(struct dbf_log *log, struct dbf_view *view);
 
 /* A load() that gives each entry once, from the best view that shows it. */
 int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
