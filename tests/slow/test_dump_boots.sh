@@ -7,13 +7,16 @@
 . "$(dirname "$0")/../harness/lib.sh"
 
 # two_boots 'SECOND BOOT' [OPTION...]: the first boot's clock is a day ahead. It puts
-# its logs behind 150 MiB of other data, where the second will not overwrite them.
+# its logs behind 150 MiB of other data, where the second will not overwrite them. That
+# is in ramfs, whose pages cannot move and so come from the same free lists as dbf's.
+# The shell itself writes the last of it, to use up the pages that dd has left.
 two_boots() {
 	local second="$1"
 
 	shift
-	"$GUEST" -k "${KERNEL:-6.12}" --boots 2 --no-dbf --modules "$TOP/tests/guest/modules" \
-		--panic --allow 'Kernel panic' --dump elf:elf --dump raw:raw --dump flat:flat "$@" -c '
+	"$GUEST" -k "${KERNEL:-6.12}" --boots 2 --cpus 1 --no-dbf --panic --allow 'Kernel panic' \
+		--modules "$TOP/tests/guest/modules" \
+		--dump elf:elf --dump raw:raw --dump flat:flat "$@" -c '
 		log() {
 			insmod /modules/dbf.ko $DBF_PARAMS
 			insmod /modules/dbf_test.ko
@@ -22,7 +25,10 @@ two_boots() {
 		}
 		if [ $GUEST_BOOT = 1 ]; then
 			date -s "@$(($(date +%s) + 86400))" >/dev/null
-			dd if=/dev/zero of=/tmp/filler bs=1M count=150 2>/dev/null
+			mkdir /ram && mount -t ramfs none /ram
+			dd if=/dev/zero of=/ram/filler bs=1M count=150 2>/dev/null
+			sleep 1
+			printf %8000000s "" >/ram/rest
 			log first
 			reboot -f
 		fi
