@@ -4,20 +4,9 @@
 #
 # guest: --modules tests/guest/dev_dbg
 . "$(dirname "$0")/helpers.sh"
+. "$(dirname "$0")/dev_dbg/setup.sh"
 
 DRIVER=dbf_test_careless
-
-setup_file() { :; }
-
-setup() {
-	load_module $DRIVER
-	mark_kernel_log
-}
-
-teardown() {
-	unload $DRIVER dbf_test_neighbour dbf
-	load_dbf
-}
 
 speak() {
 	echo "$1" >/sys/module/$DRIVER/parameters/say
