@@ -71,6 +71,12 @@ test_incidents_come_back() {
 	assert_output <lines
 }
 
+test_gap_that_ends_a_log_stays_behind_its_entries() {
+	sed 2q "$LINES" >lines
+	json lines
+	assert_output <lines
+}
+
 test_no_break_space_in_a_message_stays() {
 	sed 's/ramp to/ramp\xc2\xa0to/' "$LINES" >lines
 	json lines
@@ -85,7 +91,8 @@ test_fields_become_text() {
 
 test_line_that_is_cut_or_makes_no_sense_is_damage() {
 	for edit in 's/ramp to.*/ramp>/' 's/"cpu":1/"cpu":-1/' 's/T04:10/T25:10/' 's/"level":3,//' \
-		's/"text":"ramp[^"]*"/"data":"4x"/'; do
+		's/"text":"ramp[^"]*"/"data":"4x"/' 's/"ramp[^"]*"/900/' 's/"ramp[^"]*"/[65,null]/' \
+		's/"ramp[^"]*"/[256]/'; do
 		sed "$edit" "$LINES" >lines
 		json lines
 		assert_error 3 'lines: line 1: '

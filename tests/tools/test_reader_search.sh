@@ -37,6 +37,21 @@ test_option_that_would_be_dropped_is_refused() {
 	done
 }
 
+test_filter_that_a_view_cannot_answer_is_an_error_also_if_it_is_named() {
+	mkdir a
+	entry 1 one >a/sprintf
+	for filter in --context=nmi --caller=probe; do
+		json a --view sprintf $filter
+		assert_error 1 "leave out ${filter%=*}"
+	done
+}
+
+test_exact_name_in_any_source_keeps_out_its_relatives_in_all() {
+	entry 1 exact >cio
+	entry 2 relative >cio_msg
+	assert_shows exact cio --from cio_msg cio
+}
+
 test_time_of_day_is_on_the_day_of_the_last_entry() {
 	assert_shows 'dead2041|giving up' "$PASTE" --since 22:20
 	assert_shows 'probe of port 1' "$PASTE" --since 9:00 --until 22:13:20.0001

@@ -14,7 +14,7 @@ static const char *keep_value(struct dbf_source *source,
 {
 	const char *value = dbf_keys_find(keys, key, NULL);
 
-	return value && *value ? dbf_keep(source, value, DBF_UTS_LEN) : NULL;
+	return value && *value ? dbf_keep(source, value, SIZE_MAX) : NULL;
 }
 
 static int64_t value_or_0(const struct dbf_buf *keys, const char *key)
@@ -24,36 +24,26 @@ static int64_t value_or_0(const struct dbf_buf *keys, const char *key)
 	return value == DBF_UNKNOWN ? 0 : value;
 }
 
-static void copy_value(char *to, size_t room, const struct dbf_buf *keys,
-		       const char *key)
-{
-	const char *value = dbf_keys_find(keys, key, NULL);
-
-	if (value)
-		memcpy(to, value, strnlen(value, room));
-}
-
 static void take_stop(struct dbf_source *source, const struct dbf_buf *keys)
 {
 	const char *ip = dbf_keys_find(keys, "stop_ip", NULL);
-	struct dbf_incident stop = {
-		.time = (uint64_t)value_or_0(keys, "stop_time"),
-		.monotonic = (uint64_t)value_or_0(keys, "stop_monotonic"),
-		.ip = ip ? strtoull(ip, NULL, 10) : 0,
-		.cpu = (uint32_t)dbf_keys_number(keys, "stop_cpu", 0,
-						 INT32_MAX),
-		.pid = (uint32_t)dbf_keys_number(keys, "stop_pid", 0,
-						 INT32_MAX),
-		.context = (uint32_t)dbf_keys_number(keys, "stop_context", 0,
-						     DBF_IN_NMI),
-	};
 
-	if (stop.monotonic)
-		stop.reason = (uint32_t)value_or_0(keys, "stop_reason");
-	copy_value(stop.task, sizeof(stop.task), keys, "stop_task");
-	copy_value(stop.symbol, sizeof(stop.symbol), keys, "stop_symbol");
-	copy_value(stop.words, sizeof(stop.words), keys, "stop_words");
-	dbf_set_stop(source, &stop, &source->error);
+	source->stop = (struct dbf_stop){
+		.reason = source->info.stop_reason,
+		.task = keep_value(source, keys, "stop_task"),
+		.symbol = keep_value(source, keys, "stop_symbol"),
+		.words = keep_value(source, keys, "stop_words"),
+		.time = source->info.stop_time,
+		.monotonic = value_or_0(keys, "stop_monotonic"),
+		.ip = ip ? strtoull(ip, NULL, 10) : 0,
+		.cpu = (int)dbf_keys_number(keys, "stop_cpu", 0, INT32_MAX),
+		.pid = (int)dbf_keys_number(keys, "stop_pid", 0, INT32_MAX),
+		.context = dbf_context_of((uint64_t)dbf_keys_number(
+			keys, "stop_context", 0, DBF_IN_NMI)),
+	};
+	source->info.stop = source->stop.reason && source->stop.monotonic ?
+				    &source->stop :
+				    NULL;
 }
 
 void dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys)

@@ -6,7 +6,8 @@
 
 struct dbf_cursor {
 	int64_t time; /* of the record at @next */
-	const char *next, *end;
+	const struct dbf_store *store;
+	const struct dbf_entry *next;
 	uint32_t order, owner;
 };
 
@@ -46,17 +47,15 @@ static void sift_down(struct dbf_merge *merge, struct dbf_cursor cursor)
 int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
 		  size_t owner, struct dbf_error *err)
 {
-	for (size_t i = 0; i < store->nr_runs; i++) {
-		size_t end = i + 1 < store->nr_runs ? store->runs[i + 1] :
-						      store->bytes.size;
-		struct dbf_cursor cursor = {
-			.next = store->bytes.data + store->runs[i],
-			.end = store->bytes.data + end,
-			.order = (uint32_t)merge->count,
-			.owner = (uint32_t)owner,
-		};
+	const struct dbf_entry *entry = dbf_store_at(store, 0);
 
-		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
+	for (; entry; entry = dbf_store_next(store, entry)) {
+		struct dbf_cursor cursor = { entry->time, store, entry,
+					     (uint32_t)merge->count,
+					     (uint32_t)owner };
+
+		if (!entry->starts_run)
+			continue;
 		if (!dbf_append(merge->heap, merge->count, merge->room, cursor))
 			return dbf_fail_memory(err);
 		sift_up(merge, cursor);
@@ -71,13 +70,11 @@ bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
 	if (!merge->count)
 		return false;
 	cursor = merge->heap[0];
-	*pick = (struct dbf_pick){
-		.entry = (const struct dbf_entry *)cursor.next,
-		.owner = cursor.owner,
-	};
-	cursor.next += dbf_entry_space(pick->entry->size);
-	if (cursor.next < cursor.end)
-		cursor.time = ((const struct dbf_entry *)cursor.next)->time;
+	*pick = (struct dbf_pick){ .entry = cursor.next,
+				   .owner = cursor.owner };
+	cursor.next = dbf_store_next(cursor.store, cursor.next);
+	if (cursor.next && !cursor.next->starts_run)
+		cursor.time = cursor.next->time;
 	else
 		cursor = merge->heap[--merge->count];
 	sift_down(merge, cursor);

@@ -2,8 +2,6 @@
 /* Records in memory. */
 #include "lib/model/store.h"
 
-#include <stdlib.h>
-
 static bool continues_run(const struct dbf_store *store,
 			  const struct dbf_entry *entry)
 {
@@ -15,15 +13,6 @@ static bool continues_run(const struct dbf_store *store,
 		return entry->kind != DBF_RECORD_GAP &&
 		       entry->time >= last->time;
 	return entry->area == last->area || last->area == DBF_NO_AREA;
-}
-
-static int start_run(struct dbf_store *store, struct dbf_error *err)
-{
-	if (!dbf_append(store->runs, store->nr_runs, store->runs_room,
-			store->bytes.size))
-		return dbf_fail_memory(err);
-	store->open_gaps = 0;
-	return 0;
 }
 
 /* A gap takes the time of the entry behind it, to be shown just before that. */
@@ -48,16 +37,18 @@ int dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
 {
 	size_t space = dbf_entry_space(entry->size);
 	char *to = dbf_buf_reserve(&store->bytes, space);
+	bool starts_run = !continues_run(store, entry);
 
 	if (!to)
 		return dbf_fail_memory(err);
-	if (!continues_run(store, entry) && start_run(store, err))
-		return -1;
+	if (starts_run)
+		store->open_gaps = 0;
 	if (entry->kind == DBF_RECORD_GAP)
 		store->open_gaps += space;
 	else if (store->open_gaps)
 		close_gaps(store, entry);
 	memcpy(to, entry, sizeof(*entry));
+	((struct dbf_entry *)to)->starts_run = starts_run;
 	if (entry->size)
 		memcpy(to + sizeof(*entry), data, entry->size);
 	to[sizeof(*entry) + entry->size] = '\0';
@@ -83,9 +74,11 @@ int dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
 		.size = sizeof(gap),
 	};
 
-	if (last && continues_run(store, &entry)) {
+	if (last && (store->by_time || continues_run(store, &entry))) {
 		entry.time = last->time;
 		entry.clock = last->clock;
+	}
+	if (last && continues_run(store, &entry)) {
 		gap.after = store->open_gaps ? dbf_entry_gap(last).after :
 					       last->time;
 		if (store->open_gaps && last->loss == loss &&
@@ -118,7 +111,6 @@ int dbf_store_extend(struct dbf_store *store, const void *data, size_t size,
 void dbf_store_free(struct dbf_store *store)
 {
 	dbf_buf_free(&store->bytes);
-	free(store->runs);
 	*store = (struct dbf_store){ .by_time = store->by_time };
 }
 

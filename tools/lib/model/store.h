@@ -28,6 +28,7 @@ struct dbf_entry {
 		uint8_t loss; /* of a gap */
 	};
 	bool exception : 1, cut : 1, newline : 1;
+	bool starts_run : 1; /* the store sets this */
 	bool has_text : 1; /* see overlay.h */
 };
 
@@ -45,8 +46,6 @@ struct dbf_gap {
 /* Starts as all zeros. */
 struct dbf_store {
 	struct dbf_buf bytes;
-	size_t *runs; /* where each starts in @bytes */
-	size_t nr_runs, runs_room;
 	size_t last; /* where the last record starts */
 	size_t open_gaps; /* how many bytes of gaps end the last run */
 	/*

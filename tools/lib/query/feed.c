@@ -41,7 +41,7 @@ static void keep_unseen(struct dbf_feed *feed, struct dbf_source *source)
 	for (size_t i = 0; i < areas.count; i++)
 		if (!areas.items[i].count &&
 		    dbf_lookup(&follow->areas, areas.items[i].number, ""))
-			dbf_store_gap(&unseen,
+			dbf_store_gap(&feed->context,
 				      (unsigned int)areas.items[i].number,
 				      DBF_UNKNOWN, DBF_LOSS_UNKNOWN,
 				      &source->error);

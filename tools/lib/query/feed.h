@@ -12,7 +12,7 @@ struct dbf_feed {
 	enum dbf_rendering rendering;
 	const struct dbf_store *records; /* the log's own, or else @store */
 	struct dbf_store store;
-	/* A follower's entries from earlier passes that it has not shown. */
+	/* What goes before them for a follower: entries not yet shown, and laps. */
 	struct dbf_store context;
 	/* For the window: how many more entries a match asks for, if it has come. */
 	int64_t wanted;

@@ -5,56 +5,10 @@
 #include "lib/model/render.h"
 #include "util/times.h"
 
-void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query)
-{
-	*filter = (struct dbf_filter){
-		.query = query,
-		.since = query->since,
-		.until = query->until,
-		.takes_all =
-			!query->since.kind && !query->until.kind &&
-			query->level == DBF_UNSET && query->cpu == DBF_UNSET &&
-			query->area == DBF_UNSET && query->pid == DBF_UNSET &&
-			!query->contexts && !query->callers.count &&
-			!query->where && !query->grep,
-	};
-}
-
-static bool is_settled(const struct dbf_bound *bound)
-{
-	return bound->kind == DBF_BOUND_NONE || bound->kind == DBF_BOUND_WALL ||
-	       bound->kind == DBF_BOUND_ORDER;
-}
-
 /* Times come from files, so their sums may wrap. */
 static int64_t add(int64_t time, uint64_t offset)
 {
 	return (int64_t)((uint64_t)time + offset);
-}
-
-static void settle(struct dbf_bound *bound, bool local, int64_t last,
-		   int64_t today)
-{
-	if (bound->kind == DBF_BOUND_AGO)
-		*bound =
-			(struct dbf_bound){ DBF_BOUND_ORDER,
-					    add(last, -(uint64_t)bound->time) };
-	if (bound->kind == DBF_BOUND_DAY)
-		today = dbf_now();
-	if (bound->kind == DBF_BOUND_TIME_OF_DAY ||
-	    bound->kind == DBF_BOUND_DAY) {
-		if (local)
-			today = add(today, (uint64_t)(dbf_local_offset(today) *
-						      DBF_SECOND));
-		*bound = (struct dbf_bound){ DBF_BOUND_DATE,
-					     add(today - today % DBF_DAY,
-						 (uint64_t)bound->time) };
-	}
-	if (bound->kind == DBF_BOUND_DATE)
-		*bound = (struct dbf_bound){
-			DBF_BOUND_WALL,
-			local ? dbf_from_local(bound->time) : bound->time
-		};
 }
 
 /* The order and the wall time of the last entry stay as they are if there is none. */
@@ -79,25 +33,6 @@ static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 	}
 }
 
-void dbf_filter_settle(struct dbf_filter *filter,
-		       const struct dbf_source *source,
-		       const struct dbf_feeds *feeds)
-{
-	int64_t order = 0, today = 0;
-
-	if (is_settled(&filter->since) && is_settled(&filter->until))
-		return;
-	/* The module's last word is its answer to this reader. */
-	if (source->info.running)
-		order = today = source->info.alive_time ?
-					source->info.alive_time :
-					dbf_now();
-	else
-		find_last(feeds, &order, &today);
-	settle(&filter->since, filter->query->local, order, today);
-	settle(&filter->until, filter->query->local, order, today);
-}
-
 static int check_dmesg(const struct dbf_source *source,
 		       const struct dbf_feeds *feeds, struct dbf_error *err)
 {
@@ -119,52 +54,73 @@ static int check_headers(const struct dbf_query *query,
 			 const struct dbf_source *source,
 			 const struct dbf_feeds *feeds, struct dbf_error *err)
 {
-	bool entries = false, contexts = false, pids = false, symbols = false;
-	const char *lack = NULL;
+	bool contexts = !query->contexts, symbols = !query->callers.count;
+	bool pids = query->pid == DBF_UNSET, entries = false;
 
-	for (size_t i = 0; i < feeds->count; i++) {
-		const struct dbf_log_state *state =
-			dbf_log_state(feeds->at[i].log);
-		const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
+	for (const struct dbf_feed *feed = feeds->at;
+	     feed < feeds->at + feeds->count; feed++) {
+		const struct dbf_names *callers =
+			&dbf_log_state(feed->log)->source->callers;
+		const struct dbf_entry *entry = dbf_store_at(feed->records, 0);
 
-		pids |= feeds->at[i].log->has_pid;
-		for (; entry && !(contexts && symbols) &&
-		       !feeds->at[i].log->kernel;
-		     entry = dbf_store_next(&state->store, entry)) {
+		pids |= feed->log->has_pid;
+		for (; entry && !(contexts && symbols) && !feed->log->kernel;
+		     entry = dbf_store_next(feed->records, entry)) {
 			if (!dbf_entry_is_timed(entry))
 				continue;
 			entries = true;
 			contexts |= entry->context;
-			symbols |=
-				state->source->callers.items[entry->caller].size;
+			symbols |= callers->items[entry->caller].size;
 		}
 	}
-	if (query->contexts && entries && !contexts)
-		lack = "the context of their entries (leave out --context)";
-	if (query->callers.count && entries && !symbols)
-		lack = "their callers' names (leave out --caller)";
-	if (query->pid != DBF_UNSET && !pids)
-		lack = "pids, which a driver asks for with DBF_PID (leave out --pid)";
-	if (!lack)
+	if (pids && (!entries || (contexts && symbols)))
 		return 0;
-	return dbf_fail(err, "%s: the chosen logs do not tell %s",
-			source->info.name, lack);
+	return dbf_fail(
+		err, "%s: the chosen logs do not tell %s", source->info.name,
+		!pids ? "pids, which a driver asks for with DBF_PID (leave out --pid)" :
+		!symbols ?
+			"their callers' names (leave out --caller)" :
+			"the context of their entries (leave out --context)");
 }
 
-int dbf_filter_check(const struct dbf_query *query,
-		     const struct dbf_source *source,
-		     const struct dbf_feeds *feeds, struct dbf_error *err)
+int dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query,
+		    const struct dbf_source *source,
+		    const struct dbf_feeds *feeds, struct dbf_error *err)
 {
+	int64_t order = 0, wall = 0;
+
 	if (query->dmesg && check_dmesg(source, feeds, err))
 		return -1;
-	/* The log that is meant may be still to come. */
-	if (dbf_source_grows(source))
-		return 0;
-	if ((query->contexts || query->callers.count ||
-	     query->pid != DBF_UNSET) &&
-	    check_headers(query, source, feeds, err))
+	/* For a follower, the log that is meant may be still to come. */
+	if (!dbf_source_grows(source) &&
+	    (check_headers(query, source, feeds, err) ||
+	     dbf_where_check(query->where, feeds, err)))
 		return -1;
-	return dbf_where_check(query->where, feeds, err);
+	if (query->grep && dbf_compile_grep(&filter->grep, query->grep,
+					    query->ignore_case, err))
+		return -1;
+	filter->query = query;
+	/* The module's last word is its answer to this reader. */
+	if (source->info.running)
+		order = wall = source->info.alive_time ?
+				       source->info.alive_time :
+				       dbf_now();
+	else if (query->since || query->until)
+		find_last(feeds, &order, &wall);
+	if (query->since)
+		dbf_parse_bound(&filter->since, query->since, query->local,
+				order, wall);
+	if (query->until)
+		dbf_parse_bound(&filter->until, query->until, query->local,
+				order, wall);
+	return 0;
+}
+
+void dbf_filter_free(struct dbf_filter *filter)
+{
+	if (filter->query && filter->query->grep)
+		regfree(&filter->grep);
+	dbf_buf_free(&filter->searched);
 }
 
 /* @time is comparable with that of @entry, and may be an extreme. */
@@ -172,8 +128,7 @@ static int64_t on_scale_of(const struct dbf_bound *bound,
 			   const struct dbf_log *log,
 			   const struct dbf_entry *entry, int64_t time)
 {
-	if (bound->kind != DBF_BOUND_WALL || time == INT64_MIN ||
-	    time == INT64_MAX)
+	if (!bound->is_wall || time == INT64_MIN || time == INT64_MAX)
 		return time;
 	return add(time, dbf_wall_offset(log, entry));
 }
@@ -184,9 +139,9 @@ static bool is_in_time(const struct dbf_filter *filter,
 {
 	const struct dbf_bound *since = &filter->since, *until = &filter->until;
 
-	return (!since->kind ||
+	return (!filter->query->since ||
 		on_scale_of(since, log, entry, end) >= since->time) &&
-	       (!until->kind ||
+	       (!filter->query->until ||
 		on_scale_of(until, log, entry, start) <= until->time);
 }
 
@@ -245,7 +200,7 @@ static int grep(struct dbf_filter *filter, const struct dbf_record *record,
 		size = filter->searched.size;
 	}
 	for (size_t at = 0; !found && at <= size; at += strlen(text + at) + 1)
-		found = !regexec(filter->query->grep, text + at, 0, NULL, 0);
+		found = !regexec(&filter->grep, text + at, 0, NULL, 0);
 	return found != filter->query->invert;
 }
 

@@ -5,24 +5,22 @@
 
 #include "lib/query/feed.h"
 
+/* Starts as all zeros. */
 struct dbf_filter {
 	const struct dbf_query *query;
 	struct dbf_bound since, until;
-	struct dbf_buf searched; /* for the user to free */
-	bool takes_all; /* there is no need to ask */
+	regex_t grep;
+	struct dbf_buf searched;
 };
 
-void dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query);
-
-/* Work out the bounds in time, which may go by the last entry of the first @feeds. */
-void dbf_filter_settle(struct dbf_filter *filter,
-		       const struct dbf_source *source,
-		       const struct dbf_feeds *feeds);
-
-/* A filter that none of the @feeds can answer would look like an empty result. */
-int dbf_filter_check(const struct dbf_query *query,
-		     const struct dbf_source *source,
-		     const struct dbf_feeds *feeds, struct dbf_error *err);
+/*
+ * The bounds in time may go by the last entry of the @feeds. Fails if none of those
+ * can answer the query, which would look like an empty result.
+ */
+int dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query,
+		    const struct dbf_source *source,
+		    const struct dbf_feeds *feeds, struct dbf_error *err);
+void dbf_filter_free(struct dbf_filter *filter);
 
 /* By its header: time, level, CPU, area, context, pid and caller. */
 bool dbf_filter_admits(const struct dbf_filter *filter,

@@ -35,13 +35,6 @@ struct dbf_query *dbf_query_new(struct dbf_error *err)
 	return query;
 }
 
-static void free_regex(regex_t *regex)
-{
-	if (regex)
-		regfree(regex);
-	free(regex);
-}
-
 void dbf_query_free(struct dbf_query *query)
 {
 	if (!query)
@@ -50,9 +43,10 @@ void dbf_query_free(struct dbf_query *query)
 	dbf_names_free(&query->callers);
 	dbf_where_free(query->where);
 	free(query->view);
-	free(query->pattern);
+	free(query->grep);
+	free(query->since);
+	free(query->until);
 	free(query->position);
-	free_regex(query->grep);
 	free(query);
 }
 
@@ -70,90 +64,94 @@ static int set_count(int64_t *field, int64_t max, const char *key,
 	return 0;
 }
 
-static bool parse_bound(const char *value, struct dbf_bound *bound)
+/* Times come from files, so their sums may wrap. */
+static uint64_t midnight_before(int64_t time, bool local)
 {
-	int size = (int)strnlen(value, 64);
-	char text[96];
-
-	if (!strcmp(value, "now")) {
-		*bound = (struct dbf_bound){ DBF_BOUND_WALL, dbf_now() };
-		return true;
-	}
-	if (!strcmp(value, "today") || !strcmp(value, "yesterday")) {
-		*bound = (struct dbf_bound){ DBF_BOUND_DAY,
-					     *value == 't' ? 0 : -DBF_DAY };
-		return true;
-	}
-	/* Only a date that names no zone can be given one. */
-	snprintf(text, sizeof(text), "%.*s UTC", size, value);
-	bound->kind = DBF_BOUND_DATE;
-	if (size < 64 && dbf_parse_time(text, &bound->time))
-		return true;
-	bound->kind = DBF_BOUND_WALL;
-	if (dbf_parse_time(value, &bound->time))
-		return true;
-	snprintf(text, sizeof(text), "1970-01-01T%s%.*s UTC",
-		 size > 1 && value[1] == ':' ? "0" : "", size, value);
-	bound->kind = DBF_BOUND_TIME_OF_DAY;
-	if (size < 64 && dbf_parse_time(text, &bound->time))
-		return true;
-	/* journalctl's "-5min" and "5min ago" are in people's fingers. */
-	if (size > 4 && !strcmp(value + size - 4, " ago"))
-		size -= 4;
-	snprintf(text, sizeof(text), "%.*s", size, value);
-	bound->kind = DBF_BOUND_AGO;
-	return size < 64 &&
-	       dbf_parse_duration(text + (*value == '-'), &bound->time);
+	if (local)
+		time = (int64_t)((uint64_t)time +
+				 (uint64_t)(dbf_local_offset(time) *
+					    DBF_SECOND));
+	return (uint64_t)(time - time % DBF_DAY);
 }
 
-static int set_bound(struct dbf_bound *bound, const char *key,
-		     const char *value, struct dbf_error *err)
+bool dbf_parse_bound(struct dbf_bound *bound, const char *value, bool local,
+		     int64_t order, int64_t wall)
 {
-	struct dbf_bound parsed;
+	char date[96], of_day[96], span[96];
+	int size = (int)strnlen(value, 64);
+	int64_t time = 0;
 
-	if (!parse_bound(value, &parsed))
+	/* Only a time that names no zone can be given one. */
+	snprintf(date, sizeof(date), "%.*s UTC", size, value);
+	snprintf(of_day, sizeof(of_day), "1970-01-01T%s%.*s UTC",
+		 size > 1 && value[1] == ':' ? "0" : "", size, value);
+	/* journalctl's "-5min" and "5min ago" are in people's fingers. */
+	snprintf(span, sizeof(span), "%.*s",
+		 size > 4 && !strcmp(value + size - 4, " ago") ? size - 4 :
+								 size,
+		 value);
+	*bound = (struct dbf_bound){ dbf_now(), true };
+	if (value[size] || !strcmp(value, "now"))
+		return !value[size];
+	if (!strcmp(value, "today") || !strcmp(value, "yesterday")) {
+		time = (int64_t)midnight_before(bound->time, local) -
+		       (*value == 'y') * DBF_DAY;
+	} else if (dbf_parse_time(of_day, &time)) {
+		time = (int64_t)(midnight_before(wall, local) + (uint64_t)time);
+	} else if (!dbf_parse_time(date, &time)) {
+		if (dbf_parse_time(value, &bound->time))
+			return true;
+		if (!dbf_parse_duration(span + (*span == '-'), &time))
+			return false;
+		*bound = (struct dbf_bound){
+			(int64_t)((uint64_t)order - (uint64_t)time), false
+		};
+		return true;
+	}
+	bound->time = local ? dbf_from_local(time) : time;
+	return true;
+}
+
+int dbf_compile_grep(regex_t *regex, const char *pattern, bool ignore_case,
+		     struct dbf_error *err)
+{
+	int ret = regcomp(regex, pattern,
+			  REG_EXTENDED | REG_NOSUB | REG_NEWLINE |
+				  (ignore_case ? REG_ICASE : 0));
+	char cause[128];
+
+	if (!ret)
+		return 0;
+	regerror(ret, regex, cause, sizeof(cause));
+	return dbf_fail_as(
+		err, DBF_ERR_USAGE,
+		"grep: '%s' is not an extended regular expression: %s", pattern,
+		cause);
+}
+
+/* What a text means depends on other keys and on the source, so it is only checked. */
+static int set_text(char **field, const char *key, const char *value,
+		    struct dbf_error *err)
+{
+	struct dbf_bound bound;
+	regex_t regex;
+
+	if ((!strcmp(key, "since") || !strcmp(key, "until")) &&
+	    !dbf_parse_bound(&bound, value, false, 0, 0))
 		return dbf_fail_as(
 			err, DBF_ERR_USAGE,
 			"%s: '%s' is not a time like 2024-02-12T10:15:33Z, 10:15, yesterday, 1707732933 or 5min",
 			key, value);
-	*bound = parsed;
-	return 0;
-}
-
-static int set_string(char **field, const char *value, struct dbf_error *err)
-{
-	char *copy = strdup(value);
-
-	if (!copy)
-		return dbf_fail_memory(err);
-	free(*field);
-	*field = copy;
-	return 0;
-}
-
-static int set_grep(struct dbf_query *query, const char *value,
-		    struct dbf_error *err)
-{
-	regex_t *regex = malloc(sizeof(*regex));
-	char cause[128];
-	int ret;
-
-	if (!regex)
-		return dbf_fail_memory(err);
-	ret = regcomp(regex, value,
-		      REG_EXTENDED | REG_NOSUB | REG_NEWLINE |
-			      (query->ignore_case ? REG_ICASE : 0));
-	if (ret) {
-		regerror(ret, regex, cause, sizeof(cause));
-		free(regex);
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"grep: '%s' is not an extended regular expression: %s",
-			value, cause);
+	if (!strcmp(key, "position") && dbf_position_check(value, err))
+		return -1;
+	if (!strcmp(key, "grep")) {
+		if (dbf_compile_grep(&regex, value, false, err))
+			return -1;
+		regfree(&regex);
 	}
-	free_regex(query->grep);
-	query->grep = regex;
-	return set_string(&query->pattern, value, err);
+	free(*field);
+	*field = strdup(value);
+	return *field ? 0 : dbf_fail_memory(err);
 }
 
 static int add_context(struct dbf_query *query, const char *value,
@@ -185,19 +183,6 @@ static int add_glob(struct dbf_names *globs, const char *key, const char *value,
 	return 0;
 }
 
-static int set_flag(struct dbf_query *query, bool *flag, const char *key,
-		    const char *value, struct dbf_error *err)
-{
-	int64_t count;
-
-	if (set_count(&count, 1, key, value, err))
-		return -1;
-	*flag = count;
-	if (flag == &query->ignore_case && query->pattern)
-		return set_grep(query, query->pattern, err);
-	return 0;
-}
-
 int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		  struct dbf_error *err)
 {
@@ -226,18 +211,31 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		{ "reverse", &query->reverse },
 		{ "incidents", &query->incidents },
 	};
+	const struct {
+		const char *key;
+		char **field;
+	} texts[] = {
+		{ "view", &query->view },	  { "grep", &query->grep },
+		{ "since", &query->since },	  { "until", &query->until },
+		{ "position", &query->position },
+	};
+	int64_t on;
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
 		if (!strcmp(key, counts[i].key))
 			return set_count(counts[i].field, counts[i].max, key,
 					 value, err);
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-		if (!strcmp(key, flags[i].key))
-			return set_flag(query, flags[i].field, key, value, err);
-	if (!strcmp(key, "position"))
-		return dbf_position_check(value, err) ?
-			       -1 :
-			       set_string(&query->position, value, err);
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (strcmp(key, flags[i].key) != 0)
+			continue;
+		if (set_count(&on, 1, key, value, err))
+			return -1;
+		*flags[i].field = on;
+		return 0;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		if (!strcmp(key, texts[i].key))
+			return set_text(texts[i].field, key, value, err);
 	if (!strcmp(key, "log") || !strcmp(key, "name"))
 		return add_glob(&query->globs, key, value, err);
 	if (!strcmp(key, "caller"))
@@ -246,14 +244,6 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 		return add_context(query, value, err);
 	if (!strcmp(key, "where"))
 		return dbf_where_add(&query->where, value, err);
-	if (!strcmp(key, "view"))
-		return set_string(&query->view, value, err);
-	if (!strcmp(key, "grep"))
-		return set_grep(query, value, err);
-	if (!strcmp(key, "since"))
-		return set_bound(&query->since, key, value, err);
-	if (!strcmp(key, "until"))
-		return set_bound(&query->until, key, value, err);
 	return dbf_fail_as(err, DBF_ERR_USAGE, "a query has no key '%s'", key);
 }
 
@@ -301,6 +291,8 @@ static bool chooses_name(const struct dbf_name *glob,
 		return false;
 	if (name[at] != '_')
 		return !name[at] || name[at] == '-';
+	if (source->merged)
+		source = source->merged;
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
 		if (!strcmp(log->name, glob->text))
 			return false;

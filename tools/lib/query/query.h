@@ -10,25 +10,15 @@
 #define DBF_UNSET (-1)
 
 struct dbf_bound {
-	enum {
-		DBF_BOUND_NONE,
-		DBF_BOUND_WALL,
-		DBF_BOUND_DATE, /* a wall time that named no zone, as if in UTC */
-		DBF_BOUND_TIME_OF_DAY, /* since midnight */
-		DBF_BOUND_DAY, /* since today's midnight, whatever the source */
-		DBF_BOUND_AGO, /* how long before now, or a copy's last entry */
-		DBF_BOUND_ORDER, /* comparable with dbf_entry.time */
-	} kind;
 	int64_t time;
+	bool is_wall; /* else it is comparable with dbf_entry.time */
 };
 
 struct dbf_query {
 	struct dbf_names globs; /* with 1 as the number, from the key "name" */
 	struct dbf_names callers;
-	char *view, *pattern, *position;
-	regex_t *grep;
+	char *view, *grep, *since, *until, *position;
 	struct dbf_condition *where;
-	struct dbf_bound since, until;
 	unsigned int contexts; /* a bit for each enum dbf_context; 0 for all */
 	/* Each may be DBF_UNSET. */
 	int64_t level, cpu, area, pid, tail, exceptions, before, after;
@@ -36,6 +26,13 @@ struct dbf_query {
 };
 
 extern const struct dbf_query dbf_query_all;
+
+/* A span counts back from @order, and a time of day is on the day of @wall. */
+bool dbf_parse_bound(struct dbf_bound *bound, const char *value, bool local,
+		     int64_t order, int64_t wall);
+
+int dbf_compile_grep(regex_t *regex, const char *pattern, bool ignore_case,
+		     struct dbf_error *err);
 
 bool dbf_query_chooses(const struct dbf_query *query,
 		       const struct dbf_log *log);

@@ -56,8 +56,7 @@ static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
 		int match;
 
 		dbf_watch_merged(&reader->watch, log, pick->entry);
-		if (!reader->filter.takes_all &&
-		    !dbf_filter_admits(&reader->filter, log, pick->entry))
+		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
 		if (unpack(reader, *pick, err))
 			return -1;
@@ -96,7 +95,10 @@ static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
 		    dbf_merge_add(&reader->merge, feed->records, i, err))
 			return -1;
 	}
-	dbf_filter_settle(&reader->filter, reader->source, &reader->feeds);
+	if (!reader->filter.query &&
+	    dbf_filter_init(&reader->filter, reader->query, reader->source,
+			    &reader->feeds, err))
+		return -1;
 	return look_ahead(reader, err);
 }
 
@@ -154,14 +156,12 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 	}
 	reader->source = source;
 	reader->query = query;
-	dbf_filter_init(&reader->filter, query);
 	reader->window = (struct dbf_window){
 		.query = query,
 		.feeds = &reader->feeds,
 		.tail = query->tail,
 	};
-	if (!start_pass(reader, err) &&
-	    !dbf_filter_check(query, source, &reader->feeds, err))
+	if (!start_pass(reader, err))
 		return reader;
 	dbf_reader_free(reader);
 	return NULL;
@@ -223,6 +223,6 @@ void dbf_reader_free(struct dbf_reader *reader)
 	free(reader->window.picks);
 	dbf_buf_free(&reader->rendered);
 	dbf_decoder_free(&reader->decoder);
-	dbf_buf_free(&reader->filter.searched);
+	dbf_filter_free(&reader->filter);
 	free(reader);
 }

@@ -57,7 +57,7 @@ static int stand_in(const struct dbf_filter *filter, const struct dbf_log *log,
 			dbf_store_add(&copy->store, entry,
 				      dbf_entry_data(entry),
 				      &real->source->error);
-	if (!filter->takes_all) {
+	if (filter->query->since || filter->query->until) {
 		copy->views = calloc(real->nr_views + 1, sizeof(*copy->views));
 		dbf_allocated(real->source, copy->views);
 		for (size_t i = 0; copy->views && i < real->nr_views; i++)
@@ -67,13 +67,12 @@ static int stand_in(const struct dbf_filter *filter, const struct dbf_log *log,
 	return dbf_take_error(real->source, err);
 }
 
-static void free_stand_in(const struct dbf_filter *filter,
-			  struct dbf_log_state *copy)
+static void free_stand_in(struct dbf_log_state *copy, const struct dbf_log *log)
 {
 	dbf_store_free(&copy->store);
-	if (filter->takes_all || !copy->views)
+	if (copy->views == dbf_log_state(log)->views)
 		return;
-	for (size_t i = 0; i < copy->nr_views; i++)
+	for (size_t i = 0; copy->views && i < copy->nr_views; i++)
 		dbf_buf_free(&copy->views[i].text);
 	free(copy->views);
 }
@@ -102,7 +101,7 @@ static int save_feeds(const struct dbf_source *source,
 	if (!ret)
 		ret = dbf_save(&part, out, err);
 	while (count--)
-		free_stand_in(filter, &copies[count]);
+		free_stand_in(&copies[count], feeds->at[count].log);
 	free(copies);
 	free(logs);
 	return ret;
@@ -113,25 +112,24 @@ int dbf_save_query(struct dbf_source *source, const struct dbf_query *query,
 {
 	struct dbf_query own = *query;
 	struct dbf_feeds feeds = { 0 };
-	struct dbf_filter filter;
+	struct dbf_filter filter = { 0 };
 	int ret;
 
-	own.since.kind = own.until.kind = DBF_BOUND_NONE;
-	dbf_filter_init(&filter, &own);
-	if (!filter.takes_all || query->view || query->tail != DBF_UNSET ||
-	    query->exceptions != DBF_UNSET || query->position)
+	if (own.level != DBF_UNSET || own.cpu != DBF_UNSET ||
+	    own.area != DBF_UNSET || own.pid != DBF_UNSET ||
+	    own.tail != DBF_UNSET || own.exceptions != DBF_UNSET ||
+	    own.contexts || own.callers.count || own.where || own.grep ||
+	    own.view || own.position)
 		return dbf_fail_as(
 			err, DBF_ERR_USAGE,
 			"a saved file can be narrowed only by log and by time");
-	own = *query;
 	own.incidents = true;
-	dbf_filter_init(&filter, &own);
 	ret = dbf_query_check_globs(&own, source, err) ||
 	      dbf_feeds_fill(&feeds, source, &own, err);
-	if (!ret) {
-		dbf_filter_settle(&filter, source, &feeds);
-		ret = save_feeds(source, &filter, &feeds, out, err);
-	}
+	/* A source without the kernel's messages can be saved all the same. */
+	own.dmesg = false;
+	ret = ret || dbf_filter_init(&filter, &own, source, &feeds, err) ||
+	      save_feeds(source, &filter, &feeds, out, err);
 	dbf_feeds_free(&feeds);
-	return ret ? -1 : 0;
+	return -ret;
 }

@@ -63,17 +63,26 @@ static int64_t take_time(struct object *object)
 }
 
 /* The journal gives a text with control characters as an array of bytes. */
-static void add_text(struct dbf_buf *to, json_object *value)
+static void add_text(struct object *object, json_object *value)
 {
-	if (!json_object_is_type(value, json_type_array)) {
+	struct dbf_buf *to = &object->parser->bytes;
+
+	if (json_object_is_type(value, json_type_string))
 		dbf_buf_add(to, json_object_get_string(value),
 			    (size_t)json_object_get_string_len(value));
-		return;
+	else if (value && !json_object_is_type(value, json_type_array))
+		object->bad = "text";
+	for (size_t i = 0; json_object_is_type(value, json_type_array) &&
+			   i < json_object_array_length(value);
+	     i++) {
+		const char *text = json_object_get_string(
+			json_object_array_get_idx(value, i));
+		uint64_t byte = 0;
+
+		if (!text || !dbf_parse_count(text, UINT8_MAX, &byte))
+			object->bad = "text";
+		dbf_buf_printf(to, "%c", (int)byte);
 	}
-	for (size_t i = 0; i < json_object_array_length(value); i++)
-		dbf_buf_printf(to, "%c",
-			       json_object_get_int(
-				       json_object_array_get_idx(value, i)));
 }
 
 /* Their description is not there, so fields become text, as in their view. */
@@ -98,7 +107,7 @@ static void take_content(struct object *object, struct dbf_buf *bytes,
 	if (member(object, "fields")) {
 		add_fields(bytes, string(object, "fields"));
 	} else if (member(object, "text")) {
-		add_text(bytes, member(object, "text"));
+		add_text(object, member(object, "text"));
 	} else {
 		for (; hex && (byte = dbf_hex_byte(hex)) >= 0; hex += 2)
 			dbf_buf_printf(bytes, "%c", byte);
@@ -191,12 +200,12 @@ static void add_incident(struct object *object, const char *count)
 	struct dbf_record record = { .time = take_time(object) };
 
 	dbf_buf_printf(text, "%s %s\n", count, string(object, "kind"));
-	add_text(text, member(object, "cause"));
+	add_text(object, member(object, "cause"));
 	for (size_t i = 0; json_object_is_type(logs, json_type_array) &&
 			   i < json_object_array_length(logs);
 	     i++) {
 		dbf_buf_printf(text, "\n0 ");
-		add_text(text, json_object_array_get_idx(logs, i));
+		add_text(object, json_object_array_get_idx(logs, i));
 	}
 	json_object_put(logs);
 	append(object,

@@ -87,6 +87,8 @@ struct dbf_store dbf_parse_view(struct dbf_log *log, struct dbf_view *view)
 	    !(cause.errnum == EIO && source->following))
 		dbf_damage(source, "%s", cause.text);
 	view->noted = true;
+	if (source->error.code)
+		dbf_store_free(&store);
 	dbf_parser_free(&parser);
 	dbf_input_close(parser.lines.in);
 	return store;
