@@ -6,7 +6,7 @@
 #include <linux/netdevice.h>
 
 #include "dev_dbg.h"
-#include "log/event.h"
+#include "log/log.h"
 #include "message/dictionary.h"
 #include "message/names.h"
 #include "preset.h"
@@ -79,10 +79,8 @@ notrace void dbf_debug_vmessage(debug_info_t *id, const struct _ddebug *site,
 		.address = (unsigned long)site + !!name,
 		.format = fmt,
 		.name = name,
-		.owner = owner,
+		.tag = DBF_TAG(owner, DBF_DBG_LEVEL, DBF_TAG_DEBUG),
 		.descriptor = site,
-		.level = DBF_DBG_LEVEL,
-		.is_debug = true,
 		/* The compiler has put it into the descriptor. */
 		.has_constant_format = true,
 	};
@@ -95,13 +93,12 @@ void dbf_debug_complain(debug_info_t *id, unsigned long tag, unsigned long ip,
 			const char *printk_level, const struct device *dev,
 			struct va_format *message)
 {
-	struct dbf_call call = dbf_call_of(tag, ip, message->fmt);
+	struct dbf_call call = { ip, tag | DBF_TAG_EXCEPTION, message->fmt };
 	va_list args;
 
 	/* The log first, since printk can take long, or never return. */
-	if (debug_level_enabled(id, call.level)) {
-		call.flags = DBF_SLOT_EXCEPTION;
-		call.name = call.is_debug ? dbf_dev_name(dev) : NULL;
+	if (debug_level_enabled(id, tag & DBF_TAG_LEVEL)) {
+		call.name = tag & DBF_TAG_DEBUG ? dbf_dev_name(dev) : NULL;
 		va_copy(args, *message->va);
 		dbf_log_call(dbf_log_of(id), &call, &args);
 		va_end(args);
@@ -142,15 +139,13 @@ void dbf_debug_hex_dump(debug_info_t *id, struct module *owner,
 	struct dbf_live_log *log = dbf_log_of(id);
 	struct dbf_call call = {
 		.address = ip ?: _RET_IP_,
-		.owner = owner,
-		.level = DBF_DBG_LEVEL,
-		.is_debug = true,
+		.tag = DBF_TAG(owner, DBF_DBG_LEVEL, DBF_TAG_DEBUG),
 		.has_constant_format = true,
 	};
 	char line[HEX_LINE_SIZE];
 	size_t done;
 
-	if (length && dbf_log_withholds(log)) {
+	if (length && !READ_ONCE(log->takes_payload)) {
 		log_line(log, &call, "%s%*ph\n", prefix,
 			 (int)min_t(size_t, length, INT_MAX), buf);
 		return;

@@ -75,7 +75,7 @@ static __always_inline void dbf_mark_debug_site(void)
 #define dbf_named_dbg(name, ...)                                             \
 	dbf_if_enabled(DBF_NAMED_MESSAGE(                                    \
 		dbf_dev_dbg.log,                                             \
-		DBF_TAG(&__this_module, DBF_DBG_LEVEL, DBF_TAG_NAMED), name, \
+		DBF_TAG(&__this_module, DBF_DBG_LEVEL, DBF_TAG_DEBUG), name, \
 		__VA_ARGS__))
 
 #endif /* _DBF_DEV_DBG_H */

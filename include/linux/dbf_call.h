@@ -88,7 +88,6 @@ dbf_choose_event(dbf_id_t *id, int level, const void *data, int length)
 #define DBF_TAG_EVENT 0x00
 #define DBF_TAG_EXCEPTION 0x08
 #define DBF_TAG_DEBUG 0x10 /* not written for dbf: secrets are withheld */
-#define DBF_TAG_NAMED 0x18 /* the same, behind the name of a device */
 
 __printf(3, 4) struct __debug_entry *dbf_message(dbf_id_t *id,
 						 unsigned long tag,

@@ -61,55 +61,42 @@ static void seal_counters(const struct dbf_ring *ring)
 			dbf_check_counters(ring->seed, ring->counters);
 }
 
-static void lay_out(struct dbf_ring *ring, u32 page_size, u64 seed)
+/*
+ * @pages start as zeros, and may be set later. Without any, nobody writes. With a
+ * @seed, the ring is checked, and has room for a check behind its @counters.
+ */
+void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
+		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
+		   u32 buf_size, bool has_pid, u64 seed)
 {
 	enum dbf_ring_kind kind = seed ? DBF_RING_CHECKED : DBF_RING_PLAIN;
-	u32 buf_size = ring->buf_size;
 
-	ring->seed = seed;
-	ring->has_tail = seed || ring->has_pid;
-	ring->slot_size = seed ? DBF_CHECKED_SLOT_SIZE(buf_size) :
-				 DBF_SLOT_SIZE(buf_size);
-	ring->slot_size += ring->has_pid ? sizeof(u32) : 0;
+	*ring = (struct dbf_ring){
+		.counters = counters,
+		.pages = pages,
+		.nr_pages = nr_pages,
+		.slot_size = seed ? DBF_CHECKED_SLOT_SIZE(buf_size) :
+				    DBF_SLOT_SIZE(buf_size),
+		.buf_size = buf_size,
+		.has_pid = has_pid,
+		.seed = seed,
+	};
+	ring->slot_size += has_pid ? sizeof(u32) : 0;
 	ring->slots_per_page =
 		(page_size - sizeof(struct dbf_page_header)) / ring->slot_size;
-	ring->nr_slots = ring->nr_pages * ring->slots_per_page;
-	ring->inline_slots[!kind] = 0;
-	ring->inline_size[!kind] = 0;
+	ring->nr_slots = nr_pages * ring->slots_per_page;
 	ring->inline_slots[kind] = ring->slots_per_page;
-	ring->inline_size[kind] =
-		ring->has_pid ||
-				buf_size % (seed ? sizeof(u64) : sizeof(long)) ?
-			0 :
-			ring->slots_per_page * buf_size;
-	if (ring->nr_pages)
+	if (!has_pid && buf_size % (seed ? sizeof(u64) : sizeof(long)) == 0)
+		ring->inline_size[kind] = ring->slots_per_page * buf_size;
+	if (nr_pages)
 		set_likely(ring, 0, 1);
 
-	/* A zeroed slot is of lap 0, which dbf_ring_succeed() may fill in. */
-	*ring->counters = (struct dbf_ring_counters){
+	/* A zeroed slot is of lap 0, which dbf_ring_copy() may fill in. */
+	*counters = (struct dbf_ring_counters){
 		.head = ring->nr_slots,
 		.origin = ring->nr_slots,
 	};
 	seal_counters(ring);
-}
-
-/* @pages start as zeros, and may be set later. Without any, nobody writes. */
-void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
-		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
-		   u32 buf_size, bool has_pid)
-{
-	ring->counters = counters;
-	ring->pages = pages;
-	ring->nr_pages = nr_pages;
-	ring->buf_size = buf_size;
-	ring->has_pid = has_pid;
-	lay_out(ring, page_size, 0);
-}
-
-/* For a ring that is still unused, and has room for a check behind its counters. */
-void dbf_ring_add_checks(struct dbf_ring *ring, u32 page_size, u64 seed)
-{
-	lay_out(ring, page_size, seed);
 }
 
 static bool lapped(const struct dbf_ring *ring, u64 position)
@@ -177,23 +164,24 @@ static u32 *pid_of(const struct dbf_ring *ring, const struct dbf_slot *slot)
 	       (ring->seed ? 2 : 1) * sizeof(u32);
 }
 
+static u32 pid_in(const struct dbf_ring *ring, const struct dbf_slot *slot)
+{
+	return ring->has_pid ? *pid_of(ring, slot) : 0;
+}
+
 static u64 stamp_of(const struct dbf_slot *slot)
 {
 	return (u64)slot->time_high << 32 | slot->time_low;
 }
 
-/* Stores what the ring has behind a slot's data, of which @length bytes are new. */
-static noinline void add_tail(const struct dbf_ring *ring,
-			      struct dbf_slot *slot, u64 position, u32 flags,
-			      u32 pid, unsigned long length)
+/* Once a slot has all else, and @length bytes of its data are new. */
+static void seal_slot(const struct dbf_ring *ring, struct dbf_slot *slot,
+		      u64 position, u32 flags, unsigned long length)
 {
-	if (ring->has_pid)
-		*pid_of(ring, slot) = pid;
 	if (ring->seed)
 		dbf_ring_seal(slot, dbf_ring_check_of(ring, slot),
 			      dbf_check_slot(ring->seed, position, flags,
-					     slot->source,
-					     ring->has_pid ? pid : 0),
+					     slot->source, pid_in(ring, slot)),
 			      stamp_of(slot), length);
 }
 
@@ -201,8 +189,9 @@ static __always_inline void commit(const struct dbf_ring *ring,
 				   struct dbf_slot *slot, u64 position,
 				   u32 flags, unsigned long length)
 {
-	if (ring->has_tail)
-		add_tail(ring, slot, position, flags, current->pid, length);
+	if (ring->has_pid)
+		*pid_of(ring, slot) = current->pid;
+	seal_slot(ring, slot, position, flags, length);
 	dbf_ring_commit(slot, flags);
 }
 
@@ -373,7 +362,7 @@ bool dbf_ring_read(const struct dbf_ring *ring, u64 sequence, u32 slots,
 		data_race(({
 			entry->source = slot->source;
 			entry->stamp = stamp_of(slot);
-			entry->pid = ring->has_pid ? *pid_of(ring, slot) : 0;
+			entry->pid = pid_in(ring, slot);
 			memcpy(entry->data + entry->size, slot->data, part);
 		}));
 		if (!is_unchanged(slot, state))
@@ -390,80 +379,73 @@ void dbf_ring_flush(const struct dbf_ring *ring)
 	seal_counters(ring);
 }
 
-/* All but the state and the check, which only one of the rings may have. */
-static void *copy_slot(const struct dbf_ring *ring, struct dbf_slot *to,
-		       const struct dbf_ring *old, const struct dbf_slot *from)
+/*
+ * Copies a slot of @old into lap 0 of @ring, like any writer. One that comes
+ * round to the slot at that very moment drops its entry, and is counted. Returns
+ * false if the slot is not valid in @old.
+ */
+static bool copy_slot(const struct dbf_ring *ring, const struct dbf_ring *old,
+		      u64 sequence)
 {
+	u64 position = sequence + ring->counters->origin;
+	struct dbf_slot *to = slot_at(ring, position);
 	const size_t skip = sizeof(to->state);
+	const struct dbf_slot *from;
+	u32 state = valid_state(old, sequence, &from);
 
-	if (ring->has_pid)
-		*pid_of(ring, to) = *pid_of(old, from);
-	return memcpy((void *)to + skip, (void *)from + skip,
-		      sizeof(*to) + ring->buf_size - skip);
+	preempt_disable();
+	if (state && claim(ring, position, (struct place){ .slot = to })) {
+		/* These may race with a writer, and are checked next. */
+		data_race(memcpy((void *)to + skip, (void *)from + skip,
+				 sizeof(*to) + ring->buf_size - skip));
+		if (ring->has_pid)
+			*pid_of(ring, to) = data_race(*pid_of(old, from));
+		if (is_unchanged(from, state)) {
+			seal_slot(ring, to, position, state & ~VALID_MASK,
+				  ring->buf_size);
+			dbf_ring_commit(to, state & ~VALID_MASK);
+		} else {
+			to->state = 0;
+			state = 0;
+		}
+	}
+	preempt_enable();
+	return state;
 }
 
 /* How many looks at a slot give a writer that is running time to commit it. */
 #define PATIENCE 100
 
 /*
- * Gives @copy, an unused plain ring of the same buf_size that is large enough, the valid
- * slots of a range of @ring under the same sequence numbers.
+ * Gives @ring, which is new, large enough and of the same buf_size, the valid slots
+ * of a range of @old under the same sequence numbers. Only one of the two may have
+ * writers.
  *
- * This goes backwards, while writers destroy the ring from the other end. So
- * however fast they are, the copy is an unbroken run of recent entries. The
- * range is shortened by what they got first.
+ * This goes backwards, while writers destroy @old from the other end. So however
+ * fast they are, the copy is an unbroken run of recent entries. The range is
+ * shortened by what they got first.
  */
-void dbf_ring_copy(const struct dbf_ring *copy, const struct dbf_ring *ring,
+void dbf_ring_copy(const struct dbf_ring *ring, const struct dbf_ring *old,
 		   struct dbf_range *range)
 {
 	unsigned int looks = 0;
 	u64 end = range->end;
 
-	copy->counters->origin = -range->start;
+	ring->counters->origin = ring->nr_slots - end;
+	seal_counters(ring);
 	while (end > range->start) {
-		const struct dbf_slot *from;
-		u32 state = valid_state(ring, end - 1, &from);
-		struct dbf_slot *to = slot_at(copy, end - 1 - range->start);
-
-		/* May race with a writer, and is checked next. */
-		if (state && data_race(copy_slot(copy, to, ring, from)) &&
-		    is_unchanged(from, state)) {
-			to->state = state & ~DBF_RING_LAP_MASK;
-		} else if (lapped(ring, end - 1 + ring->counters->origin)) {
-			break;
-		} else if (++looks % PATIENCE) {
+		if (!copy_slot(ring, old, end - 1)) {
+			if (lapped(old, end - 1 + old->counters->origin))
+				break;
 			cpu_relax();
-			continue;
+			if (++looks < PATIENCE)
+				continue;
 		}
 		looks = 0;
 		if (--end % 64 == 0)
 			cond_resched();
 	}
 	range->start = end;
-}
-
-/*
- * Copies a slot of @old into lap 0 of @ring, like any writer. One that comes
- * round to the slot at that very moment drops its entry, and is counted.
- */
-static void backfill(const struct dbf_ring *ring, const struct dbf_ring *old,
-		     u64 sequence)
-{
-	u64 position = sequence + ring->counters->origin;
-	struct place place = locate(ring, position);
-	const struct dbf_slot *from;
-	u32 state = valid_state(old, sequence, &from);
-
-	if (!state)
-		return;
-	preempt_disable();
-	if (claim(ring, position, place)) {
-		copy_slot(ring, place.slot, old, from);
-		add_tail(ring, place.slot, position, state & ~VALID_MASK,
-			 *pid_of(old, from), ring->buf_size);
-		dbf_ring_commit(place.slot, state & ~VALID_MASK);
-	}
-	preempt_enable();
 }
 
 /*
@@ -481,15 +463,9 @@ void dbf_ring_succeed(const struct dbf_ring *ring, const struct dbf_ring *old,
 	else if (kept.end - kept.start > ring->nr_slots)
 		kept.start = kept.end - ring->nr_slots;
 
-	ring->counters->origin = ring->nr_slots - kept.end;
 	ring->counters->floor = keep ? old->counters->floor : kept.end;
 	ring->counters->base = kept.start;
-	seal_counters(ring);
-
-	while (kept.end > kept.start) {
-		backfill(ring, old, --kept.end);
-		cond_resched();
-	}
+	dbf_ring_copy(ring, old, &kept);
 }
 
 /*

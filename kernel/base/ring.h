@@ -51,7 +51,6 @@ struct dbf_ring {
 	u32 inline_slots[2];
 	u32 inline_size[2];
 	bool has_pid;
-	bool has_tail; /* a pid, a check, or both */
 	u64 seed; /* of its checks; 0 in a plain ring */
 	struct dbf_live_log *log; /* spares the writers of event.c a register */
 	struct dbf_range chosen; /* belongs to the excerpt */
@@ -80,8 +79,7 @@ enum dbf_ring_result {
 
 void dbf_ring_init(struct dbf_ring *ring, struct dbf_ring_counters *counters,
 		   struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
-		   u32 buf_size, bool has_pid);
-void dbf_ring_add_checks(struct dbf_ring *ring, u32 page_size, u64 seed);
+		   u32 buf_size, bool has_pid, u64 seed);
 
 /* For writers, in any context, with preemption off, as are the inlines below. */
 struct dbf_slot *dbf_ring_claim_slow(struct dbf_ring *ring, u64 position);
@@ -328,7 +326,7 @@ dbf_ring_write_inline(struct dbf_ring *ring, enum dbf_ring_kind kind,
 	unsigned long buf_size = ring->buf_size;
 	struct dbf_slot *slot;
 
-	if (likely(guess.index < ring->slots_per_page - (slots - 1))) {
+	if (likely((u64)guess.index + slots <= ring->slots_per_page)) {
 		slot = dbf_ring_guessed(ring, guess);
 		for (; dbf_ring_take(slot, guess.lap >> 32); position++) {
 			slot->source = source;

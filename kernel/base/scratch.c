@@ -8,7 +8,7 @@ struct dbf_scratch __percpu *dbf_scratch __read_mostly;
 /* After an oops, which no writer on this CPU survives. */
 void dbf_scratch_reset(void)
 {
-	this_cpu_write(dbf_scratch->depth, 0);
+	this_cpu_write(dbf_scratch->used, 0);
 }
 
 int __init dbf_scratch_init(void)

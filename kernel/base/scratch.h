@@ -6,19 +6,16 @@
 #include <linux/percpu.h>
 
 /*
- * Working space for writers, who can neither allocate nor count on much stack.
- * Each CPU has a buffer for a writer, and smaller ones for up to three more
- * that interrupt it. Preemption must be off.
+ * Writers can neither allocate nor count on much stack. Each CPU has a buffer for
+ * a writer, and for up to three more that interrupt it. Preemption must be off.
  */
 
-#define DBF_SCRATCH_MAX 4096
-#define DBF_SCRATCH_MIN 1024
+#define DBF_SCRATCH_SIZE 4096
 #define DBF_SCRATCH_DEPTH 4
 
 struct dbf_scratch {
-	char first[DBF_SCRATCH_MAX] __aligned(8);
-	char nested[DBF_SCRATCH_DEPTH - 1][DBF_SCRATCH_MIN];
-	unsigned int depth;
+	char buffers[DBF_SCRATCH_DEPTH * DBF_SCRATCH_SIZE] __aligned(8);
+	unsigned int used;
 };
 
 extern struct dbf_scratch __percpu *dbf_scratch DBF_LOCAL;
@@ -27,40 +24,24 @@ int dbf_scratch_init(void);
 void dbf_scratch_exit(void);
 void dbf_scratch_reset(void);
 
-/* Returns a buffer and its size, or NULL. Either way, put it afterwards. */
-static __always_inline void *dbf_scratch_get(size_t *size)
+/* Returns a buffer, which has to be put, or NULL. */
+static __always_inline void *dbf_scratch_get(void)
 {
 	struct dbf_scratch *scratch = raw_cpu_ptr(dbf_scratch);
-	/* Whoever interrupts this leaves the depth as it found it. */
-	unsigned int depth = READ_ONCE(scratch->depth);
+	/* Whoever interrupts this leaves it as it was. */
+	unsigned int used = READ_ONCE(scratch->used);
 
-	WRITE_ONCE(scratch->depth, depth + 1);
+	if (unlikely(used == sizeof(scratch->buffers)))
+		return NULL;
+	WRITE_ONCE(scratch->used, used + DBF_SCRATCH_SIZE);
 	barrier();
-	if (likely(!depth)) {
-		*size = DBF_SCRATCH_MAX;
-		return scratch->first;
-	}
-	*size = DBF_SCRATCH_MIN;
-	return depth < DBF_SCRATCH_DEPTH ? scratch->nested[depth - 1] : NULL;
-}
-
-/* The largest buffer, which only the outermost writer gets, or false. */
-static __always_inline bool dbf_scratch_get_first(void **buf)
-{
-	struct dbf_scratch *scratch = raw_cpu_ptr(dbf_scratch);
-
-	if (unlikely(READ_ONCE(scratch->depth)))
-		return false;
-	WRITE_ONCE(scratch->depth, 1);
-	barrier();
-	*buf = scratch->first;
-	return true;
+	return scratch->buffers + used;
 }
 
 static __always_inline void dbf_scratch_put(void)
 {
 	barrier();
-	raw_cpu_dec(dbf_scratch->depth);
+	raw_cpu_sub(dbf_scratch->used, DBF_SCRATCH_SIZE);
 }
 
 #endif /* _DBF_SCRATCH_H */

@@ -247,17 +247,16 @@ static DEFINE_PER_CPU(struct irq_work, drains);
 
 static void keep_last_line(const char *said, size_t length)
 {
-	size_t room;
-	char *text = dbf_scratch_get(&room);
+	char *text = str_has_prefix(said, pr_fmt("")) ? NULL :
+							dbf_scratch_get();
 
-	if (text && !str_has_prefix(said, pr_fmt(""))) {
-		text += sizeof(long);
-		length = min(length, room - sizeof(long));
-		memcpy(text, said, length);
-		dbf_own_log_write(last_line,
-				  DBF_SOURCE(0, 0, raw_smp_processor_id()),
-				  dbf_stamp_now(), text, length);
-	}
+	if (!text)
+		return;
+	text += sizeof(long);
+	length = min(length, DBF_SCRATCH_SIZE - sizeof(long));
+	memcpy(text, said, length);
+	dbf_own_log_write(last_line, DBF_SOURCE(0, 0, raw_smp_processor_id()),
+			  dbf_stamp_now(), text, length);
 	dbf_scratch_put();
 }
 

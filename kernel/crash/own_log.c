@@ -52,6 +52,6 @@ void dbf_own_log_write(struct dbf_live_log *log, u32 source, u64 stamp,
 	unsigned long word = DBF_STRING_COPY | length;
 
 	memcpy(text - sizeof(word), &word, sizeof(word));
-	dbf_log_write_message(log, source, stamp, 0, text - sizeof(word),
-			      sizeof(word) + length);
+	dbf_log_write(log, source, stamp, DBF_SLOT_MESSAGE, text - sizeof(word),
+		      sizeof(word) + length);
 }

@@ -11,7 +11,7 @@
 #include "base/quiesce.h"
 #include "base/scratch.h"
 #include "log/early.h"
-#include "message/capture.h"
+#include "message/dictionary.h"
 
 #ifndef MODULE
 
@@ -31,84 +31,80 @@ static_assert(DBF_EARLY_BYTES <= U16_MAX);
 /* In place of the bytes used, once the entries are in the areas. */
 #define HANDED_OVER U32_MAX
 
+struct early_entry {
+	u64 stamp;
+	unsigned long ip;
+	u16 room; /* for data; the next entry follows it */
+	u16 length;
+	u32 source; /* without its caller */
+	u32 flags; /* as for dbf_ring_write() */
+	u8 data[] __aligned(8);
+};
+
 static struct dbf_static_log *static_of(struct dbf_live_log *log)
 {
 	return container_of(&log->info, struct dbf_static_log, info);
 }
 
-/* Gives an entry with room for @length bytes, if the result says it is written. */
-static enum dbf_early_result reserve(struct dbf_live_log *log, u32 source,
-				     u32 flags, unsigned long ip, size_t length,
-				     struct dbf_early_entry **entry)
+/* The size of a message as finished text: a word, the text and its NUL. */
+static size_t measure(const char *format, va_list *args)
+{
+	struct va_format message = { format, args };
+
+	return sizeof(long) + snprintf(NULL, 0, "%pV", &message) + 1;
+}
+
+static void render(struct early_entry *entry, const char *format, va_list *args)
+{
+	unsigned long *word = (unsigned long *)entry->data;
+	size_t size = entry->length - sizeof(*word);
+	size_t length = vsnprintf((char *)(word + 1), size, format, *args);
+
+	*word = DBF_STRING_COPY |
+		(length < size ? length : DBF_STRING_CUT | (size - 1));
+	entry->length = sizeof(*word) + DBF_STRING_LENGTH(*word);
+	entry->flags |= DBF_SLOT_MESSAGE;
+}
+
+int dbf_early_write(struct dbf_live_log *log, const struct dbf_call *call,
+		    va_list *args, const void *data, size_t length)
 {
 	struct dbf_static_log *early = static_of(log);
-	size_t room = ALIGN(length, __alignof__(**entry));
-	size_t size = sizeof(**entry) + room;
+	struct early_entry *entry;
+	size_t size;
 	u32 used;
 
+	if (args)
+		length = min_t(size_t, measure(call->format, args),
+			       DBF_SCRATCH_SIZE);
+	size = sizeof(*entry) + ALIGN(length, __alignof__(*entry));
 	do {
 		/* Pairs with the exchange in dbf_early_hand_over(). */
 		used = smp_load_acquire(&early->used);
 		if (used == HANDED_OVER)
-			return DBF_EARLY_OVER;
+			return -EAGAIN;
 		if (size > DBF_EARLY_BYTES - used) {
 			atomic_inc(&early->dropped);
-			return DBF_EARLY_REFUSED;
+			return -ENOSPC;
 		}
 	} while (cmpxchg(&early->used, used, used + size) != used);
 
-	*entry = early->buffer + used;
-	**entry = (struct dbf_early_entry){
+	entry = early->buffer + used;
+	*entry = (struct early_entry){
 		/* Monotonic time starts from 0 just before interrupts do. */
 		.stamp = early_boot_irqs_disabled ? 0 : dbf_stamp_now(),
-		.ip = ip,
-		.room = room,
+		.ip = call->address,
+		.room = size - sizeof(*entry),
 		.length = length,
-		.source = source,
-		.flags = flags,
+		.source = DBF_SOURCE(0, call->tag & DBF_TAG_LEVEL,
+				     raw_smp_processor_id()),
+		.flags = call->tag & DBF_TAG_EXCEPTION ? DBF_SLOT_EXCEPTION : 0,
 	};
-	return DBF_EARLY_WRITTEN;
-}
-
-enum dbf_early_result dbf_early_write(struct dbf_live_log *log, u32 source,
-				      u32 flags, unsigned long ip,
-				      const void *data, int length)
-{
-	struct dbf_early_entry *entry;
-	enum dbf_early_result result;
-
-	if (length < 0)
-		return DBF_EARLY_REFUSED;
-	result = reserve(log, source, flags, ip, length, &entry);
-	if (result == DBF_EARLY_WRITTEN)
+	if (args)
+		render(entry, call->format, args);
+	else
 		memcpy(entry->data, data, length);
-	return result;
-}
-
-enum dbf_early_result dbf_early_write_message(struct dbf_live_log *log,
-					      u32 source, u32 flags,
-					      unsigned long ip, const char *fmt,
-					      va_list *args)
-{
-	struct dbf_early_entry *entry;
-	enum dbf_early_result result;
-	va_list copy;
-	size_t size;
-
-	/* As dbf_capture_rendered() needs it: a word, the text and its NUL. */
-	va_copy(copy, *args);
-	size = sizeof(long) + vsnprintf(NULL, 0, fmt, copy) + 1;
-	va_end(copy);
-	size = min_t(size_t, size, DBF_SCRATCH_MAX);
-
-	result = reserve(log, source, flags | DBF_SLOT_MESSAGE, ip, size,
-			 &entry);
-	if (result == DBF_EARLY_WRITTEN)
-		entry->length = dbf_capture_rendered(entry->data,
-						     entry->data + size - 1,
-						     NULL, fmt, args) -
-				(char *)entry->data;
-	return result;
+	return 0;
 }
 
 /*
@@ -124,12 +120,16 @@ void __init dbf_early_hand_over(struct dbf_live_log *log)
 		end = READ_ONCE(early->used);
 		dbf_quiesce();
 		while (done < end) {
-			struct dbf_early_entry *entry = early->buffer + done;
+			struct early_entry *entry = early->buffer + done;
 
-			dbf_log_write_late(log, entry);
+			preempt_disable();
+			entry->source |= dbf_log_caller(log, entry->ip);
+			dbf_log_write(log, entry->source, entry->stamp,
+				      entry->flags, entry->data, entry->length);
+			preempt_enable();
 			done += sizeof(*entry) + entry->room;
 		}
-		/* Fully ordered, and so publishes the log to reserve(). */
+		/* Fully ordered, and so publishes the log to dbf_early_write(). */
 	} while (cmpxchg(&early->used, end, HANDED_OVER) != end);
 
 	dbf_log_end_early(log);

@@ -3,14 +3,13 @@
  * The write path. It runs in any context, with preemption off so that it can be
  * waited out, and never waits, allocates or takes a lock.
  *
- * Every instruction here is paid by every driver. So an entry of one slot from a
- * known place runs through inlined code that calls nothing. Each other case
- * leaves for a function that ends the call itself, and so few registers have to
- * be saved. A message takes one of three ways:
+ * Every instruction here is paid by every driver. An entry takes one of two ways:
  *
- *   write_fixed_arity()  only words, or a name and a constant too: into its slot
- *   write_strings()      those with other strings, or of several slots
- *   write_va()           all the rest, and each site's first call
+ *  - One of one slot, from a known place, goes straight into its slot, through
+ *    inlined code that calls nothing. Each other case leaves that code for a
+ *    function that ends the call itself, and so few registers have to be saved.
+ *  - Any other is complete before it is written. A message is put together in
+ *    scratch space, and write_message() takes it from there, however it came in.
  */
 
 #include <linux/slab.h>
@@ -18,7 +17,6 @@
 #include "base/clock.h"
 #include "base/scratch.h"
 #include "log/early.h"
-#include "log/event.h"
 #include "log/stop.h"
 #include "message/capture.h"
 
@@ -31,21 +29,32 @@ static_assert(!IS_ENABLED(CONFIG_MODULES) ||
 /* Drivers only test what a logging call returns. */
 #define WRITTEN ((debug_entry_t *)ZERO_SIZE_PTR)
 
-/* Every way out of a logging call that has turned preemption off. */
+/* Either value of a racing change will do, and this read can be part of a compare. */
+#define PEEK(x) data_race(x)
+
+/* Every way into a logging call. It turns preemption off, unless it fails. */
+static __always_inline bool enter(void)
+{
+	if (unlikely(!PEEK(dbf_active)))
+		return false;
+	preempt_disable_notrace();
+	return true;
+}
+
+/* Every way out of it. */
 static __always_inline debug_entry_t *leave(bool is_written)
 {
 	preempt_enable_notrace();
 	return is_written ? WRITTEN : NULL;
 }
 
-/* Either value of a racing change will do, and this read can be part of a compare. */
-#define PEEK(x) data_race(x)
-
-static __always_inline u32 source_of(u32 caller, u32 level)
+static __always_inline u32 source_of(u32 caller, unsigned long tag)
 {
-	return caller | DBF_SOURCE(0, level, raw_smp_processor_id());
+	return caller | DBF_SOURCE(0, (u32)(tag & DBF_TAG_LEVEL),
+				   raw_smp_processor_id());
 }
 
+/* A source passes for its CPU, which is in its lowest bits. */
 static __always_inline struct dbf_ring *ring_for(const struct dbf_area *area,
 						 u32 cpu)
 {
@@ -69,220 +78,196 @@ static __always_inline bool count(struct dbf_live_log *log,
 	return result != DBF_RING_DROPPED;
 }
 
-static struct dbf_index_value look_up(struct dbf_live_log *log,
-				      const struct dbf_call *call)
+static __always_inline struct dbf_index_value
+look_up(struct dbf_live_log *log, const struct dbf_call *call)
 {
-	struct dbf_index_value site = dbf_dictionary_add_call(call);
+	const struct dbf_index_value *known;
+	struct dbf_index_value site;
 
+	if (dbf_index_find(&dbf_addresses, call->address, call->format, true,
+			   &known))
+		return *known;
+	site = dbf_dictionary_add_call(call);
 	if (!site.source)
 		dbf_seal_add(&log->page->unknown_callers, 1);
 	return site;
 }
 
-static u32 caller_at(struct dbf_live_log *log, unsigned long ip)
+/* Returns the caller's part of a source. */
+u32 dbf_log_caller(struct dbf_live_log *log, unsigned long ip)
 {
-	const struct dbf_index_value *site;
-
-	if (dbf_index_find(&dbf_addresses, ip, NULL, true, &site))
-		return site->source;
-	return look_up(log, &(struct dbf_call){ .address = ip }).source;
+	return look_up(log, &(struct dbf_call){ ip }).source;
 }
 
 /*
- * Any entry, the slow way
+ * Any entry
  */
 
-static noinline debug_entry_t *write_raw(struct dbf_live_log *log, int level,
-					 const void *data, int length,
-					 u32 flags, unsigned long ip)
-{
-	struct dbf_area *area;
-	enum dbf_ring_result result;
-	u32 source;
-
-	if (dbf_log_is_early(log)) {
-		enum dbf_early_result early = dbf_early_write(
-			log, source_of(0, level), flags, ip, data, length);
-
-		if (early != DBF_EARLY_OVER)
-			return leave(early == DBF_EARLY_WRITTEN);
-	}
-	area = open_area(log);
-	if (!area || length < 0)
-		return leave(false);
-	source = source_of(caller_at(log, ip), level);
-	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
-				dbf_stamp_now(), flags, data, length);
-	if (flags & DBF_SLOT_EXCEPTION)
-		dbf_log_leave_area(log, area);
-	return leave(count(log, result));
-}
-
-/* With preemption off. */
-bool dbf_log_write_message(struct dbf_live_log *log, u32 source, u64 stamp,
-			   u32 flags, const void *data, size_t length)
+/* As dbf_ring_write(), to a log. No stop of all logs affects this. */
+bool dbf_log_write(struct dbf_live_log *log, u32 source, u64 stamp, u32 flags,
+		   const void *data, size_t length)
 {
 	struct dbf_area *area = open_area(log);
 	enum dbf_ring_result result;
 
-	if (!area)
+	if (unlikely(!area))
 		return false;
-	result = dbf_ring_write(ring_for(area, raw_smp_processor_id()), source,
-				stamp, flags | DBF_SLOT_MESSAGE, data, length);
+	result = dbf_ring_write(ring_for(area, source), source, stamp, flags,
+				data, length);
 	if (flags & DBF_SLOT_EXCEPTION)
 		dbf_log_leave_area(log, area);
 	return count(log, result);
 }
 
-#ifndef MODULE
-/* Writes an entry that was held back, as its call would have written it. */
-void __init dbf_log_write_late(struct dbf_live_log *log,
-			       const struct dbf_early_entry *entry)
+/*
+ * For what dbf puts in a driver's log, cut at DBF_STRING_MAX. The entry is marked,
+ * so that it can be kept from the driver's own views.
+ */
+bool dbf_log_say(struct dbf_live_log *log, int level, u32 flags,
+		 unsigned long ip, const char *text, size_t length)
 {
-	struct dbf_area *area = log->active;
-	u32 source;
+	unsigned long words[2 + DBF_STRING_MAX / sizeof(long)];
 
-	if (!area)
-		return;
-	preempt_disable();
-	source = entry->source | caller_at(log, entry->ip);
-	count(log, dbf_ring_write(ring_for(area, DBF_SOURCE_CPU(source)),
-				  source, entry->stamp, entry->flags,
-				  entry->data, entry->length));
-	if (entry->flags & DBF_SLOT_EXCEPTION)
-		dbf_log_leave_area(log, area);
-	preempt_enable();
+	if (!debug_level_enabled(&log->info, level) || !READ_ONCE(dbf_active))
+		return false;
+	length = min_t(size_t, length, DBF_STRING_MAX);
+	words[0] = DBF_STRING_COPY | DBF_STRING_FOREIGN | length;
+	memcpy(words + 1, text, length);
+
+	preempt_disable_notrace();
+	return leave(dbf_log_write(
+		log, source_of(dbf_log_caller(log, ip), level), dbf_stamp_now(),
+		flags | DBF_SLOT_MESSAGE, words, sizeof(long) + length));
 }
-#endif
 
-/* Ends a call whose message lies in scratch space, from @buf to @end. */
-static __always_inline debug_entry_t *write_scratch(struct dbf_live_log *log,
-						    u32 source, const char *buf,
-						    const char *end, u64 stamp)
+/* Like all that follow, ends a call that has turned preemption off. */
+static noinline debug_entry_t *write_raw(struct dbf_live_log *log,
+					 unsigned long tag, const void *data,
+					 int length, unsigned long ip)
 {
-	struct dbf_area *area = READ_ONCE(log->active);
-	enum dbf_ring_result result;
+	int err = length < 0 ? -EINVAL : -EAGAIN;
 
+	if (dbf_log_is_early(log) && length >= 0)
+		err = dbf_early_write(log, &(struct dbf_call){ ip, tag }, NULL,
+				      data, length);
+	if (err != -EAGAIN || !open_area(log))
+		return leave(!err);
+	return leave(dbf_log_write(
+		log, source_of(dbf_log_caller(log, ip), tag), dbf_stamp_now(),
+		tag & DBF_TAG_EXCEPTION ? DBF_SLOT_EXCEPTION : 0, data,
+		length));
+}
+
+static debug_entry_t *write_rare_strings(struct dbf_live_log *log, u32 source,
+					 unsigned long *buf,
+					 unsigned long strings, void *tail,
+					 const struct module *owner);
+
+/*
+ * The message lies in scratch space, up to @tail. @strings has a bit for each of
+ * its arguments that is still the pointer of a %s.
+ */
+static noinline notrace debug_entry_t *
+write_message(struct dbf_live_log *log, u32 source, unsigned long *buf,
+	      unsigned long strings, void *tail, const struct module *owner)
+{
+	enum dbf_ring_result result;
+	struct dbf_area *area;
+	u64 stamp;
+
+	for (; strings; strings &= strings - 1)
+		if (!dbf_capture_string(buf + 1 + __ffs(strings), &tail, owner))
+			return write_rare_strings(log, source, buf, strings,
+						  tail, owner);
+	stamp = dbf_stamp_now();
+	area = READ_ONCE(log->active);
 	if (unlikely(!area)) {
 		dbf_scratch_put();
 		return leave(false);
 	}
-	result = dbf_ring_write_message(ring_for(area, DBF_SOURCE_CPU(source)),
-					source, stamp, buf, end - buf);
+	result = dbf_ring_write_message(ring_for(area, source), source, stamp,
+					(u8 *)buf, tail - (void *)buf);
 	dbf_scratch_put();
 	return likely(result == DBF_RING_WRITTEN) ? leave(true) :
 						    leave(count(log, result));
 }
 
-static __always_inline char *
-capture_abridged(unsigned long *words, const char *last,
-		 const struct dbf_call *call,
-		 const struct dbf_index_value *site, va_list *args)
+static noinline debug_entry_t *
+write_rare_strings(struct dbf_live_log *log, u32 source, unsigned long *buf,
+		   unsigned long strings, void *tail,
+		   const struct module *owner)
 {
-	unsigned int strings = DBF_DETAIL_STRINGS(site->detail);
-	void *tail = (void *)words + DBF_DETAIL_SIZE(site->detail);
-	unsigned long *word = words + 1;
-
-	words[0] = site->id;
-	if (call->name)
-		strings |= dbf_capture_name(word++, call->name);
-	/* Every ABI of Linux passes an int as a long, with its value in the low bits. */
-	while (word != tail)
-		*word++ = va_arg(*args, unsigned long);
-	if (!strings)
-		return tail;
-	return dbf_capture_strings(words + 1, strings, tail, last, call->owner);
+	tail = dbf_capture_strings(buf + 1, strings, tail, owner);
+	return write_message(log, source, buf, 0, tail, owner);
 }
 
-/* With preemption off. The strings of a message decide its length. */
 static noinline notrace debug_entry_t *
 write_va(struct dbf_live_log *log, const struct dbf_call *call, va_list *args)
 {
-	const struct dbf_index_value *site;
-	struct dbf_index_value new_site;
-	char *buf, *end;
+	struct dbf_index_value site;
+	unsigned int strings = 0;
+	unsigned long *buf, *word;
+	int err = -EAGAIN;
 	bool is_written;
-	size_t size;
+	void *tail;
 	u32 source;
 
-	if (dbf_log_is_early(log)) {
-		enum dbf_early_result early = dbf_early_write_message(
-			log, source_of(0, call->level), call->flags,
-			call->address, call->format, args);
-
-		if (early != DBF_EARLY_OVER)
-			return leave(early == DBF_EARLY_WRITTEN);
-	}
-	if (unlikely(!open_area(log)))
-		return leave(false);
-	if (unlikely(!dbf_index_find(&dbf_addresses, call->address,
-				     call->format, true, &site))) {
-		new_site = look_up(log, call);
-		site = &new_site;
-	}
-	buf = dbf_scratch_get(&size);
-	if (unlikely(!buf)) {
-		dbf_scratch_put();
+	if (dbf_log_is_early(log))
+		err = dbf_early_write(log, call, args, NULL, 0);
+	if (unlikely(err != -EAGAIN || !open_area(log)))
+		return leave(!err);
+	site = look_up(log, call);
+	buf = dbf_scratch_get();
+	if (unlikely(!buf))
 		return leave(count(log, DBF_RING_DROPPED));
+
+	if (DBF_PLAN_IS_SIMPLE(site.plan) && !(call->tag & DBF_TAG_EXCEPTION)) {
+		tail = (void *)buf + DBF_PLAN_SIZE(site.plan);
+		strings = DBF_PLAN_STRINGS(site.plan);
+		word = dbf_capture_word(buf, site.id);
+		if (call->name)
+			strings |= dbf_capture_name(word++, call->name);
+		/* Every ABI of Linux passes an int as a long, in its low bits. */
+		while (word != tail)
+			*word++ = va_arg(*args, unsigned long);
+	} else {
+		tail = dbf_capture((char *)buf, call, site,
+				   (call->tag & DBF_TAG_DEBUG) &&
+					   !READ_ONCE(log->takes_payload),
+				   args);
 	}
-	if (DBF_DETAIL_IS_ABRIDGED(site->detail))
-		end = capture_abridged((unsigned long *)buf, buf + size - 1,
-				       call, site, args);
-	else
-		end = dbf_capture(buf, buf + size - 1, call, site,
-				  call->is_debug && dbf_log_withholds(log),
-				  args);
-	source = source_of(site->source, call->level);
-	if (likely(!call->flags))
-		return write_scratch(log, source, buf, end, dbf_stamp_now());
-	is_written = dbf_log_write_message(log, source, dbf_stamp_now(),
-					   call->flags, buf, end - buf);
+	source = source_of(site.source, call->tag);
+	if (likely(!(call->tag & DBF_TAG_EXCEPTION)))
+		return write_message(log, source, buf, strings, tail,
+				     dbf_owner_of(call->tag));
+	is_written = dbf_log_write(log, source, dbf_stamp_now(),
+				   DBF_SLOT_MESSAGE | DBF_SLOT_EXCEPTION, buf,
+				   tail - (void *)buf);
 	dbf_scratch_put();
 	return leave(is_written);
 }
 
+/* The caller has tested the level, and keeps the log alive. */
 notrace debug_entry_t *dbf_log_call(struct dbf_live_log *log,
 				    const struct dbf_call *call, va_list *args)
 {
-	if (unlikely(!PEEK(dbf_active)))
-		return NULL;
-	preempt_disable_notrace();
-	return write_va(log, call, args);
-}
-
-/* From write_fixed_arity(). Words pass for whatever @fmt says. */
-static noinline notrace debug_entry_t *write_words(struct dbf_live_log *log,
-						   unsigned long tag,
-						   unsigned long ip,
-						   const char *fmt, ...)
-{
-	struct dbf_call call = dbf_call_of(tag, ip, fmt);
-	debug_entry_t *entry;
-	va_list args;
-
-	va_start(args, fmt);
-	if ((tag & DBF_TAG_KIND) == DBF_TAG_NAMED)
-		call.name = va_arg(args, const char *);
-	entry = write_va(log, &call, &args);
-	va_end(args);
-	return entry;
+	return enter() ? write_va(log, call, args) : NULL;
 }
 
 notrace debug_entry_t *dbf_exception(debug_info_t *id, int level,
 				     const void *data, int length)
 {
-	if (unlikely(!PEEK(dbf_active)))
+	if (!enter())
 		return NULL;
-	preempt_disable_notrace();
-	return write_raw(dbf_log_of(id), level, data, length,
-			 DBF_SLOT_EXCEPTION, _RET_IP_);
+	return write_raw(dbf_log_of(id), level | DBF_TAG_EXCEPTION, data,
+			 length, _RET_IP_);
 }
 EXPORT_SYMBOL(dbf_exception);
 
 notrace debug_entry_t *dbf_message(debug_info_t *id, unsigned long tag,
 				   const char *fmt, ...)
 {
-	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
+	struct dbf_call call = { _RET_IP_, tag, fmt };
 	debug_entry_t *entry;
 	va_list args;
 
@@ -296,11 +281,10 @@ EXPORT_SYMBOL(dbf_message);
 notrace debug_entry_t *dbf_named_message(debug_info_t *id, unsigned long tag,
 					 const char *name, const char *fmt, ...)
 {
-	struct dbf_call call = dbf_call_of(tag, _RET_IP_, fmt);
+	struct dbf_call call = { _RET_IP_, tag, fmt, name };
 	debug_entry_t *entry;
 	va_list args;
 
-	call.name = name;
 	va_start(args, fmt);
 	entry = dbf_log_call(dbf_log_of(id), &call, &args);
 	va_end(args);
@@ -372,12 +356,13 @@ static __always_inline debug_entry_t *finish_checked(struct dbf_ring *ring,
 /* At the start of a page, or in a slot that the lap before did not leave free. */
 static noinline debug_entry_t *write_reserved(struct dbf_ring *ring,
 					      u64 position, u32 source,
-					      const void *data, int length)
+					      u32 flags, const void *data,
+					      int length)
 {
-	return leave(count(ring->log,
-			   dbf_ring_write_rest(ring, position, source,
-					       dbf_stamp_now(), DBF_SLOT_FIRST,
-					       data, length)));
+	return leave(count(
+		ring->log,
+		dbf_ring_write_rest(ring, position, source, dbf_stamp_now(),
+				    flags | DBF_SLOT_FIRST, data, length)));
 }
 
 /* Ends a call in a checked ring. Calling nothing pays for much of the check. */
@@ -414,7 +399,7 @@ static __always_inline debug_entry_t *write_event(struct dbf_live_log *log,
 
 	if (unlikely(!area ||
 		     !dbf_index_find(&dbf_addresses, ip, NULL, false, &call)))
-		return write_raw(log, level, data, length, 0, ip);
+		return write_raw(log, level, data, length, ip);
 
 	cpu = raw_smp_processor_id();
 	source = call->source | DBF_SOURCE(0, level, cpu);
@@ -428,7 +413,7 @@ static __always_inline debug_entry_t *write_event(struct dbf_live_log *log,
 		return finish(slot, ONE_SLOT);
 	}
 	if (kind == DBF_RING_SLOW)
-		return write_reserved(ring, position, source, data, length);
+		return write_reserved(ring, position, source, 0, data, length);
 	slot->source = source;
 	if (!__builtin_constant_p(length))
 		return write_checked(ring, slot, position, data, length);
@@ -444,7 +429,7 @@ static noinline notrace debug_entry_t *write_padded(struct dbf_live_log *log,
 	int size = READ_ONCE(log->fast_size);
 
 	if (length < 0 || length > size)
-		return write_raw(log, level, data, length, 0, ip);
+		return write_raw(log, level, data, length, ip);
 	return write_event(log, level, data, length, size - length, ip);
 }
 
@@ -454,9 +439,8 @@ static __always_inline debug_entry_t *event(debug_info_t *id, int level,
 {
 	struct dbf_live_log *log = dbf_log_of(id);
 
-	if (unlikely(!PEEK(dbf_active)))
+	if (!enter())
 		return NULL;
-	preempt_disable_notrace();
 	if (unlikely(length != PEEK(log->fast_size) || length < 0))
 		return write_padded(log, level, data, length, ip);
 	return write_event(log, level, data, length, 0, ip);
@@ -485,118 +469,81 @@ DEFINE_FIXED(24);
 DEFINE_FIXED(32);
 DEFINE_FIXED(64);
 
-/* Like write_reserved(), for a format's id and @nr_words more words. */
-static noinline debug_entry_t *write_reserved_words(struct dbf_ring *ring,
-						    u64 position, u32 source,
-						    unsigned int nr_words, ...)
+/* Like write_reserved(), but so that the words of its callers need no address. */
+static noinline debug_entry_t *
+write_reserved_words(struct dbf_ring *ring, u64 position, u32 source,
+		     int length, unsigned long format, unsigned long a,
+		     unsigned long b, unsigned long c, unsigned long d,
+		     unsigned long e, unsigned long f)
 {
-	unsigned long words[1 + DBF_MAX_WORDS];
-	unsigned int i;
+	unsigned long words[] = { format, a, b, c, d, e, f };
+
+	return write_reserved(ring, position, source, DBF_SLOT_MESSAGE, words,
+			      length);
+}
+
+/* For a site's first call, or a plan that is not simple. Words pass for any type. */
+static noinline notrace debug_entry_t *
+write_words(struct dbf_live_log *log, unsigned long tag, unsigned long ip,
+	    const char *fmt, int is_named, ...)
+{
+	struct dbf_call call = { ip, tag, fmt };
+	debug_entry_t *entry;
 	va_list args;
 
-	va_start(args, nr_words);
-	for (i = 0; i <= nr_words; i++)
-		words[i] = va_arg(args, unsigned long);
+	va_start(args, is_named);
+	if (is_named)
+		call.name = va_arg(args, const char *);
+	entry = write_va(log, &call, &args);
 	va_end(args);
-	return leave(count(
-		ring->log,
-		dbf_ring_write_rest(ring, position, source, dbf_stamp_now(),
-				    DBF_SLOT_FIRST | DBF_SLOT_MESSAGE, words,
-				    i * sizeof(long))));
+	return entry;
 }
 
-/* The rest of write_strings(), from a string or a clock that is not the usual. */
-static noinline debug_entry_t *
-write_strings_slow(struct dbf_live_log *log, u32 source, unsigned long *word,
-		   unsigned int strings, char *tail, const struct module *owner)
+/* @length is a constant, and so the words stay in registers. */
+static __always_inline void store_words(void *to, u32 format,
+					const unsigned long *words, int length)
 {
-	char *buf = raw_cpu_ptr(dbf_scratch)->first;
+	int i;
 
-	tail = dbf_capture_strings(word, strings, tail,
-				   buf + DBF_SCRATCH_MAX - 1, owner);
-	return write_scratch(log, source, buf, tail, dbf_stamp_now());
-}
-
-static_assert((1 + DBF_MAX_WORDS) * (sizeof(long) + DBF_STRING_ROOM) <
-	      DBF_SCRATCH_MAX);
-
-/* Like write_scratch(), where the word of each %s is still its pointer. */
-static noinline notrace debug_entry_t *
-write_strings(struct dbf_live_log *log, u32 source, unsigned long *buf,
-	      unsigned int strings, char *tail, const struct module *owner)
-{
-	unsigned long *word = buf + 1;
-	u64 time;
-
-	for (; strings; strings >>= 1, word++)
-		if ((strings & 1) && !dbf_capture_string(word, &tail, owner))
-			goto slow;
-	if (likely(dbf_clock_read(&dbf_clock, &time)))
-		return write_scratch(log, source, (char *)buf, tail,
-				     dbf_stamp_of(time));
-slow:
-	return write_strings_slow(log, source, word, strings, tail, owner);
-}
-
-/* The format's word, and @nr_words more. That is a constant. */
-static __always_inline void store_words(void *to, unsigned int nr_words,
-					u32 format, unsigned long a,
-					unsigned long b, unsigned long c,
-					unsigned long d, unsigned long e,
-					unsigned long f)
-{
-	dbf_capture_word(to, format);
-	if (nr_words > 0)
-		dbf_capture_word(to + 1 * sizeof(long), a);
-	if (nr_words > 1)
-		dbf_capture_word(to + 2 * sizeof(long), b);
-	if (nr_words > 2)
-		dbf_capture_word(to + 3 * sizeof(long), c);
-	if (nr_words > 3)
-		dbf_capture_word(to + 4 * sizeof(long), d);
-	if (nr_words > 4)
-		dbf_capture_word(to + 5 * sizeof(long), e);
-	if (nr_words > 5)
-		dbf_capture_word(to + 6 * sizeof(long), f);
+	to = dbf_capture_word(to, format);
+#pragma GCC unroll 6
+	for (i = 0; i < length / sizeof(long) - 1; i++)
+		to = dbf_capture_word(to, words[i]);
 }
 
 static __always_inline debug_entry_t *
-write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
-		  unsigned long ip, const unsigned int nr_words,
-		  const bool is_named, unsigned long a, unsigned long b,
-		  unsigned long c, unsigned long d, unsigned long e,
-		  unsigned long f)
+write_fixed_arity(struct dbf_live_log *log, unsigned long tag, const char *fmt,
+		  unsigned long ip, const int length, const bool is_named,
+		  unsigned long *w)
 {
-	const int length = (1 + nr_words) * sizeof(long);
-	struct dbf_live_log *log = dbf_log_of(id);
+	const u32 flags = ONE_SLOT | DBF_SLOT_MESSAGE;
 	const struct dbf_index_value *site;
-	struct dbf_area *area;
 	u32 source, cpu, strings;
 	enum dbf_ring_kind kind;
+	struct dbf_area *area;
 	struct dbf_ring *ring;
 	struct dbf_slot *slot;
 	u64 position;
 	void *buf;
 
-	if (unlikely(!PEEK(dbf_active)))
+	if (!enter())
 		return NULL;
-	preempt_disable_notrace();
 	area = READ_ONCE(log->active);
 	if (unlikely(!area ||
 		     !dbf_index_find(&dbf_addresses, ip, fmt, true, &site)))
 		goto slow;
-	if (unlikely(is_named && !dbf_is_stored_name((const char *)a)))
+	if (unlikely(is_named && !dbf_is_stored_name((const char *)w[0])) ||
+	    unlikely(length > PEEK(log->fast_size)))
 		goto scratch;
-	/* The string that most often follows a name is __func__. */
-	if (unlikely(site->detail != length || length > PEEK(log->fast_size)) &&
-	    !(is_named && nr_words > 1 &&
-	      site->detail == length + DBF_DETAIL_STRING(1) &&
-	      length <= PEEK(log->fast_size) &&
-	      dbf_is_constant(dbf_owner_of(tag), (const char *)b) &&
-	      dbf_capture_constant(&b)))
+	/* The string that a format most often starts with is __func__. */
+	if (unlikely(site->plan != length) &&
+	    !(length > (1 + is_named) * sizeof(long) &&
+	      site->plan == length + DBF_PLAN_STRING(is_named) &&
+	      dbf_is_constant(dbf_owner_of(tag), (const char *)w[is_named]) &&
+	      dbf_capture_constant(&w[is_named])))
 		goto scratch;
 	if (is_named)
-		a = dbf_name_id((const char *)a);
+		w[0] = dbf_name_id((const char *)w[0]);
 
 	cpu = raw_smp_processor_id();
 	source = site->source | DBF_SOURCE(0, tag & DBF_TAG_LEVEL, cpu);
@@ -605,52 +552,57 @@ write_fixed_arity(debug_info_t *id, unsigned long tag, const char *fmt,
 	kind = dbf_ring_claim_fast(ring, position, &slot);
 	if (likely(kind == DBF_RING_PLAIN)) {
 		slot->source = source;
-		store_words(slot->data, nr_words, site->id, a, b, c, d, e, f);
-		return finish(slot, ONE_SLOT | DBF_SLOT_MESSAGE);
+		store_words(slot->data, site->id, w, length);
+		return finish(slot, flags);
 	}
 	if (kind == DBF_RING_SLOW)
-		return write_reserved_words(ring, position, source, nr_words,
-					    (unsigned long)site->id, a, b, c, d,
-					    e, f);
+		return write_reserved_words(ring, position, source, length,
+					    site->id, w[0], w[1], w[2], w[3],
+					    w[4], w[5]);
 	slot->source = source;
-	store_words(slot->data, nr_words, site->id, a, b, c, d, e, f);
-	return finish_checked(ring, slot, position, ONE_SLOT | DBF_SLOT_MESSAGE,
-			      length);
+	store_words(slot->data, site->id, w, length);
+	return finish_checked(ring, slot, position, flags, length);
 
 scratch:
-	/* Words and plain strings, and no more of them than were passed. */
-	if (likely((site->detail & ~DBF_DETAIL_ALL_STRINGS) == length &&
-		   PEEK(log->fast_size) >= 0 && dbf_scratch_get_first(&buf))) {
-		strings = DBF_DETAIL_STRINGS(site->detail);
+	/* A simple plan, for no more words than were passed. */
+	if ((site->plan & ~DBF_PLAN_ALL_STRINGS) != length ||
+	    PEEK(log->fast_size) < 0)
+		goto slow;
+	buf = dbf_scratch_get();
+	if (likely(buf)) {
+		strings = DBF_PLAN_STRINGS(site->plan);
 		if (is_named)
-			strings |= dbf_capture_name(&a, (const char *)a);
-		store_words(buf, nr_words, site->id, a, b, c, d, e, f);
-		return write_strings(
-			log, source_of(site->source, tag & DBF_TAG_LEVEL), buf,
-			strings, buf + length, dbf_owner_of(tag));
+			strings |= dbf_capture_name(&w[0], (const char *)w[0]);
+		store_words(buf, site->id, w, length);
+		return write_message(log, source_of(site->source, tag), buf,
+				     strings, buf + length, dbf_owner_of(tag));
 	}
 slow:
-	return write_words(log, tag, ip, fmt, a, b, c, d, e, f);
+	return write_words(log, tag, ip, fmt, is_named, w[0], w[1], w[2], w[3],
+			   w[4], w[5]);
 }
 
-#define DEFINE_ENTRY(name, nr_words, is_named, ...)                        \
-	notrace debug_entry_t *name(DBF_WORDS_##nr_words)                  \
-	{                                                                  \
-		return write_fixed_arity(id, tag, fmt, _RET_IP_, nr_words, \
-					 is_named, __VA_ARGS__);           \
-	}                                                                  \
+#define DEFINE_ENTRY(name, nr_words, is_named, ...)                          \
+	notrace debug_entry_t *name(DBF_WORDS_##nr_words)                    \
+	{                                                                    \
+		unsigned long words[DBF_MAX_WORDS] = { __VA_ARGS__ };        \
+                                                                             \
+		return write_fixed_arity(dbf_log_of(id), tag, fmt, _RET_IP_, \
+					 (1 + nr_words) * sizeof(long),      \
+					 is_named, words);                   \
+	}                                                                    \
 	EXPORT_SYMBOL(name)
 
-DEFINE_ENTRY(dbf_message_0, 0, false, 0, 0, 0, 0, 0, 0);
-DEFINE_ENTRY(dbf_message_1, 1, false, a, 0, 0, 0, 0, 0);
-DEFINE_ENTRY(dbf_message_2, 2, false, a, b, 0, 0, 0, 0);
-DEFINE_ENTRY(dbf_message_3, 3, false, a, b, c, 0, 0, 0);
-DEFINE_ENTRY(dbf_message_4, 4, false, a, b, c, d, 0, 0);
-DEFINE_ENTRY(dbf_message_5, 5, false, a, b, c, d, e, 0);
+DEFINE_ENTRY(dbf_message_0, 0, false);
+DEFINE_ENTRY(dbf_message_1, 1, false, a);
+DEFINE_ENTRY(dbf_message_2, 2, false, a, b);
+DEFINE_ENTRY(dbf_message_3, 3, false, a, b, c);
+DEFINE_ENTRY(dbf_message_4, 4, false, a, b, c, d);
+DEFINE_ENTRY(dbf_message_5, 5, false, a, b, c, d, e);
 DEFINE_ENTRY(dbf_message_6, 6, false, a, b, c, d, e, f);
-DEFINE_ENTRY(dbf_named_1, 1, true, a, 0, 0, 0, 0, 0);
-DEFINE_ENTRY(dbf_named_2, 2, true, a, b, 0, 0, 0, 0);
-DEFINE_ENTRY(dbf_named_3, 3, true, a, b, c, 0, 0, 0);
-DEFINE_ENTRY(dbf_named_4, 4, true, a, b, c, d, 0, 0);
-DEFINE_ENTRY(dbf_named_5, 5, true, a, b, c, d, e, 0);
+DEFINE_ENTRY(dbf_named_1, 1, true, a);
+DEFINE_ENTRY(dbf_named_2, 2, true, a, b);
+DEFINE_ENTRY(dbf_named_3, 3, true, a, b, c);
+DEFINE_ENTRY(dbf_named_4, 4, true, a, b, c, d);
+DEFINE_ENTRY(dbf_named_5, 5, true, a, b, c, d, e);
 DEFINE_ENTRY(dbf_named_6, 6, true, a, b, c, d, e, f);

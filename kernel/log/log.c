@@ -3,12 +3,9 @@
 
 #include "base/alloc.h"
 #include "base/chore.h"
-#include "base/clock.h"
 #include "base/quiesce.h"
 #include "base/region.h"
 #include "log/log.h"
-#include "log/stop.h"
-#include "message/dictionary.h"
 
 static_assert(DBF_NAME_LEN == DEBUG_MAX_NAME_LEN);
 static_assert(DBF_MAX_LOG_VIEWS + 3 == DEBUG_MAX_VIEWS);
@@ -182,30 +179,6 @@ void dbf_log_set_level(struct dbf_live_log *log, int level)
 	WRITE_ONCE(log->info.level, level);
 	if (!dbf_log_is_early(log))
 		copy_level_to_page(log);
-}
-
-/* The entry is marked, so that it can be kept from the driver's own views. */
-bool dbf_log_say(struct dbf_live_log *log, int level, u32 flags,
-		 unsigned long ip, const char *text, size_t length)
-{
-	unsigned long words[2 + DBF_STRING_MAX / sizeof(long)];
-	bool is_written;
-	u32 source;
-
-	if (!debug_level_enabled(&log->info, level) || !READ_ONCE(dbf_active))
-		return false;
-	length = min_t(size_t, length, DBF_STRING_MAX);
-	words[0] = DBF_STRING_COPY | DBF_STRING_FOREIGN | length;
-	memcpy(words + 1, text, length);
-
-	preempt_disable();
-	source = dbf_dictionary_add_call(&(struct dbf_call){ .address = ip })
-			 .source |
-		 DBF_SOURCE(0, level, smp_processor_id());
-	is_written = dbf_log_write_message(log, source, dbf_stamp_now(), flags,
-					   words, sizeof(long) + length);
-	preempt_enable();
-	return is_written;
 }
 
 /* Changes the kept area from @old, or from any. Fully ordered if it does. */

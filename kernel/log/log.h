@@ -12,6 +12,8 @@
 #include "log/ratelimit.h"
 #include "log/storage.h"
 
+struct dbf_call;
+
 /* A registered view. Its place is free while view is NULL. */
 struct dbf_view_file {
 	struct dbf_live_log *log;
@@ -122,13 +124,17 @@ void dbf_log_preserve(struct dbf_live_log *log, u32 incident);
 void dbf_log_release(struct dbf_live_log *log, u32 saved);
 struct dbf_log_totals dbf_log_totals(const struct dbf_live_log *log);
 
-/* Any context. For what dbf puts in a driver's log, cut at DBF_STRING_MAX. */
+/*
+ * The ways into event.c for dbf's own code, in any context. Drivers have
+ * dbf_call.h. The last two need preemption off.
+ */
+debug_entry_t *dbf_log_call(struct dbf_live_log *log,
+			    const struct dbf_call *call, va_list *args);
 bool dbf_log_say(struct dbf_live_log *log, int level, u32 flags,
 		 unsigned long ip, const char *text, size_t length);
-
-/* In event.c. For a writer of dbf's own, which no stop of all logs affects. */
-bool dbf_log_write_message(struct dbf_live_log *log, u32 source, u64 stamp,
-			   u32 flags, const void *data, size_t length);
+u32 dbf_log_caller(struct dbf_live_log *log, unsigned long ip);
+bool dbf_log_write(struct dbf_live_log *log, u32 source, u64 stamp, u32 flags,
+		   const void *data, size_t length);
 
 static __always_inline struct dbf_live_log *dbf_log_of(debug_info_t *id)
 {

@@ -152,7 +152,7 @@ static void copy_parts(struct dbf_snapshot *snapshot)
 		part->copy = &copy->rings[used];
 		dbf_ring_init(part->copy, &copy->positions[used++],
 			      copy->pages + pages, size, PAGE_SIZE,
-			      rings[i].buf_size, rings[i].has_pid);
+			      rings[i].buf_size, rings[i].has_pid, 0);
 		pages += size;
 		copy_part(snapshot, part, &rings[i]);
 	}

@@ -101,19 +101,16 @@ static int add_rings(struct dbf_storage *storage)
 	unsigned long i;
 
 	for (i = 0; i < dbf_count_rings(shape); i++) {
-		struct dbf_ring_counters *positions =
-			dbf_table_append(&storage->table, stride);
+		void *counters = dbf_table_append(&storage->table, stride);
+		u64 seed = dbf_check_ring_seed(owner, i / shape->nr_rings,
+					       i % shape->nr_rings);
 
-		if (!positions)
+		if (!counters)
 			return -ENOMEM;
-		dbf_ring_init(&storage->rings[i], positions,
+		dbf_ring_init(&storage->rings[i], counters,
 			      storage->pages + i * shape->pages, shape->pages,
-			      PAGE_SIZE, shape->buf_size, shape->has_pid);
-		if (is_checked)
-			dbf_ring_add_checks(
-				&storage->rings[i], PAGE_SIZE,
-				dbf_check_ring_seed(owner, i / shape->nr_rings,
-						    i % shape->nr_rings));
+			      PAGE_SIZE, shape->buf_size, shape->has_pid,
+			      is_checked ? seed : 0);
 	}
 	for (i = 0; i < shape->nr_areas; i++)
 		storage->areas[i] = (struct dbf_area){

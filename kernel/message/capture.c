@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Messages that take a plan, and the uncommon cases of capture.h.
+ * Messages whose plan is not simple, and the uncommon cases of capture.h.
  *
  * As little as possible is turned into text here. A plain %p stays a word, also
  * inside a %pV or a format that can change, so that a reader spells it one way.
@@ -12,22 +12,20 @@
 #include "codec/digits.h"
 #include "message/capture.h"
 
-#define WITHHELD_NOTE " [arguments withheld]\n"
-
 /* One message in the making. That of a %pV has its own. */
 struct capture {
 	const struct dbf_call *call;
 	const char *format;
 	const char *name;
 	va_list *args;
-	const char *last;
+	const char *last; /* byte of the buffer */
 	unsigned int depth;
 	bool withholds;
 	bool is_secret; /* its format, or one around it, speaks of a secret */
 };
 
 static char *capture_message(struct capture *c, char *buf,
-			     const struct dbf_index_value *format);
+			     struct dbf_index_value known);
 
 /* The reference to @length bytes at @tail, of which those up to @last are there. */
 static u32 refer(const char *tail, const char *last, size_t length)
@@ -35,6 +33,12 @@ static u32 refer(const char *tail, const char *last, size_t length)
 	if (length > last - tail)
 		return DBF_STRING_COPY | DBF_STRING_CUT | (last - tail);
 	return DBF_STRING_COPY | length;
+}
+
+/* The bytes that a reference has among the copies. */
+static u32 copied(u32 reference)
+{
+	return reference & DBF_STRING_COPY ? DBF_STRING_LENGTH(reference) : 0;
 }
 
 static u32 withhold(size_t length)
@@ -59,47 +63,46 @@ static u32 copy_string(char *tail, const char *last, const char *string,
 	return reference;
 }
 
-/*
- * Replaces the pointer of each %s by its reference. @strings has a bit for each
- * such word, from @word on. Returns the new tail.
- */
-char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
-			  const char *last, const struct module *owner)
+/* Returns the reference to a string: the id of a constant, or else a copy. */
+static u32 any_string(char *tail, const char *last, const char *string,
+		      const struct module *owner)
 {
-	for (; strings; strings >>= 1, word++) {
-		struct dbf_index_value known = { .detail = DBF_DETAIL_UNKNOWN };
-		const char *string = (const char *)*word;
+	struct dbf_index_value known =
+		dbf_dictionary_add_constant(string, owner);
 
-		if (!(strings & 1) || (last - tail >= DBF_STRING_ROOM &&
-				       dbf_capture_string(word, &tail, owner)))
-			continue;
-		if (dbf_is_constant(owner, string))
-			known = dbf_dictionary_add_constant(string);
-		if (known.detail & DBF_DETAIL_NO_STRING) {
-			*word = copy_string(tail, last, string, INT_MAX);
-			tail += DBF_STRING_LENGTH(*word);
-		} else {
-			*word = known.id;
-		}
+	return known.plan & DBF_PLAN_NO_STRING ?
+		       copy_string(tail, last, string, INT_MAX) :
+		       known.id;
+}
+
+/* dbf_capture_string() in any case, for each of @words with a bit in @strings. */
+char *dbf_capture_strings(unsigned long *words, unsigned long strings,
+			  char *tail, const struct module *owner)
+{
+	unsigned int i;
+
+	for_each_set_bit(i, &strings, DBF_PLAN_MAX_STRINGS) {
+		words[i] = any_string(tail, tail + DBF_STRING_MAX,
+				      (const char *)words[i], owner);
+		tail += copied(words[i]);
 	}
 	return tail;
 }
 
 /* A negative @precision is none. */
-static unsigned long capture_string(const struct capture *c, char *tail,
-				    unsigned long word, int precision)
+static u32 capture_string(const struct capture *c, char *tail,
+			  const char *string, int precision)
 {
+	const struct module *owner = dbf_owner_of(c->call->tag);
 	const struct _ddebug *descriptor = c->call->descriptor;
-	const char *string = (const char *)word;
 
 	if (c->is_secret && dbf_capture_can_follow(string) &&
-	    !dbf_is_constant(c->call->owner, string) &&
+	    !dbf_is_constant(owner, string) &&
 	    !(descriptor && string == descriptor->function))
 		return withhold(strnlen(string, precision & INT_MAX));
 	if (precision >= 0)
 		return copy_string(tail, c->last, string, precision);
-	dbf_capture_strings(&word, 1, tail, c->last, c->call->owner);
-	return word;
+	return any_string(tail, c->last, string, owner);
 }
 
 /* %pa is common, and no more than a number. */
@@ -116,35 +119,31 @@ static size_t print_address(char *to, const char *letter, const void *address)
 	       to;
 }
 
-/* Renders the conversion at @percent. @before are the two arguments before it. */
+/* Renders the conversion of @length bytes at @percent, whose stars are taken. */
 static u32 capture_extension(const struct capture *c, char *tail,
-			     const char *percent, const int before[2],
+			     const char *percent, size_t length,
+			     const struct dbf_conversion *conv,
 			     const void *pointer)
 {
+	const char *letter = *conv->letter == 'p' ? conv->letter : "--";
 	char spec[DBF_MAX_EXTENSION_LENGTH + 1];
-	size_t size = c->last - tail + 1, length;
-	struct dbf_conversion conversion;
-	const char *letter;
-	int width;
-
-	length = dbf_conversion_parse(percent, sizeof(long), &conversion) -
-		 percent;
-	letter = *conversion.letter == 'p' ? conversion.letter : "--";
-	width = conversion.star_width ? before[!conversion.star_precision] :
-					conversion.width;
+	size_t size = c->last - tail + 1;
 
 	if (c->withholds && (letter[1] == 'h' || letter[1] == 'E'))
-		return withhold(abs(width));
+		return withhold(abs(conv->width));
 	if (letter[1] == 'a' && dbf_capture_can_follow(pointer) &&
 	    size > sizeof("0x0123456789abcdef"))
 		return DBF_STRING_COPY | print_address(tail, letter, pointer);
 
 	memcpy(spec, percent, length);
 	spec[length] = '\0';
-	if (conversion.star_width && conversion.star_precision)
-		length = snprintf(tail, size, spec, width, before[1], pointer);
-	else if (conversion.star_width || conversion.star_precision)
-		length = snprintf(tail, size, spec, before[1], pointer);
+	if (conv->star_width && conv->star_precision)
+		length = snprintf(tail, size, spec, conv->width,
+				  conv->precision, pointer);
+	else if (conv->star_width)
+		length = snprintf(tail, size, spec, conv->width, pointer);
+	else if (conv->star_precision)
+		length = snprintf(tail, size, spec, conv->precision, pointer);
 	else
 		length = snprintf(tail, size, spec, pointer);
 	return refer(tail, c->last, length);
@@ -154,8 +153,8 @@ static u32 capture_extension(const struct capture *c, char *tail,
 static noinline u32 capture_nested(const struct capture *outer, char *tail,
 				   const struct va_format *message)
 {
-	struct dbf_index_value format = { .detail = DBF_DETAIL_UNKNOWN };
 	struct capture c = *outer;
+	struct dbf_index_value format;
 	va_list args;
 	char *end;
 
@@ -164,39 +163,52 @@ static noinline u32 capture_nested(const struct capture *outer, char *tail,
 				   INT_MAX);
 	if (++c.depth > DBF_MESSAGE_MAX_DEPTH || c.last - tail < sizeof(long))
 		return DBF_STRING_COPY | DBF_STRING_CUT;
-	if (dbf_is_constant(c.call->owner, message->fmt))
-		format = dbf_dictionary_add_constant(message->fmt);
+	format = dbf_dictionary_add_constant(message->fmt,
+					     dbf_owner_of(c.call->tag));
 	va_copy(args, *message->va);
 	c.format = message->fmt;
 	c.name = NULL;
 	c.args = &args;
-	end = capture_message(&c, tail, &format);
+	end = capture_message(&c, tail, format);
 	va_end(args);
 	return DBF_STRING_COPY | DBF_STRING_FORMAT | (end - tail);
 }
 
-/* Takes the arguments of the format @text. Their words go to @to. */
-static char *follow_plan(struct capture *c, char *to,
-			 const struct dbf_plan *plan, const char *text)
+/* Takes the arguments of @format, which has @plan. Their words go to @to. */
+static char *capture_arguments(struct capture *c, char *to, const char *format,
+			       u32 plan)
 {
-	char *tail = to + plan->word_bytes;
-	unsigned int i = 0;
+	char *end = to + DBF_PLAN_SIZE(plan) - sizeof(long), *tail = end;
+	struct dbf_conversion conv;
 	unsigned long word;
-	int before[2] = {};
 
-	c->is_secret |= c->withholds && plan->secrecy;
+	c->is_secret |= c->withholds && (plan & DBF_PLAN_SECRET_STRINGS);
 	if (c->name) {
 		if (dbf_capture_name(&word, c->name))
-			tail = dbf_capture_strings(&word, 1, tail, c->last,
-						   NULL);
+			word = copy_string(tail, c->last, c->name, INT_MAX);
+		tail += copied(word);
 		to = dbf_capture_word(to, word);
-		i++;
+		format += strlen(DBF_NAME_FORMAT);
 	}
-	for (; i < plan->nr_steps; i++) {
-		unsigned int step = plan->steps[i],
-			     value = DBF_STEP_VALUE(step);
+	while (to != end) {
+		const char *percent = format;
+		void *pointer;
 
-		if (!IS_ENABLED(CONFIG_64BIT) && step == DBF_STEP_U64) {
+		while (*percent != '%')
+			percent++;
+		format = dbf_conversion_parse(percent, sizeof(long), &conv);
+		if (conv.type == '%')
+			continue;
+		if (conv.star_width) {
+			conv.width = va_arg(*c->args, int);
+			to = dbf_capture_word(to, conv.width);
+		}
+		if (conv.star_precision) {
+			conv.precision = va_arg(*c->args, int);
+			conv.precision = max(conv.precision, 0);
+			to = dbf_capture_word(to, conv.precision);
+		}
+		if (!IS_ENABLED(CONFIG_64BIT) && conv.size == sizeof(u64)) {
 			u64 wide = va_arg(*c->args, u64);
 
 			memcpy(to, &wide, sizeof(wide));
@@ -205,128 +217,88 @@ static char *follow_plan(struct capture *c, char *to,
 		}
 		/* Every ABI of Linux passes an int as a long, in its low bits. */
 		word = va_arg(*c->args, unsigned long);
-		if (step == DBF_STEP_WORD) {
-			before[0] = before[1];
-			before[1] = word;
-			to = dbf_capture_word(to, word);
-			continue;
-		}
-		if (DBF_STEP_KIND(step) == DBF_STEP_EXTENSION)
-			word = capture_extension(c, tail, text + value, before,
-						 (void *)word);
-		else if (step == DBF_STEP_NESTED)
-			word = capture_nested(c, tail, (void *)word);
-		else if (step == DBF_STEP_STRING_STAR)
-			word = capture_string(c, tail, word, max(before[1], 0));
-		else
-			word = capture_string(c, tail, word,
-					      step == DBF_STEP_STRING ? -1 :
-									value);
-		if (word & DBF_STRING_COPY)
-			tail += DBF_STRING_LENGTH(word);
+		pointer = (void *)word;
+		if (conv.type == 's')
+			word = capture_string(c, tail, pointer, conv.precision);
+		else if (conv.letter[0] == 'p' && conv.letter[1] == 'V')
+			word = capture_nested(c, tail, pointer);
+		else if (conv.type == DBF_EXTENSION)
+			word = capture_extension(c, tail, percent,
+						 format - percent, &conv,
+						 pointer);
+		if (conv.type == 's' || conv.type == DBF_EXTENSION)
+			tail += copied(word);
 		to = dbf_capture_word(to, word);
 	}
 	return tail;
 }
 
-/* Gives the finished text of @length bytes behind @buf's first word its reference. */
-static char *finish_text(char *buf, const char *last, size_t length)
+/* As finished text, for a message whose arguments cannot be stored one by one. */
+static char *capture_whole(const struct capture *c, char *buf)
 {
+	struct va_format message = { c->format, c->args };
 	char *text = buf + sizeof(long);
-	u32 reference = refer(text, last, length);
+	size_t size = c->last - text + 1, used = 0;
+	int length = strlen(c->format);
+	u32 reference;
 
+	length -= length && c->format[length - 1] == '\n';
+	if (c->name)
+		used = scnprintf(text, size, DBF_NAME_FORMAT, c->name);
+	if (c->withholds)
+		used += snprintf(text + used, size - used,
+				 "%.*s [arguments withheld]\n", length,
+				 c->format);
+	else
+		used += snprintf(text + used, size - used, "%pV", &message);
+	reference = refer(text, c->last, used);
 	dbf_capture_word(buf, reference);
 	return text + DBF_STRING_LENGTH(reference);
 }
 
-/* Without the dictionary and without a plan. Returns the end of the data. */
-char *dbf_capture_rendered(char *buf, const char *last, const char *name,
-			   const char *fmt, va_list *args)
-{
-	char *text = buf + sizeof(long);
-	size_t size = last - text + 1;
-	size_t used = name ? scnprintf(text, size, DBF_NAME_FORMAT, name) : 0;
-	struct va_format message = { fmt, args };
-
-	return finish_text(buf, last,
-			   used + snprintf(text + used, size - used, "%pV",
-					   &message));
-}
-
-/* For a message whose arguments cannot be stored one by one. */
-static char *capture_whole(const struct capture *c, char *buf)
-{
-	char *text = buf + sizeof(long);
-	int length;
-
-	if (!c->withholds)
-		return dbf_capture_rendered(buf, c->last, c->name, c->format,
-					    c->args);
-	length = strlen(c->format);
-	length -= length && c->format[length - 1] == '\n';
-	return finish_text(buf, c->last,
-			   snprintf(text, c->last - text + 1,
-				    "%s%s%.*s" WITHHELD_NOTE, c->name ?: "",
-				    c->name ? ": " : "", length, c->format));
-}
-
-static bool can_follow(const struct capture *c, const char *to,
-		       const struct dbf_plan *plan)
-{
-	return plan->word_bytes <= c->last - to &&
-	       !(c->withholds && plan->secrecy == DBF_SECRET_ARGUMENTS);
-}
-
 /* A format that the dictionary does not have goes into the message. */
-static noinline char *capture_with_format(struct capture *c, char *buf)
-{
-	char *text = buf + sizeof(long), *to;
-	size_t prefix = c->name ? strlen(DBF_NAME_FORMAT) : 0;
-	size_t room = c->last - text;
-	size_t length = prefix + strnlen(c->format, room);
-	struct dbf_plan plan;
-
-	if (length >= room)
-		return capture_whole(c, buf);
-	memcpy(text, DBF_NAME_FORMAT, prefix);
-	memcpy(text + prefix, c->format, length - prefix);
-	text[length] = '\0';
-	to = text + length + 1;
-	if (!dbf_plan_make(&plan, text, c->withholds) ||
-	    !can_follow(c, to, &plan))
-		return capture_whole(c, buf);
-	dbf_capture_word(buf, DBF_STRING_COPY | DBF_STRING_FORMAT | length);
-	return follow_plan(c, to, &plan, text);
-}
-
 static char *capture_message(struct capture *c, char *buf,
-			     const struct dbf_index_value *format)
+			     struct dbf_index_value known)
 {
-	const struct dbf_plan *plan;
+	size_t prefix = c->name ? strlen(DBF_NAME_FORMAT) : 0, length;
+	u32 reference = known.id, plan = known.plan;
+	char *to = buf + sizeof(long);
+	const char *format = to;
 
-	if (!(format->detail & DBF_DETAIL_PLAN))
-		return capture_with_format(c, buf);
-	plan = dbf_dictionary_plan(format->detail);
-	if (!can_follow(c, buf + sizeof(long), plan))
+	if (reference) {
+		format = dbf_dictionary_text(reference)->bytes;
+	} else {
+		length = prefix + strnlen(c->format, c->last - to);
+		if (length >= c->last - to)
+			return capture_whole(c, buf);
+		memcpy(to, DBF_NAME_FORMAT, prefix);
+		memcpy(to + prefix, c->format, length - prefix);
+		to += length;
+		*to++ = '\0';
+		reference = DBF_STRING_COPY | DBF_STRING_FORMAT | length;
+		plan = dbf_plan_of(format, prefix, c->withholds);
+	}
+	if ((plan & DBF_PLAN_NONE) ||
+	    DBF_PLAN_SIZE(plan) - sizeof(long) > c->last - to ||
+	    (c->withholds && (plan & DBF_PLAN_SECRET_ARGUMENTS)))
 		return capture_whole(c, buf);
-	return follow_plan(c, dbf_capture_word(buf, format->id), plan,
-			   dbf_dictionary_text(format->id)->bytes);
+	dbf_capture_word(buf, reference);
+	return capture_arguments(c, to, format, plan);
 }
 
 /*
- * Fills @buf with a message whose @site has no abridged plan, and returns the end
- * of the data. With @withholds, what may be a secret is not even read into @buf.
+ * Fills a buffer of scratch.h with any message, and returns the end of the data.
+ * With @withholds, what may be a secret is not even read into @buf.
  */
-char *dbf_capture(char *buf, const char *last, const struct dbf_call *call,
-		  const struct dbf_index_value *site, bool withholds,
-		  va_list *args)
+char *dbf_capture(char *buf, const struct dbf_call *call,
+		  struct dbf_index_value site, bool withholds, va_list *args)
 {
 	struct capture c = {
 		.call = call,
 		.format = call->format,
 		.name = call->name,
 		.args = args,
-		.last = last,
+		.last = buf + DBF_SCRATCH_SIZE - 1,
 		.withholds = withholds,
 	};
 

@@ -10,23 +10,19 @@
  * For writers, in any context, with preemption off. What is common is inline.
  *
  * A message is put together in a buffer of scratch.h: its words first, and copies
- * of strings from @tail on, but not beyond @last.
+ * of strings from @tail on.
  */
 
 #include <linux/err.h>
 
+#include "base/scratch.h"
 #include "message/dictionary.h"
 #include "message/names.h"
 
-#define DBF_STRING_ROOM (DBF_STRING_MAX + sizeof(long))
-
-char *dbf_capture(char *buf, const char *last, const struct dbf_call *call,
-		  const struct dbf_index_value *site, bool withholds,
-		  va_list *args);
-char *dbf_capture_rendered(char *buf, const char *last, const char *name,
-			   const char *fmt, va_list *args);
-char *dbf_capture_strings(unsigned long *word, unsigned int strings, char *tail,
-			  const char *last, const struct module *owner);
+char *dbf_capture(char *buf, const struct dbf_call *call,
+		  struct dbf_index_value site, bool withholds, va_list *args);
+char *dbf_capture_strings(unsigned long *words, unsigned long strings,
+			  char *tail, const struct module *owner);
 
 /* A slot is aligned to 4 bytes only, and a nested message not at all. */
 static __always_inline void *dbf_capture_word(void *to, unsigned long word)
@@ -70,17 +66,22 @@ static __always_inline bool dbf_capture_constant(unsigned long *word)
 
 	if (unlikely(!dbf_index_find(&dbf_addresses, *word, NULL, false,
 				     &known) ||
-		     (known->detail & DBF_DETAIL_NO_STRING)))
+		     (known->plan & DBF_PLAN_NO_STRING)))
 		return false;
 	*word = known->id;
 	return true;
 }
 
+static_assert(DBF_PLAN_MAX_SIZE + DBF_PLAN_MAX_STRINGS *
+					  (DBF_STRING_MAX + sizeof(long)) <
+		      DBF_SCRATCH_SIZE,
+	      "a simple plan never runs out of room");
+
 /*
- * Replaces the pointer of a %s by its reference, in the common cases. A copy goes
- * to *@tail, which moves on. It has DBF_STRING_ROOM.
+ * Replaces the pointer of a simple plan's %s by its reference, in the common cases.
+ * A copy goes to *@tail, which moves on.
  */
-static __always_inline bool dbf_capture_string(unsigned long *word, char **tail,
+static __always_inline bool dbf_capture_string(unsigned long *word, void **tail,
 					       const struct module *owner)
 {
 	const char *string = (const char *)*word;

@@ -29,13 +29,11 @@
 #define CONSTANT_BYTES_PER_SITE 160
 #define NR_CHAINS 2048
 
-static_assert(MAX_TEXT_BYTES - 1 <= DBF_DETAIL_PLAN_ID(~0U));
-static_assert(DBF_MAX_BUF_SIZE < DBF_DETAIL_STRING(0));
-static_assert(DBF_SCRATCH_MAX <= DBF_STEP_MAX_VALUE);
-
 struct dbf_arena dbf_texts;
 static struct dbf_arena callers;
 struct dbf_index dbf_addresses;
+
+static const struct dbf_index_value unknown = { .plan = DBF_PLAN_UNKNOWN };
 
 /* Records by a hash of their content. Each names the one that was first before. */
 static u32 text_chains[NR_CHAINS], caller_chains[NR_CHAINS];
@@ -153,7 +151,7 @@ static bool name_address(char *name, unsigned long address)
 {
 	char *slash, *rest;
 
-	BUILD_BUG_ON(KSYM_SYMBOL_LEN > DBF_SCRATCH_MIN);
+	BUILD_BUG_ON(KSYM_SYMBOL_LEN > DBF_SCRATCH_SIZE);
 
 	/* The symbols of modules are found under RCU. */
 	if (!rcu_is_watching())
@@ -172,14 +170,15 @@ static bool name_address(char *name, unsigned long address)
 static u32 intern_name(const struct dbf_call *call)
 {
 	const struct _ddebug *site = call->descriptor;
-	size_t size;
-	char *name = dbf_scratch_get(&size);
+	char *name = dbf_scratch_get();
 	u32 id = 0;
 
-	if (name && site)
-		scnprintf(name, size, "%s:%u [%s]", site->function,
+	if (!name)
+		return 0;
+	if (site)
+		scnprintf(name, KSYM_SYMBOL_LEN, "%s:%u [%s]", site->function,
 			  site->lineno, site->modname);
-	if (name && (site || name_address(name, call->address)))
+	if (site || name_address(name, call->address))
 		id = intern_text(name, strlen(name));
 	dbf_scratch_put();
 	return id;
@@ -218,73 +217,31 @@ static u32 intern_caller(unsigned long address, u32 name)
 	return id;
 }
 
-/* Returns the detail that makes a stored plan needless, or 0. */
-static u32 abridge(const struct dbf_plan *plan, bool is_named)
+/* This is where it is decided, once, whether a format may have a secret. */
+static struct dbf_index_value intern_constant(const char *text, bool is_named,
+					      bool heeds_secrets)
 {
-	u32 detail = sizeof(long) + plan->word_bytes;
-	unsigned int i;
-
-	for (i = is_named; i < plan->nr_steps; i++) {
-		if (plan->steps[i] == DBF_STEP_WORD)
-			continue;
-		if (plan->steps[i] != DBF_STEP_STRING || plan->secrecy ||
-		    i >= BITS_PER_TYPE(u16))
-			return 0;
-		detail |= DBF_DETAIL_STRING(i);
-	}
-	return plan->secrecy == DBF_SECRET_ARGUMENTS ? 0 : detail;
-}
-
-/*
- * Returns a format's detail, or 0 if there is no room for its plan. This is where
- * it is decided, once, whether a site may have a secret. Without a @call, the
- * format may turn up in the %pV of any.
- */
-static u32 intern_plan(const char *format, const struct dbf_call *call)
-{
-	struct dbf_plan plan;
-	u32 detail, id;
-
-	if (!dbf_plan_make(&plan, format, !call || call->is_debug))
-		return DBF_DETAIL_NO_PLAN;
-	detail = call ? abridge(&plan, call->name) : 0;
-	if (detail)
-		return detail;
-	id = intern_text(&plan,
-			 offsetof(struct dbf_plan, steps[plan.nr_steps]));
-	return id ? DBF_DETAIL_PLAN | id : 0;
-}
-
-static struct dbf_index_value intern_constant(const char *text,
-					      const struct dbf_call *call)
-{
-	struct dbf_index_value value = {};
+	struct dbf_index_value value = unknown;
 	size_t length = strnlen(text, DBF_MAX_TEXT_LENGTH + 1);
 
 	if (length <= DBF_MAX_TEXT_LENGTH)
-		value.detail = intern_plan(text, call);
-	if (value.detail)
 		value.id = intern_text(text, length);
-	if (!value.id)
-		value.detail = DBF_DETAIL_UNKNOWN;
-	if (!call && length > DBF_STRING_MAX)
-		value.detail |= DBF_DETAIL_NO_STRING;
+	if (value.id)
+		value.plan = dbf_plan_of(text, is_named, heeds_secrets);
 	return value;
 }
 
 /* Joins a name's conversion to the format, so that readers need not know of names. */
 static struct dbf_index_value intern_format(const struct dbf_call *call)
 {
-	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
-	char *joined;
-	size_t size;
+	struct dbf_index_value value;
+	char *joined = dbf_scratch_get();
 
-	if (!call->name)
-		return intern_constant(call->format, call);
-	joined = dbf_scratch_get(&size);
-	if (joined && snprintf(joined, size, "%s%s", DBF_NAME_FORMAT,
-			       call->format) < size)
-		value = intern_constant(joined, call);
+	if (!joined)
+		return unknown;
+	snprintf(joined, DBF_SCRATCH_SIZE, "%s%s",
+		 call->name ? DBF_NAME_FORMAT : "", call->format);
+	value = intern_constant(joined, call->name, call->tag & DBF_TAG_DEBUG);
 	dbf_scratch_put();
 	return value;
 }
@@ -297,13 +254,14 @@ static bool is_final(struct dbf_index_value value)
 
 struct dbf_index_value dbf_dictionary_add_call(const struct dbf_call *call)
 {
-	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	const struct module *owner = dbf_owner_of(call->tag);
+	struct dbf_index_value value = unknown;
 	unsigned long address = call->address;
 	const struct dbf_index_value *known;
 	const char *format = call->format;
 	u32 caller = 0;
 
-	if (!call->has_constant_format && !dbf_is_constant(call->owner, format))
+	if (!call->has_constant_format && !dbf_is_constant(owner, format))
 		format = NULL;
 	if (dbf_index_find(&dbf_addresses, address, format, true, &known))
 		return *known;
@@ -317,7 +275,7 @@ struct dbf_index_value dbf_dictionary_add_call(const struct dbf_call *call)
 		if (caller && (!format || is_final(value)))
 			dbf_index_add(&dbf_addresses, address, format, value);
 	} else if (format && !call->name) {
-		value = dbf_dictionary_add_constant(format);
+		value = dbf_dictionary_add_constant(format, owner);
 	}
 	if (!caller)
 		dbf_anchor_report_shortage(DBF_SHORT_OF_CALLERS);
@@ -325,17 +283,23 @@ struct dbf_index_value dbf_dictionary_add_call(const struct dbf_call *call)
 	return value;
 }
 
-/* @text has passed dbf_is_constant(). */
-struct dbf_index_value dbf_dictionary_add_constant(const char *text)
+/* The text is unknown if it is no constant of @owner. */
+struct dbf_index_value dbf_dictionary_add_constant(const char *text,
+						   const struct module *owner)
 {
-	struct dbf_index_value value = { .detail = DBF_DETAIL_UNKNOWN };
+	struct dbf_index_value value = unknown;
 	const struct dbf_index_value *known;
 
+	if (!dbf_is_constant(owner, text))
+		return unknown;
 	if (dbf_index_find(&dbf_addresses, (unsigned long)text, NULL, false,
 			   &known))
 		return *known;
 	if (!dbf_index_is_full(&dbf_addresses)) {
-		value = intern_constant(text, NULL);
+		/* It may turn up as the format in the %pV of any call. */
+		value = intern_constant(text, false, true);
+		if (strnlen(text, DBF_STRING_MAX + 1) > DBF_STRING_MAX)
+			value.plan |= DBF_PLAN_NO_STRING;
 		if (is_final(value))
 			dbf_index_add(&dbf_addresses, (unsigned long)text, NULL,
 				      value);
@@ -346,9 +310,9 @@ struct dbf_index_value dbf_dictionary_add_constant(const char *text)
 
 const struct dbf_caller *dbf_dictionary_caller(u32 id)
 {
-	static const struct dbf_caller unknown;
+	static const struct dbf_caller none;
 
-	return id ? dbf_arena_at(&callers, id * sizeof(unknown)) : &unknown;
+	return id ? dbf_arena_at(&callers, id * sizeof(none)) : &none;
 }
 
 size_t dbf_dictionary_size(void)

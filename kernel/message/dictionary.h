@@ -3,30 +3,25 @@
 #ifndef _DBF_DICTIONARY_H
 #define _DBF_DICTIONARY_H
 
+#include <linux/dbf_call.h>
+
 #include "base/vmlinux.h"
 #include "message/arena.h"
-#include "message/call.h"
 #include "message/index.h"
 #include "message/plan.h"
 
-/*
- * The detail of a format says how to take its arguments. Most call sites need no
- * stored plan, since their arguments are all words: without either of the first
- * two flags, the detail is an abridged plan. It has the size of the words with
- * the format's, and a bit for each that is a plain %s and no name.
- */
-#define DBF_DETAIL_PLAN 0x80000000U /* follow a struct dbf_plan */
-#define DBF_DETAIL_NO_PLAN 0x40000000U
-#define DBF_DETAIL_NO_STRING 0x20000000U /* as a %s, it must be copied */
-#define DBF_DETAIL_PLAN_ID(detail) ((detail) & 0xffffff)
-#define DBF_DETAIL_SIZE(detail) ((detail) & 0xfff)
-#define DBF_DETAIL_STRING(word) (0x1000U << (word))
-#define DBF_DETAIL_STRINGS(detail) ((u16)((detail) / DBF_DETAIL_STRING(0)))
-#define DBF_DETAIL_ALL_STRINGS (U16_MAX * DBF_DETAIL_STRING(0))
+struct _ddebug;
 
-#define DBF_DETAIL_IS_ABRIDGED(detail) \
-	(!((detail) & (DBF_DETAIL_PLAN | DBF_DETAIL_NO_PLAN)))
-#define DBF_DETAIL_UNKNOWN (DBF_DETAIL_NO_PLAN | DBF_DETAIL_NO_STRING)
+/* A logging call, whichever way it came in. */
+struct dbf_call {
+	/* Tells its site from all others; as a rule, the return address. */
+	unsigned long address;
+	unsigned long tag; /* a DBF_TAG() */
+	const char *format; /* NULL for raw data */
+	const char *name; /* of the device that it is about, or NULL */
+	const struct _ddebug *descriptor; /* of a site of dynamic debug */
+	bool has_constant_format; /* even if it is not the owner's */
+};
 
 #define DBF_MAX_TEXT_LENGTH 4000
 
@@ -39,7 +34,8 @@ size_t dbf_dictionary_size(void);
 
 /* For writers, in any context, with preemption off. An id of 0 is a failure. */
 struct dbf_index_value dbf_dictionary_add_call(const struct dbf_call *call);
-struct dbf_index_value dbf_dictionary_add_constant(const char *text);
+struct dbf_index_value dbf_dictionary_add_constant(const char *text,
+						   const struct module *owner);
 u32 dbf_dictionary_add_spare(const void *bytes, u32 length);
 
 /* In process context. Returns the id of a text with these bytes, or 0. */
@@ -57,10 +53,10 @@ static inline const struct dbf_text *dbf_dictionary_text(u32 id)
 	return dbf_arena_at(&dbf_texts, id);
 }
 
-static inline const struct dbf_plan *dbf_dictionary_plan(u32 detail)
+/* The calling module, whose constants need no copy. */
+static __always_inline const struct module *dbf_owner_of(unsigned long tag)
 {
-	return (const void *)dbf_dictionary_text(DBF_DETAIL_PLAN_ID(detail))
-		->bytes;
+	return (const struct module *)(tag & ~(DBF_TAG_LEVEL | DBF_TAG_KIND));
 }
 
 /* Whether @text cannot change for as long as @owner is loaded. NULL is the kernel. */

@@ -22,7 +22,7 @@
 struct dbf_index_value {
 	u32 source; /* of a call: the caller's part of dbf_slot.source */
 	u32 id; /* of the format or string */
-	u32 detail; /* see dictionary.h */
+	u32 plan; /* of that text; see plan.h */
 };
 
 struct dbf_index_slot {

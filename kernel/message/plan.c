@@ -4,55 +4,36 @@
 #include "codec/conversion.h"
 #include "message/plan.h"
 
-static u16 value_step(const struct dbf_conversion *c, size_t offset)
-{
-	if (c->type == DBF_EXTENSION)
-		return !strncmp(c->letter, "pV", 2) ?
-			       DBF_STEP_NESTED :
-			       DBF_STEP(DBF_STEP_EXTENSION, offset);
-	if (c->type != 's')
-		return c->size > sizeof(long) ? DBF_STEP_U64 : DBF_STEP_WORD;
-	if (c->star_precision)
-		return DBF_STEP_STRING_STAR;
-	if (c->precision == DBF_NOT_GIVEN)
-		return DBF_STEP_STRING;
-	return DBF_STEP(DBF_STEP_STRING_LIMITED,
-			min_t(int, c->precision, DBF_STEP_MAX_VALUE));
-}
-
-static bool add_step(struct dbf_plan *plan, u16 step)
-{
-	if (plan->nr_steps == DBF_MAX_STEPS)
-		return false;
-	plan->steps[plan->nr_steps++] = step;
-	plan->word_bytes += step == DBF_STEP_U64 ? sizeof(u64) : sizeof(long);
-	return true;
-}
-
-/*
- * @format is no longer than DBF_STEP_MAX_VALUE. Returns false if it has to be left
- * to vsnprintf(), as one that is wrong or has too many arguments.
- */
-bool dbf_plan_make(struct dbf_plan *plan, const char *format,
-		   bool heeds_secrets)
+/* With @is_named, @format starts with DBF_NAME_FORMAT. */
+u32 dbf_plan_of(const char *format, bool is_named, bool heeds_secrets)
 {
 	const char *percent, *next = format;
+	u32 words = 0, plan = 0, secrecy;
 	struct dbf_conversion c;
 
-	plan->word_bytes = 0;
-	plan->nr_steps = 0;
 	while ((percent = strchr(next, '%'))) {
 		next = dbf_conversion_parse(percent, sizeof(long), &c);
 		if (!next || (c.type == DBF_EXTENSION &&
 			      next - percent > DBF_MAX_EXTENSION_LENGTH))
-			return false;
+			return DBF_PLAN_NONE;
 		if (c.type == '%')
 			continue;
-		if ((c.star_width && !add_step(plan, DBF_STEP_WORD)) ||
-		    (c.star_precision && !add_step(plan, DBF_STEP_WORD)) ||
-		    !add_step(plan, value_step(&c, percent - format)))
-			return false;
+		words += c.star_width + c.star_precision;
+		if (c.type == DBF_EXTENSION || c.size > sizeof(long))
+			plan |= DBF_PLAN_PARSE;
+		else if (c.type == 's' &&
+			 (c.star_precision || c.precision != DBF_NOT_GIVEN ||
+			  words >= DBF_PLAN_MAX_STRINGS))
+			plan |= DBF_PLAN_PARSE;
+		else if (c.type == 's' && words >= is_named)
+			plan |= DBF_PLAN_STRING(words);
+		words += dbf_conversion_stored(&c, sizeof(long)) / sizeof(long);
 	}
-	plan->secrecy = heeds_secrets ? dbf_secrecy_of(format) : DBF_NO_SECRET;
-	return true;
+	if ((1 + words) * sizeof(long) > DBF_PLAN_MAX_SIZE)
+		return DBF_PLAN_NONE;
+	secrecy = heeds_secrets ? dbf_secrecy_of(format) : 0;
+	/* A format of numbers alone has no string to withhold, and stays simple. */
+	if (plan || secrecy == DBF_PLAN_SECRET_ARGUMENTS)
+		plan |= secrecy;
+	return plan | (1 + words) * sizeof(long);
 }

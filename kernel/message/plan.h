@@ -3,35 +3,37 @@
 #ifndef _DBF_PLAN_H
 #define _DBF_PLAN_H
 
-#include "message/secrecy.h"
+#include <linux/types.h>
 
-/* A plan says how to take a format's arguments: one step for each. */
-enum dbf_step_kind {
-	DBF_STEP_WORD,
-	DBF_STEP_U64, /* only where a long is smaller */
-	DBF_STEP_STRING,
-	DBF_STEP_STRING_STAR, /* the argument before is its precision */
-	DBF_STEP_STRING_LIMITED, /* the step's value is its precision */
-	DBF_STEP_EXTENSION, /* the step's value is its offset in the format */
-	DBF_STEP_NESTED, /* %pV */
-};
+/*
+ * A plan sums up a format in 32 bits. It has the size of a message's words, with
+ * the format's own, and a bit for each argument that is a plain %s and no name.
+ * Most formats have a simple plan, with none of the flags below: then that is all
+ * that a writer needs. The others are parsed at each call.
+ */
+#define DBF_PLAN_SIZE(plan) ((plan) & 0xfff)
+#define DBF_PLAN_MAX_SIZE (65 * sizeof(u64))
+#define DBF_PLAN_MAX_STRINGS 12
+#define DBF_PLAN_STRING(argument) (0x1000U << (argument))
+#define DBF_PLAN_STRINGS(plan) ((plan) / DBF_PLAN_STRING(0))
+#define DBF_PLAN_ALL_STRINGS \
+	(DBF_PLAN_STRING(DBF_PLAN_MAX_STRINGS) - DBF_PLAN_STRING(0))
 
-#define DBF_STEP(kind, value) ((value) << 3 | (kind))
-#define DBF_STEP_KIND(step) ((step) & 7)
-#define DBF_STEP_VALUE(step) ((step) >> 3)
-#define DBF_STEP_MAX_VALUE DBF_STEP_VALUE(U16_MAX)
+#define DBF_PLAN_PARSE 0x1000000U
+#define DBF_PLAN_SECRET_STRINGS 0x2000000U /* those that are not constant */
+#define DBF_PLAN_SECRET_ARGUMENTS 0x4000000U /* all of them */
+#define DBF_PLAN_NONE 0x8000000U /* it has to be left to vsnprintf() */
+#define DBF_PLAN_NO_STRING 0x10000000U /* as a %s, this text must be copied */
+#define DBF_PLAN_UNKNOWN (DBF_PLAN_NONE | DBF_PLAN_NO_STRING)
+#define DBF_PLAN_IS_SIMPLE(plan) ((plan) < DBF_PLAN_PARSE)
 
-#define DBF_MAX_STEPS 64
+/* What goes before the format of a message that has a name. */
+#define DBF_NAME_FORMAT "%s: "
 #define DBF_MAX_EXTENSION_LENGTH 31
 
-struct dbf_plan {
-	u16 word_bytes; /* of the arguments */
-	u8 nr_steps;
-	u8 secrecy; /* an enum dbf_secrecy */
-	u16 steps[DBF_MAX_STEPS];
-};
+u32 dbf_plan_of(const char *format, bool is_named, bool heeds_secrets);
 
-bool dbf_plan_make(struct dbf_plan *plan, const char *format,
-		   bool heeds_secrets);
+/* In secrecy.c. Returns a DBF_PLAN_SECRET_*, or 0. Buffers are secret anyway. */
+u32 dbf_secrecy_of(const char *format);
 
 #endif /* _DBF_PLAN_H */

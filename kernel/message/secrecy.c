@@ -8,7 +8,7 @@
 #include <linux/ctype.h>
 
 #include "codec/conversion.h"
-#include "message/secrecy.h"
+#include "message/plan.h"
 
 #define HEX_RUN 4
 #define MAX_GAP_IN_RUN 2
@@ -59,7 +59,7 @@ static bool has_hex_run(const char *format)
 }
 
 /* Every conversion of @format is understood. */
-enum dbf_secrecy dbf_secrecy_of(const char *format)
+u32 dbf_secrecy_of(const char *format)
 {
 	bool speaks_of_secret = false;
 	const char *text, *word;
@@ -67,10 +67,11 @@ enum dbf_secrecy dbf_secrecy_of(const char *format)
 	for (text = format; *text; text++) {
 		word = word_at(text);
 		if (word && labels_number(word, text + strlen(word)))
-			return DBF_SECRET_ARGUMENTS;
+			return DBF_PLAN_SECRET_ARGUMENTS;
 		speaks_of_secret |= !!word;
 	}
 	if (!speaks_of_secret)
-		return DBF_NO_SECRET;
-	return has_hex_run(format) ? DBF_SECRET_ARGUMENTS : DBF_SECRET_STRINGS;
+		return 0;
+	return has_hex_run(format) ? DBF_PLAN_SECRET_ARGUMENTS :
+				     DBF_PLAN_SECRET_STRINGS;
 }

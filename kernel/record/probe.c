@@ -94,7 +94,7 @@ static void complain(int level, const char *printk_level, unsigned long ip,
 	preempt_disable();
 	target = dbf_target_at(message->fmt);
 	tag = DBF_TAG(target ? READ_ONCE(target->mod) : NULL, level,
-		      DBF_TAG_NAMED);
+		      DBF_TAG_DEBUG);
 	preempt_enable();
 	dbf_debug_complain(target ? target->log : NULL, tag, ip, printk_level,
 			   dev, message);

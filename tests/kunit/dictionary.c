@@ -23,8 +23,12 @@ static u32 add_caller(unsigned long address)
 
 static u32 add_constant(const char *text)
 {
+	static struct module owner;
+
+	owner.mem[MOD_RODATA].base = (void *)text;
+	owner.mem[MOD_RODATA].size = 1;
 	guard(preempt)();
-	return dbf_dictionary_add_constant(text).id;
+	return dbf_dictionary_add_constant(text, &owner).id;
 }
 
 /* Writers that outrun the dictionary's growth get 0 until it has caught up. */
@@ -182,8 +186,7 @@ static void fill_index(struct dbf_index *index)
 
 	for (i = 0; !dbf_index_is_full(index); i++)
 		dbf_index_add(index, NOWHERE(i), NULL,
-			      (struct dbf_index_value){ .id = i,
-							.detail = ~i });
+			      (struct dbf_index_value){ .id = i, .plan = ~i });
 }
 
 static void full_index_counts_unknown_callers_and_recovers(struct kunit *test)
@@ -245,7 +248,7 @@ static bool has_key(const struct dbf_index *index, u32 i)
 	const struct dbf_index_value *value;
 
 	return dbf_index_find(index, NOWHERE(i), NULL, true, &value) &&
-	       value->id == i && value->detail == ~i;
+	       value->id == i && value->plan == ~i;
 }
 
 static void full_index_takes_no_key_and_loses_none(struct kunit *test)
@@ -254,7 +257,7 @@ static void full_index_takes_no_key_and_loses_none(struct kunit *test)
 	u32 keys = atomic_read(&index->table->used), i;
 
 	dbf_index_add(index, NOWHERE(keys), NULL,
-		      (struct dbf_index_value){ .id = keys, .detail = ~keys });
+		      (struct dbf_index_value){ .id = keys, .plan = ~keys });
 	KUNIT_EXPECT_FALSE(test, has_key(index, keys));
 	for (i = 0; i < keys; i++)
 		KUNIT_ASSERT_TRUE(test, has_key(index, i));

@@ -48,7 +48,7 @@ struct dbf_ring *fixture_ring(struct kunit *test, u32 pages, u32 slots_per_page,
 		dbf_ring_set_page(&table[i], fixture_alloc(test, page_size));
 	dbf_ring_init(ring,
 		      fixture_alloc(test, sizeof(struct dbf_ring_counters)),
-		      table, pages, page_size, buf_size, false);
+		      table, pages, page_size, buf_size, false, 0);
 	return ring;
 }
 

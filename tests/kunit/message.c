@@ -309,14 +309,15 @@ static void any_number_of_arguments_prints(struct kunit *test)
 {
 	char string[] = "string";
 
-	/* The last place that has a bit in a format's detail, and the next. */
-	EXPECT_AS_SNPRINTF("%d%d%d%d%d%d%d" TIMES_8("%d") "%s", 1, 2, 3, 4, 5,
-			   6, 7, EIGHT, string);
+	/* The last place that has a bit in a format's plan, and the next. */
+	EXPECT_AS_SNPRINTF("%d%d%d" TIMES_8("%d") "%s", 1, 2, 3, EIGHT, string);
+	EXPECT_AS_SNPRINTF("%d%d%d%d" TIMES_8("%d") "%s", 1, 2, 3, 4, EIGHT,
+			   string);
 	EXPECT_AS_SNPRINTF(TIMES_8("%d%d") "%s", EIGHT, EIGHT, string);
 	EXPECT_AS_SNPRINTF(TIMES_8("%d%d%d%d"), EIGHT, EIGHT, EIGHT, EIGHT);
 	EXPECT_AS_SNPRINTF(TIMES_8("%d%d%d%d") "%s", EIGHT, EIGHT, EIGHT, EIGHT,
 			   "one more");
-	/* As many as a plan has steps for, and one more. */
+	/* As many as a plan can have, and one more. */
 	EXPECT_AS_SNPRINTF(TIMES_8(TIMES_8("%d")), SIXTY_FOUR);
 	KUNIT_EXPECT_FALSE(test, last(test)->was_rendered_at_the_call);
 	EXPECT_AS_SNPRINTF(TIMES_8(TIMES_8("%d")) "%s", SIXTY_FOUR, string);
@@ -368,22 +369,24 @@ static void every_part_of_a_message_prints_a_marked_start(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, text, whole);
 }
 
+#define EIGHT_OF(x) x, x, x, x, x, x, x, x
+
 /* Logs as if it had interrupted @depth writers, whose buffers it must spare. */
 static bool log_nested(struct kunit *test, int depth, const char *string)
 {
-	size_t sizes[DBF_SCRATCH_DEPTH];
 	char *bufs[DBF_SCRATCH_DEPTH];
 	bool written, spared = true;
 	int i;
 
 	preempt_disable();
 	for (i = 0; i < depth; i++) {
-		bufs[i] = dbf_scratch_get(&sizes[i]);
-		memset(bufs[i], i, sizes[i]);
+		bufs[i] = dbf_scratch_get();
+		memset(bufs[i], i, DBF_SCRATCH_SIZE);
 	}
-	written = LOG("%s%s%s%s%s", string, string, string, string, string);
+	written = LOG("%s" TIMES_8("%s%s"), string, EIGHT_OF(string),
+		      EIGHT_OF(string));
 	while (i--) {
-		spared &= !memchr_inv(bufs[i], i, sizes[i]);
+		spared &= !memchr_inv(bufs[i], i, DBF_SCRATCH_SIZE);
 		dbf_scratch_put();
 	}
 	preempt_enable();
@@ -398,7 +401,7 @@ static void nested_writers_do_not_share_a_buffer(struct kunit *test)
 
 	for (depth = 0; depth < DBF_SCRATCH_DEPTH; depth++) {
 		KUNIT_ASSERT_TRUE(test, log_nested(test, depth, string));
-		KUNIT_EXPECT_STREQ(test, take(test), "ababababab");
+		KUNIT_EXPECT_STREQ(test, take(test), "ab" TIMES_8("abab"));
 	}
 }
 
@@ -409,7 +412,7 @@ static void nested_writer_marks_what_it_has_no_room_for(struct kunit *test)
 	KUNIT_ASSERT_TRUE(test,
 			  log_nested(test, 1, repeated(test, 'x', 255, "")));
 	text = take(test);
-	KUNIT_EXPECT_GT(test, strspn(text, "x"), 3 * 255);
+	KUNIT_EXPECT_GT(test, strspn(text, "x"), 15 * 255);
 	KUNIT_EXPECT_STREQ(test, text + strspn(text, "x"), "[cut][cut]");
 }
 

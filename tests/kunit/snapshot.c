@@ -17,11 +17,11 @@ static void run_once(void (**step)(void *arg))
 
 void fixture_init_copy(struct dbf_ring *ring, struct dbf_ring_counters *area,
 		       struct dbf_ring_page *pages, u32 nr_pages, u32 page_size,
-		       u32 buf_size, bool has_pid)
+		       u32 buf_size, bool has_pid, u64 seed)
 {
 	run_once(&before_copy);
-	dbf_ring_init(ring, area, pages, nr_pages, page_size, buf_size,
-		      has_pid);
+	dbf_ring_init(ring, area, pages, nr_pages, page_size, buf_size, has_pid,
+		      seed);
 }
 
 bool fixture_ask_pending(const struct dbf_ring *ring, u64 sequence)

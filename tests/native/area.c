@@ -26,7 +26,7 @@ struct dbf_ring *area_create(u32 pages, u32 slots_per_page, u32 buf_size)
 	for (u32 i = 0; i < pages; i++)
 		dbf_ring_set_page(&table[i], allocate(page_size));
 	dbf_ring_init(ring, allocate(sizeof(struct dbf_ring_counters)), table,
-		      pages, page_size, buf_size, false);
+		      pages, page_size, buf_size, false, 0);
 	return ring;
 }
 

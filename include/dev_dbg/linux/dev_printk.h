@@ -19,7 +19,7 @@
 #define dbf_dev_complain(level, printk_level, dev, fmt, ...)                  \
 	({                                                                    \
 		dbf_dev_printk(dbf_dev_dbg.log,                               \
-			       DBF_TAG(&__this_module, level, DBF_TAG_NAMED), \
+			       DBF_TAG(&__this_module, level, DBF_TAG_DEBUG), \
 			       printk_level, dev, dev_fmt(fmt),               \
 			       ##__VA_ARGS__);                                \
 		dbf_mark_site();                                              \

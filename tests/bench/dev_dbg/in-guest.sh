@@ -36,8 +36,3 @@ echo 0 >$tracing/options/context-info
 sed 's/^handle_the_event_ftr[^ ]* //' $tracing/trace | texts | diff - /tmp/dbf >&2
 
 run printk
-[ "$(uname -m)" = x86_64 ] || exit 0
-rmmod cost_dev_dbg dbf
-insmod /modules/dbf.ko
-insmod /modules/cost_dev_dbg.ko dyndbg=+p
-run printk mirrored.
