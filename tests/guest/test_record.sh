@@ -15,6 +15,13 @@ test_messages_go_to_the_log_and_not_to_dmesg() {
 	assert_eq "$(dbf record)" "$out" 'the list'
 }
 
+test_list_of_logs_gives_the_number_of_recorded_sites() {
+	dbf record $DRIVER
+	assert_contains "$(dbf list $DRIVER)" "($(marked) sites"
+	dbf record $DRIVER --only 'func say_pair'
+	assert_contains "$(dbf list $DRIVER)" '(2 sites'
+}
+
 test_interfaces_and_rdma_devices_are_named() {
 	need_config INFINIBAND
 	dbf record $DRIVER
@@ -237,8 +244,15 @@ test_file_is_read_as_people_save_it_and_a_bad_line_stops_no_other() {
 	run dbf record --config conf
 	assert_status 1
 	assert_contains "$err" 'conf:3: nonesuch: no such module'
-	assert_contains "$err" "conf:4: '' is no query"
+	assert_contains "$err" 'conf:4: --only needs a value'
 	assert_match "$out" "^$DRIVER: recording 1 of"
+}
+
+test_line_of_the_file_takes_what_the_command_takes() {
+	printf '%s\n' "--only='func say_pair' $DRIVER" --stop '--config conf' >conf
+	run dbf record --config conf
+	assert_eq "$(marked)" 2
+	assert_eq "$(grep -c 'conf:[23]: a line takes only' "$ERR")" 2 refusals
 }
 
 run_tests

@@ -3,7 +3,8 @@
  * Preloaded into dbf, to interrupt it while it writes a saved file.
  *
  * It raises the signal number $RAISE at the first flush of a regular file. With
- * $NO_TMPFILE, no file system has files without a name.
+ * $NO_TMPFILE, no file system has files without a name. With $HURRY, an alarm
+ * comes when the file of that name exists.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int fflush(FILE *stream)
 {
@@ -41,4 +43,16 @@ int open64(const char *file, int oflag, ...)
 	mode = va_arg(args, int);
 	va_end(args);
 	return next(file, oflag, mode);
+}
+
+unsigned int alarm(unsigned int seconds)
+{
+	unsigned int (*next)(unsigned int) = dlsym(RTLD_NEXT, "alarm");
+	const char *path = getenv("HURRY");
+
+	if (!path || !seconds)
+		return next(seconds);
+	while (access(path, F_OK))
+		usleep(10000);
+	return next(1);
 }

@@ -139,6 +139,16 @@ test_hooks_run_once_in_order_whatever_one_does() {
 	assert_eq "$(paste -sd '|' ran)" 'first|1 $(touch expanded) 1|third'
 }
 
+test_hook_that_hangs_is_killed_with_what_it_started() {
+	hook 10-hangs 'exec 3>held; flock 3; sleep 600 & touch started; wait'
+	hook 20-next 'touch ran'
+	failure 1 timeout
+	run env HURRY=started "$DBF" collect --hooks hooks
+	assert_error 0 'hooks/10-hangs: killed after 60 seconds'
+	assert test -e ran
+	assert flock -w 60 held true
+}
+
 test_incident_that_comes_during_a_hook_is_collected_too() {
 	failure 1 first
 	cp -R debugfs before
@@ -179,6 +189,32 @@ test_incidents_that_cannot_be_read_are_not_released() {
 	collect
 	assert_error 1 CAP_SYSLOG
 	assert_released 0
+}
+
+# assert_kept_until_whole FILE: while that file of debugfs is cut off, and after.
+assert_kept_until_whole() {
+	failure 1 timeout
+	cp "$1" whole
+	head -c 80 whole >"$1"
+	collect
+	assert_status 1
+	assert_contains "$err" 'the kernel keeps them'
+	assert_released 0
+	cp whole "$1"
+	collect
+	assert_status 0
+	assert_released 1
+	assert_incidents .cause 'timeout (read in part)|timeout'
+	run "$DBF" show --incident last --dmesg --format json
+	assert_jq '.text // empty' 'link up|spun up|netdrv: timeout'
+}
+
+test_log_that_is_read_in_part_is_not_released() {
+	assert_kept_until_whole debugfs/dbf/net/records
+}
+
+test_kernel_messages_that_are_read_in_part_are_not_released() {
+	assert_kept_until_whole debugfs/dbf/.kmsg
 }
 
 test_last_boot_that_cannot_be_read_holds_up_nothing_else() {
@@ -248,6 +284,23 @@ test_hung_boot_is_saved_once_even_after_its_file_has_gone() {
 	rm store/*
 	collect_each '' timeout
 	assert_incidents '.number + .cause' 2timeout
+}
+
+test_last_boot_gets_the_versions_of_this_one_if_its_kernel_is_the_same() {
+	mkdir -p sys/module/netdrv
+	echo 1.2 >sys/module/netdrv/version
+	time=0
+	for release in other "$(uname -r)"; do
+		time=$((time + 1))
+		echo "status(host='$(uname -n)', release='$release', alive_time=BOOT + $time)" | synthesise
+		DBF_SYSFS=/nonexistent "$DBF" save debugfs/dbf/.previous
+		collect
+	done
+	assert_not_contains "$("$DBF" status --incident 1)" version=
+	"$DBF" save --incident 2 --log net file
+	run "$DBF" status --from file --format json
+	assert_jq '.properties | .sysfs, .["module.netdrv"]' 'of a later boot|version=1.2'
+	assert_contains "$("$DBF" status --incident 2)" 'parameter.incidents_saved: 0'
 }
 
 test_crash_is_one_row_and_is_announced_after_kdump() {

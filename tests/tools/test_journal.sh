@@ -129,10 +129,12 @@ test_position_stays_behind_what_was_not_delivered() {
 
 test_file_that_holds_no_position_is_left_alone() {
 	echo 'log("net"); say("first")' | synthesise
-	echo precious >file
-	run "$DBF" show --position file
-	assert_error 1 'holds no position'
-	assert_eq "$(cat file)" precious
+	for start in '' '\0'; do
+		printf '%bprecious' "$start" | tee before >file
+		run "$DBF" show --position file
+		assert_error 1 'holds no position'
+		cmp before file
+	done
 }
 
 run_tests

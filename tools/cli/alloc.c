@@ -8,7 +8,7 @@
 
 #include "util/buf.h"
 
-static void *checked(void *memory)
+void *xchecked(void *memory)
 {
 	if (!memory)
 		errx(EXIT_FAILURE, "out of memory");
@@ -17,17 +17,17 @@ static void *checked(void *memory)
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(count ? count : 1, size));
+	return xchecked(calloc(count ? count : 1, size));
 }
 
 char *xstrndup(const char *text, size_t length)
 {
-	return checked(strndup(text, length));
+	return xchecked(strndup(text, length));
 }
 
 char *xstrdup(const char *text)
 {
-	return checked(strdup(text));
+	return xchecked(strdup(text));
 }
 
 char *xasprintf(const char *format, ...)
@@ -39,7 +39,22 @@ char *xasprintf(const char *format, ...)
 	va_start(args, format);
 	length = vasprintf(&text, format, args);
 	va_end(args);
-	return checked(length < 0 ? NULL : text);
+	return xchecked(length < 0 ? NULL : text);
+}
+
+void xappend(char **text, const char *format, ...)
+{
+	char *head = *text, *tail;
+	va_list args;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&tail, format, args);
+	va_end(args);
+	xchecked(length < 0 ? NULL : tail);
+	*text = xasprintf("%s%s", head ? head : "", tail);
+	free(head);
+	free(tail);
 }
 
 /* The room is not kept: at each power of two, make room up to the next. */
@@ -48,7 +63,15 @@ void *xgrow(void *array, size_t count, size_t size)
 	size_t room = 0;
 
 	if (!(count & (count - 1)))
-		array = checked(dbf_array_grow(array, &room, 2 * count, size));
+		array = xchecked(dbf_array_grow(array, &room, 2 * count, size));
 	memset((char *)array + count * size, 0, size);
 	return array;
+}
+
+bool strings_have(const strings_t *strings, const char *text)
+{
+	for (size_t i = 0; i < strings->count; i++)
+		if (!strcmp(strings->at[i], text))
+			return true;
+	return false;
 }

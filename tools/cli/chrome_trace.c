@@ -8,52 +8,48 @@
 #include "cli/escape.h"
 #include "util/times.h"
 
-void dbf_trace_begin(struct dbf_trace *trace, FILE *out)
+static bool event_is_open;
+
+void dbf_trace_begin(void)
 {
-	*trace = (struct dbf_trace){ .out = out };
-	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", out);
+	puts("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
 }
 
-static void open_event(struct dbf_trace *trace, char phase, unsigned int track)
+static void open_event(char phase, unsigned int track)
 {
-	fprintf(trace->out, "%s{\"ph\":\"%c\",\"pid\":1,\"tid\":%u,\"name\":",
-		trace->open ? "},\n" : "", phase, track);
-	trace->open = true;
+	printf("%s{\"ph\":\"%c\",\"pid\":1,\"tid\":%u,\"name\":",
+	       event_is_open ? "},\n" : "", phase, track);
+	event_is_open = true;
 }
 
-void dbf_trace_track(struct dbf_trace *trace, unsigned int track,
-		     const char *name)
+void dbf_trace_track(unsigned int track, const char *name)
 {
-	open_event(trace, 'M', track);
-	fputs("\"thread_name\",\"args\":{\"name\":", trace->out);
-	dbf_json_string(trace->out, name, strlen(name));
-	putc('}', trace->out);
+	open_event('M', track);
+	fputs("\"thread_name\",\"args\":{\"name\":", stdout);
+	dbf_json_string(stdout, name, strlen(name));
+	putchar('}');
 }
 
-void dbf_trace_event(struct dbf_trace *trace, char phase, unsigned int track,
-		     int64_t time, const char *name, size_t name_size)
+void dbf_trace_event(char phase, unsigned int track, int64_t time,
+		     const char *name, size_t name_size)
 {
-	uint64_t size = (uint64_t)time - (uint64_t)trace->origin;
-	bool early = time < trace->origin;
+	uint64_t size = time < 0 ? -(uint64_t)time : (uint64_t)time;
 
-	if (early)
-		size = -size;
-	open_event(trace, phase, track);
-	dbf_json_string(trace->out, name, name_size);
-	fprintf(trace->out, ",\"ts\":%s%" PRIu64 ".%03u", early ? "-" : "",
-		size / 1000, (unsigned int)(size % 1000));
+	open_event(phase, track);
+	dbf_json_string(stdout, name, name_size);
+	printf(",\"ts\":%s%" PRIu64 ".%03u", time < 0 ? "-" : "", size / 1000,
+	       (unsigned int)(size % 1000));
 	if (phase == 'i')
-		fputs(",\"s\":\"t\"", trace->out);
+		fputs(",\"s\":\"t\"", stdout);
 }
 
-void dbf_trace_end(struct dbf_trace *trace)
+void dbf_trace_end(int64_t origin)
 {
-	char origin[DBF_TIME_SIZE];
+	char text[DBF_TIME_SIZE];
 
-	dbf_format_time(origin, trace->origin);
-	fputs(trace->open ? "}\n]" : "]", trace->out);
-	if (trace->origin)
-		fprintf(trace->out, ",\"metadata\":{\"origin\":\"%s\"}",
-			origin);
-	fputs("}\n", trace->out);
+	dbf_format_time(text, origin);
+	fputs(event_is_open ? "}\n]" : "]", stdout);
+	if (origin)
+		printf(",\"metadata\":{\"origin\":\"%s\"}", text);
+	puts("}");
 }

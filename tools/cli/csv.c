@@ -3,12 +3,9 @@
 #include "cli/csv.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "util/buf.h"
+#include "cli/alloc.h"
 
 #ifdef HAVE_LIBCSV
 #include <csv.h>
@@ -16,33 +13,6 @@
 
 /* How far down the delimiter and the header are looked for. */
 #define TOP_LINES 200
-
-struct row_buffer {
-	struct table_row row;
-	size_t max_cells;
-	struct dbf_buf text; /* the cells, one string after another */
-	size_t last; /* where the last cell starts */
-};
-
-struct table {
-	const char *text, *next;
-	unsigned long line;
-	unsigned int flags;
-	char delimiter;
-	bool row_done;
-	struct row_buffer current, header;
-	char error[160];
-#ifdef HAVE_LIBCSV
-	struct csv_parser parser;
-#endif
-};
-
-static void fail(struct table *table, const char *cause)
-{
-	if (!table->error[0])
-		(void)snprintf(table->error, sizeof(table->error),
-			       "line %lu: %s", table->current.row.line, cause);
-}
 
 static const char *after_line(const char *line)
 {
@@ -126,57 +96,33 @@ static char detect_delimiter(const char *text)
 }
 
 #ifdef HAVE_LIBCSV
-static bool brace_is_open(const struct table *table)
-{
-	const struct row_buffer *buffer = &table->current;
-
-	return (table->flags & TABLE_JOIN_BRACES) && buffer->row.count &&
-	       buffer->text.data[buffer->last] == '{' &&
-	       !strchr(buffer->text.data + buffer->last, '}');
-}
-
 static void add_cell(void *data, size_t length, void *context)
 {
 	struct table *table = context;
-	struct row_buffer *buffer = &table->current;
-	const char *cell = data;
-	char **cells;
+	struct table_row *row = &table->row;
+	const char *last = table_cell(row, (long)row->count - 1);
+	const char *cell = length ? data : "";
 
 	for (; length && isspace((unsigned char)*cell); length--)
 		cell++;
 	while (length && isspace((unsigned char)cell[length - 1]))
 		length--;
-	cells = dbf_array_grow(buffer->row.cells, &buffer->max_cells,
-			       buffer->row.count, sizeof(*cells));
-	if (cells)
-		buffer->row.cells = cells;
-	if (!cells || !dbf_buf_reserve(&buffer->text, length + 1)) {
-		fail(table, "out of memory");
-		return;
-	}
-	if (brace_is_open(table)) {
-		buffer->text.data[buffer->text.size - 1] = table->delimiter;
-	} else {
-		buffer->last = buffer->text.size;
-		buffer->row.count++;
-	}
-	dbf_buf_add(&buffer->text, cell, length);
-	buffer->text.size++;
+	if ((table->flags & TABLE_JOIN_BRACES) && *last == '{' &&
+	    !strchr(last, '}'))
+		xappend(&row->cells[row->count - 1], "%c%.*s", table->delimiter,
+			(int)length, cell);
+	else
+		*APPEND(row->cells, row->count) = xstrndup(cell, length);
 }
 
 static void end_row(int terminator, void *context)
 {
 	struct table *table = context;
-	struct table_row *row = &table->current.row;
-	char *cell = table->current.text.data;
+	struct table_row *row = &table->row;
 
 	(void)terminator;
-	for (size_t i = 0; i < row->count; i++) {
-		row->cells[i] = cell;
-		cell += strlen(cell) + 1;
-	}
 	while (row->count && !row->cells[row->count - 1][0])
-		row->count--;
+		free(row->cells[--row->count]);
 	table->row_done = true;
 }
 
@@ -186,31 +132,18 @@ static int is_blank(unsigned char c)
 	return c == ' ';
 }
 
-static void start_parser(struct table *table)
-{
-	csv_init(&table->parser, 0);
-	csv_set_delim(&table->parser, table->delimiter);
-	if (table->delimiter == '\t')
-		csv_set_space_func(&table->parser, is_blank);
-}
-
-static void stop_parser(struct table *table)
-{
-	csv_free(&table->parser);
-}
-
-static bool parse_line(struct table *table)
+static bool parse_line(struct table *table, struct csv_parser *parser)
 {
 	const char *line = table->next;
 	size_t length;
 
 	if (!*line)
-		return !csv_fini(&table->parser, add_cell, end_row, table);
+		return !csv_fini(parser, add_cell, end_row, table);
 	table->next = after_line(line);
 	table->line++;
 	length = table->next - line;
-	return csv_parse(&table->parser, line, length, add_cell, end_row,
-			 table) == length;
+	return csv_parse(parser, line, length, add_cell, end_row, table) ==
+	       length;
 }
 
 /*
@@ -219,83 +152,74 @@ static bool parse_line(struct table *table)
  */
 static void parse_row(struct table *table)
 {
+	struct csv_parser parser;
 	bool ok, more;
 
 	table->row_done = false;
-	csv_set_opts(&table->parser, 0);
+	csv_init(&parser, 0);
+	csv_set_delim(&parser, table->delimiter);
+	if (table->delimiter == '\t')
+		csv_set_space_func(&parser, is_blank);
 	do {
 		more = *table->next;
-		ok = parse_line(table);
-		csv_set_opts(&table->parser, CSV_STRICT | CSV_STRICT_FINI);
+		ok = parse_line(table, &parser);
+		csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
 	} while (ok && more && !table->row_done);
 	if (!ok)
-		fail(table, csv_error(&table->parser) == CSV_EPARSE ?
-				    "a quote is never closed" :
-				    "out of memory");
+		table->error = xasprintf("line %lu: %s", table->row.line,
+					 csv_error(&parser) == CSV_EPARSE ?
+						 "a quote is never closed" :
+						 "out of memory");
+	csv_free(&parser);
 }
 #else
-static void start_parser(struct table *table)
-{
-	(void)snprintf(table->error, sizeof(table->error),
-		       "this build cannot read CSV (rebuild with libcsv-dev)");
-}
-
-static void stop_parser(struct table *table)
-{
-	(void)table;
-}
-
 static void parse_row(struct table *table)
 {
-	fail(table, "no CSV parser");
+	table->error =
+		xstrdup("this build cannot read CSV (rebuild with libcsv-dev)");
 }
 #endif
 
 struct table *table_open(const char *text, unsigned int flags)
 {
-	struct table *table = calloc(1, sizeof(*table));
+	struct table *table = xcalloc(1, sizeof(*table));
 
-	if (!table)
-		return NULL;
 	table->text = text;
 	table->next = text;
 	table->flags = flags;
 	table->delimiter = detect_delimiter(text);
-	start_parser(table);
 	return table;
 }
 
-static void free_row(struct row_buffer *buffer)
+static void free_row(struct table_row *row)
 {
-	free(buffer->row.cells);
-	dbf_buf_free(&buffer->text);
+	while (row->count)
+		free(row->cells[--row->count]);
+	free(row->cells);
 }
 
 void table_close(struct table *table)
 {
-	if (!table)
-		return;
-	stop_parser(table);
-	free_row(&table->current);
+	free_row(&table->row);
 	free_row(&table->header);
+	free(table->error);
 	free(table);
 }
 
 const struct table_row *table_next(struct table *table)
 {
-	struct table_row *row = &table->current.row;
+	struct table_row *row = &table->row;
 
-	while (*table->next && !table->error[0]) {
+	while (*table->next && !table->error) {
 		if (is_decoration(table->next)) {
 			table->next = after_line(table->next);
 			table->line++;
 			continue;
 		}
-		row->line = table->line + 1;
-		row->count = 0;
-		table->current.text.size = 0;
+		free_row(row);
+		*row = (struct table_row){ .line = table->line + 1 };
 		parse_row(table);
-		if (row->count && !table->error[0])
+		if (row->count && !table->error)
 			return row;
 	}
 	return NULL;
@@ -310,26 +234,14 @@ table_find_header(struct table *table,
 
 	while (table->line < TOP_LINES && (row = table_next(table))) {
 		if (is_header(row, context)) {
-			struct row_buffer spare = table->header;
-
-			table->header = table->current;
-			table->current = spare;
-			return &table->header.row;
+			table->header = *row;
+			table->row = (struct table_row){ 0 };
+			return &table->header;
 		}
 	}
 	table->next = table->text;
 	table->line = 0;
 	return NULL;
-}
-
-const char *table_error(const struct table *table)
-{
-	return table->error[0] ? table->error : NULL;
-}
-
-char table_delimiter(const struct table *table)
-{
-	return table->delimiter;
 }
 
 const char *table_cell(const struct table_row *row, long column)

@@ -22,9 +22,19 @@ struct table_row {
 /* Keep {a,b} in one cell even though nobody quoted it. */
 #define TABLE_JOIN_BRACES 1u
 
-struct table;
+struct table {
+	char delimiter;
+	char *error; /* such as "line 7: a quote is never closed", or NULL */
 
-/* Read the string @text, which must outlive the table. NULL without memory. */
+	/* The rest is private. */
+	const char *text, *next;
+	unsigned long line;
+	unsigned int flags;
+	bool row_done;
+	struct table_row row, header;
+};
+
+/* Read the string @text, which must outlive the table. */
 struct table *table_open(const char *text, unsigned int flags);
 void table_close(struct table *table);
 
@@ -40,14 +50,9 @@ table_find_header(struct table *table,
 
 /*
  * The next row that is not empty, a # comment or a code fence; valid until
- * the next call. NULL at the end, and on failure: ask table_error().
+ * the next call. NULL at the end, and on failure: see @error.
  */
 const struct table_row *table_next(struct table *table);
-
-/* A sentence such as "line 7: a quote is never closed", or NULL. */
-const char *table_error(const struct table *table);
-
-char table_delimiter(const struct table *table);
 
 /* The cell, or "" where the row has no such column. */
 const char *table_cell(const struct table_row *row, long column);

@@ -13,6 +13,7 @@
 #include "cli/ftrace.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define CPU_MAX 65535
@@ -35,15 +36,13 @@ static const char *scan_word(const char *text, const char *word)
 
 static const char *scan_count(const char *text, uint64_t *count)
 {
+	char *end;
+
 	text = skip_blanks(text);
 	if (!text || !isdigit((unsigned char)*text))
 		return NULL;
-	for (*count = 0; isdigit((unsigned char)*text); text++) {
-		if (*count >= UINT64_MAX / 10)
-			return NULL;
-		*count = *count * 10 + (*text - '0');
-	}
-	return text;
+	*count = strtoull(text, &end, 10);
+	return *count < UINT64_MAX ? end : NULL;
 }
 
 static const char *scan_cpu(const char *text, struct ftrace_line *line)

@@ -3,24 +3,17 @@
 #include "cli/number.h"
 
 #include <ctype.h>
-#include <stddef.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
 #define EXPONENT_MAX 400
 
 struct digits {
 	const char *whole, *fraction;
 	long nr_whole, nr_fraction;
 };
-
-static long count_digits(const char *text)
-{
-	long count = 0;
-
-	while (text[count] >= '0' && text[count] <= '9')
-		count++;
-	return count;
-}
 
 /* The digits as one row without the point, with zeros on either side. */
 static unsigned int digit_at(const struct digits *digits, long index)
@@ -30,42 +23,6 @@ static unsigned int digit_at(const struct digits *digits, long index)
 	if (index < digits->nr_whole)
 		return digits->whole[index] - '0';
 	return digits->fraction[index - digits->nr_whole] - '0';
-}
-
-static const char *scan_hex(const char *text, struct number *number)
-{
-	for (; isxdigit((unsigned char)*text); text++) {
-		unsigned int digit = *text <= '9' ? *text - '0' :
-						    (*text | 0x20) - 'a' + 10;
-
-		if (number->whole >> 60)
-			return NULL;
-		number->whole = number->whole << 4 | digit;
-	}
-	return text;
-}
-
-static const char *scan_exponent(const char *text, long *exponent)
-{
-	const char *at = text + 1;
-	bool negative;
-
-	*exponent = 0;
-	if (*text != 'e' && *text != 'E')
-		return text;
-	negative = *at == '-';
-	if (*at == '-' || *at == '+')
-		at++;
-	if (!count_digits(at))
-		return text;
-	for (; isdigit((unsigned char)*at); at++) {
-		*exponent = *exponent * 10 + (*at - '0');
-		if (*exponent > EXPONENT_MAX)
-			return NULL;
-	}
-	if (negative)
-		*exponent = -*exponent;
-	return at;
 }
 
 /* Split the digits before index @point. False if the whole part overflows. */
@@ -96,30 +53,40 @@ static bool split_digits(const struct digits *digits, long point,
 const char *number_scan(const char *text, bool comma, struct number *number)
 {
 	struct digits digits = { 0 };
-	long exponent;
+	long exponent = 0;
+	char *end;
 
 	memset(number, 0, sizeof(*number));
 	number->negative = *text == '-';
 	if (*text == '-' || *text == '+')
 		text++;
 	if (text[0] == '0' && (text[1] | 0x20) == 'x' &&
-	    isxdigit((unsigned char)text[2]))
-		return scan_hex(text + 2, number);
+	    isxdigit((unsigned char)text[2])) {
+		errno = 0;
+		number->whole = strtoull(text, &end, 16);
+		return errno ? NULL : end;
+	}
 
 	digits.whole = text;
-	digits.nr_whole = count_digits(text);
+	digits.nr_whole = (long)strspn(text, DIGITS);
 	text += digits.nr_whole;
 	digits.fraction = text;
 	if ((*text == '.' || (comma && *text == ',')) &&
 	    isdigit((unsigned char)text[1])) {
 		digits.fraction = ++text;
-		digits.nr_fraction = count_digits(text);
+		digits.nr_fraction = (long)strspn(text, DIGITS);
 		text += digits.nr_fraction;
 	}
 	if (!digits.nr_whole && !digits.nr_fraction)
 		return NULL;
-	text = scan_exponent(text, &exponent);
-	if (!text || !split_digits(&digits, digits.nr_whole + exponent, number))
+	if ((*text | 0x20) == 'e' &&
+	    isdigit((unsigned char)
+			    text[1 + (text[1] == '-' || text[1] == '+')])) {
+		exponent = strtol(text + 1, &end, 10);
+		text = end;
+	}
+	if (exponent < -EXPONENT_MAX || exponent > EXPONENT_MAX ||
+	    !split_digits(&digits, digits.nr_whole + exponent, number))
 		return NULL;
 	return text;
 }

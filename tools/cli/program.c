@@ -2,12 +2,10 @@
 /* A command line program's messages, options and JSON members. */
 #include "cli/program.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <poll.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,6 +15,8 @@
 
 #define PROGRESS_INTERVAL_MS 200
 
+const char *cli_place = "";
+static const char *command = "";
 static bool progress_shown;
 
 static void erase_progress(void)
@@ -34,7 +34,7 @@ DBF_PRINTF(1, 0) static void start_message(const char *format, va_list args)
 	/* Where both streams go to one place, a note stands where it arose. */
 	fflush(stdout);
 	erase_progress();
-	fprintf(stderr, "%s: ", program_name);
+	fprintf(stderr, "%s: %s", program_name, cli_place);
 	dbf_terminal_text(stderr, text, strlen(text));
 }
 
@@ -48,7 +48,7 @@ void cli_warn(const char *format, ...)
 	putc('\n', stderr);
 }
 
-int cli_usage(const char *command, const char *format, ...)
+void cli_usage(const char *format, ...)
 {
 	va_list args;
 
@@ -57,17 +57,29 @@ int cli_usage(const char *command, const char *format, ...)
 	va_end(args);
 	fprintf(stderr, " (see `%s %s%s--help`)\n", program_name, command,
 		*command ? " " : "");
-	return EXIT_USAGE;
+	exit(EXIT_USAGE);
 }
 
 int cli_error(const struct dbf_error *err)
 {
-	if (err->errnum == EPIPE)
-		return 0;
 	cli_warn("%s", err->text);
-	/* It may be about standard output, and once is enough. */
-	clearerr(stdout);
 	return err->code;
+}
+
+int cli_fail_errno(const char *what, const char *path)
+{
+	struct dbf_error err;
+
+	dbf_fail_errno(&err, errno, "%s %s", what, path);
+	return cli_fail("%s", err.text);
+}
+
+int cli_fail_access(const char *path)
+{
+	struct dbf_error err;
+
+	dbf_fail_access(&err, errno, path);
+	return cli_error(&err);
 }
 
 int cli_option(int argc, char **argv, const char *letters,
@@ -79,31 +91,36 @@ int cli_option(int argc, char **argv, const char *letters,
 
 	snprintf(all_letters, sizeof(all_letters), "%s:%s",
 		 *letters == '+' ? "+" : "", letters + (*letters == '+'));
+	command = argv[0];
 	option = getopt_long(argc, argv, all_letters, options, NULL);
 	if (option != '?' && option != ':')
 		return option;
 	word = argv[optind - 1];
 	if (option == ':')
-		exit(cli_usage(argv[0], "%s needs a value", word));
+		cli_usage("%s needs a value", word);
 	if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
 		fputs(help, stdout);
 		exit(cli_finish(0));
 	}
 	if (optopt && strncmp(word, "--", 2) != 0)
-		exit(cli_usage(argv[0], "unknown option -%c", optopt));
-	exit(cli_usage(argv[0], "unknown option %s", word));
+		cli_usage("unknown option -%c", optopt);
+	cli_usage("unknown option %s", word);
 }
 
+/* Not by printf(), since `dbf show` comes here several times for each entry. */
 static void json_key(const char *key)
 {
-	if (key)
-		printf(",\"%s\":", key);
+	if (!key)
+		return;
+	fputs(",\"", stdout);
+	fputs(key, stdout);
+	fputs("\":", stdout);
 }
 
 void cli_json_number(const char *key, int64_t value)
 {
 	json_key(key);
-	if (value == CLI_UNKNOWN)
+	if (value == DBF_UNKNOWN)
 		fputs("null", stdout);
 	else
 		printf("%" PRId64, value);
@@ -123,7 +140,7 @@ void cli_json_real(const char *key, int decimals, double value)
 void cli_json_flag(const char *key, int value)
 {
 	json_key(key);
-	fputs(value == CLI_UNKNOWN ? "null" : value ? "true" : "false", stdout);
+	fputs(value == DBF_UNKNOWN ? "null" : value ? "true" : "false", stdout);
 }
 
 void cli_json_string(const char *key, const char *value)
@@ -143,17 +160,22 @@ void cli_json_time(const char *key, int64_t time)
 	cli_json_string(key, time ? text : NULL);
 }
 
-/* Work that ends within the first interval shows nothing. */
-void cli_progress(void *context, const char *what, uint64_t done,
-		  uint64_t total)
+int64_t cli_monotonic(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * DBF_SECOND + now.tv_nsec;
+}
+
+/* A NULL @what erases the line. Work that ends within one interval shows none. */
+static void show_progress(void *context, const char *what, uint64_t done,
+			  uint64_t total)
 {
 	static int64_t due;
-	struct timespec now;
-	int64_t ms;
+	int64_t ms = cli_monotonic() / 1000000;
 
 	(void)context;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 	if (!what) {
 		erase_progress();
 		due = 0;
@@ -169,6 +191,22 @@ void cli_progress(void *context, const char *what, uint64_t done,
 	fflush(stderr);
 }
 
+static void print_note(void *context, enum dbf_note_kind kind, const char *text)
+{
+	(void)context;
+	(void)kind;
+	cli_warn("%s", text);
+}
+
+struct dbf_options cli_open_options(void)
+{
+	return (struct dbf_options){
+		.size = sizeof(struct dbf_options),
+		.note = print_note,
+		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+	};
+}
+
 int cli_finish(int status)
 {
 	struct pollfd out = { .fd = STDOUT_FILENO };
@@ -180,8 +218,6 @@ int cli_finish(int status)
 		/* The write that failed is long past, and errno may be another's. */
 		errno = poll(&out, 1, 0) > 0 ? EPIPE : earlier;
 	}
-	if (errno == EPIPE)
-		return status;
-	cli_warn("cannot write the output: %s", strerror(errno));
-	return EXIT_FAILED;
+	return errno == EPIPE ? status :
+				cli_fail_errno("cannot write", "the output");
 }

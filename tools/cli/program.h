@@ -4,9 +4,9 @@
 #define DBF_UTIL_PROGRAM_H
 
 #include <getopt.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <stdlib.h>
 
+#include "lib/libdbf.h"
 #include "util/error.h"
 
 /* 0 is success; the other exit statuses are those of enum dbf_error_code. */
@@ -17,12 +17,21 @@
 /* Each program defines it. It starts every message. */
 extern const char program_name[];
 
+/* Such as "FILE:3: ", to come next in every message. */
+extern const char *cli_place;
+
 /* Print a line on standard error, with control characters escaped. */
 void cli_warn(const char *format, ...) DBF_PRINTF(1, 2);
-/* The same, pointing to the --help of @command. Returns EXIT_USAGE. */
-int cli_usage(const char *command, const char *format, ...) DBF_PRINTF(2, 3);
-/* Print @err and return its exit status. */
+
+/* The same for a failure. Each gives its exit status. */
+#define cli_fail(...) (cli_warn(__VA_ARGS__), EXIT_FAILED)
 int cli_error(const struct dbf_error *err);
+int cli_fail_errno(const char *what, const char *path);
+int cli_fail_access(const char *path);
+
+/* The same, and exit. The second points to --help, and is for EXIT_USAGE. */
+#define cli_die(...) exit(cli_fail(__VA_ARGS__))
+_Noreturn void cli_usage(const char *format, ...) DBF_PRINTF(1, 2);
 
 /*
  * getopt_long() with -h and --help built in: these print @help and exit, and
@@ -31,11 +40,8 @@ int cli_error(const struct dbf_error *err);
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help);
 
-/* In place of a number or flag; libdbf's DBF_UNKNOWN has this value. */
-#define CLI_UNKNOWN (-2)
-
 /*
- * Print `,"key":value`, with null for CLI_UNKNOWN, NAN, NULL or a time of 0.
+ * Print `,"key":value`, with null for DBF_UNKNOWN, NAN, NULL or a time of 0.
  * Without a @key, print the value alone. Negative @decimals ask for twelve
  * significant digits.
  */
@@ -45,9 +51,11 @@ void cli_json_flag(const char *key, int value);
 void cli_json_string(const char *key, const char *value);
 void cli_json_time(const char *key, int64_t time);
 
-/* Show long work on a terminal; a NULL @what erases the line. */
-void cli_progress(void *context, const char *what, uint64_t done,
-		  uint64_t total);
+/* In nanoseconds. */
+int64_t cli_monotonic(void);
+
+/* For dbf_open(): notes and progress go to standard error. */
+struct dbf_options cli_open_options(void);
 
 /* Flush standard output; @status becomes EXIT_FAILED if a write failed. */
 int cli_finish(int status);

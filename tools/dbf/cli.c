@@ -2,63 +2,80 @@
 /* What the subcommands share: naming a source, and opening it. */
 #include "dbf/cli.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "dbf/collect/catalogue.h"
 #include "lib/dump/dump.h"
-#include "cli/escape.h"
 
-bool cli_source_option(struct cli_source *from, const char *command, int letter)
+#define MAX_PATHS 256
+
+struct cli_source cli_from;
+
+int cli_source_option(int argc, char **argv, const char *letters,
+		      const struct option *options, const char *help)
 {
-	if (letter == 'F' && from->count == CLI_MAX_PATHS)
-		exit(cli_usage(command, "--from can be given %d times at most",
-			       CLI_MAX_PATHS));
-	if (letter == 'I' && from->instance)
-		exit(cli_usage(command, "--instance can be given only once"));
-	if ((letter == 'N' && (from->incident || from->count)) ||
-	    (letter == 'F' && from->incident))
-		exit(cli_usage(command, "--incident must be the only source"));
-	if (letter == 'F')
-		from->paths[from->count++] = optarg;
-	else if (letter == 'N')
-		from->incident = optarg;
-	else if (letter == 'I')
-		from->instance = optarg;
-	else if (letter == 'R')
-		from->previous = true;
-	else
-		return false;
-	return true;
+	for (;;) {
+		int letter = cli_option(argc, argv, letters, options, help);
+
+		if (letter == 'F' && cli_from.paths.count == MAX_PATHS)
+			cli_usage("--from can be given %d times at most",
+				  MAX_PATHS);
+		if (letter == 'I' && cli_from.instance)
+			cli_usage("--instance can be given only once");
+		if ((letter == 'N' &&
+		     (cli_from.incident || cli_from.paths.count)) ||
+		    (letter == 'F' && cli_from.incident))
+			cli_usage("--incident must be the only source");
+		if (letter == 'F')
+			array_push(cli_from.paths, optarg);
+		else if (letter == 'N')
+			cli_from.incident = optarg;
+		else if (letter == 'I')
+			cli_from.instance = optarg;
+		else if (letter == 'R')
+			cli_from.previous = true;
+		else
+			return letter;
+	}
 }
 
-bool cli_is_json(const char *command)
+int cli_choice(const char *option, const char *value, const char *const *names)
 {
-	if (strcmp(optarg, "json") != 0 && strcmp(optarg, "text") != 0)
-		exit(cli_usage(command, "--format: '%s' is not text or json",
-			       optarg));
-	return *optarg == 'j';
+	char *all = NULL;
+
+	for (int i = 0; names[i]; i++) {
+		if (!strcmp(value, names[i]))
+			return i;
+		xappend(&all, "%s%s", !i ? "" : (names[i + 1] ? ", " : " or "),
+			names[i]);
+	}
+	cli_usage("%s: '%s' is not %s", option, value, all);
+}
+
+bool cli_is_json(void)
+{
+	static const char *const names[] = { "text", "json", NULL };
+
+	return cli_choice("--format", optarg, names);
 }
 
 void cli_no_arguments(int argc, char **argv)
 {
 	if (optind < argc)
-		exit(cli_usage(
-			argv[0],
+		cli_usage(
 			"'%s' is one argument too many: a source is named with --from",
-			argv[optind]));
+			argv[optind]);
 }
 
-const char *cli_target(int argc, char **argv, struct cli_source *from)
+const char *cli_target(int argc, char **argv)
 {
-	if (!from->count && !from->incident && argc - optind == 2)
-		from->paths[from->count++] = argv[optind++];
+	if (!cli_from.paths.count && !cli_from.incident && argc - optind == 2)
+		array_push(cli_from.paths, argv[optind++]);
 	if (argc - optind != 1)
-		exit(cli_usage(
-			argv[0],
+		cli_usage(
 			"%s needs at most one source, and one place to write to",
-			argv[0]));
+			argv[0]);
 	return argv[optind];
 }
 
@@ -74,57 +91,38 @@ int cli_worse(int status, int other)
 	return !status || (status == EXIT_DAMAGED && other) ? other : status;
 }
 
-static void check_memory(bool enough)
+int cli_step(int (*step)(void))
 {
-	if (enough)
+	int status;
+	pid_t pid;
+
+	fflush(NULL);
+	pid = fork();
+	if (!pid)
+		exit(cli_finish(step()));
+	if (pid < 0 || waitpid(pid, &status, 0) < 0)
+		return cli_fail_errno("cannot start", "a process");
+	if (WIFEXITED(status))
+		return WEXITSTATUS(status);
+	cli_warn("ended by signal %d", WTERMSIG(status));
+	return 128 + WTERMSIG(status);
+}
+
+struct dbf_query *cli_query(void)
+{
+	return xchecked(dbf_query_new(NULL));
+}
+
+void cli_query_set(struct dbf_query *query, const char *key, const char *value)
+{
+	struct dbf_error err;
+
+	if (!dbf_query_set(query, key, value, &err))
 		return;
-	cli_warn("out of memory");
-	exit(EXIT_FAILED);
-}
-
-FILE *cli_memory_stream(char **text)
-{
-	static size_t unused;
-	FILE *stream = open_memstream(text, &unused);
-
-	check_memory(stream);
-	return stream;
-}
-
-void cli_memory_close(FILE *stream)
-{
-	check_memory(!ferror(stream) && !fclose(stream));
-}
-
-char *cli_escaped(const char *text, size_t size)
-{
-	char *copy = NULL;
-	FILE *memory = cli_memory_stream(&copy);
-
-	dbf_terminal_text(memory, text, size);
-	cli_memory_close(memory);
-	return copy;
-}
-
-struct dbf_query *cli_query(const char *key, char **values, int count,
-			    struct dbf_error *err)
-{
-	struct dbf_query *query = dbf_query_new(err);
-
-	for (int i = 0; query && i < count; i++) {
-		if (dbf_query_set(query, key, values[i], err)) {
-			dbf_query_free(query);
-			return NULL;
-		}
-	}
-	return query;
-}
-
-static void print_note(void *context, enum dbf_note_kind kind, const char *text)
-{
-	(void)context;
-	(void)kind;
-	cli_warn("%s", text);
+	if (err.code != DBF_ERR_USAGE || !strcmp(key, "name") ||
+	    !strcmp(key, "log"))
+		exit(cli_error(&err));
+	cli_usage("--%s", err.text);
 }
 
 static bool holds_dump(const struct dbf_source *source)
@@ -140,46 +138,45 @@ static bool holds_dump(const struct dbf_source *source)
 	return false;
 }
 
-/* An option that went unheeded would pass other logs off as those asked for. */
-static int check_choice(const struct cli_source *from,
-			const struct dbf_source *source, struct dbf_error *err)
+struct dbf_source *cli_try_open(struct dbf_error *err)
 {
-	if (from->instance && !holds_dump(source))
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: only a dump holds several instances (leave out --instance)",
+	struct dbf_options options = cli_open_options();
+	struct dbf_source *source;
+
+	options.instance = cli_from.instance;
+	options.previous = cli_from.previous;
+	if (cli_from.incident)
+		source = dbf_open(catalogue_find(cli_from.incident), &options,
+				  err);
+	else
+		source = dbf_open_all((const char *const *)cli_from.paths.at,
+				      cli_from.paths.count, &options, err);
+	/* An option that went unheeded would pass other logs off as those asked for. */
+	if (source && cli_from.instance && !holds_dump(source))
+		cli_usage(
+			"%s: only a dump holds several instances, so leave out --instance",
 			source->info.name);
-	if (from->previous && !source->info.previous)
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: it holds no logs of an earlier boot (leave out --previous)",
+	if (source && cli_from.previous && !source->info.previous)
+		cli_usage(
+			"%s: it holds no logs of an earlier boot, so leave out --previous",
 			source->info.name);
-	return 0;
+	return source;
 }
 
-struct dbf_source *cli_open_source(const struct cli_source *from,
-				   struct dbf_error *err)
+struct dbf_source *cli_open(void)
 {
-	struct dbf_options options = {
-		.size = sizeof(options),
-		.note = print_note,
-		.progress = isatty(STDERR_FILENO) ? cli_progress : NULL,
-		.instance = from->instance,
-		.previous = from->previous,
-	};
-	char *path = from->incident ? catalogue_find(from->incident, err) :
-				      NULL;
-	struct dbf_source *source = NULL;
+	struct dbf_error err;
+	struct dbf_source *source = cli_try_open(&err);
 
-	if (path)
-		source = dbf_open(path, &options, err);
-	else if (!from->incident)
-		source = dbf_open_all(from->paths, from->count, &options, err);
-	free(path);
-	if (!source || !check_choice(from, source, err))
-		return source;
-	dbf_close(source);
-	return NULL;
+	if (!source)
+		exit(cli_error(&err));
+	return source;
+}
+
+void cli_property(struct dbf_source *source, const char *key, const char *value)
+{
+	if (dbf_property_add(source, key, value, NULL))
+		cli_die("out of memory");
 }
 
 bool cli_has_messages(const struct dbf_source *source)
@@ -191,10 +188,7 @@ bool cli_has_messages(const struct dbf_source *source)
 	return false;
 }
 
-int cli_close(struct dbf_source *source, int status)
+int cli_damage(const struct dbf_source *source)
 {
-	if (!status && source && dbf_source_info(source)->damaged)
-		status = EXIT_DAMAGED;
-	dbf_close(source);
-	return status;
+	return source->info.damaged ? EXIT_DAMAGED : 0;
 }

@@ -1,10 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the subcommands share. */
+/*
+ * What the subcommands share.
+ *
+ * A subcommand does one job, and then the process ends. So a failure prints its
+ * message and exits, and memory that is taken only once is not given back. Work
+ * that repeats, or must outlast a failure, is a step: see cli_step().
+ */
 #ifndef DBF_CLI_H
 #define DBF_CLI_H
 
-#include "lib/libdbf.h"
+#include "cli/escape.h"
+#include "cli/file.h"
 #include "cli/program.h"
+#include "util/times.h"
 
 /*
  * A subcommand gets its own name as argv[0] and returns the exit status.
@@ -25,20 +33,16 @@ int cmd_persist(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_save(int argc, char **argv);
 int cmd_show(int argc, char **argv);
-int cmd_start(int argc, char **argv);
 int cmd_status(int argc, char **argv);
-int cmd_stop(int argc, char **argv);
+int cmd_switch(int argc, char **argv); /* start and stop */
 int cmd_timeline(int argc, char **argv);
 
-#define CLI_MAX_PATHS 256
-
-/* The options that name a source. Starts as all zeros. */
-struct cli_source {
-	const char *paths[CLI_MAX_PATHS];
-	size_t count;
+/* What the options say of the source. */
+extern struct cli_source {
+	strings_t paths;
 	const char *instance, *incident;
 	bool previous;
-};
+} cli_from;
 
 /* clang-format off */
 #define CLI_SOURCE_OPTIONS \
@@ -57,18 +61,21 @@ struct cli_source {
 #define CLI_LOG_HELP "LOG is a glob, or the name of a log or a driver.\n"
 /* clang-format on */
 
-/* Take the option @letter if it is one of those. Exits like cli_option(). */
-bool cli_source_option(struct cli_source *from, const char *command,
-		       int letter);
+/* Like cli_option(), but those options go to cli_from and are not returned. */
+int cli_source_option(int argc, char **argv, const char *letters,
+		      const struct option *options, const char *help);
 
-/* Whether the value of --format is json and not text. Exits likewise. */
-bool cli_is_json(const char *command);
+/* The index of the @value of @option among @names, which end with NULL. */
+int cli_choice(const char *option, const char *value, const char *const *names);
 
-/* Exit with a usage error if anything follows the options. */
+/* Whether the value of --format is json and not text. */
+bool cli_is_json(void);
+
+/* Refuse anything that follows the options. */
 void cli_no_arguments(int argc, char **argv);
 
-/* "[SOURCE] TARGET" behind the options; returns the latter. Exits likewise. */
-const char *cli_target(int argc, char **argv, struct cli_source *from);
+/* "[SOURCE] TARGET" behind the options; returns the latter. */
+const char *cli_target(int argc, char **argv);
 
 /* The path in this environment variable, or else @otherwise. */
 const char *cli_path(const char *variable, const char *otherwise);
@@ -76,23 +83,24 @@ const char *cli_path(const char *variable, const char *otherwise);
 /* Of two exit statuses: a failure counts for more than damage. */
 int cli_worse(int status, int other);
 
-/* A stream into *@text, which the caller frees. Both exit without memory. */
-FILE *cli_memory_stream(char **text);
-void cli_memory_close(FILE *stream);
+/* Call @step in a process of its own, and return the exit status of that. */
+int cli_step(int (*step)(void));
 
-/* A copy of @text as a terminal may get it, for the caller to free. */
-char *cli_escaped(const char *text, size_t size);
+struct dbf_query *cli_query(void);
+void cli_query_set(struct dbf_query *query, const char *key, const char *value);
 
-/* A query with each of @values for @key, which is "log" or "name". */
-struct dbf_query *cli_query(const char *key, char **values, int count,
-			    struct dbf_error *err);
+/* Open cli_from. The first returns NULL where the second exits. */
+struct dbf_source *cli_try_open(struct dbf_error *err);
+struct dbf_source *cli_open(void);
 
-/* dbf_open_all(), with notes and progress going to standard error. */
-struct dbf_source *cli_open_source(const struct cli_source *from,
-				   struct dbf_error *err);
+/* dbf_property_add(), which exits without memory. */
+void cli_property(struct dbf_source *source, const char *key,
+		  const char *value);
+
 /* Whether it holds any of the kernel's own messages. */
 bool cli_has_messages(const struct dbf_source *source);
-/* Close @source; a @status of 0 becomes EXIT_DAMAGED if it was damaged. */
-int cli_close(struct dbf_source *source, int status);
+
+/* EXIT_DAMAGED if @source has turned out to be, else 0. */
+int cli_damage(const struct dbf_source *source);
 
 #endif /* DBF_CLI_H */

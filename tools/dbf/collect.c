@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `dbf collect`: saving each incident once, and announcing it. */
-#include <string.h>
-
 #include "dbf/collect/steps.h"
-#include "util/times.h"
 
 static const char help[] =
 	"Usage: dbf collect [OPTION...]\n"
@@ -21,32 +18,45 @@ static const char help[] =
 	"  dbf collect\n"
 	"  dbf collect --from /proc/vmcore    under kdump\n";
 
-struct collection {
-	struct cli_source from;
-	const char *store, *hooks;
-	struct trim_limits limits;
+struct collection collection = {
+	.hooks = "/etc/dbf/hooks.d",
+	.max_files = 100,
+	.max_bytes = 256 << 20,
 };
 
-static uint64_t parse_limit(const char *option, const char *units)
+static int64_t parse_limit(const char *option, const char *units)
 {
 	size_t digits = strspn(optarg, "0123456789");
-	const char *unit = optarg[digits] && !optarg[digits + 1] ?
-				   strchr(units, optarg[digits]) :
-				   NULL;
+	const char *unit = optarg[digits] ? strchr(units, optarg[digits]) :
+					    NULL;
 	int shift = unit ? 10 * (int)(unit - units + 1) : 0;
 	char *number = xstrndup(optarg, strlen(optarg) - !!unit);
 	uint64_t value;
-	bool good = dbf_parse_count(number, INT64_MAX >> shift, &value);
 
-	free(number);
-	if (!good || !value)
-		exit(cli_usage("collect", "%s: '%s' is not %s", option, optarg,
-			       *units ? "a size such as 4096 or 256M" :
-					"a number from 1 up"));
-	return value << shift;
+	if (!dbf_parse_count(number, INT64_MAX >> shift, &value) || !value)
+		cli_usage("%s: '%s' is not %s", option, optarg,
+			  *units ? "a size such as 4096 or 256M" :
+				   "a number from 1 up");
+	return (int64_t)value << shift;
 }
 
-static void parse(struct collection *collection, int argc, char **argv)
+/* While some were announced, time has passed in which more may have come. */
+static int collect_system(void)
+{
+	int status = 0, last, count;
+
+	do {
+		status = cli_worse(status, cli_step(gather_system));
+		for (count = 0; (last = cli_step(announce_next)) == ANNOUNCED;)
+			count++;
+		status = cli_worse(status, last);
+		/* Last, since the hooks need their files. */
+		status = cli_worse(status, cli_step(trim_store));
+	} while (count && !last);
+	return status;
+}
+
+int cmd_collect(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "from", required_argument, NULL, 'F' },
@@ -56,79 +66,26 @@ static void parse(struct collection *collection, int argc, char **argv)
 		{ "max-size", required_argument, NULL, 'b' },
 		{ 0 },
 	};
-	int letter;
+	int letter, status;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0) {
+	collection.store = store_default();
+	while ((letter = cli_source_option(argc, argv, "", options, help)) >=
+	       0) {
 		if (letter == 's')
-			collection->store = optarg;
+			collection.store = optarg;
 		else if (letter == 'h')
-			collection->hooks = optarg;
+			collection.hooks = optarg;
 		else if (letter == 'n')
-			collection->limits.files =
-				parse_limit("--max-files", "");
-		else if (letter == 'b')
-			collection->limits.bytes =
-				parse_limit("--max-size", "KMG");
+			collection.max_files = parse_limit("--max-files", "");
 		else
-			cli_source_option(&collection->from, argv[0], letter);
+			collection.max_bytes = parse_limit("--max-size", "KMG");
 	}
 	cli_no_arguments(argc, argv);
-}
-
-/* Each step that needs the store locks it anew, so that a hook holds up nobody. */
-static int trim(const struct collection *collection, struct dbf_error *err)
-{
-	struct store store;
-	int ret = store_lock(&store, collection->store, err) ||
-		  trim_store(&store, &collection->limits, err);
-
-	store_close(&store);
-	return -ret;
-}
-
-/* Sets @again if time has passed in which more may have come. */
-static int collect(const struct collection *collection, bool *again)
-{
-	bool of_dump = collection->from.count, saved;
-	struct dbf_error err;
-	struct store store;
-	int status, told;
-	size_t count;
-
-	*again = false;
-	if (store_lock(&store, collection->store, &err)) {
-		store_close(&store);
-		return cli_error(&err);
-	}
-	count = store.files.count;
-	status = of_dump ? gather_dump(&store, &collection->from) :
-			   gather_system(&store);
-	saved = store.files.count > count;
-	store_close(&store);
-	told = of_dump ?
-		       0 :
-		       announce_all(collection->store, collection->hooks, &err);
-	if (told < 0)
-		status = cli_error(&err);
-	/* Last, since the hooks need their files. */
-	if (trim(collection, &err))
-		return cli_error(&err);
-	*again = !of_dump && told >= 0 && (saved || told);
-	return status;
-}
-
-int cmd_collect(int argc, char **argv)
-{
-	struct collection collection = {
-		.store = store_default(),
-		.hooks = "/etc/dbf/hooks.d",
-		.limits = { .files = 100, .bytes = 256 << 20 },
-	};
-	bool again = true;
-	int status = 0;
-
-	parse(&collection, argc, argv);
-	while (again)
-		status = cli_worse(status, collect(&collection, &again));
-	return status;
+	/* A store that cannot be had is worth one message, not one for each step. */
+	store_lock(collection.store);
+	store_unlock();
+	if (!cli_from.paths.count)
+		return collect_system();
+	status = cli_step(gather_dump);
+	return cli_worse(status, trim_store());
 }

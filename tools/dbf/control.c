@@ -2,188 +2,111 @@
 /* Changing the logs of a running system, and reading each change back. */
 #include "dbf/control.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "lib/live/keys.h"
 #include "lib/query/query.h"
-#include "cli/escape.h"
-#include "util/times.h"
 
-void control_parse(struct control *control, int argc, char **argv,
-		   const char *help, bool takes_discard)
+const char *control_parse(int argc, char **argv, int *discard, const char *help)
 {
-	static const struct option options[] = {
-		{ "discard", no_argument, NULL, 'D' },
+	const struct option options[] = {
+		{ "discard", no_argument, discard, 1 },
 		CLI_SOURCE_OPTIONS,
 		{ 0 },
 	};
-	int letter;
 
-	while ((letter = cli_option(argc, argv, "", options + !takes_discard,
-				    help)) >= 0) {
-		if (!cli_source_option(&control->from, argv[0], letter))
-			control->discard = true;
-	}
+	while (cli_source_option(argc, argv, "", options + !discard, help) >= 0)
+		;
 	if (optind == argc)
-		exit(cli_usage(argv[0], "name a log, or '*' for all"));
+		cli_usage("name a log, or '*' for all");
 	if (argc - optind > 2)
-		exit(cli_usage(
-			argv[0],
-			"too many arguments: did the shell expand a glob that needs quotes?"));
-	control->glob = argv[optind];
-	control->text = argv[optind + 1];
+		cli_usage(CONTROL_TOO_MANY);
+	return argv[optind + 1];
 }
 
-void control_number(struct control *control, const char *command, int max,
-		    const char *what)
+int control_number(const char *text, int max, const char *what)
 {
 	uint64_t value;
 
-	if (!dbf_parse_count(control->text, (uint64_t)max, &value))
-		exit(cli_usage(command, "'%s' is not %s", control->text, what));
-	control->value = (int)value;
+	if (!dbf_parse_count(text, (uint64_t)max, &value))
+		cli_usage("'%s' is not %s", text, what);
+	return (int)value;
 }
 
-struct dbf_source *control_open(const struct cli_source *from,
-				struct dbf_error *err)
+struct dbf_source *control_open(void)
 {
-	struct dbf_source *source = cli_open_source(from, err);
+	struct dbf_source *source = cli_open();
+	const char *option = cli_from.incident ? "--incident" : "--from";
 
-	if (!source || dbf_live_sysctls(source))
-		return source;
-	dbf_fail_as(err, DBF_ERR_USAGE,
-		    "%s: only a running system can be changed (leave out %s)",
-		    dbf_source_info(source)->name,
-		    from->previous ? "--previous" :
-		    from->incident ? "--incident" :
-				     "--from");
-	dbf_close(source);
-	return NULL;
+	if (!dbf_live_sysctls(source))
+		cli_usage(
+			"%s: only a running system can be changed, so leave out %s",
+			source->info.name,
+			cli_from.previous ? "--previous" : option);
+	return source;
 }
 
-static int write_line(const char *path, const char *text, struct dbf_error *err)
+int control_each(const char *glob, bool closed,
+		 int (*action)(const struct dbf_log *log, int value), int value)
 {
-	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOFOLLOW);
-	char line[32];
-	int size = snprintf(line, sizeof(line), "%s\n", text), ret = 0;
+	bool asks = value == CONTROL_ASK, found = false;
+	struct dbf_source *source = asks ? cli_open() : control_open();
+	struct dbf_query *query = cli_query();
+	const struct dbf_log *log;
+	struct dbf_error err;
+	int status = 0;
 
-	if (fd < 0)
-		return dbf_fail_access(err, errno, path);
-	if (write(fd, line, (size_t)size) < 0)
-		ret = dbf_fail_errno(err, errno, "%s: '%s' was refused", path,
-				     text);
-	close(fd);
-	return ret;
+	cli_query_set(query, "log", glob);
+	if (dbf_query_check_globs(query, source, &err))
+		return cli_error(&err);
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
+		bool is_open = !log->closed && dbf_log_state(log)->dir;
+
+		if (dbf_query_chooses(query, log) &&
+		    (asks || (closed ? log->closed : is_open))) {
+			found = true;
+			status = cli_worse(status, action(log, value));
+		}
+	}
+	if (found)
+		return cli_worse(status, cli_damage(source));
+	return cli_fail(
+		"%s: %s", glob,
+		closed ?
+			"still in use by its driver (`dbf flush` empties it)" :
+			"closed by its driver, so it can only be read or discarded");
 }
 
-int control_write(const char *dir, const char *file, const char *text,
-		  struct dbf_error *err)
+int control_write(const char *dir, const char *file, const char *text)
 {
-	struct dbf_buf path = { 0 };
-	int ret;
+	char *path = xasprintf("%s/%s", dir, file);
 
-	dbf_buf_printf(&path, "%s/%s", dir, file);
-	ret = path.failed ? dbf_fail_memory(err) :
-			    write_line(path.data, text, err);
-	dbf_buf_free(&path);
-	return ret;
+	if (!file_write(path, O_TRUNC | O_NOFOLLOW, xasprintf("%s\n", text)))
+		return 0;
+	if (errno == EACCES || errno == EPERM || errno == ENOENT)
+		return cli_fail_access(path);
+	return cli_fail_errno(xasprintf("%s: '%s'", path, text), "was refused");
 }
 
-int control_check(const char *dir, const char *file, const char *text,
-		  struct dbf_error *err)
+int control_check(const char *dir, const char *file, const char *text)
 {
-	struct dbf_buf lines = { 0 };
-	int ret = dbf_keys_read(&lines, dir, file, err);
+	struct dbf_error err;
+	const char *has = file_line(dir, file, &err);
 
-	if (!ret && strcmp(lines.data, text) != 0)
-		ret = dbf_fail(err,
-			       "%s/%s: the kernel did not take %s, and has %s",
-			       dir, file, text, lines.data);
-	dbf_buf_free(&lines);
-	return ret;
+	if (!has)
+		return cli_error(&err);
+	if (strcmp(has, text) != 0)
+		return cli_fail("%s/%s: the kernel did not take %s, and has %s",
+				dir, file, text, has);
+	return 0;
 }
 
-int control_switch(const struct dbf_log *log, const char *file, bool on,
-		   struct dbf_error *err)
+int control_switch(const struct dbf_log *log, const char *file, bool on)
 {
 	const char *text = on ? "1" : "0";
 
 	if (dbf_live_is_native(log))
-		return dbf_fail(err, "%s: s390dbf has no switch '%s' for a log",
+		return cli_fail("%s: s390dbf has no switch '%s' for a log",
 				log->name, file);
-	if (control_write(dbf_live_switches(log), file, text, err))
-		return -1;
-	return control_check(dbf_live_switches(log), file, text, err);
-}
-
-static void print_value(const struct dbf_log *log, int value, bool is_switch)
-{
-	dbf_terminal_text(stdout, log->name, strlen(log->name));
-	if (is_switch && value >= 0)
-		puts(value ? " on" : " off");
-	else if (value >= 0)
-		printf(" %d\n", value);
-	else
-		puts(value == DBF_UNKNOWN ? " ?" : " off");
-}
-
-static bool can_change(const struct control *control, const struct dbf_log *log)
-{
-	if (control->of_closed)
-		return log->closed;
-	return !log->closed && dbf_log_state(log)->dir;
-}
-
-static int run_on_logs(const struct control *control, struct dbf_source *source,
-		       const struct dbf_query *query)
-{
-	const struct dbf_log *log;
-	struct dbf_error err;
-	bool found = false;
-	int status = 0;
-
-	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
-		if (!dbf_query_chooses(query, log) ||
-		    (control->change && !can_change(control, log)))
-			continue;
-		found = true;
-		if (control->change && control->change(control, log, &err))
-			status = cli_error(&err);
-		else if (control->current)
-			print_value(log,
-				    control->change ? control->value :
-						      control->current(log),
-				    control->is_switch);
-	}
-	if (found)
-		return status;
-	cli_warn(
-		"%s: %s", control->glob,
-		control->of_closed ?
-			"still in use by its driver (`dbf flush` empties it)" :
-			"closed by its driver, so it can only be read or discarded");
-	return EXIT_FAILED;
-}
-
-int control_run(const struct control *control)
-{
-	char *glob = (char *)control->glob;
-	struct dbf_source *source = NULL;
-	struct dbf_error err;
-	struct dbf_query *query = cli_query("log", &glob, 1, &err);
-	int status;
-
-	if (query)
-		source = control->change ?
-				 control_open(&control->from, &err) :
-				 cli_open_source(&control->from, &err);
-	if (!source || dbf_query_check_globs(query, source, &err))
-		status = cli_error(&err);
-	else
-		status = run_on_logs(control, source, query);
-	dbf_query_free(query);
-	return cli_close(source, status);
+	return control_write(dbf_live_switches(log), file, text) ||
+	       control_check(dbf_live_switches(log), file, text);
 }

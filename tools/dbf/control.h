@@ -6,47 +6,40 @@
 #include "dbf/cli.h"
 #include "lib/live/live.h"
 
-/* "GLOB [VALUE]", and what to do with each log that GLOB matches. */
-struct control {
-	struct cli_source from;
-	const char *glob;
-	const char *text; /* of VALUE; NULL without one */
-	int value;
-	bool discard, is_switch;
-	bool of_closed; /* @change is for the closed logs instead */
-	/* Either may be NULL. @change is only given logs that have controls. */
-	int (*change)(const struct control *control, const struct dbf_log *log,
-		      struct dbf_error *err);
-	int (*current)(const struct dbf_log *log);
-};
+#define CONTROL_TOO_MANY \
+	"too many arguments: did the shell expand a glob that needs quotes?"
 
-/* Fill @from, @glob, @text and @discard. Exits like cli_option(). */
-void control_parse(struct control *control, int argc, char **argv,
-		   const char *help, bool takes_discard);
-
-/* Set @value from @text, or exit with a usage error that names @what. */
-void control_number(struct control *control, const char *command, int max,
-		    const char *what);
+/* In place of a value: nothing is to be changed. */
+#define CONTROL_ASK (-2)
 
 /*
- * Call @change for each log, going on after a failure, and print its name with
- * the @current value. Returns the exit status.
+ * Take "GLOB [VALUE]", and --discard if there is a place for that. Returns VALUE
+ * or NULL, and leaves GLOB at argv[optind].
  */
-int control_run(const struct control *control);
+const char *control_parse(int argc, char **argv, int *discard,
+			  const char *help);
 
-/* cli_open_source() that refuses all but a running system. */
-struct dbf_source *control_open(const struct cli_source *from,
-				struct dbf_error *err);
+/* Exits with a usage error that names @what, unless @text is such a number. */
+int control_number(const char *text, int max, const char *what);
 
-int control_write(const char *dir, const char *file, const char *text,
-		  struct dbf_error *err);
+/* cli_open() that refuses all but a running system. */
+struct dbf_source *control_open(void);
+
+/*
+ * Call @action for each log that matches @glob and has controls, or else is
+ * @closed; with CONTROL_ASK, for each that matches in any source. It goes on
+ * after a failure. This and all below return an exit status.
+ */
+int control_each(const char *glob, bool closed,
+		 int (*action)(const struct dbf_log *log, int value),
+		 int value);
+
+int control_write(const char *dir, const char *file, const char *text);
 
 /* Fail unless the first line of the file is @text. */
-int control_check(const char *dir, const char *file, const char *text,
-		  struct dbf_error *err);
+int control_check(const char *dir, const char *file, const char *text);
 
 /* Set one of the switches that dbf.ko has for each log, and read it back. */
-int control_switch(const struct dbf_log *log, const char *file, bool on,
-		   struct dbf_error *err);
+int control_switch(const struct dbf_log *log, const char *file, bool on);
 
 #endif /* DBF_CONTROL_H */

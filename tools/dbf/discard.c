@@ -11,28 +11,22 @@ static const char help[] =
 	"Example:\n"
 	"  dbf save --log mydriver last.dbf && dbf discard 'mydriver*'\n";
 
-static int discard_log(const struct control *control, const struct dbf_log *log,
-		       struct dbf_error *err)
+static int discard_log(const struct dbf_log *log, int value)
 {
 	/* Its directory is NAME~closedID. */
 	const char *end = strrchr(dbf_live_switches(log), '~');
 
-	(void)control;
+	(void)value;
 	if (!end)
-		return dbf_fail(err, "%s: it is just being closed (try again)",
+		return cli_fail("%s: it is just being closed (try again)",
 				log->name);
-	return sysfs_set_parameter("linger_discard", end + strlen("~closed"),
-				   err);
+	return control_write(sysfs_path(SYSFS_PARAMETERS), "linger_discard",
+			     end + strlen("~closed"));
 }
 
 int cmd_discard(int argc, char **argv)
 {
-	struct control control = { .change = discard_log, .of_closed = true };
-
-	control_parse(&control, argc, argv, help, false);
-	if (control.text)
-		return cli_usage(
-			argv[0],
-			"too many arguments: did the shell expand a glob that needs quotes?");
-	return control_run(&control);
+	if (control_parse(argc, argv, NULL, help))
+		cli_usage(CONTROL_TOO_MANY);
+	return control_each(argv[optind], true, discard_log, 0);
 }

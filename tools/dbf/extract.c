@@ -14,17 +14,13 @@ static const char help[] =
 int cmd_extract(int argc, char **argv)
 {
 	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
-	struct cli_source from = { 0 };
 	struct dbf_source *source;
 	struct dbf_error err;
 	const char *dir;
-	int letter;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
-		cli_source_option(&from, argv[0], letter);
-	dir = cli_target(argc, argv, &from);
-	source = cli_open_source(&from, &err);
-	if (!source || dbf_extract(source, dir, &err))
-		return cli_close(source, cli_error(&err));
-	return cli_close(source, 0);
+	cli_source_option(argc, argv, "", options, help);
+	dir = cli_target(argc, argv);
+	source = cli_open();
+	return dbf_extract(source, dir, &err) ? cli_error(&err) :
+						cli_damage(source);
 }

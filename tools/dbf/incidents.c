@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `dbf incidents`: a row for each incident on the disk. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "dbf/collect/catalogue.h"
 #include "dbf/table.h"
-#include "cli/escape.h"
 
 static const char help[] =
 	"Usage: dbf incidents [OPTION...] [DIR...]\n"
@@ -28,8 +26,7 @@ static const struct table_column columns[] = {
 };
 
 /* A number opens only what is in the usual places. */
-static void add_row(struct table *table, const struct catalogue_row *row,
-		    bool with_path)
+static void add_row(const struct catalogue_row *row, bool with_path)
 {
 	const char *more = row->dump ? row->dump : row->devcoredump;
 	char *logs = xstrdup(*row->summary.logs ? row->summary.logs : "-\n");
@@ -37,16 +34,15 @@ static void add_row(struct table *table, const struct catalogue_row *row,
 	for (char *end = logs; (end = strchr(end, '\n')); end++)
 		*end = end[1] ? ',' : '\0';
 	with_path |= *row->number == 'd';
-	table_add(table, "%s", row->number);
-	table_add_time(table, row->summary.time);
-	table_add(table, "%s", row->summary.cause);
-	table_add(table, "%s", logs);
-	table_add_bytes(table, row->size);
-	table_add(table, "%s%s%s%s", with_path ? row->path : "",
+	table_add("%s", row->number);
+	table_add_time(row->summary.time);
+	table_add("%s", row->summary.cause);
+	table_add("%s", logs);
+	table_add_bytes(file_size(row->path));
+	table_add("%s%s%s%s", with_path ? row->path : "",
 		  with_path && more ? "; " : "",
 		  row->dump ? "dump: " : (more ? "devcoredump: " : ""),
 		  more ? more : "");
-	free(logs);
 }
 
 static void print_object(const struct catalogue_row *row)
@@ -63,7 +59,7 @@ static void print_object(const struct catalogue_row *row)
 		name += size + !!name[size];
 	}
 	putchar(']');
-	cli_json_number("size", row->size);
+	cli_json_number("size", file_size(row->path));
 	cli_json_string("path", row->path);
 	cli_json_string("dump", row->dump);
 	cli_json_string("devcoredump", row->devcoredump);
@@ -78,7 +74,6 @@ static void warn_of_unsaved(void)
 		cli_warn("the running kernel has %" PRId64
 			 " more, not yet saved (run `dbf collect`)",
 			 dbf_source_info(source)->unsaved);
-	dbf_close(source);
 }
 
 int cmd_incidents(int argc, char **argv)
@@ -87,27 +82,25 @@ int cmd_incidents(int argc, char **argv)
 		{ "format", required_argument, NULL, 'O' },
 		{ 0 },
 	};
-	struct table table = { .columns = columns,
-			       .nr_columns = ARRAY_SIZE(columns) };
-	struct catalogue catalogue = { 0 };
+	catalogue_t rows = { 0 };
 	bool json = false;
 	int status;
 
 	while (cli_option(argc, argv, "", options, help) >= 0)
-		json = cli_is_json(argv[0]);
-	status = catalogue_read(&catalogue, argv + optind, argc - optind);
-	for (size_t i = 0; i < catalogue.rows.count; i++) {
+		json = cli_is_json();
+	status = catalogue_read(&rows, argv + optind, argc - optind);
+	table_start(columns, ARRAY_SIZE(columns));
+	for (size_t i = 0; i < rows.count; i++) {
 		if (json)
-			print_object(&catalogue.rows.at[i]);
+			print_object(&rows.at[i]);
 		else
-			add_row(&table, &catalogue.rows.at[i], optind < argc);
+			add_row(&rows.at[i], optind < argc);
 	}
-	if (!json && catalogue.rows.count)
-		table_finish(&table);
+	if (!json && rows.count)
+		table_print();
 	else if (!json && !status)
 		puts("no incidents");
 	if (optind == argc)
 		warn_of_unsaved();
-	catalogue_free(&catalogue);
 	return status;
 }

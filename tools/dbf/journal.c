@@ -2,11 +2,8 @@
 /* Sending an entry to systemd's journal. */
 #include "dbf/journal.h"
 
-#include <errno.h>
-#include <stdarg.h>
+#include <sys/uio.h>
 #include <unistd.h>
-
-#include "util/buf.h"
 
 #ifdef HAVE_LIBSYSTEMD
 #define SD_JOURNAL_SUPPRESS_LOCATION
@@ -32,47 +29,47 @@ int journal_check(struct dbf_error *err)
 }
 #endif
 
-void journal_add(struct journal_entry *entry, const char *format, ...)
-{
-	char *field = NULL;
-	FILE *memory = cli_memory_stream(&field);
-	va_list args;
+/* The fields of the next entry, one after another, and where each starts. */
+static FILE *stream;
+static char *text;
+static size_t text_size;
+static ARRAY(size_t) starts;
 
-	va_start(args, format);
-	vfprintf(memory, format, args);
-	va_end(args);
-	cli_memory_close(memory);
-	array_push(entry->fields, (struct iovec){ field, strlen(field) });
+FILE *journal_field(const char *name)
+{
+	if (!stream)
+		stream = xchecked(open_memstream(&text, &text_size));
+	array_push(starts, (size_t)ftell(stream));
+	fprintf(stream, "%s=", name);
+	return stream;
 }
 
-void journal_add_bytes(struct journal_entry *entry, const char *name,
-		       const char *value, size_t size)
+void journal_send(int priority, const char *prefix, const char *message,
+		  size_t size)
 {
-	size_t head = strlen(name) + 1;
-	char *field = xcalloc(head + size + 1, 1);
+	struct iovec *fields;
+	size_t end;
 
-	snprintf(field, head + 1, "%s=", name);
-	if (size)
-		memcpy(field + head, value, size);
-	array_push(entry->fields, (struct iovec){ field, head + size });
-}
-
-int journal_send(struct journal_entry *entry, int priority, const char *message,
-		 size_t size, struct dbf_error *err)
-{
 	/* With a control character in it, journalctl would show "[blob data]". */
-	char *text = cli_escaped(message, size);
-	int ret;
-
-	journal_add(entry, "MESSAGE=%s", text);
-	journal_add(entry, "PRIORITY=%d", priority);
-	journal_add(entry, "SYSLOG_IDENTIFIER=dbf");
-	ret = sd_journal_sendv(entry->fields.at, (int)entry->fields.count);
-	for (size_t i = 0; i < entry->fields.count; i++)
-		free(entry->fields.at[i].iov_base);
-	free(entry->fields.at);
-	free(text);
-	return ret < 0 ? dbf_fail_errno(err, -ret,
-					"cannot write to the journal") :
-			 0;
+	journal_field("MESSAGE");
+	if (prefix) {
+		dbf_terminal_text(stream, prefix, strlen(prefix));
+		fputs(": ", stream);
+	}
+	dbf_terminal_text(stream, message, size);
+	fprintf(journal_field("PRIORITY"), "%d", priority);
+	fputs("dbf", journal_field("SYSLOG_IDENTIFIER"));
+	if (fflush(stream) || ferror(stream))
+		cli_die("out of memory");
+	fields = xcalloc(starts.count, sizeof(*fields));
+	end = (size_t)ftell(stream);
+	for (size_t i = starts.count; i--; end = starts.at[i])
+		fields[i] = (struct iovec){ text + starts.at[i],
+					    end - starts.at[i] };
+	errno = -sd_journal_sendv(fields, (int)starts.count);
+	if (errno > 0)
+		exit(cli_fail_errno("cannot write to", "the journal"));
+	free(fields);
+	starts.count = 0;
+	rewind(stream);
 }

@@ -3,30 +3,19 @@
 #ifndef DBF_JOURNAL_H
 #define DBF_JOURNAL_H
 
-#include <sys/uio.h>
-
 #include "dbf/cli.h"
-#include "cli/alloc.h"
 
 /* The longest name of a field that the journal takes. */
 #define JOURNAL_NAME_MAX 64
 
-/* Starts as all zeros. */
-struct journal_entry {
-	ARRAY(struct iovec) fields;
-};
-
 /* Fail unless this build can reach a journal, and the system has one. */
 int journal_check(struct dbf_error *err);
 
-/* Add "NAME=value". The value may hold any bytes. */
-void journal_add(struct journal_entry *entry, const char *format, ...)
-	DBF_PRINTF(2, 3);
-void journal_add_bytes(struct journal_entry *entry, const char *name,
-		       const char *value, size_t size);
+/* Add a field to the next entry. Print its value, of any bytes, to the result. */
+FILE *journal_field(const char *name);
 
-/* Send @entry with this message, and free its fields. */
-int journal_send(struct journal_entry *entry, int priority, const char *message,
-		 size_t size, struct dbf_error *err);
+/* Send the entry, with @size bytes of @message behind "@prefix: " if there is one. */
+void journal_send(int priority, const char *prefix, const char *message,
+		  size_t size);
 
 #endif /* DBF_JOURNAL_H */

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `dbf list`: a row for each log. */
 #include "dbf/output/output.h"
+#include "dbf/record/modules.h"
 #include "dbf/story.h"
 #include "dbf/table.h"
 #include "lib/live/live.h"
 #include "lib/query/query.h"
-#include "cli/escape.h"
 
 static const char help[] =
 	"Usage: dbf list [OPTION...] [LOG...]\n"
@@ -33,7 +33,7 @@ static const struct table_column columns[] = {
 	{ .title = "VIEWS", .drop = 3 },
 };
 
-static void add_span(struct table *table, const struct dbf_log *log)
+static void add_span(const struct dbf_log *log)
 {
 	static const struct {
 		const char *name;
@@ -48,68 +48,63 @@ static void add_span(struct table *table, const struct dbf_log *log)
 
 	while (i < ARRAY_SIZE(units) - 1 && span < 2 * units[i].seconds)
 		i++;
-	table_add(table, log->entries && span >= 0 ? "%.0f%s" : "-",
+	table_add(log->entries && span >= 0 ? "%.0f%s" : "-",
 		  span / units[i].seconds, units[i].name);
 }
 
-static void add_word(struct dbf_buf *list, const char *comma, bool applies,
-		     const char *word)
+static void add_notes(const struct dbf_log *log)
 {
-	if (applies)
-		dbf_buf_printf(list, "%s%s", list->size ? comma : "", word);
+	char *notes = NULL;
+
+	if (log->stopped)
+		xappend(&notes, ", stopped");
+	if (log->sites >= 0)
+		xappend(&notes, ", %d site%s", log->sites,
+			log->sites == 1 ? "" : "s");
+	if (log->payload)
+		xappend(&notes, ", +payload: may hold secrets");
+	if (log->keep_first)
+		xappend(&notes, ", keep-first");
+	if (log->kept_area >= 0)
+		xappend(&notes, ", area %d kept", log->kept_area);
+	if (log->per_cpu)
+		xappend(&notes, ", per-cpu");
+	if (log->rings > 1)
+		xappend(&notes, "%s %d rings per area",
+			log->per_cpu ? ":" : ",", log->rings);
+	if (log->persistent)
+		xappend(&notes, ", survives a reset");
+	table_add("%s", notes ? notes + 2 : "");
 }
 
-static void add_notes(struct table *table, const struct dbf_log *log)
+static void add_row(const struct dbf_log *log)
 {
-	char kept[32], rings[48], sites[32];
-	struct dbf_buf notes = { 0 };
+	char *views = NULL;
 
-	snprintf(kept, sizeof(kept), "area %d kept", log->kept_area);
-	snprintf(rings, sizeof(rings), "%s%d rings per area",
-		 log->per_cpu ? "per-cpu: " : "", log->rings);
-	snprintf(sites, sizeof(sites), "%d site%s", log->sites,
-		 log->sites == 1 ? "" : "s");
-	add_word(&notes, ", ", log->stopped, "stopped");
-	add_word(&notes, ", ", log->sites >= 0, sites);
-	add_word(&notes, ", ", log->payload, "+payload: may hold secrets");
-	add_word(&notes, ", ", log->keep_first, "keep-first");
-	add_word(&notes, ", ", log->kept_area >= 0, kept);
-	add_word(&notes, ", ", log->rings > 1, rings);
-	add_word(&notes, ", ", log->rings <= 1 && log->per_cpu, "per-cpu");
-	add_word(&notes, ", ", log->persistent, "survives a reset");
-	table_add(table, "%s", notes.size ? notes.data : "");
-	dbf_buf_free(&notes);
-}
-
-static void add_row(struct table *table, const struct dbf_log *log)
-{
-	struct dbf_buf views = { 0 };
-
-	table_add(table, "%s%s", log->name, log->closed ? " (closed)" : "");
+	table_add("%s%s", log->name, log->closed ? " (closed)" : "");
 	if (log->level == -1)
-		table_add(table, "off");
+		table_add("off");
 	else
-		table_add_number(table, log->level);
-	table_add_number(table, log->areas);
-	table_add_number(table, log->pages);
-	table_add_number(table, log->buf_size);
-	table_add_number(table, log->entries);
-	table_add_number(table, log->lost);
-	table_add_bytes(table, log->bytes);
-	add_span(table, log);
-	table_add_time(table, log->entries ? log->first_time : 0);
-	table_add_time(table, log->entries ? log->last_time : 0);
+		table_add_number(log->level);
+	table_add_number(log->areas);
+	table_add_number(log->pages);
+	table_add_number(log->buf_size);
+	table_add_number(log->entries);
+	table_add_number(log->lost);
+	table_add_bytes(log->bytes);
+	add_span(log);
+	table_add_time(log->entries ? log->first_time : 0);
+	table_add_time(log->entries ? log->last_time : 0);
 	for (size_t i = 0; log->views[i]; i++)
-		add_word(&views, ",", true, log->views[i]);
-	table_add(table, "%s", views.size ? views.data : "-");
-	dbf_buf_free(&views);
-	add_notes(table, log);
+		xappend(&views, ",%s", log->views[i]);
+	table_add("%s", views ? views + 1 : "-");
+	add_notes(log);
 }
 
 static void print_object(const struct dbf_log *log)
 {
 	fputs("{\"log\":", stdout);
-	dbf_json_string(stdout, log->name, strlen(log->name));
+	cli_json_string(NULL, log->name);
 	cli_json_number("level", log->level);
 	cli_json_number("areas", log->areas);
 	cli_json_number("pages", log->pages);
@@ -143,44 +138,29 @@ static void print_object(const struct dbf_log *log)
 	puts("}");
 }
 
-static int list_logs(struct dbf_source *source, const struct dbf_query *query,
-		     bool json, struct dbf_error *err)
+static void list_logs(struct dbf_source *source, const struct dbf_query *query,
+		      bool json)
 {
-	struct table table = { .columns = columns,
-			       .nr_columns = ARRAY_SIZE(columns) };
 	const struct dbf_log *log;
+	struct dbf_error err;
 
-	if (dbf_query_check_globs(query, source, err))
-		return -1;
-	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
-		if (dbf_query_chooses(query, log) &&
-		    dbf_load_log(source, log, err))
-			return -1;
+	if (dbf_query_check_globs(query, source, &err))
+		exit(cli_error(&err));
+	if (source->info.running)
+		recorder_count_sites(source);
+	table_start(columns, ARRAY_SIZE(columns));
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
-		if (dbf_query_chooses(query, log) && json)
+		if (!dbf_query_chooses(query, log))
+			continue;
+		if (dbf_load_log(source, log, &err))
+			exit(cli_error(&err));
+		if (json)
 			print_object(log);
-		else if (dbf_query_chooses(query, log))
-			add_row(&table, log);
+		else
+			add_row(log);
 	}
 	if (!json)
-		table_finish(&table);
-	return 0;
-}
-
-static void warn_of_state(struct dbf_source *source)
-{
-	const struct dbf_info *info = dbf_source_info(source);
-	struct dbf_buf end = { 0 };
-
-	story_warn_parts(source);
-	story_warn_shortages(info->shortages);
-	story_of_end(&end, source);
-	if (end.size)
-		cli_warn("%s%s", end.data,
-			 dbf_live_sysctls(source) ?
-				 " (`dbf start` starts it again)" :
-				 "");
-	dbf_buf_free(&end);
+		table_print();
 }
 
 int cmd_list(int argc, char **argv)
@@ -190,23 +170,24 @@ int cmd_list(int argc, char **argv)
 		{ "format", required_argument, NULL, 'O' },
 		{ 0 },
 	};
-	struct cli_source from = { 0 };
-	struct dbf_source *source = NULL;
-	struct dbf_query *query;
-	struct dbf_error err;
-	int letter, status = 0;
+	struct dbf_query *query = cli_query();
+	struct dbf_source *source;
 	bool json = false;
+	const char *end;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0)
-		if (!cli_source_option(&from, argv[0], letter))
-			json = cli_is_json(argv[0]);
-	query = cli_query("name", argv + optind, argc - optind, &err);
-	if (query)
-		source = cli_open_source(&from, &err);
-	if (!source || list_logs(source, query, json, &err))
-		status = cli_error(&err);
-	else
-		warn_of_state(source);
-	dbf_query_free(query);
-	return cli_close(source, status);
+	while (cli_source_option(argc, argv, "", options, help) >= 0)
+		json = cli_is_json();
+	while (optind < argc)
+		cli_query_set(query, "name", argv[optind++]);
+	source = cli_open();
+	list_logs(source, query, json);
+	story_warn_parts(source);
+	story_warn_shortages(source->info.shortages);
+	end = story_of_end(source);
+	if (end)
+		cli_warn("%s%s", end,
+			 dbf_live_sysctls(source) ?
+				 " (`dbf start` starts it again)" :
+				 "");
+	return cli_damage(source);
 }

@@ -5,25 +5,21 @@
 
 #include "dbf/output/output.h"
 
-enum listing_colour {
-	COLOUR_AUTO,
-	COLOUR_ALWAYS,
-	COLOUR_NEVER
-};
-
-/* What the command line asks for. */
-struct listing {
-	struct cli_source from;
+/* What the command line asks for, beside cli_from and output. */
+extern struct listing {
 	struct dbf_query *query;
 	const struct format *format;
-	struct output output;
-	enum listing_colour colour;
+	enum {
+		COLOUR_ALWAYS,
+		COLOUR_NEVER,
+		COLOUR_AUTO
+	} colour;
 	const char *position; /* a path, or NULL */
-	bool follow, wait, reverse, no_pager;
+	int follow, wait, no_pager;
 	bool filtered; /* by something that a gap cannot answer */
-};
+} listing;
 
 /* Returns the exit status. */
-int listing_run(struct listing *listing);
+int listing_run(void);
 
 #endif /* DBF_LISTING_H */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The dbf command: the table of its subcommands. */
 #include <signal.h>
-#include <string.h>
 
 #include "dbf/cli.h"
 
@@ -27,8 +26,8 @@ static const struct command {
 	{ "keep-first", cmd_keep_first,
 	  "keep the area of a log's first exception" },
 	{ "per-cpu", cmd_per_cpu, "give a log rings per CPU" },
-	{ "stop", cmd_stop, "stop all logging, or single logs" },
-	{ "start", cmd_start, "start it again" },
+	{ "stop", cmd_switch, "stop all logging, or single logs" },
+	{ "start", cmd_switch, "start it again" },
 	{ "persist", cmd_persist,
 	  "print the command line for logs that survive a reset" },
 	{ "timeline", cmd_timeline, "put several clocks on one time axis" },
@@ -76,7 +75,7 @@ static int run(int argc, char **argv)
 		 !strcmp(argv[0], "help"))
 		print_help(stdout);
 	else
-		return cli_usage("", "unknown command %s", argv[0]);
+		cli_usage("unknown command %s", argv[0]);
 	return 0;
 }
 
@@ -85,6 +84,8 @@ int main(int argc, char **argv)
 	/* Failed writes are seen where they happen, and end in cli_finish(). */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	/* If this came to us ignored, no step or hook could be waited for. */
+	signal(SIGCHLD, SIG_DFL);
 	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 	if (argc < 2) {
 		print_help(stderr);

@@ -5,7 +5,7 @@
 
 /*
  * Send standard output, and standard error if it is a terminal too, through
- * $DBF_PAGER, $PAGER or less until the program exits. Without any, do nothing.
+ * $DBF_PAGER, $PAGER or less until the program exits. 
  */
 void pager_start(void);
 

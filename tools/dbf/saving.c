@@ -3,149 +3,121 @@
 #define _GNU_SOURCE
 #include "dbf/saving.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/alloc.h"
+#include "lib/model/source.h"
 
 #define OPEN_FILES "/proc/self/fd"
 
-static int cannot_write(const char *path, struct dbf_error *err)
+bool saving_recognises(const char *path)
 {
-	return dbf_fail_errno(err, errno, "cannot write %s", path);
+	FILE *file = fopen(path, "re");
+	unsigned char head[16];
+	size_t size = file ? fread(head, 1, sizeof(head), file) : 0;
+
+	if (file)
+		fclose(file);
+	return dbf_saved_source.probe(head, size);
+}
+
+static const char *draft;
+
+static void remove_draft(void)
+{
+	unlink(draft);
+}
+
+/* A reader that closes its pipe has had enough. */
+static void check(bool is_done, const char *path)
+{
+	if (!is_done)
+		exit(errno == EPIPE ? 0 : cli_fail_errno("cannot write", path));
 }
 
 /* @fd stays open. */
-static int write_to(int fd, struct dbf_source *source,
-		    const struct dbf_query *query, const char *path,
-		    struct dbf_error *err)
+static void write_to(int fd, struct dbf_source *source,
+		     const struct dbf_query *query, const char *path)
 {
-	int copy = dup(fd);
-	FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
-	int ret;
+	FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
+	struct dbf_error err;
 
-	if (!out)
-		return cannot_write(path, err);
-	ret = query ? dbf_save_query(source, query, out, err) :
-		      dbf_save(source, out, err);
-	if (ret && err->errnum)
-		dbf_fail_errno(err, err->errnum, "cannot write %s", path);
-	if (fclose(out) && !ret)
-		return cannot_write(path, err);
-	/* A pipe has no disk. */
-	if (!ret && fsync(fd) && errno != EINVAL && errno != EROFS)
-		return cannot_write(path, err);
-	return ret;
-}
-
-/* Give a file without a name that of @path. A link cannot replace a file. */
-static int link_in(int fd, const char *path, struct dbf_error *err)
-{
-	char *self = xasprintf(OPEN_FILES "/%d", fd);
-	char *draft = xasprintf("%s.%ld", path, (long)getpid());
-	bool replace = !access(path, F_OK);
-	int ret = 0;
-
-	if (linkat(AT_FDCWD, self, AT_FDCWD, replace ? draft : path,
-		   AT_SYMLINK_FOLLOW)) {
-		ret = cannot_write(path, err);
-	} else if (replace && rename(draft, path)) {
-		ret = cannot_write(path, err);
-		unlink(draft);
+	check(out, path);
+	if (query ? dbf_save_query(source, query, out, &err) :
+		    dbf_save(source, out, &err)) {
+		errno = err.errnum;
+		check(!errno, path);
+		exit(cli_error(&err));
 	}
-	free(draft);
-	free(self);
-	return ret;
+	/* A pipe has no disk. */
+	check(!fsync(fd) || errno == EINVAL || errno == EROFS, path);
 }
 
-/* For file systems that have no files without a name, such as NFS and FAT. */
-static int write_draft(struct dbf_source *source, const struct dbf_query *query,
-		       const char *path, struct dbf_error *err)
+/*
+ * The file is written without a name where it can be: not on NFS or FAT. It then
+ * has that of a draft, since a link cannot replace a file.
+ */
+static void replace(struct dbf_source *source, const struct dbf_query *query,
+		    const char *path)
 {
-	char *draft = xasprintf("%s" SAVING_DRAFT "XXXXXX", path);
-	int fd = mkstemp(draft), ret;
-
-	ret = fd < 0 ? cannot_write(path, err) :
-		       write_to(fd, source, query, path, err);
-	if (!ret && rename(draft, path))
-		ret = cannot_write(path, err);
-	if (fd >= 0 && ret)
-		unlink(draft);
-	if (fd >= 0)
-		close(fd);
-	free(draft);
-	return ret;
-}
-
-/* A directory that can be written but not read cannot be synced. */
-static int sync_directory(const char *dir, struct dbf_error *err)
-{
-	int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC), ret = 0;
-
-	if (fd < 0)
-		return 0;
-	if (fsync(fd) && errno != EINVAL)
-		ret = cannot_write(dir, err);
-	close(fd);
-	return ret;
-}
-
-int saving_replace(struct dbf_source *source, const struct dbf_query *query,
-		   const char *path, struct dbf_error *err)
-{
-	char *copy = xstrdup(path);
-	const char *dir = dirname(copy);
-	int fd = -1, ret = 0;
+	const char *dir = dirname(xstrdup(path));
 	sigset_t all, before;
+	int fd = -1;
 
 	if (!access(OPEN_FILES, F_OK))
 		fd = open(dir, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
 	if (fd >= 0)
-		ret = write_to(fd, source, query, path, err);
+		write_to(fd, source, query, path);
 	/* A signal waits while a draft has a name. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	if (!ret)
-		ret = fd < 0 ? write_draft(source, query, path, err) :
-			       link_in(fd, path, err);
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (!draft)
+		atexit(remove_draft);
+	draft = xasprintf("%s" SAVING_DRAFT "%ld", path, (long)getpid());
+	remove_draft();
 	if (fd >= 0)
-		close(fd);
-	if (!ret)
-		ret = sync_directory(dir, err);
-	free(copy);
-	return ret;
+		check(!linkat(AT_FDCWD, xasprintf(OPEN_FILES "/%d", fd),
+			      AT_FDCWD, draft, AT_SYMLINK_FOLLOW),
+		      path);
+	else
+		write_to(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			      0600),
+			 source, query, path);
+	check(!rename(draft, path), path);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	/* A directory that can be written but not read cannot be synced. */
+	fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	check(fd < 0 || !fsync(fd) || errno == EINVAL, dir);
 }
 
-int saving_write(struct dbf_source *source, const struct dbf_query *query,
-		 const char *path, struct dbf_error *err)
+void saving_write(struct dbf_source *source, const struct dbf_query *query,
+		  const char *path)
 {
 	bool is_new = access(path, F_OK);
 	char *target = NULL;
 	struct stat st;
-	int fd, ret;
+	int fd;
 
-	if (!strcmp(path, "-"))
-		return write_to(STDOUT_FILENO, source, query, "the output",
-				err);
-	if (lstat(path, &st) || S_ISREG(st.st_mode))
-		return saving_replace(source, query, path, err);
+	if (!strcmp(path, "-")) {
+		write_to(STDOUT_FILENO, source, query, "the output");
+		return;
+	}
+	if (lstat(path, &st) || S_ISREG(st.st_mode)) {
+		replace(source, query, path);
+		return;
+	}
 	/* The kernel follows the link first, since it may forbid that. */
 	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	if (fd < 0)
-		return cannot_write(path, err);
-	if (!fstat(fd, &st) && S_ISREG(st.st_mode))
+	if (fd >= 0 && !fstat(fd, &st) && S_ISREG(st.st_mode))
 		target = realpath(path, NULL);
 	if (target && is_new)
 		unlink(target);
-	ret = target ? saving_replace(source, query, target, err) :
-		       write_to(fd, source, query, path, err);
-	close(fd);
+	if (target)
+		replace(source, query, target);
+	else
+		write_to(fd, source, query, path);
 	free(target);
-	return ret;
 }

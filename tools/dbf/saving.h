@@ -8,16 +8,15 @@
 /* Part of the name of a file that is being written, where it needs one. */
 #define SAVING_DRAFT ".draft-"
 
-/*
- * Make or replace the regular file @path with what @query chooses; NULL chooses
- * all. It is on the disk when this returns 0. Whatever else happens, an old file
- * stays as it was and no new one is left.
- */
-int saving_replace(struct dbf_source *source, const struct dbf_query *query,
-		   const char *path, struct dbf_error *err);
+/* Whether the file at @path starts like a saved file. */
+bool saving_recognises(const char *path);
 
-/* The same for any @path, or "-": a device, a pipe or a link stays what it is. */
-int saving_write(struct dbf_source *source, const struct dbf_query *query,
-		 const char *path, struct dbf_error *err);
+/*
+ * Write what @query chooses; NULL chooses all. A regular file is on the disk when
+ * this returns. Whatever else happens, an old one stays as it was and no new one
+ * is left. A device, a pipe or a link stays what it is; "-" is standard output.
+ */
+void saving_write(struct dbf_source *source, const struct dbf_query *query,
+		  const char *path);
 
 #endif /* DBF_SAVING_H */

@@ -49,80 +49,16 @@ static const char help[] =
 	"  dbf show 'nvme*' --where kind=timeout -B 20\n"
 	"  dbf show --follow --format json | jq -r .text\n";
 
-struct show {
-	struct listing listing;
-	bool given[UCHAR_MAX + 1]; /* by the letter of the option */
-};
-
-static int set_format(struct show *show, const char *name)
-{
-	static const struct format *const formats[] = {
-		&text_format, &short_format,	&s390dbf_format, &json_format,
-		&csv_format,  &perfetto_format, &journal_format,
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!strcmp(name, formats[i]->name)) {
-			show->listing.format = formats[i];
-			return 0;
-		}
-	}
-	return cli_usage(
-		"show",
-		"--format: '%s' is not text, short, s390dbf, json, csv, perfetto or journal",
-		name);
-}
-
-static int set_query(struct show *show, const char *key, const char *value)
-{
-	struct dbf_error err;
-
-	if (!dbf_query_set(show->listing.query, key, value, &err))
-		return 0;
-	if (err.code != DBF_ERR_USAGE || !strcmp(key, "name"))
-		return cli_error(&err);
-	return cli_usage("show", "--%s", err.text);
-}
-
-static int set_clock(struct show *show, const char *name)
-{
-	struct output *output = &show->listing.output;
-
-	output->boot_clock = !strcmp(name, "boot");
-	output->local_clock = !strcmp(name, "local");
-	if (output->boot_clock || output->local_clock || !strcmp(name, "real"))
-		return set_query(show, "local",
-				 output->local_clock ? "1" : "0");
-	return cli_usage("show", "--clock: '%s' is not real, local or boot",
-			 name);
-}
-
-static int set_colour(struct show *show, const char *when)
-{
-	static const char *const names[] = { [COLOUR_AUTO] = "auto",
-					     [COLOUR_ALWAYS] = "always",
-					     [COLOUR_NEVER] = "never" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(when, names[i])) {
-			show->listing.colour = (enum listing_colour)i;
-			return 0;
-		}
-	}
-	return cli_usage("show", "--color: '%s' is not always, never or auto",
-			 when);
-}
-
 static const struct option options[] = {
 	CLI_SOURCE_OPTIONS,
 	{ "format", required_argument, NULL, 'O' },
 	{ "clock", required_argument, NULL, 'K' },
 	{ "follow", no_argument, NULL, 'f' },
-	{ "wait", no_argument, NULL, 'T' },
+	{ "wait", no_argument, &listing.wait, 1 },
 	{ "position", required_argument, NULL, 'S' },
 	{ "color", optional_argument, NULL, 'L' },
-	{ "verbose", no_argument, NULL, 'V' },
-	{ "no-pager", no_argument, NULL, 'P' },
+	{ "verbose", no_argument, &output.verbose, 1 },
+	{ "no-pager", no_argument, &listing.no_pager, 1 },
 	{ "around", required_argument, NULL, 'C' },
 	/* The rest are keys of a query. */
 	{ "reverse", no_argument, NULL, 'r' },
@@ -147,114 +83,104 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int take_key(struct show *show, int letter)
+static void set_format(void)
+{
+	static const char *const names[] = { "text",	"short", "s390dbf",
+					     "json",	"csv",	 "perfetto",
+					     "journal", NULL };
+	static const struct format *const formats[] = {
+		&text_format, &text_format,	&s390dbf_format, &json_format,
+		&csv_format,  &perfetto_format, &journal_format,
+	};
+
+	listing.format = formats[cli_choice("--format", optarg, names)];
+	output.brief = !strcmp(optarg, "short");
+}
+
+static void take_key(int letter)
 {
 	/* Given twice, these would seem to add a choice. */
 	static const char single[] = "Wcapg";
 	/* These cannot tell whether they would have taken what a gap has lost. */
 	static const char filters[] = "lcxpbwge";
+	static bool given[UCHAR_MAX + 1];
 	const struct option *option = options;
 
 	while (option->val != letter)
 		option++;
-	if (show->given[letter] && strchr(single, letter))
-		return cli_usage(
-			"show", "--%s can be given only once%s", option->name,
-			letter == 'g' ? ": join the patterns with |" : "");
-	show->given[letter] = true;
-	show->listing.filtered |= !!strchr(filters, letter);
-	if (option->has_arg == no_argument)
-		return set_query(show, option->name, "1");
-	return set_query(show, option->name, optarg ? optarg : "0");
+	if (given[letter] && strchr(single, letter))
+		cli_usage("--%s can be given only once%s", option->name,
+			  letter == 'g' ? ": join the patterns with |" : "");
+	given[letter] = true;
+	listing.filtered |= !!strchr(filters, letter);
+	cli_query_set(listing.query, option->name,
+		      option->has_arg == no_argument ? "1" :
+						       (optarg ? optarg : "0"));
 }
 
-static int take_option(struct show *show, int letter)
+static void take_option(int letter)
 {
-	if (cli_source_option(&show->listing.from, "show", letter))
-		return 0;
-	switch (letter) {
-	case 'O':
-		return set_format(show, optarg);
-	case 'K':
-		return set_clock(show, optarg);
-	case 'C':
-		return take_key(show, 'B') ? EXIT_USAGE : take_key(show, 'A');
-	case 'f':
-		show->listing.follow = true;
-		return set_query(show, "forget", "1");
-	case 'T':
-		show->listing.wait = true;
-		return 0;
-	case 'S':
-		show->listing.position = optarg;
-		return 0;
-	case 'L':
-		return set_colour(show, optarg ? optarg : "always");
-	case 'V':
-		show->listing.output.verbose = true;
-		return 0;
-	case 'P':
-		show->listing.no_pager = true;
-		return 0;
-	default:
-		return take_key(show, letter);
+	static const char *const clocks[] = { "real", "local", "boot", NULL };
+	static const char *const whens[] = { "always", "never", "auto", NULL };
+
+	if (letter == 'O') {
+		set_format();
+	} else if (letter == 'K') {
+		cli_choice("--clock", optarg, clocks);
+		output.local_clock = !strcmp(optarg, "local");
+		output.boot_clock = !strcmp(optarg, "boot");
+	} else if (letter == 'L') {
+		listing.colour = optarg ? cli_choice("--color", optarg, whens) :
+					  COLOUR_ALWAYS;
+	} else if (letter == 'C') {
+		take_key('B');
+		take_key('A');
+	} else if (letter == 'f') {
+		listing.follow = true;
+	} else if (letter == 'S') {
+		listing.position = optarg;
+	} else if (letter) {
+		take_key(letter);
 	}
 }
 
-/* What is wrong with the options as a whole, or NULL. */
-static const char *find_conflict(const struct listing *listing)
+static void check_options(void)
 {
-	const struct cli_source *from = &listing->from;
-	bool running = !from->count && !from->incident && !from->previous;
-
-	if (listing->follow && from->count > 1)
-		return "--follow takes one source";
-	if (listing->reverse && (listing->follow || listing->position))
-		return "--reverse does not go with --follow or --position";
-	if (listing->wait && !listing->follow)
-		return "--wait needs --follow";
-	if (!running && (listing->wait || listing->position))
-		return "--wait and --position are for the running system";
-	if (!running && listing->format == &journal_format)
-		return "--format journal is for the running system: other sources may hold addresses";
-	return NULL;
-}
-
-static int parse_arguments(struct show *show, int argc, char **argv)
-{
-	int letter, status = 0;
+	bool running = !cli_from.paths.count && !cli_from.incident &&
+		       !cli_from.previous;
 	struct dbf_error err;
 
-	while (!status && (letter = cli_option(argc, argv, "A:B:C:fg:ikn:rv",
-					       options, help)) >= 0)
-		status = take_option(show, letter);
-	while (!status && optind < argc)
-		status = set_query(show, "name", argv[optind++]);
-	/* Their marks would drown a few matches. */
-	if (!status && !show->listing.filtered)
-		status = set_query(show, "incidents", "1");
-	show->listing.reverse = show->given['r'];
-	if (!status && find_conflict(&show->listing))
-		return cli_usage("show", "%s", find_conflict(&show->listing));
-	if (!status && dbf_query_check(show->listing.query, &err))
-		return cli_usage("show", "%s", err.text);
-	return status;
+	if (listing.follow && cli_from.paths.count > 1)
+		cli_usage("--follow takes one source");
+	if (listing.query->reverse && (listing.follow || listing.position))
+		cli_usage("--reverse does not go with --follow or --position");
+	if (listing.wait && !listing.follow)
+		cli_usage("--wait needs --follow");
+	if (!running && (listing.wait || listing.position))
+		cli_usage("--wait and --position are for the running system");
+	if (!running && listing.format == &journal_format)
+		cli_usage(
+			"--format journal is for the running system: other sources may hold addresses");
+	if (dbf_query_check(listing.query, &err))
+		cli_usage("%s", err.text);
 }
 
 int cmd_show(int argc, char **argv)
 {
 	static char buffer[1 << 16];
-	struct show show = { .listing.format = &text_format };
-	struct dbf_error err;
-	int status;
+	int letter;
 
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
-	show.listing.query = dbf_query_new(&err);
-	if (!show.listing.query)
-		return cli_error(&err);
-	status = parse_arguments(&show, argc, argv);
-	if (!status)
-		status = listing_run(&show.listing);
-	dbf_query_free(show.listing.query);
-	return status;
+	listing.query = cli_query();
+	while ((letter = cli_source_option(argc, argv, "A:B:C:fg:ikn:rv",
+					   options, help)) >= 0)
+		take_option(letter);
+	while (optind < argc)
+		cli_query_set(listing.query, "name", argv[optind++]);
+	listing.query->local = output.local_clock;
+	listing.query->forget = listing.follow;
+	/* Their marks would drown a few matches. */
+	listing.query->incidents = !listing.filtered;
+	check_options();
+	return listing_run();
 }

@@ -2,11 +2,8 @@
 /* `dbf status`: a source as a whole, and what stopped its logging. */
 #include <inttypes.h>
 
-#include "dbf/cli.h"
 #include "dbf/story.h"
 #include "lib/live/live.h"
-#include "cli/escape.h"
-#include "util/times.h"
 
 static const char help[] =
 	"Usage: dbf status [OPTION...]\n"
@@ -96,7 +93,7 @@ static void print_stop(const struct dbf_stop *stop)
 
 static void print_end(struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_info *info = &source->info;
 	const struct dbf_stop *end = info->end;
 
 	if (end) {
@@ -117,7 +114,7 @@ static void print_end(struct dbf_source *source)
 
 static void print_incidents(const struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_info *info = &source->info;
 	const struct dbf_incident_info *last = story_last_incident(source);
 
 	if (info->incidents < 0)
@@ -154,7 +151,7 @@ static void print_properties(const struct dbf_source *source)
 
 static void print_text(struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_info *info = &source->info;
 
 	print_line("source:", info->name);
 	print_line("kind:", info->kind);
@@ -230,10 +227,10 @@ static void print_json_properties(const struct dbf_source *source)
 
 static void print_json(const struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_info *info = &source->info;
 
 	fputs("{\"source\":", stdout);
-	dbf_json_string(stdout, info->name, strlen(info->name));
+	cli_json_string(NULL, info->name);
 	cli_json_string("kind", info->kind);
 	cli_json_string("release", info->release);
 	cli_json_string("arch", info->arch);
@@ -260,52 +257,46 @@ static void print_json(const struct dbf_source *source)
 	puts("}");
 }
 
-static void list_troubles(struct dbf_buf *line, struct dbf_source *source)
+/* Each behind a "; ", or NULL. */
+static char *list_troubles(struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
+	const struct dbf_info *info = &source->info;
+	char *end = story_of_end(source), *line = NULL;
 	const struct dbf_log *log;
-	struct dbf_buf end = { 0 };
 
-	story_of_end(&end, source);
-	if (end.size)
-		dbf_buf_printf(line, "; %s", end.data);
-	dbf_buf_free(&end);
+	if (end)
+		xappend(&line, "; %s", end);
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
 		if (log->stopped && !log->closed)
-			dbf_buf_printf(line, "; %s is stopped", log->name);
+			xappend(&line, "; %s is stopped", log->name);
 	for (unsigned int bit = 0; story_shortages[bit].meaning; bit++)
 		if (info->shortages >> bit & 1)
-			dbf_buf_printf(line, "; dbf.ko ran out of %s",
-				       story_shortages[bit].meaning);
+			xappend(&line, "; dbf.ko ran out of %s",
+				story_shortages[bit].meaning);
 	if (info->unsaved > 0)
-		dbf_buf_printf(line,
-			       "; %" PRId64
-			       " incident%s not saved (run `dbf collect`)",
-			       info->unsaved,
-			       info->unsaved == 1 ? " is" : "s are");
+		xappend(&line,
+			"; %" PRId64
+			" incident%s not saved (run `dbf collect`)",
+			info->unsaved, info->unsaved == 1 ? " is" : "s are");
+	return line;
 }
 
 /* A monitor reads standard output, whatever is wrong. */
-static int check(const struct cli_source *from)
+static int check(void)
 {
-	struct dbf_buf line = { 0 };
 	struct dbf_error err;
-	struct dbf_source *source = cli_open_source(from, &err);
-	int status;
+	struct dbf_source *source = cli_try_open(&err);
+	char *line = source ? list_troubles(source) :
+			      xasprintf("; %s", err.text);
 
-	if (source)
-		list_troubles(&line, source);
-	else
-		dbf_buf_printf(&line, "; %s", err.text);
-	status = line.size || line.failed ? EXIT_FAILED : 0;
-	if (line.size)
-		dbf_terminal_text(stdout, line.data + 2, line.size - 2);
-	else if (!status)
-		printf("ok: logging is active, in %zu logs",
+	if (!line) {
+		printf("ok: logging is active, in %zu logs\n",
 		       count_logs(source));
+		return cli_damage(source);
+	}
+	dbf_terminal_text(stdout, line + 2, strlen(line + 2));
 	putchar('\n');
-	dbf_buf_free(&line);
-	return cli_close(source, status);
+	return EXIT_FAILED;
 }
 
 int cmd_status(int argc, char **argv)
@@ -317,29 +308,25 @@ int cmd_status(int argc, char **argv)
 		{ 0 },
 	};
 	bool json = false, checking = false;
-	struct cli_source from = { 0 };
 	struct dbf_source *source;
-	struct dbf_error err;
 	int letter;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) >= 0) {
+	while ((letter = cli_source_option(argc, argv, "", options, help)) >=
+	       0) {
 		if (letter == 'C')
 			checking = true;
-		else if (!cli_source_option(&from, argv[0], letter))
-			json = cli_is_json(argv[0]);
+		else
+			json = cli_is_json();
 	}
 	cli_no_arguments(argc, argv);
 	if (checking && json)
-		return cli_usage(argv[0],
-				 "--check prints a line of text, and no JSON");
+		cli_usage("--check prints a line of text, and no JSON");
 	if (checking)
-		return check(&from);
-	source = cli_open_source(&from, &err);
-	if (!source)
-		return cli_error(&err);
+		return check();
+	source = cli_open();
 	if (json)
 		print_json(source);
 	else
 		print_text(source);
-	return cli_close(source, 0);
+	return cli_damage(source);
 }

@@ -16,91 +16,61 @@ static const char help[] =
 	"  dbf stop && dbf save now.dbf; dbf start\n"
 	"  dbf stop 'nvme*'\n";
 
-static int set_switch(const char *dir, const char *value, struct dbf_error *err)
+static int switch_all(const char *dir, bool on)
 {
-	if (control_write(dir, "debug_active", value, err))
-		return -1;
-	if (!control_check(dir, "debug_active", value, err))
-		return 0;
-	if (control_check(dir, "debug_stoppable", "0", NULL))
-		return -1;
-	return dbf_fail(
-		err,
-		"logging is still %s, because debug_stoppable is 0 (write 1 to %s/debug_stoppable)",
-		*value == '0' ? "active" : "stopped", dir);
+	const char *value = on ? "1" : "0", *active, *stoppable;
+
+	if (control_write(dir, "debug_active", value))
+		return EXIT_FAILED;
+	active = file_line(dir, "debug_active", NULL);
+	stoppable = file_line(dir, "debug_stoppable", NULL);
+	if (active && *active != *value && stoppable && *stoppable == '0')
+		return cli_fail(
+			"logging is still %s, because debug_stoppable is 0 (write 1 to %s/debug_stoppable)",
+			on ? "stopped" : "active", dir);
+	return control_check(dir, "debug_active", value);
 }
 
-static int set_active(const struct control *control, const struct dbf_log *log,
-		      struct dbf_error *err)
+static int switch_log(const struct dbf_log *log, int on)
 {
-	if (control_switch(log, "active", control->value, err))
-		return -1;
-	if (control->value && !dbf_log_state(log)->source->info.active)
+	if (control_switch(log, "active", on))
+		return EXIT_FAILED;
+	if (on && !dbf_log_state(log)->source->info.active)
 		cli_warn(
 			"%s: it records nothing while all logging is stopped (run `dbf start`)",
 			log->name);
 	return 0;
 }
 
-static int switch_logs(char **globs, bool active)
+static int switch_system(bool on)
 {
-	struct control control = { .change = set_active, .value = active };
-	int status = 0;
-
-	for (; *globs; globs++) {
-		int result;
-
-		control.glob = *globs;
-		result = control_run(&control);
-		status = result ? result : status;
-	}
-	return status;
-}
-
-static void name_stopped_logs(const struct dbf_source *source)
-{
+	struct dbf_source *source = control_open();
+	const char *dir = dbf_live_sysctls(source);
+	int status = switch_all(dir, on);
 	const struct dbf_log *log;
 
-	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+	/* On s390, dbf.ko may run beside the built-in feature. */
+	if (strcmp(dir, NATIVE_SYSCTLS) != 0 && !access(NATIVE_SYSCTLS, F_OK))
+		status |= switch_all(NATIVE_SYSCTLS, on);
+	for (size_t i = 0; on && !status && (log = dbf_log_at(source, i)); i++)
 		if (log->stopped && !log->closed)
 			cli_warn(
 				"%s: it stays stopped until `dbf start` names it",
 				log->name);
+	return cli_worse(status, cli_damage(source));
 }
 
-static int run(int argc, char **argv, const char *value)
+int cmd_switch(int argc, char **argv)
 {
 	static const struct option no_options[] = { { 0 } };
-	const struct cli_source this_system = { 0 };
-	struct dbf_source *source;
-	struct dbf_error err;
-	const char *dir;
+	bool on = !strcmp(argv[0], "start");
 	int status = 0;
 
 	cli_option(argc, argv, "", no_options, help);
-	if (optind < argc)
-		return switch_logs(argv + optind, *value == '1');
-	source = control_open(&this_system, &err);
-	if (!source)
-		return cli_error(&err);
-	dir = dbf_live_sysctls(source);
-	if (set_switch(dir, value, &err))
-		status = cli_error(&err);
-	/* On s390, dbf.ko may run beside the built-in feature. */
-	if (strcmp(dir, NATIVE_SYSCTLS) != 0 && !access(NATIVE_SYSCTLS, F_OK) &&
-	    set_switch(NATIVE_SYSCTLS, value, &err))
-		status = cli_error(&err);
-	if (!status && *value == '1')
-		name_stopped_logs(source);
-	return cli_close(source, status);
-}
-
-int cmd_stop(int argc, char **argv)
-{
-	return run(argc, argv, "0");
-}
-
-int cmd_start(int argc, char **argv)
-{
-	return run(argc, argv, "1");
+	if (optind == argc)
+		return switch_system(on);
+	for (char **glob = argv + optind; *glob; glob++)
+		status = cli_worse(status,
+				   control_each(*glob, false, switch_log, on));
+	return status;
 }

@@ -2,10 +2,7 @@
 /* Putting into words what stopped logging, and what the module ran out of. */
 #include "dbf/story.h"
 
-#include "dbf/cli.h"
-#include "lib/model/source.h"
 #include "lib/query/query.h"
-#include "util/times.h"
 
 /* In the order of the bits of enum dbf_shortage. */
 const struct story_shortage story_shortages[] = {
@@ -33,22 +30,22 @@ bool story_is_crash(const char *reason)
 }
 
 /* "oops in nvme_irq+0x41b [nvme], cpu1, hardirq" */
-static void add_stop(struct dbf_buf *buf, const struct dbf_stop *stop)
+static void add_stop(char **text, const struct dbf_stop *stop)
 {
-	dbf_buf_printf(buf, "%s", stop->reason);
+	xappend(text, "%s", stop->reason);
 	/* Where a person asked for it, the place says nothing. */
 	if (!story_is_crash(stop->reason) &&
 	    strcmp(stop->reason, "driver") != 0)
 		return;
 	if (stop->symbol)
-		dbf_buf_printf(buf, " in %s", stop->symbol);
+		xappend(text, " in %s", stop->symbol);
 	if (stop->cpu >= 0)
-		dbf_buf_printf(buf, ", cpu%d", stop->cpu);
+		xappend(text, ", cpu%d", stop->cpu);
 	if (stop->context)
-		dbf_buf_printf(buf, ", %s", dbf_context_name(stop->context));
+		xappend(text, ", %s", dbf_context_name(stop->context));
 	if (stop->words && !strcmp(stop->reason, "panic"))
-		dbf_buf_printf(buf, ": %.*s", (int)strcspn(stop->words, "\n"),
-			       stop->words);
+		xappend(text, ": %.*s", (int)strcspn(stop->words, "\n"),
+			stop->words);
 }
 
 /* A task has only one oops, and a panic in that task is its consequence. */
@@ -87,70 +84,52 @@ int64_t story_last_word(struct dbf_source *source)
 const struct dbf_incident_info *
 story_last_incident(const struct dbf_source *source)
 {
-	size_t count = 0;
-
-	while (dbf_incident_at(source, count))
-		count++;
-	return count ? dbf_incident_at(source, count - 1) : NULL;
+	return dbf_incident_at(source, source->nr_incidents - 1);
 }
 
-void story_of_end(struct dbf_buf *buf, struct dbf_source *source)
+char *story_of_end(struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
-	const char *reason = info->stop ? info->stop->reason :
-					  info->stop_reason;
-	bool stopped = reason || !info->active;
-	char time[DBF_TIME_SIZE];
+	const struct dbf_info *info = &source->info;
+	char *text = NULL, time[DBF_TIME_SIZE];
 
-	buf->size = 0;
-	if (stopped)
-		dbf_buf_printf(buf, reason ? "logging stopped by " :
-					     "logging stopped");
-	if (reason && info->stop)
-		add_stop(buf, info->stop);
-	else if (reason)
-		dbf_buf_printf(buf, "%s", reason);
-	if (story_end_is_stop(info))
-		return;
-	if (info->end) {
-		dbf_buf_printf(buf, stopped ? "; later came the " :
-					      "logging was still on at the ");
-		add_stop(buf, info->end);
-	} else if (info->previous && info->alive_time) {
-		dbf_format_time(time, story_last_word(source));
-		dbf_buf_printf(
-			buf, "%sno word from that boot since %.19sZ",
-			stopped ? "; " : "logging never stopped: ", time);
+	if (info->stop) {
+		xappend(&text, "logging stopped by ");
+		add_stop(&text, info->stop);
+	} else if (info->stop_reason) {
+		xappend(&text, "logging stopped by %s", info->stop_reason);
+	} else if (!info->active) {
+		xappend(&text, "logging stopped");
 	}
-}
-
-static bool is_first_of_its_part(const struct dbf_source *source, size_t index)
-{
-	const struct dbf_source *part =
-		dbf_log_state(source->logs[index])->source;
-
-	while (index--)
-		if (dbf_log_state(source->logs[index])->source == part)
-			return false;
-	return true;
+	if (info->end && !story_end_is_stop(info)) {
+		xappend(&text, text ? "; later came the " :
+				      "logging was still on at the ");
+		add_stop(&text, info->end);
+	} else if (!info->end && info->previous && info->alive_time) {
+		dbf_format_time(time, story_last_word(source));
+		xappend(&text, "%sno word from that boot since %.19sZ",
+			text ? "; " : "logging never stopped: ", time);
+	}
+	return text;
 }
 
 void story_warn_parts(const struct dbf_source *source)
 {
-	struct dbf_buf end = { 0 };
+	struct dbf_names told = { 0 };
 
 	if (source->info.release || source->info.stop_reason)
 		return;
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		struct dbf_source *part =
 			dbf_log_state(source->logs[i])->source;
+		long known = (long)told.count;
+		const char *end;
 
-		if (part == source || !is_first_of_its_part(source, i))
+		if (part == source ||
+		    dbf_names_add(&told, (uintptr_t)part, "", 0) < known)
 			continue;
 		story_warn_shortages(part->info.shortages);
-		story_of_end(&end, part);
-		if (end.size)
-			cli_warn("%s: %s", part->info.name, end.data);
+		end = story_of_end(part);
+		if (end)
+			cli_warn("%s: %s", part->info.name, end);
 	}
-	dbf_buf_free(&end);
 }

@@ -3,14 +3,14 @@
 #ifndef DBF_STORY_H
 #define DBF_STORY_H
 
-#include "lib/libdbf.h"
-#include "util/buf.h"
+#include "dbf/cli.h"
+#include "lib/model/source.h"
 
 /* Whether the reason of a stop or an end is an oops or a panic. */
 bool story_is_crash(const char *reason);
 
-/* Put into @buf how the logs end; leave it empty if logging just goes on. */
-void story_of_end(struct dbf_buf *buf, struct dbf_source *source);
+/* How the logs end, for the caller to free; NULL if logging just goes on. */
+char *story_of_end(struct dbf_source *source);
 
 /* Whether the crash that stopped logging is also the one that ended the kernel. */
 bool story_end_is_stop(const struct dbf_info *info);

@@ -3,205 +3,145 @@
 #include "dbf/sysfs.h"
 
 #include <elf.h>
-#include <glob.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
-#include "dbf/control.h"
-#include "lib/model/render.h"
-#include "cli/alloc.h"
+#include "lib/model/source.h"
 
-#define PARAMETERS "module/dbf/parameters"
 #define KERNEL_KEY "vmlinux"
 #define MODULE_KEY "module."
-#define FILE_MAX 4096
+#define LATER_KEY "sysfs"
 
 char *sysfs_path(const char *name)
 {
 	return xasprintf("%s/%s", cli_path("DBF_SYSFS", "/sys"), name);
 }
 
-int sysfs_set_parameter(const char *name, const char *value,
-			struct dbf_error *err)
+static void add_text(char **facts, const char *dir, const char *name)
 {
-	char *dir = sysfs_path(PARAMETERS);
-	int ret = control_write(dir, name, value, err);
+	const char *text = file_line(dir, name, NULL);
 
-	free(dir);
-	return ret;
+	if (text && *text)
+		xappend(facts, " %s=%s", name, text);
 }
 
-/* Returns its size; -1 for a file that is missing, or is not for reading. */
-static long read_file(char text[FILE_MAX + 1], const char *dir,
-		      const char *name)
+static void add_build_id(char **facts, const char *path)
 {
-	char *path = xasprintf("%s%s", dir, name);
-	FILE *file = fopen(path, "re");
-	long size = file ? (long)fread(text, 1, FILE_MAX, file) : -1;
-
-	if (file && ferror(file) | fclose(file))
-		size = -1;
-	text[size < 0 ? 0 : size] = '\0';
-	free(path);
-	return size;
-}
-
-static void add_text(struct dbf_buf *facts, const char *dir, const char *name)
-{
-	char text[FILE_MAX + 1];
-
-	if (read_file(text, dir, name) > 0)
-		dbf_buf_printf(facts, " %s=%.*s", name + 1,
-			       (int)strcspn(text, "\n"), text);
-}
-
-static void add_build_id(struct dbf_buf *facts, const char *dir,
-			 const char *name)
-{
-	char notes[FILE_MAX + 1];
-	int64_t size = read_file(notes, dir, name), at = 0;
+	size_t size;
+	const char *notes = file_read(path, &size, NULL);
 	Elf32_Nhdr head;
 
-	while (at + (int64_t)sizeof(head) <= size) {
+	for (uint64_t at = 0, id; at + sizeof(head) <= size;) {
 		const char *owner = notes + at + sizeof(head);
-		int64_t id;
 
 		memcpy(&head, notes + at, sizeof(head));
-		id = at + (int64_t)sizeof(head) + ((head.n_namesz + 3LL) & ~3);
-		at = id + ((head.n_descsz + 3LL) & ~3);
+		id = at + sizeof(head) + ((head.n_namesz + 3ULL) & ~3ULL);
+		at = id + ((head.n_descsz + 3ULL) & ~3ULL);
 		if (at <= size && head.n_type == NT_GNU_BUILD_ID &&
 		    !strcmp(owner, ELF_NOTE_GNU)) {
-			dbf_buf_printf(facts, " build-id=");
-			dbf_add_hex(facts, notes + id, head.n_descsz);
+			xappend(facts, " build-id=");
+			for (size_t i = 0; i < head.n_descsz; i++)
+				xappend(facts, "%02x",
+					(unsigned char)notes[id + i]);
 			return;
 		}
 	}
 }
 
-static int add_property(struct dbf_source *source, const char *prefix,
-			const char *name, const char *value,
-			struct dbf_error *err)
+static void describe_module(struct dbf_source *source, const char *name)
 {
-	char *key = xasprintf("%s%s", prefix, name);
-	int ret = dbf_property_add(source, key, value, err);
-
-	free(key);
-	return ret;
-}
-
-static int describe_module(struct dbf_source *source, const char *name,
-			   struct dbf_error *err)
-{
-	char *modules = sysfs_path("module");
+	char *modules = sysfs_path("module"), *facts = NULL;
 	char *dir = xasprintf("%s/%s", modules, name);
-	struct dbf_buf facts = { 0 };
-	int ret = 0;
 
-	add_text(&facts, dir, "/version");
-	add_text(&facts, dir, "/srcversion");
-	add_build_id(&facts, dir, "/notes/.note.gnu.build-id");
+	add_text(&facts, dir, "version");
+	add_text(&facts, dir, "srcversion");
+	add_build_id(&facts, xasprintf("%s/notes/.note.gnu.build-id", dir));
 	if (access(dir, F_OK) && !access(modules, F_OK))
-		dbf_buf_printf(&facts, " unloaded");
-	if (facts.size)
-		ret = add_property(source, MODULE_KEY, name, facts.data + 1,
-				   err);
-	dbf_buf_free(&facts);
-	free(dir);
-	free(modules);
-	return ret;
-}
-
-static int describe_kernel(struct dbf_source *source, struct dbf_error *err)
-{
-	char *dir = sysfs_path("kernel");
-	struct dbf_buf facts = { 0 };
-	int ret = 0;
-
-	add_build_id(&facts, dir, "/notes");
-	if (facts.size)
-		ret = dbf_property_add(source, KERNEL_KEY, facts.data + 1, err);
-	dbf_buf_free(&facts);
-	free(dir);
-	return ret;
+		xappend(&facts, " unloaded");
+	if (facts)
+		cli_property(source, xasprintf(MODULE_KEY "%s", name),
+			     facts + 1);
 }
 
 /* dbf, and those that callers name: "function+0x1a [module]". */
-static int find_modules(struct dbf_names *modules, struct dbf_source *source,
-			const struct dbf_query *query, struct dbf_error *err)
+static struct dbf_names find_modules(struct dbf_source *source,
+				     const struct dbf_query *query)
 {
-	struct dbf_reader *reader = dbf_read(source, query, err);
+	struct dbf_names modules = { 0 };
+	struct dbf_error err;
+	struct dbf_reader *reader = dbf_read(source, query, &err);
 	const struct dbf_record *record;
 	const char *name = "[dbf]";
-	int ret = reader ? 1 : -1;
+	int more = reader ? 1 : -1;
 
-	while (ret > 0) {
-		if (name && dbf_names_add(modules, 0, name + 1,
+	while (more > 0) {
+		if (name && dbf_names_add(&modules, 0, name + 1,
 					  strcspn(name + 1, " ]/")) < 0)
-			ret = dbf_fail_memory(err);
-		else if ((ret = dbf_next(reader, &record, err)) > 0)
+			cli_die("out of memory");
+		more = dbf_next(reader, &record, &err);
+		if (more > 0)
 			name = record->symbol ? strchr(record->symbol, '[') :
 						NULL;
 	}
+	if (more < 0)
+		exit(cli_error(&err));
 	dbf_reader_free(reader);
-	return ret;
+	return modules;
 }
 
-static int describe_parameters(struct dbf_source *source, struct dbf_error *err)
+void sysfs_describe(struct dbf_source *source)
 {
-	char *pattern = sysfs_path(PARAMETERS "/*");
-	glob_t files = { 0 };
-	int ret = 0;
+	char *dir = sysfs_path(SYSFS_PARAMETERS), *facts = NULL;
+	struct dbf_names modules = find_modules(source, NULL);
+	strings_t parameters = { 0 };
 
-	glob(pattern, 0, NULL, &files);
-	for (size_t i = 0; !ret && i < files.gl_pathc; i++) {
-		const char *path = files.gl_pathv[i];
-		char value[FILE_MAX + 1];
+	add_build_id(&facts, sysfs_path("kernel/notes"));
+	if (facts)
+		cli_property(source, KERNEL_KEY, facts + 1);
+	for (size_t i = 0; i < modules.count; i++)
+		if (modules.items[i].text)
+			describe_module(source, modules.items[i].text);
+	file_list(&parameters, dir, "*");
+	for (size_t i = 0; i < parameters.count; i++) {
+		const char *name = file_name(parameters.at[i]);
 
-		if (read_file(value, path, "") < 0)
-			continue;
-		value[strcspn(value, "\n")] = '\0';
-		ret = add_property(source, "parameter.", strrchr(path, '/') + 1,
-				   value, err);
+		/* One that is not for reading gives NULL, and no property. */
+		cli_property(source, xasprintf("parameter.%s", name),
+			     file_line(dir, name, NULL));
 	}
-	globfree(&files);
-	free(pattern);
-	return ret;
 }
 
-int sysfs_describe(struct dbf_source *source, struct dbf_error *err)
+void sysfs_describe_ended(struct dbf_source *source)
 {
-	struct dbf_names modules = { 0 };
-	int ret = describe_kernel(source, err) ||
-		  find_modules(&modules, source, NULL, err);
+	const struct dbf_info *info = &source->info;
+	struct utsname now;
 
-	for (size_t i = 0; !ret && i < modules.count; i++)
-		ret = describe_module(source, modules.items[i].text, err);
-	dbf_names_free(&modules);
-	return ret ? -1 : describe_parameters(source, err);
+	if (dbf_property_at(source, 0) || !info->host || !info->release ||
+	    uname(&now) || strcmp(info->host, now.nodename) != 0 ||
+	    strcmp(info->release, now.release) != 0)
+		return;
+	cli_property(source, LATER_KEY, "of a later boot");
+	sysfs_describe(source);
 }
 
 static bool is_about(const char *key, const struct dbf_names *modules)
 {
 	size_t skip = strlen(MODULE_KEY);
 
-	return !strcmp(key, KERNEL_KEY) ||
-	       (!strncmp(key, MODULE_KEY, skip) &&
-		dbf_names_find(modules, 0, key + skip, strlen(key + skip)) >=
-			0);
+	if (strncmp(key, MODULE_KEY, skip) != 0)
+		return !strcmp(key, KERNEL_KEY) || !strcmp(key, LATER_KEY);
+	return dbf_names_find(modules, 0, key + skip, strlen(key + skip)) >= 0;
 }
 
-int sysfs_narrow(struct dbf_source *source, const struct dbf_query *query,
-		 struct dbf_error *err)
+void sysfs_narrow(struct dbf_source *source, const struct dbf_query *query)
 {
-	struct dbf_names modules = { 0 };
+	struct dbf_names modules = find_modules(source, query);
 	const struct dbf_property *item;
-	int ret = find_modules(&modules, source, query, err);
 
-	for (size_t i = 0; !ret && (item = dbf_property_at(source, i));) {
+	for (size_t i = 0; (item = dbf_property_at(source, i));) {
 		if (is_about(item->key, &modules))
 			i++;
 		else
-			ret = dbf_property_add(source, item->key, NULL, err);
+			cli_property(source, item->key, NULL);
 	}
-	dbf_names_free(&modules);
-	return ret;
 }

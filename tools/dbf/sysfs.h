@@ -5,20 +5,24 @@
 
 #include "dbf/cli.h"
 
-/* @name under /sys or $DBF_SYSFS, for the caller to free. */
-char *sysfs_path(const char *name);
+#define SYSFS_PARAMETERS "module/dbf/parameters"
 
-int sysfs_set_parameter(const char *name, const char *value,
-			struct dbf_error *err);
+/* @name under /sys or $DBF_SYSFS. */
+char *sysfs_path(const char *name);
 
 /*
  * Give @source, as properties, dbf's parameters, and the build id and version of
- * the kernel and of each module that has logged. This reads all its logs.
+ * the kernel and of each module that has logged.
  */
-int sysfs_describe(struct dbf_source *source, struct dbf_error *err);
+void sysfs_describe(struct dbf_source *source);
+
+/*
+ * The same for a boot that has ended, if this is a later one of its host and
+ * kernel. A further property says so: a module may have been replaced meanwhile.
+ */
+void sysfs_describe_ended(struct dbf_source *source);
 
 /* Of all its properties, leave those of the code that logged what @query chooses. */
-int sysfs_narrow(struct dbf_source *source, const struct dbf_query *query,
-		 struct dbf_error *err);
+void sysfs_narrow(struct dbf_source *source, const struct dbf_query *query);
 
 #endif /* DBF_SYSFS_H */

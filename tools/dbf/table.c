@@ -5,35 +5,52 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "dbf/cli.h"
-#include "util/times.h"
-
 #define ELLIPSIS "..."
 
-void table_add(struct table *table, const char *format, ...)
+static const struct table_column *columns;
+static size_t count;
+static int *widths; /* 0 for a column that is left out */
+static strings_t cells;
+
+void table_start(const struct table_column *its_columns, size_t its_count)
 {
-	char text[1024];
+	columns = its_columns;
+	count = its_count;
+	widths = xcalloc(count + 1, sizeof(*widths));
+	for (size_t i = 0; i <= count; i++)
+		table_add("%s", i < count ? columns[i].title : "");
+}
+
+void table_add(const char *format, ...)
+{
+	int *width = &widths[cells.count % (count + 1)];
+	char text[1024], *escaped = NULL;
+	size_t size;
+	FILE *cell = xchecked(open_memstream(&escaped, &size));
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	array_push(table->cells, cli_escaped(text, strlen(text)));
+	dbf_terminal_text(cell, text, strlen(text));
+	fclose(cell);
+	array_push(cells, xchecked(escaped));
+	if ((int)size > *width)
+		*width = (int)size;
 }
 
-void table_add_number(struct table *table, int64_t number)
+void table_add_number(int64_t number)
 {
 	if (number < 0)
-		table_add(table, "?");
+		table_add("?");
 	else
-		table_add(table, "%" PRId64, number);
+		table_add("%" PRId64, number);
 }
 
-void table_add_bytes(struct table *table, int64_t bytes)
+void table_add_bytes(int64_t bytes)
 {
 	const char *unit = "KMGTPE";
 	double size = (double)bytes / 1024;
@@ -41,29 +58,28 @@ void table_add_bytes(struct table *table, int64_t bytes)
 	for (; size >= 1000; unit++)
 		size /= 1024;
 	if (bytes < 0)
-		table_add(table, "?");
+		table_add("?");
 	else
-		table_add(table, "%.*f%c", size < 10 && bytes % 1024, size,
-			  *unit);
+		table_add("%.*f%c", size < 10 && bytes % 1024, size, *unit);
 }
 
-void table_add_time(struct table *table, int64_t time)
+void table_add_time(int64_t time)
 {
 	char text[DBF_TIME_SIZE];
 
 	dbf_format_time(text, time);
-	table_add(table, time ? "%.19sZ" : "-", text);
+	table_add(time ? "%.19sZ" : "-", text);
 }
 
 static int terminal_width(void)
 {
-	const char *columns = getenv("COLUMNS");
+	const char *given = getenv("COLUMNS");
 	struct winsize size;
 	uint64_t width;
 
 	if (!isatty(STDOUT_FILENO))
 		return INT_MAX;
-	if (columns && dbf_parse_count(columns, INT_MAX, &width) && width)
+	if (given && dbf_parse_count(given, INT_MAX, &width) && width)
 		return (int)width;
 	/* A serial line does not tell. */
 	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) || !size.ws_col)
@@ -71,44 +87,27 @@ static int terminal_width(void)
 	return size.ws_col;
 }
 
-/* Sets the width of a column that goes to 0. */
-static void fit(const struct table *table, int *widths, int room)
+/* Of a row as it is, or with each column @cut as far as it may be. */
+static int row_length(bool cut)
 {
-	int excess = -1 - room, spare = 0;
+	int length = -1;
 
-	for (size_t i = 0; i < table->nr_columns; i++) {
-		int cut = table->columns[i].cut;
+	for (size_t i = 0; i < count; i++) {
+		int least = cut && columns[i].cut ? columns[i].cut : INT_MAX;
 
-		excess += widths[i] + 1;
-		spare += cut && widths[i] > cut ? widths[i] - cut : 0;
+		if (widths[i])
+			length += 1 + (widths[i] < least ? widths[i] : least);
 	}
-	for (int drop = 1; excess > spare && drop < TABLE_MAX_COLUMNS; drop++) {
-		for (size_t i = 0; i < table->nr_columns; i++) {
-			int cut = table->columns[i].cut;
-
-			if (table->columns[i].drop != drop)
-				continue;
-			excess -= widths[i] + 1;
-			spare -= cut && widths[i] > cut ? widths[i] - cut : 0;
-			widths[i] = 0;
-		}
-	}
-	for (size_t i = table->nr_columns; i--;) {
-		int cut = table->columns[i].cut;
-
-		for (; cut && excess > 0 && widths[i] > cut; excess--)
-			widths[i]--;
-	}
+	return length;
 }
 
-static void print_row(const struct table *table, char *const *cells,
-		      const int *widths, int room)
+static void print_row(char *const *row, int room)
 {
-	const char *note = cells[table->nr_columns];
+	const char *note = row[count];
 	int used = 0, blanks = 0;
 
-	for (size_t i = 0; i < table->nr_columns; i++) {
-		int size = (int)strlen(cells[i]), pad;
+	for (size_t i = 0; i < count; i++) {
+		int size = (int)strlen(row[i]), pad;
 		const char *more = size > widths[i] ? ELLIPSIS : "";
 
 		if (!widths[i])
@@ -116,12 +115,12 @@ static void print_row(const struct table *table, char *const *cells,
 		if (*more)
 			size = widths[i] - (int)strlen(more);
 		/* Not in the middle of a character. */
-		while (size && (cells[i][size] & 0xc0) == 0x80)
+		while (size && (row[i][size] & 0xc0) == 0x80)
 			size--;
 		pad = widths[i] - size - (int)strlen(more);
-		blanks += table->columns[i].right ? pad : 0;
-		used += printf("%*s%.*s%s", blanks, "", size, cells[i], more);
-		blanks = table->columns[i].right ? 1 : pad + 1;
+		blanks += columns[i].right ? pad : 0;
+		used += printf("%*s%.*s%s", blanks, "", size, row[i], more);
+		blanks = columns[i].right ? 1 : pad + 1;
 	}
 	if (*note)
 		printf("%s(%s)",
@@ -130,25 +129,18 @@ static void print_row(const struct table *table, char *const *cells,
 	putchar('\n');
 }
 
-void table_finish(struct table *table)
+void table_print(void)
 {
-	char *titles[TABLE_MAX_COLUMNS + 1];
-	size_t row = table->nr_columns + 1;
-	int widths[TABLE_MAX_COLUMNS] = { 0 }, room = terminal_width();
+	int room = terminal_width();
 
-	for (size_t i = 0; i < table->nr_columns; i++) {
-		titles[i] = (char *)table->columns[i].title;
-		widths[i] = (int)strlen(titles[i]);
-		for (size_t at = i; at < table->cells.count; at += row)
-			if ((int)strlen(table->cells.at[at]) > widths[i])
-				widths[i] = (int)strlen(table->cells.at[at]);
-	}
-	titles[table->nr_columns] = "";
-	fit(table, widths, room);
-	print_row(table, titles, widths, room);
-	for (size_t at = 0; at < table->cells.count; at += row)
-		print_row(table, table->cells.at + at, widths, room);
-	for (size_t at = 0; at < table->cells.count; at++)
-		free(table->cells.at[at]);
-	free(table->cells.at);
+	for (int drop = 1; drop <= (int)count; drop++)
+		for (size_t i = 0; i < count; i++)
+			if (columns[i].drop == drop && row_length(true) > room)
+				widths[i] = 0;
+	for (size_t i = count; i--;)
+		while (columns[i].cut && widths[i] > columns[i].cut &&
+		       row_length(false) > room)
+			widths[i]--;
+	for (size_t at = 0; at < cells.count; at += count + 1)
+		print_row(cells.at + at, room);
 }

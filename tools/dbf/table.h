@@ -3,9 +3,7 @@
 #ifndef DBF_TABLE_H
 #define DBF_TABLE_H
 
-#include "cli/alloc.h"
-
-#define TABLE_MAX_COLUMNS 12
+#include "dbf/cli.h"
 
 struct table_column {
 	const char *title;
@@ -16,27 +14,21 @@ struct table_column {
 	int cut;
 };
 
-/* Set the first two members, and the rest to zeros. */
-struct table {
-	const struct table_column *columns;
-	size_t nr_columns;
-	ARRAY(char *) cells;
-};
+void table_start(const struct table_column *columns, size_t count);
 
 /*
  * Add the next cell. A row has one for each column and then a note, which is
  * printed in brackets unless it is empty.
  */
-void table_add(struct table *table, const char *format, ...) DBF_PRINTF(2, 3);
+void table_add(const char *format, ...) DBF_PRINTF(1, 2);
 
 /* Each takes a negative number for what is unknown. */
-void table_add_number(struct table *table, int64_t number);
-void table_add_bytes(struct table *table, int64_t bytes);
+void table_add_number(int64_t number);
+void table_add_bytes(int64_t bytes);
 
 /* To the second, in UTC; 0 for none. */
-void table_add_time(struct table *table, int64_t time);
+void table_add_time(int64_t time);
 
-/* Print it, and free its cells. */
-void table_finish(struct table *table);
+void table_print(void);
 
 #endif /* DBF_TABLE_H */

@@ -3,8 +3,6 @@
 #include "dbf/cli.h"
 #include "timeline/timeline.h"
 
-#include <string.h>
-
 static const char help[] =
 	"Usage: dbf timeline [OPTION...] NAME=PATH[,SOURCE-OPTION...]...\n"
 	"Put several clocks on one time axis, and measure each event's latency from\n"
@@ -34,30 +32,38 @@ static const char help[] =
 	"  dbf timeline analyzer=la.csv fw=fw.log,field=cycles,hz=200e6,bits=32 \\\n"
 	"      driver=vmcore app=app.log,field=mono_ns --format perfetto >trace.json\n";
 
-static const struct format {
-	const char *name;
-	void (*report)(const struct timeline *timeline);
-} formats[] = {
-	{ "text", report_text },
-	{ "json", report_json },
-	{ "perfetto", report_perfetto },
-};
+typedef void report_fn(const struct timeline *timeline);
 
-struct settings {
-	const struct format *format;
-	const char *tag_names[NR_TAGS];
-	bool events;
-};
-
-static const struct format *find_format(const char *name)
+static report_fn *parse_format(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcmp(name, formats[i].name))
-			return &formats[i];
-	return NULL;
+	if (!strcmp(name, "text"))
+		return report_text;
+	if (!strcmp(name, "json"))
+		return report_json;
+	if (!strcmp(name, "perfetto"))
+		return report_perfetto;
+	cli_usage("no format %s: use text, json or perfetto", name);
 }
 
-static int parse_options(int argc, char **argv, struct settings *settings)
+static void add_source(struct timeline *timeline, char *spec,
+		       const struct source *defaults)
+{
+	struct source *source = APPEND(timeline->sources, timeline->nr_sources);
+
+	*source = *defaults;
+	source_parse_spec(source, spec);
+	for (struct source *other = timeline->sources; other < source;
+	     other++) {
+		if (!strcmp(other->name, source->name))
+			cli_usage("%s: two sources have this name",
+				  source->name);
+		if (!strcmp(other->path, "-") && !strcmp(source->path, "-"))
+			cli_usage("%s: %s reads standard input already",
+				  source->name, other->name);
+	}
+}
+
+int cmd_timeline(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "events", no_argument, NULL, 'e' },
@@ -66,88 +72,34 @@ static int parse_options(int argc, char **argv, struct settings *settings)
 		{ "sync-tag", required_argument, NULL, 's' },
 		{ 0 },
 	};
+	struct source defaults = { .tag_names = { "id", "sync" } };
+	bool events = false, damaged = false;
+	struct timeline timeline = { 0 };
+	report_fn *report = report_text;
 	int option;
 
 	while ((option = cli_option(argc, argv, "", options, help)) != -1) {
 		if (option == 'e')
-			settings->events = true;
+			events = true;
 		else if (option == 'f')
-			settings->format = find_format(optarg);
+			report = parse_format(optarg);
 		else if (*optarg)
-			settings->tag_names[option == 'i' ? TAG_ID : TAG_SYNC] =
+			defaults.tag_names[option == 'i' ? TAG_ID : TAG_SYNC] =
 				optarg;
 		else
-			return cli_usage(argv[0], "a tag needs a name");
-		if (!settings->format)
-			return cli_usage(
-				argv[0],
-				"no format %s: use text, json or perfetto",
-				optarg);
+			cli_usage("a tag needs a name");
 	}
 	if (argc - optind < 2)
-		return cli_usage(
-			argv[0],
-			"give at least two sources, each as NAME=PATH");
-	return 0;
-}
-
-static int parse_sources(struct timeline *timeline, char **specs,
-			 const struct settings *settings)
-{
-	for (size_t i = 0; i < timeline->nr_sources; i++) {
-		struct source *source = &timeline->sources[i];
-
-		memcpy(source->tag_names, settings->tag_names,
-		       sizeof(source->tag_names));
-		if (source_parse_spec(source, specs[i]))
-			return -1;
-		for (struct source *other = timeline->sources; other < source;
-		     other++) {
-			if (!strcmp(other->name, source->name))
-				return source_fail(
-					source, "two sources have this name");
-			if (!strcmp(other->path, "-") &&
-			    !strcmp(source->path, "-"))
-				return source_fail(
-					source,
-					"%s reads standard input already",
-					other->name);
-		}
+		cli_usage("give at least two sources, each as NAME=PATH");
+	while (optind < argc)
+		add_source(&timeline, argv[optind++], &defaults);
+	for (size_t i = 0; i < timeline.nr_sources; i++) {
+		source_load(&timeline.sources[i]);
+		damaged |= timeline.sources[i].damaged;
 	}
-	return 0;
-}
-
-static int run(struct timeline *timeline, const struct settings *settings)
-{
-	bool damaged = false;
-
-	for (size_t i = 0; i < timeline->nr_sources; i++) {
-		if (source_load(&timeline->sources[i]))
-			return EXIT_FAILED;
-		damaged |= timeline->sources[i].damaged;
-	}
-	if (timeline_build(timeline))
-		return EXIT_FAILED;
-	if (settings->events || settings->format->report == report_perfetto)
-		timeline_merge(timeline);
-	settings->format->report(timeline);
+	timeline_build(&timeline);
+	if (events || report == report_perfetto)
+		timeline_merge(&timeline);
+	report(&timeline);
 	return damaged ? EXIT_DAMAGED : 0;
-}
-
-int cmd_timeline(int argc, char **argv)
-{
-	struct settings settings = { formats, { "id", "sync" }, false };
-	struct timeline timeline = { 0 };
-	int status = parse_options(argc, argv, &settings);
-
-	if (status)
-		return status;
-	timeline.nr_sources = argc - optind;
-	timeline.sources = xcalloc(timeline.nr_sources, sizeof(struct source));
-	if (parse_sources(&timeline, argv + optind, &settings))
-		status = EXIT_USAGE;
-	else
-		status = run(&timeline, &settings);
-	timeline_free(&timeline);
-	return status;
 }

@@ -11,7 +11,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Two ordinary crystals, each within 100 ppm. */
 #define UNKNOWN_DRIFT 200e-6
@@ -28,47 +27,44 @@ static int compare_stamps(const void *a, const void *b)
 		       ((const struct stamp *)b)->raw);
 }
 
-static int add_knot(struct clock *clock, const struct source *source,
-		    const struct source *reference, const struct stamp *marker)
+static void add_knot(struct clock *clock, const struct source *source,
+		     const struct source *reference, const struct stamp *marker)
 {
 	uint32_t twin = source_find(reference, TAG_SYNC, marker->number);
 	struct knot last = { .raw = -INFINITY, .reference = -INFINITY };
 	struct knot knot = { .raw = marker->raw - source->latency };
 
 	if (twin == NO_STAMP)
-		return 0;
+		return;
 	knot.reference = reference->stamps.at[twin].raw - reference->latency;
 	if (clock->knots.count)
 		last = clock->knots.at[clock->knots.count - 1];
 	if (knot.reference < last.reference && knot.raw > last.raw)
-		return source_fail(
-			source,
-			"%s %u: %s=%" PRIu64
+		source_fail_at(
+			source, marker->line,
+			"%s=%" PRIu64
 			" is out of order with the markers of %s (did time run backwards, or are these two captures?)",
-			source_place(source), marker->line,
+
 			source->tag_names[TAG_SYNC], marker->number,
 			reference->name);
 	/* Two markers within one tick of either clock say no more than one. */
 	if (knot.raw > last.raw && knot.reference > last.reference)
 		array_push(clock->knots, knot);
-	return 0;
 }
 
-static int find_knots(struct clock *clock, const struct source *source,
-		      const struct source *reference)
+static void find_knots(struct clock *clock, const struct source *source,
+		       const struct source *reference)
 {
 	size_t count = source->keys[TAG_SYNC].count;
 	struct stamp *markers = xcalloc(count, sizeof(*markers));
-	int err = 0;
 
 	for (size_t i = 0; i < count; i++)
 		markers[i] =
 			source->stamps.at[source->keys[TAG_SYNC].at[i].stamp];
 	array_sort(markers, count, sizeof(*markers), compare_stamps);
-	for (size_t i = 0; i < count && !err; i++)
-		err = add_knot(clock, source, reference, &markers[i]);
+	for (size_t i = 0; i < count; i++)
+		add_knot(clock, source, reference, &markers[i]);
 	free(markers);
-	return err;
 }
 
 static double slope(const struct knot *a, const struct knot *b)
@@ -201,13 +197,6 @@ static long double origin_seconds(const struct source *source)
 	return (source->origin.negative ? -value : value) * source->origin_unit;
 }
 
-void clock_init_reference(struct clock *clock, const struct source *source)
-{
-	clock->resolution = source_resolution(source);
-	clock->uncertainty = clock->resolution / 2;
-	clock->markers = source->keys[TAG_SYNC].count;
-}
-
 static void measure_drift(struct clock *clock, const struct source *source,
 			  const struct source *reference)
 {
@@ -230,18 +219,22 @@ static void measure_drift(struct clock *clock, const struct source *source,
 			rate, reference->name);
 }
 
-int clock_calibrate(struct clock *clock, const struct source *source,
-		    const struct source *reference)
+void clock_calibrate(struct clock *clock, const struct source *source,
+		     const struct source *reference)
 {
-	if (find_knots(clock, source, reference))
-		return -1;
+	clock->resolution = source_resolution(source);
+	if (source == reference) {
+		clock->uncertainty = clock->resolution / 2;
+		clock->markers = source->keys[TAG_SYNC].count;
+		return;
+	}
+	find_knots(clock, source, reference);
 	if (!clock->knots.count)
-		return source_fail(
+		source_fail(
 			source,
 			"none of its %s= markers is in %s, so their clocks cannot be compared",
 			source->tag_names[TAG_SYNC], reference->name);
 	clock->markers = clock->knots.count;
-	clock->resolution = source_resolution(source);
 	clock->offset =
 		(double)(origin_seconds(source) + clock->knots.at[0].raw -
 			 origin_seconds(reference) -
@@ -250,7 +243,6 @@ int clock_calibrate(struct clock *clock, const struct source *source,
 	estimate_errors(clock,
 			(clock->resolution + source_resolution(reference)) / 2);
 	fit_tails(clock, source);
-	return 0;
 }
 
 static struct instant extrapolate(const struct knot *end,
@@ -282,9 +274,4 @@ struct instant clock_convert(const struct clock *clock, double raw)
 			low = middle;
 	}
 	return (struct instant){ interpolate(low, high, raw), low->error };
-}
-
-void clock_free(struct clock *clock)
-{
-	free(clock->knots.at);
 }

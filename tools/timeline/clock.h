@@ -33,13 +33,12 @@ struct instant {
 	double time, error;
 };
 
-void clock_init_reference(struct clock *clock, const struct source *source);
-int clock_calibrate(struct clock *clock, const struct source *source,
-		    const struct source *reference);
+/* Against @reference, which may be @source itself. */
+void clock_calibrate(struct clock *clock, const struct source *source,
+		     const struct source *reference);
 struct instant clock_convert(const struct clock *clock, double raw);
-void clock_free(struct clock *clock);
 
 /* wrap.c: add the laps that gaps hide in counters, before calibration. */
-int resolve_wraps(struct source *sources, size_t count);
+void resolve_wraps(struct source *sources, size_t count);
 
 #endif

@@ -2,14 +2,10 @@
 /* The tagged entries of one source, as they are read and then indexed. */
 #include "timeline/input.h"
 #include "timeline/words.h"
-#include "util/lines.h"
-#include "cli/program.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define NAMED_DUPLICATES 5
 #define DAY 86400
@@ -20,33 +16,19 @@
 #define BAD_JSON "this build cannot read JSON (rebuild with libjson-c-dev)"
 #endif
 
-DBF_PRINTF(3, 0)
-static void say(const struct source *source, const char *kind,
-		const char *format, va_list arguments)
+void source_say(const struct source *source, const char *kind,
+		unsigned long line, const char *format, ...)
 {
-	char message[1024];
+	char place[32] = "", message[1024];
+	va_list arguments;
 
+	if (line)
+		snprintf(place, sizeof(place), "%s %lu: ", source_place(source),
+			 line);
+	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
-	cli_warn("%s%s: %s", kind, source->name, message);
-}
-
-int source_fail(const struct source *source, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	say(source, "", format, arguments);
 	va_end(arguments);
-	return -1;
-}
-
-void source_warn(const struct source *source, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	say(source, "warning: ", format, arguments);
-	va_end(arguments);
+	cli_warn("%s%s: %s%s", kind, source->name, place, message);
 }
 
 const char *source_place(const struct source *source)
@@ -58,20 +40,30 @@ void source_warn_oddity(const struct source *source,
 			const struct oddity *oddity, const char *what)
 {
 	if (oddity->count == 1)
-		source_warn(source, "%s %lu: %s", source_place(source),
-			    oddity->first_line, what);
+		source_say(source, "warning: ", oddity->first_line, "%s", what);
 	else if (oddity->count)
 		source_warn(source, "%s %lu and %zu more: %s",
 			    source_place(source), oddity->first_line,
 			    oddity->count - 1, what);
 }
 
-int source_next_line(const struct source *source, struct dbf_lines *lines)
+void source_note_damage(struct source *source, const struct dbf_input *in)
+{
+	if (in->damage && !source->damaged) {
+		source_warn(source, "%s: %s", source->path, in->damage);
+		source->damaged = true;
+	}
+}
+
+bool source_next_line(struct source *source, struct dbf_lines *lines)
 {
 	struct dbf_error err;
 	int more = dbf_lines_next(lines, &err);
 
-	return more < 0 ? source_fail(source, "%s", err.text) : more;
+	source_note_damage(source, lines->in);
+	if (more < 0)
+		source_fail(source, "%s", err.text);
+	return more;
 }
 
 /* @text as find_value() takes it. That lasts until the next call. */
@@ -110,7 +102,7 @@ bool source_find_tags(struct source *source, const char *text,
 }
 
 /* Take the shortest way forwards; wrap.c finds the laps that this misses. */
-static int advance_counter(struct source *source, const struct entry *entry)
+static void advance_counter(struct source *source, const struct entry *entry)
 {
 	uint64_t mask = UINT64_MAX >> (64 - source->bits);
 	uint64_t counter = entry->time.whole;
@@ -119,27 +111,16 @@ static int advance_counter(struct source *source, const struct entry *entry)
 	if (entry->time.negative && counter <= mask / 2 + 1)
 		counter = -counter & mask;
 	else if (entry->time.negative || counter > mask)
-		return source_fail(source,
-				   "%s %lu: %" PRIu64
-				   " does not fit a counter of bits=%u",
-				   source_place(source), entry->line, counter,
-				   source->bits);
+		source_fail_at(source, entry->line,
+			       "%" PRIu64 " does not fit a counter of bits=%u",
+			       counter, source->bits);
 	if (entry->time.fraction)
-		return source_fail(
-			source,
-			"%s %lu: bits= is for a counter, but this time has a fraction",
-			source_place(source), entry->line);
+		source_fail_at(
+			source, entry->line,
+			"bits= is for a counter, but this time has a fraction");
 	if (source->started)
 		source->ticks += (double)((counter - source->counter) & mask);
 	source->counter = counter;
-	return 0;
-}
-
-static void count_midnights(struct source *source, const struct entry *entry)
-{
-	if (entry->time.whole + DAY / 2 < source->latest_of_day)
-		source->days++;
-	source->latest_of_day = entry->time.whole;
 }
 
 static double seconds_since_origin(const struct source *source,
@@ -154,28 +135,24 @@ static double seconds_since_origin(const struct source *source,
 	       number_value(&source->origin) * source->origin_unit;
 }
 
-static void note_digits(struct source *source, const struct entry *entry)
+/* An entry without tags still tells how far a counter has run. */
+void source_add(struct source *source, const struct entry *entry,
+		const struct tags *tags)
 {
-	double digit = entry->unit;
+	double digit = entry->unit * pow(10, -entry->time.decimals);
 
-	if (entry->time.decimals)
-		digit *= pow(10, -entry->time.decimals);
+	if (entry->line >= UINT32_MAX / NR_TAGS)
+		source_fail(source, "more than 2^31 lines");
+	if (source->bits)
+		advance_counter(source, entry);
+	if (entry->of_day) {
+		source->days += entry->time.whole + DAY / 2 <
+				source->latest_of_day;
+		source->latest_of_day = entry->time.whole;
+	}
 	/* The finest counts, because spreadsheets drop zeros at the end. */
 	if (!source->started || digit < source->finest_digit)
 		source->finest_digit = digit;
-}
-
-/* An entry without tags still tells how far a counter has run. */
-int source_add(struct source *source, const struct entry *entry,
-	       const struct tags *tags)
-{
-	if (entry->line >= UINT32_MAX / NR_TAGS)
-		return source_fail(source, "more than 2^31 lines");
-	if (source->bits && advance_counter(source, entry))
-		return -1;
-	if (entry->of_day)
-		count_midnights(source, entry);
-	note_digits(source, entry);
 	if (!source->started) {
 		source->origin = entry->time;
 		source->origin_unit = entry->unit;
@@ -196,7 +173,6 @@ int source_add(struct source *source, const struct entry *entry,
 			    (double)(source->days * DAY);
 		array_push(source->stamps, stamp);
 	}
-	return 0;
 }
 
 /* Entries are gone from somewhere between @first_stamp's predecessor and now. */
@@ -232,6 +208,7 @@ static int compare_keys(const void *left, const void *right)
 
 static void drop_duplicates(struct source *source, enum tag tag)
 {
+	const struct stamp *stamps = source->stamps.at;
 	struct key *keys = source->keys[tag].at;
 	size_t kept = 0, duplicates = 0;
 
@@ -239,15 +216,13 @@ static void drop_duplicates(struct source *source, enum tag tag)
 		if (!kept || keys[i].number != keys[kept - 1].number)
 			keys[kept++] = keys[i];
 		else if (++duplicates <= NAMED_DUPLICATES)
-			source_warn(
-				source,
-				"%s %u: duplicate %s=%" PRIu64
-				"; the first, at %s %u, is used",
-				source_place(source),
-				source->stamps.at[keys[i].stamp].line,
-				source->tag_names[tag], keys[i].number,
-				source_place(source),
-				source->stamps.at[keys[kept - 1].stamp].line);
+			source_say(source,
+				   "warning: ", stamps[keys[i].stamp].line,
+				   "duplicate %s=%" PRIu64
+				   "; the first, at %s %u, is used",
+				   source->tag_names[tag], keys[i].number,
+				   source_place(source),
+				   stamps[keys[kept - 1].stamp].line);
 	}
 	if (duplicates > NAMED_DUPLICATES)
 		source_warn(source, "%zu more duplicates of a %s= tag",
@@ -274,22 +249,20 @@ void source_index(struct source *source)
 	}
 }
 
+static int compare_number(const void *number, const void *key)
+{
+	return COMPARE(*(const uint64_t *)number,
+		       ((const struct key *)key)->number);
+}
+
 uint32_t source_find(const struct source *source, enum tag tag, uint64_t number)
 {
-	const struct key *keys = source->keys[tag].at;
-	size_t low = 0, high = source->keys[tag].count;
+	const struct key *keys = source->keys[tag].at, *key = NULL;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (keys[middle].number == number)
-			return keys[middle].stamp;
-		if (keys[middle].number < number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return NO_STAMP;
+	if (keys)
+		key = bsearch(&number, keys, source->keys[tag].count,
+			      sizeof(*keys), compare_number);
+	return key ? key->stamp : NO_STAMP;
 }
 
 void source_check_order(const struct source *source)
@@ -308,13 +281,4 @@ void source_check_order(const struct source *source)
 	snprintf(what, sizeof(what), "time runs backwards, by %s%.9g s",
 		 steps.count > 1 ? "up to " : "", largest);
 	source_warn_oddity(source, &steps, what);
-}
-
-void source_free(struct source *source)
-{
-	free(source->stamps.at);
-	free(source->losses.at);
-	dbf_buf_free(&source->words);
-	for (int tag = 0; tag < NR_TAGS; tag++)
-		free(source->keys[tag].at);
 }

@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One source of a timeline: its options, and the tagged entries read from it. */
+/*
+ * One source of a timeline: its options, and the tagged entries read from it.
+ *
+ * A timeline is one run of the program: its memory lasts until the end, and a
+ * source that is refused ends the run.
+ */
 #ifndef DBF_TIMELINE_INPUT_H
 #define DBF_TIMELINE_INPUT_H
 
-#include "timeline/sort.h"
 #include "cli/alloc.h"
-#include "util/buf.h"
 #include "cli/number.h"
+#include "cli/program.h"
+#include "timeline/sort.h"
+#include "util/lines.h"
 
 #define NO_STAMP UINT32_MAX
 
@@ -97,31 +103,32 @@ struct tags {
 };
 
 /* spec.c: take NAME=PATH[,OPTION...] apart, in place. */
-int source_parse_spec(struct source *source, char *spec);
+void source_parse_spec(struct source *source, char *spec);
 const char *source_type_name(enum source_type type);
 
 /* load.c: recognise the file, read it and index it. */
-int source_load(struct source *source);
+void source_load(struct source *source);
 
 /* read_*.c */
-struct dbf_lines;
-int read_csv(struct source *source, const char *text);
+void read_csv(struct source *source, struct dbf_lines *lines);
 bool looks_like_csv(const struct source *source, const char *head);
-int read_ftrace(struct source *source, struct dbf_lines *lines);
-int read_log(struct source *source, struct dbf_lines *lines);
+void read_ftrace(struct source *source, struct dbf_lines *lines);
+void read_log(struct source *source, struct dbf_lines *lines);
 bool starts_with_time(const struct source *source, const char *line);
-int read_log_message(struct source *source, const char *text,
-		     struct entry *entry, bool timed);
-int read_dbf(struct source *source, const char *path);
+void read_log_message(struct source *source, const char *text,
+		      struct entry *entry, bool timed);
+/* Returns false, having said why, if libdbf cannot open @path. */
+bool read_dbf(struct source *source, const char *path);
 
-/* input.c: for the readers. Functions that fail have said why. */
-int source_next_line(const struct source *source, struct dbf_lines *lines);
+/* input.c: for the readers. */
+void source_note_damage(struct source *source, const struct dbf_input *in);
+bool source_next_line(struct source *source, struct dbf_lines *lines);
 const char *source_words(struct source *source, const char *text,
 			 unsigned long line);
 bool source_find_tags(struct source *source, const char *text,
 		      unsigned long line, struct tags *tags);
-int source_add(struct source *source, const struct entry *entry,
-	       const struct tags *tags);
+void source_add(struct source *source, const struct entry *entry,
+		const struct tags *tags);
 void source_add_loss(struct source *source, size_t first_stamp);
 void source_count_lost(struct source *source, uint64_t count);
 void source_index(struct source *source);
@@ -131,15 +138,18 @@ uint32_t source_find(const struct source *source, enum tag tag,
 		     uint64_t number);
 double source_resolution(const struct source *source);
 void source_check_order(const struct source *source);
-void source_free(struct source *source);
 
 /* "line", or "entry" where the source has no lines. */
 const char *source_place(const struct source *source);
 
-int source_fail(const struct source *source, const char *format, ...)
-	DBF_PRINTF(2, 3);
-void source_warn(const struct source *source, const char *format, ...)
-	DBF_PRINTF(2, 3);
+/* A message about @source, and about its @line unless that is 0. */
+void source_say(const struct source *source, const char *kind,
+		unsigned long line, const char *format, ...) DBF_PRINTF(4, 5);
+
+#define source_warn(source, ...) source_say(source, "warning: ", 0, __VA_ARGS__)
+#define source_fail_at(source, line, ...) \
+	(source_say(source, "", line, __VA_ARGS__), exit(EXIT_FAILED))
+#define source_fail(source, ...) source_fail_at(source, 0, __VA_ARGS__)
 
 static inline void oddity_note(struct oddity *oddity, unsigned long line)
 {

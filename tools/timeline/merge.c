@@ -3,7 +3,6 @@
 #include "timeline/timeline.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static int compare_sightings(const void *left, const void *right)
 {

@@ -10,9 +10,6 @@
 #include "timeline/input.h"
 #include "timeline/words.h"
 
-#include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 struct layout {
@@ -20,6 +17,7 @@ struct layout {
 	size_t width; /* of the header; 0 without one */
 	long time, tags[NR_TAGS];
 	double unit;
+	char delimiter;
 	char decimal_mark; /* the first seen */
 	bool by_character; /* a cell has the "=" of a tag, and nothing else */
 };
@@ -79,8 +77,7 @@ static bool starts_like_row(const char *line)
 bool looks_like_csv(const struct source *source, const char *head)
 {
 	struct table *table = table_open(head, 0);
-	bool found = table &&
-		     table_find_header(table, is_header, (void *)source);
+	bool found = table_find_header(table, is_header, (void *)source);
 
 	table_close(table);
 	for (; head && !found; head = strchr(head + 1, '\n'))
@@ -169,27 +166,26 @@ static bool parse_time(const struct source *source, const struct layout *layout,
 }
 
 /* Refuse what would otherwise be read as another time than was meant. */
-static int check_commas(const struct source *source, const struct table *table,
-			const struct table_row *row, struct layout *layout)
+static void check_commas(const struct source *source,
+			 const struct table_row *row, struct layout *layout)
 {
 	const char *cell = table_cell(row, layout->time);
 	const char *next = table_cell(row, layout->time + 1);
 	const char *mark = strpbrk(cell, ".,");
 
-	if (table_delimiter(table) == ',' && row->count > layout->width &&
+	if (layout->delimiter == ',' && row->count > layout->width &&
 	    is_integer(cell) && is_integer(next) && !source->hz)
-		return source_fail(
-			source,
-			"line %lu: \"%s,%s\" may be two cells or a decimal comma (quote it, or save with semicolons)",
-			row->line, cell, next);
+		source_fail_at(
+			source, row->line,
+			"\"%s,%s\" may be two cells or a decimal comma (quote it, or save with semicolons)",
+			cell, next);
 	if (mark && layout->decimal_mark && *mark != layout->decimal_mark)
-		return source_fail(
-			source,
-			"line %lu: the time \"%s\" has '%c' where those above have '%c' (save without thousands separators)",
-			row->line, cell, *mark, layout->decimal_mark);
+		source_fail_at(
+			source, row->line,
+			"the time \"%s\" has '%c' where those above have '%c' (save without thousands separators)",
+			cell, *mark, layout->decimal_mark);
 	if (mark)
 		layout->decimal_mark = *mark;
-	return 0;
 }
 
 static bool has_lone_equals(const struct table_row *row)
@@ -202,8 +198,8 @@ static bool has_lone_equals(const struct table_row *row)
 	return false;
 }
 
-static int read_row(struct source *source, const struct table *table,
-		    const struct table_row *row, struct layout *layout)
+static void read_row(struct source *source, const struct table_row *row,
+		     struct layout *layout)
 {
 	struct entry entry = { .line = row->line, .cpu = -1 };
 	const char *cell = table_cell(row, layout->time);
@@ -212,49 +208,52 @@ static int read_row(struct source *source, const struct table *table,
 
 	/* A title may mention a tag. */
 	if (row->count == 1 && !timed && !layout->width && !source->started)
-		return 0;
+		return;
 	if (!find_tags(source, row, layout, &tags)) {
 		layout->by_character |= has_lone_equals(row);
 		if (!timed && !source->stamps.count)
 			read_heading(source, row, layout);
 		if (!timed || !source->bits)
-			return 0;
+			return;
 	}
 	if (source->field && !layout->width)
-		return source_fail(
-			source,
-			"line %lu: no header above it has a column \"%s\"",
-			row->line, source->field);
+		source_fail_at(source, row->line,
+			       "no header above it has a column \"%s\"",
+			       source->field);
 	if (!timed)
-		return source_fail(
-			source,
-			"line %lu: the time \"%.40s\" in column %ld is not a number%s",
-			row->line, cell, layout->time + 1,
+		source_fail_at(
+			source, row->line,
+			"the time \"%.40s\" in column %ld is not a number%s",
+			cell, layout->time + 1,
 			source->stamps.count ?
 				"" :
 				" (name another column with field=)");
-	if (check_commas(source, table, row, layout))
-		return -1;
-	return source_add(source, &entry, &tags);
+	check_commas(source, row, layout);
+	source_add(source, &entry, &tags);
 }
 
-int read_csv(struct source *source, const char *text)
+void read_csv(struct source *source, struct dbf_lines *lines)
 {
-	struct layout layout = { text, .tags = { -1, -1 }, .unit = 1 };
-	struct table *table = table_open(text, 0);
+	struct layout layout = { .tags = { -1, -1 }, .unit = 1 };
+	struct dbf_buf text = { 0 };
 	const struct table_row *row;
-	int err = 0;
+	struct dbf_error err;
+	struct table *table;
 
-	if (!table)
-		return source_fail(source, "out of memory");
-	while (!err && (row = table_next(table)))
-		err = read_row(source, table, row, &layout);
-	if (table_error(table))
-		err = source_fail(source, "%s", table_error(table));
-	if (!err && !source->stamps.count && layout.by_character)
-		err = source_fail(
+	if (dbf_lines_join(lines, &text, &err))
+		source_fail(source, "%s", err.text);
+	source_note_damage(source, lines->in);
+	table = table_open(text.data, 0);
+	layout.text = text.data;
+	layout.delimiter = table->delimiter;
+	while ((row = table_next(table)))
+		read_row(source, row, &layout);
+	if (table->error)
+		source_fail(source, "%s", table->error);
+	if (!source->stamps.count && layout.by_character)
+		source_fail(
 			source,
 			"its rows hold one character each (export one row per message, with the time of its first character)");
 	table_close(table);
-	return err;
+	dbf_buf_free(&text);
 }

@@ -8,13 +8,7 @@
  * the log's "seams".
  */
 #include "timeline/input.h"
-#include "lib/libdbf.h"
-#include "cli/program.h"
 #include "util/times.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 struct log_state {
 	const struct dbf_log *log;
@@ -27,25 +21,15 @@ struct log_state {
 	bool lost_uncounted;
 };
 
-struct reading {
-	struct source *source;
-	ARRAY(struct log_state) logs;
-	size_t latest;
-	unsigned long entries;
-};
+typedef ARRAY(struct log_state) states_t;
 
-static struct log_state *state_of(struct reading *reading,
-				  const struct dbf_log *log)
+static struct log_state *state_of(states_t *states, const struct dbf_log *log)
 {
-	struct log_state fresh = { .log = log, .at_seam = true };
-
-	for (size_t tries = 0; tries < reading->logs.count; tries++) {
-		if (reading->logs.at[reading->latest].log == log)
-			return &reading->logs.at[reading->latest];
-		reading->latest = (reading->latest + 1) % reading->logs.count;
-	}
-	array_push(reading->logs, fresh);
-	return &reading->logs.at[reading->logs.count - 1];
+	for (size_t i = 0; i < states->count; i++)
+		if (states->at[i].log == log)
+			return &states->at[i];
+	array_push(*states, (struct log_state){ .log = log, .at_seam = true });
+	return &states->at[states->count - 1];
 }
 
 /* The stretch from the log's latest entry up to now. */
@@ -68,10 +52,9 @@ static void add_gap(struct log_state *state, const struct dbf_record *gap)
 		state->lost_uncounted = true;
 }
 
-static int add_entry(struct reading *reading, struct log_state *state,
-		     const struct dbf_record *record)
+static void add_entry(struct source *source, struct log_state *state,
+		      const struct dbf_record *record, unsigned long number)
 {
-	struct source *source = reading->source;
 	size_t before = source->stamps.count;
 	struct entry entry = {
 		.time.whole = record->time / DBF_SECOND,
@@ -79,22 +62,20 @@ static int add_entry(struct reading *reading, struct log_state *state,
 			(double)(record->time % DBF_SECOND) / DBF_SECOND,
 		.time.decimals = record->time % 1000 ? 9 : 6,
 		.unit = 1,
-		.line = ++reading->entries,
+		.line = number,
 		.cpu = record->kind == DBF_RECORD_LINE ? -1 : (int)record->cpu,
 	};
 
 	if (state->at_seam || state->after_gap || record->area != state->area)
 		add_place(state, source);
-	if (read_log_message(source, record->data, &entry,
-			     record->kind != DBF_RECORD_LINE))
-		return -1;
+	read_log_message(source, record->data, &entry,
+			 record->kind != DBF_RECORD_LINE);
 	if (source->stamps.count > before &&
 	    source->stamps.at[before].tag == TAG_ID)
 		state->has_events = true;
 	state->stamps_after = source->stamps.count;
 	state->area = record->area;
 	state->at_seam = record->exception;
-	return 0;
 }
 
 static void take_losses(struct source *source, struct log_state *state)
@@ -110,82 +91,55 @@ static void take_losses(struct source *source, struct log_state *state)
 			"a view's text does not report loss (use `dbf save`)";
 }
 
-/* That some other driver's log has wrapped excuses no missing event. */
-static void finish(struct reading *reading)
+static void read_records(struct source *source, struct dbf_reader *reader)
 {
-	bool any_events = false;
-
-	for (size_t i = 0; i < reading->logs.count; i++)
-		any_events |= reading->logs.at[i].has_events;
-	for (size_t i = 0; i < reading->logs.count; i++) {
-		struct log_state *state = &reading->logs.at[i];
-
-		if (state->has_events || !any_events)
-			take_losses(reading->source, state);
-		free(state->places.at);
-	}
-	free(reading->logs.at);
-}
-
-static int read_records(struct source *source, struct dbf_reader *reader)
-{
-	struct reading reading = { .source = source };
 	const struct dbf_record *record;
+	unsigned long entries = 0;
+	bool any_events = false;
+	states_t states = { 0 };
 	struct dbf_error err;
-	int more = 0, result = 0;
+	int more;
 
-	while (!result && (more = dbf_next(reader, &record, &err)) > 0) {
-		struct log_state *state = state_of(&reading, record->log);
+	while ((more = dbf_next(reader, &record, &err)) > 0) {
+		struct log_state *state = state_of(&states, record->log);
 
 		if (record->kind == DBF_RECORD_GAP)
 			add_gap(state, record);
-		else if (record->kind == DBF_RECORD_TEXT ||
-			 record->kind == DBF_RECORD_DATA ||
-			 (record->kind == DBF_RECORD_LINE && source->field))
-			result = add_entry(&reading, state, record);
+		else if (record->kind != DBF_RECORD_LINE || source->field)
+			add_entry(source, state, record, ++entries);
+		any_events |= state->has_events;
 	}
-	finish(&reading);
-	return more < 0 ? source_fail(source, "%s", err.text) : result;
+	if (more < 0)
+		source_fail(source, "%s", err.text);
+	/* That some other driver's log has wrapped excuses no missing event. */
+	for (size_t i = 0; i < states.count; i++)
+		if (states.at[i].has_events || !any_events)
+			take_losses(source, &states.at[i]);
 }
 
-/* libdbf names the @path that it opened, which may be our copy of a pipe. */
-static int fail_to_open(struct source *source, const char *path,
-			const char *text)
+bool read_dbf(struct source *source, const char *path)
 {
-	size_t length = strlen(path);
-
-	if (strncmp(text, path, length) != 0)
-		return source_fail(source, "%s", text);
-	return source_fail(source, "%s%s", source->path, text + length);
-}
-
-static void take_note(void *source, enum dbf_note_kind kind, const char *text)
-{
-	((struct source *)source)->damaged |= kind == DBF_NOTE_DAMAGE;
-	cli_warn("%s", text);
-}
-
-int read_dbf(struct source *source, const char *path)
-{
-	const struct dbf_options options = {
-		.size = sizeof(options),
-		.note = take_note,
-		.progress = isatty(STDERR_FILENO) ? cli_progress : NULL,
-		.context = source,
-	};
+	const struct dbf_options options = cli_open_options();
 	struct dbf_error err;
 	struct dbf_source *logs = dbf_open(path, &options, &err);
 	struct dbf_query *query = logs ? dbf_query_new(&err) : NULL;
 	struct dbf_reader *reader = NULL;
-	int result;
 
 	if (query &&
 	    (!source->only || !dbf_query_set(query, "log", source->only, &err)))
 		reader = dbf_read(logs, query, &err);
-	result = reader ? read_records(source, reader) :
-			  fail_to_open(source, path, err.text);
+	if (!reader) {
+		/* libdbf names @path, which may be our copy of a pipe. */
+		bool named = !strncmp(err.text, path, strlen(path));
+
+		source_say(source, "", 0, "%s%s", named ? source->path : "",
+			   err.text + (named ? strlen(path) : 0));
+		return false;
+	}
+	read_records(source, reader);
+	source->damaged |= dbf_source_info(logs)->damaged;
 	dbf_reader_free(reader);
 	dbf_query_free(query);
 	dbf_close(logs);
-	return result;
+	return true;
 }

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ftrace's text. Each CPU has a buffer of its own, and loses events alone. */
 #include "cli/ftrace.h"
-#include "util/lines.h"
 #include "timeline/input.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A buffer that has overrun holds a page or more, which prints as no less. */
 #define FULL_BUFFER_TEXT 1024
@@ -44,8 +40,8 @@ static bool is_wanted(const struct source *source,
 	return !fnmatch(source->only, name, 0);
 }
 
-static int add_event(struct trace *trace, const struct ftrace_line *line,
-		     const char *text, unsigned long number)
+static void add_event(struct trace *trace, const struct ftrace_line *line,
+		      const char *text, unsigned long number)
 {
 	struct source *source = trace->source;
 	struct cpu *cpu = cpu_of(trace, line);
@@ -57,21 +53,19 @@ static int add_event(struct trace *trace, const struct ftrace_line *line,
 	};
 
 	if (line->counts_ticks && !source->hz && !source->field)
-		return source_fail(
-			source,
-			"line %lu: this trace clock counts ticks (give their rate with hz=F)",
-			number);
+		source_fail_at(
+			source, number,
+			"this trace clock counts ticks (give their rate with hz=F)");
 	if (!cpu->text)
 		cpu->stamps_before = source->stamps.count;
 	cpu->text += strlen(text);
-	if (is_wanted(source, line) &&
-	    read_log_message(source, line->body, &entry, true))
-		return -1;
+	if (is_wanted(source, line))
+		read_log_message(source, line->body, &entry, true);
 	cpu->stamps_after = source->stamps.count;
-	return 0;
 }
 
-static int add_line(struct trace *trace, const char *text, unsigned long number)
+static void add_line(struct trace *trace, const char *text,
+		     unsigned long number)
 {
 	struct source *source = trace->source;
 	struct ftrace_line line;
@@ -79,7 +73,8 @@ static int add_line(struct trace *trace, const char *text, unsigned long number)
 
 	switch (ftrace_parse(text, &line)) {
 	case FTRACE_EVENT:
-		return add_event(trace, &line, text, number);
+		add_event(trace, &line, text, number);
+		break;
 	case FTRACE_LOST:
 		source_add_loss(source, cpu_of(trace, &line)->stamps_after);
 		source_count_lost(source, line.lost);
@@ -100,7 +95,6 @@ static int add_line(struct trace *trace, const char *text, unsigned long number)
 	case FTRACE_COMMENT:
 		break;
 	}
-	return 0;
 }
 
 /*
@@ -129,17 +123,14 @@ static void place_overrun(struct trace *trace)
 		"`trace` hides where it overran if trace_pipe was read before (clear it first)";
 }
 
-int read_ftrace(struct source *source, struct dbf_lines *lines)
+void read_ftrace(struct source *source, struct dbf_lines *lines)
 {
 	struct trace trace = { .source = source };
-	int err = 0, more = 0;
 
-	while (!err && (more = source_next_line(source, lines)) > 0)
-		err = add_line(&trace, lines->text, lines->number);
+	while (source_next_line(source, lines))
+		add_line(&trace, lines->text, lines->number);
 	if (trace.overrun)
 		place_overrun(&trace);
 	source_warn_oddity(source, &trace.strays,
 			   "ignored a tag on a line that is no ftrace event");
-	free(trace.cpus.at);
-	return err ? err : more;
 }

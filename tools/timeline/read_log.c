@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Any log of lines: the time is the value of field=, or starts the line. */
-#include "util/lines.h"
 #include "timeline/input.h"
 #include "timeline/words.h"
 
 #include <ctype.h>
-#include <string.h>
 
 /* "Fri Mar  1 2024" */
 #define DATE_WORDS 4
@@ -119,28 +117,19 @@ bool starts_with_time(const struct source *source, const char *line)
 	return !time || parse_time(source, time, &entry);
 }
 
-static int refuse_time(const struct source *source, const char *value,
-		       unsigned long line)
+static void refuse_time(const struct source *source, const char *value,
+			unsigned long line)
 {
-	const char *place = source_place(source);
-
-	if (!source->field && !value)
-		return source_fail(
-			source,
-			"%s %lu: starts with two numbers (give hz= if the leading number is the time, or else cut it off)",
-			place, line);
 	if (!source->field)
-		return source_fail(
-			source,
-			"%s %lu: does not start with a time (name the time's key with field=KEY)",
-			place, line);
+		source_fail_at(
+			source, line,
+			value ? "does not start with a time (name the time's key with field=KEY)" :
+				"starts with two numbers (give hz= if the leading number is the time, or else cut it off)");
 	if (!value)
-		return source_fail(source,
-				   "%s %lu: has a tag, but no %s=", place, line,
-				   source->field);
-	return source_fail(source, "%s %lu: %s=%.*s is not a number", place,
-			   line, source->field, (int)strcspn(value, " \t"),
-			   value);
+		source_fail_at(source, line,
+			       "has a tag, but no %s=", source->field);
+	source_fail_at(source, line, "%s=%.*s is not a number", source->field,
+		       (int)strcspn(value, " \t"), value);
 }
 
 static void find_loss(struct source *source, const char *text)
@@ -158,8 +147,8 @@ static void find_loss(struct source *source, const char *text)
  * Take the tags of one message. If it is @timed, @entry has the time that its
  * container gave it, which only field= overrides.
  */
-int read_log_message(struct source *source, const char *text,
-		     struct entry *entry, bool timed)
+void read_log_message(struct source *source, const char *text,
+		      struct entry *entry, bool timed)
 {
 	struct tags tags = { 0 };
 	const char *value;
@@ -170,26 +159,24 @@ int read_log_message(struct source *source, const char *text,
 	if (source->lost_key)
 		find_loss(source, text);
 	if (!tagged && !source->bits)
-		return 0;
-	if (timed && !source->field)
-		return source_add(source, entry, &tags);
-	value = source->field ? find_value(text, source->field) :
-				find_time(source, text);
-	if (parse_time(source, value, entry))
-		return source_add(source, entry, &tags);
-	return tagged ? refuse_time(source, value, entry->line) : 0;
+		return;
+	if (source->field || !timed) {
+		value = source->field ? find_value(text, source->field) :
+					find_time(source, text);
+		timed = parse_time(source, value, entry);
+		if (tagged && !timed)
+			refuse_time(source, value, entry->line);
+	}
+	if (timed)
+		source_add(source, entry, &tags);
 }
 
-int read_log(struct source *source, struct dbf_lines *lines)
+void read_log(struct source *source, struct dbf_lines *lines)
 {
-	int more;
-
-	while ((more = source_next_line(source, lines)) > 0) {
+	while (source_next_line(source, lines)) {
 		struct entry entry = { .line = lines->number, .cpu = -1 };
 
-		if (lines->text[0] != '#' &&
-		    read_log_message(source, lines->text, &entry, false))
-			return -1;
+		if (lines->text[0] != '#')
+			read_log_message(source, lines->text, &entry, false);
 	}
-	return more;
 }

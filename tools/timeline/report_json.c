@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One object on one line, like the rest of the command's JSON. */
 #include "timeline/timeline.h"
-#include "cli/program.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -5,13 +5,12 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 /* Arrows bind to slices, and these must not overlap: as short as they come. */
 #define SLICE_DURATION_US "0.001"
 
-static void draw_arrow(struct dbf_trace *trace, const struct sighting *sighting,
-		       int64_t time, const char *name)
+static void draw_arrow(const struct sighting *sighting, int64_t time,
+		       const char *name)
 {
 	char phase = sighting->latest ? 'f' : 't';
 
@@ -19,15 +18,13 @@ static void draw_arrow(struct dbf_trace *trace, const struct sighting *sighting,
 		return;
 	if (sighting->earliest)
 		phase = 's';
-	dbf_trace_event(trace, phase, sighting->source + 1, time, name,
-			strlen(name));
+	dbf_trace_event(phase, sighting->source + 1, time, name, strlen(name));
 	/* In hex, as a string: JavaScript's numbers stop at 2^53. */
-	fprintf(trace->out, ",\"cat\":\"event\",\"id\":\"0x%" PRIx64 "\"%s",
-		sighting->stamp->number, phase == 'f' ? ",\"bp\":\"e\"" : "");
+	printf(",\"cat\":\"event\",\"id\":\"0x%" PRIx64 "\"%s",
+	       sighting->stamp->number, phase == 'f' ? ",\"bp\":\"e\"" : "");
 }
 
-static void draw(struct dbf_trace *trace, const struct sighting *sighting,
-		 int64_t time)
+static void draw(const struct sighting *sighting, int64_t time)
 {
 	const struct stamp *stamp = sighting->stamp;
 	bool is_event = stamp->tag == TAG_ID;
@@ -35,37 +32,34 @@ static void draw(struct dbf_trace *trace, const struct sighting *sighting,
 
 	snprintf(name, sizeof(name), "%s=%" PRIu64, is_event ? "id" : "sync",
 		 stamp->number);
-	dbf_trace_event(trace, is_event ? 'X' : 'i', sighting->source + 1, time,
-			name, strlen(name));
+	dbf_trace_event(is_event ? 'X' : 'i', sighting->source + 1, time, name,
+			strlen(name));
 	if (!is_event)
 		return;
-	fprintf(trace->out,
-		",\"dur\":" SLICE_DURATION_US
-		",\"cat\":\"event\",\"args\":{\"uncertainty_us\":%.4f,\"undecided\":%s",
-		sighting->at.error * 1e6,
-		sighting->undecided ? "true" : "false");
+	printf(",\"dur\":" SLICE_DURATION_US
+	       ",\"cat\":\"event\",\"args\":{\"uncertainty_us\":%.4f,\"undecided\":%s",
+	       sighting->at.error * 1e6,
+	       sighting->undecided ? "true" : "false");
 	if (!isnan(sighting->latency))
-		fprintf(trace->out, ",\"latency_us\":%.4f",
-			sighting->latency * 1e6);
+		printf(",\"latency_us\":%.4f", sighting->latency * 1e6);
 	if (stamp->cpu >= 0)
-		fprintf(trace->out, ",\"cpu\":%d", stamp->cpu);
-	putc('}', trace->out);
-	draw_arrow(trace, sighting, time, name);
+		printf(",\"cpu\":%d", stamp->cpu);
+	putchar('}');
+	draw_arrow(sighting, time, name);
 }
 
 void report_perfetto(const struct timeline *timeline)
 {
 	const struct sighting *sightings = timeline->sightings.at;
-	struct dbf_trace trace;
 
-	dbf_trace_begin(&trace, stdout);
+	dbf_trace_begin();
 	for (size_t i = 0; i < timeline->nr_sources; i++)
-		dbf_trace_track(&trace, i + 1, timeline->sources[i].name);
+		dbf_trace_track(i + 1, timeline->sources[i].name);
 	/* Perfetto drops what has a negative time. */
 	for (size_t i = 0; i < timeline->sightings.count && !ferror(stdout);
 	     i++)
-		draw(&trace, &sightings[i],
+		draw(&sightings[i],
 		     llround((sightings[i].at.time - sightings[0].at.time) *
 			     1e9));
-	dbf_trace_end(&trace);
+	dbf_trace_end(0);
 }

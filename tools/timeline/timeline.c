@@ -4,42 +4,28 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-static int require_markers(const struct timeline *timeline)
+static void require_markers(const struct timeline *timeline)
 {
-	int err = 0;
+	bool lacking = false;
 
 	for (size_t i = 0; i < timeline->nr_sources; i++) {
 		const struct source *source = &timeline->sources[i];
 
-		if (!source->keys[TAG_SYNC].count)
-			err = source_fail(
-				source,
-				"no %s= marker in %s, read as %s, so its clock cannot be compared with the others%s",
-				source->tag_names[TAG_SYNC], source->path,
-				source_type_name(source->type),
-				source->losses.count ?
-					" (it lost entries: mark more often)" :
-					"");
+		if (source->keys[TAG_SYNC].count)
+			continue;
+		source_say(
+			source, "", 0,
+			"no %s= marker in %s, read as %s, so its clock cannot be compared with the others%s",
+			source->tag_names[TAG_SYNC], source->path,
+			source_type_name(source->type),
+			source->losses.count ?
+				" (it lost entries: mark more often)" :
+				"");
+		lacking = true;
 	}
-	return err;
-}
-
-static int calibrate(struct timeline *timeline)
-{
-	struct source *sources = timeline->sources;
-
-	if (require_markers(timeline) ||
-	    resolve_wraps(sources, timeline->nr_sources))
-		return -1;
-	for (size_t i = 0; i < timeline->nr_sources; i++)
-		source_check_order(&sources[i]);
-	clock_init_reference(timeline->clocks, sources);
-	for (size_t i = 1; i < timeline->nr_sources; i++)
-		if (clock_calibrate(&timeline->clocks[i], &sources[i], sources))
-			return -1;
-	return 0;
+	if (lacking)
+		exit(EXIT_FAILED);
 }
 
 static const struct key *key_at(const struct source *source, size_t index)
@@ -116,11 +102,6 @@ bool timeline_hop(const struct timeline *timeline, size_t event, size_t source,
 	return true;
 }
 
-bool hop_is_undecided(const struct hop *hop)
-{
-	return fabs(hop->latency) <= hop->uncertainty;
-}
-
 static void summarise(struct boundary *boundary, double *latencies)
 {
 	size_t count = boundary->count;
@@ -144,18 +125,20 @@ static void measure_boundary(struct timeline *timeline, size_t to,
 	const struct source *source = &timeline->sources[to];
 	struct hop hop, first_early = { 0 };
 	size_t early = 0;
+	bool undecided;
 
 	for (size_t event = 0; event < timeline->ids.count; event++) {
 		if (!timeline_hop(timeline, event, to, &hop))
 			continue;
-		if (hop_is_undecided(&hop))
+		undecided = fabs(hop.latency) <= hop.uncertainty;
+		if (undecided)
 			array_push(timeline->undecided, hop);
 		else if (hop.latency < 0 && !early++)
 			first_early = hop;
 		if (hop.from != to - 1)
 			continue;
 		latencies[boundary->count++] = hop.latency;
-		boundary->undecided += hop_is_undecided(&hop);
+		boundary->undecided += undecided;
 		boundary->uncertainty =
 			fmax(boundary->uncertainty, hop.uncertainty);
 	}
@@ -173,37 +156,24 @@ static void measure_boundary(struct timeline *timeline, size_t to,
 			timeline->sources[first_early.from].name, early);
 }
 
-int timeline_build(struct timeline *timeline)
+void timeline_build(struct timeline *timeline)
 {
+	struct source *sources = timeline->sources;
 	size_t count = timeline->nr_sources;
 	double *latencies;
 
 	timeline->clocks = xcalloc(count, sizeof(struct clock));
 	timeline->boundaries = xcalloc(count - 1, sizeof(struct boundary));
-	if (calibrate(timeline))
-		return -1;
+	require_markers(timeline);
+	resolve_wraps(sources, count);
+	for (size_t i = 0; i < count; i++)
+		source_check_order(&sources[i]);
+	for (size_t i = 0; i < count; i++)
+		clock_calibrate(&timeline->clocks[i], &sources[i], sources);
 	join_ids(timeline);
 	latencies = xcalloc(timeline->ids.count, sizeof(*latencies));
 	for (size_t to = 1; to < count; to++)
 		measure_boundary(timeline, to, latencies);
 	free(latencies);
 	timeline_find_missing(timeline);
-	return 0;
-}
-
-void timeline_free(struct timeline *timeline)
-{
-	for (size_t i = 0; i < timeline->nr_sources; i++) {
-		source_free(&timeline->sources[i]);
-		if (timeline->clocks)
-			clock_free(&timeline->clocks[i]);
-	}
-	free(timeline->sources);
-	free(timeline->clocks);
-	free(timeline->boundaries);
-	free(timeline->ids.at);
-	free(timeline->stamps.at);
-	free(timeline->undecided.at);
-	free(timeline->missing.at);
-	free(timeline->sightings.at);
 }

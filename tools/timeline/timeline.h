@@ -5,8 +5,6 @@
 
 #include "timeline/clock.h"
 
-#include <stdio.h>
-
 /* Latencies from one source to the next, in seconds; NAN if @count is 0. */
 struct boundary {
 	size_t count, undecided;
@@ -52,8 +50,7 @@ struct timeline {
 };
 
 /* timeline.c: calibrate the loaded sources and follow each event. */
-int timeline_build(struct timeline *timeline);
-void timeline_free(struct timeline *timeline);
+void timeline_build(struct timeline *timeline);
 
 static inline uint32_t timeline_stamp(const struct timeline *timeline,
 				      size_t event, size_t source)
@@ -67,7 +64,6 @@ struct instant timeline_instant(const struct timeline *timeline, size_t event,
 /* False if @source did not see @event, or was the first to. */
 bool timeline_hop(const struct timeline *timeline, size_t event, size_t source,
 		  struct hop *hop);
-bool hop_is_undecided(const struct hop *hop);
 
 /* missing.c */
 void timeline_find_missing(struct timeline *timeline);

@@ -10,7 +10,6 @@
 #include "timeline/clock.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* How far two clocks may disagree before laps can no longer be counted. */
 #define DRIFT_MAX 200e-6
@@ -58,12 +57,12 @@ static bool is_whole(double laps)
 	return fabs(laps - round(laps)) < SLACK_IN_LAPS;
 }
 
-static int refuse(const struct unwrapping *state, size_t from, size_t to,
-		  const char *why)
+static void refuse(const struct unwrapping *state, size_t from, size_t to,
+		   const char *why)
 {
 	const struct source *source = state->source;
 
-	return source_fail(
+	source_fail(
 		source,
 		"%s %u to %u: a gap may hide a wrap of the counter (every %.6g s), and %s",
 		source_place(source), source->stamps.at[from].line,
@@ -71,7 +70,7 @@ static int refuse(const struct unwrapping *state, size_t from, size_t to,
 }
 
 /* Share out the laps that are hidden between the markers @from and @to. */
-static int place_laps(struct unwrapping *state, size_t from, size_t to)
+static void place_laps(struct unwrapping *state, size_t from, size_t to)
 {
 	size_t known = from;
 
@@ -84,13 +83,11 @@ static int place_laps(struct unwrapping *state, size_t from, size_t to)
 		state->laps[i] = state->laps[from] + round(laps);
 		if (!is_whole(laps) ||
 		    (i > known + 1 && state->laps[i] != state->laps[known]))
-			return refuse(
-				state, known, i,
-				"the markers do not say where (log or mark more often)");
+			refuse(state, known, i,
+			       "the markers do not say where (log or mark more often)");
 		while (++known < i)
 			state->laps[known] = state->laps[i];
 	}
-	return 0;
 }
 
 /* No lap is hidden between these markers, unless two faults cancel out. */
@@ -104,63 +101,58 @@ static void keep_laps(struct unwrapping *state, size_t from, size_t to)
 	}
 }
 
-static int span_markers(struct unwrapping *state, size_t from, size_t to)
+static void span_markers(struct unwrapping *state, size_t from, size_t to)
 {
 	double elapsed = fabs(twin(state, to)->raw - twin(state, from)->raw);
 	double laps = hidden_laps(state, from, to);
 
 	if (elapsed * DRIFT_MAX > state->period * (1 - SLACK_IN_LAPS))
-		return refuse(
-			state, from, to,
-			"these markers are too far apart to count laps (mark more often)");
+		refuse(state, from, to,
+		       "these markers are too far apart to count laps (mark more often)");
 	if (!is_whole(laps))
-		return refuse(
-			state, from, to,
-			"no number of laps fits these markers (check hz= and bits=)");
-	if (!round(laps)) {
+		refuse(state, from, to,
+		       "no number of laps fits these markers (check hz= and bits=)");
+	if (!round(laps))
 		keep_laps(state, from, to);
-		return 0;
-	}
-	if (state->guide->bits)
-		return refuse(
-			state, from, to,
-			"every other clock wraps too (add a source that does not)");
-	return place_laps(state, from, to);
+	else if (state->guide->bits)
+		refuse(state, from, to,
+		       "every other clock wraps too (add a source that does not)");
+	else
+		place_laps(state, from, to);
 }
 
 /* Beyond @marker, one more lap and one lap of latency look the same. */
-static int check_outside(struct unwrapping *state, size_t marker, size_t first,
-			 size_t end)
+static void check_outside(struct unwrapping *state, size_t marker, size_t first,
+			  size_t end)
 {
 	for (size_t i = first; i < end; i++) {
 		state->laps[i] = state->laps[marker];
 		if (twin(state, i) && round(hidden_laps(state, marker, i)))
-			return refuse(
-				state, i < marker ? i : marker,
-				i < marker ? marker : i,
-				"there is no marker on its other side (mark before and after the events)");
+			refuse(state, i < marker ? i : marker,
+			       i < marker ? marker : i,
+			       "there is no marker on its other side (mark before and after the events)");
 	}
-	return 0;
 }
 
-static int count_laps(struct unwrapping *state)
+static void count_laps(struct unwrapping *state)
 {
 	size_t count = state->source->stamps.count, previous = count;
 
 	for (size_t i = 0; i < count; i++) {
 		if (!is_shared_marker(state, i))
 			continue;
-		if (previous == count ? check_outside(state, i, 0, i) :
-					span_markers(state, previous, i))
-			return -1;
+		if (previous == count)
+			check_outside(state, i, 0, i);
+		else
+			span_markers(state, previous, i);
 		previous = i;
 	}
-	return previous == count ?
-		       0 :
-		       check_outside(state, previous, previous + 1, count);
+	if (previous != count)
+
+		check_outside(state, previous, previous + 1, count);
 }
 
-static int unwrap(struct source *source, const struct source *guide)
+static void unwrap(struct source *source, const struct source *guide)
 {
 	struct unwrapping state = {
 		.source = source,
@@ -168,15 +160,14 @@ static int unwrap(struct source *source, const struct source *guide)
 		.period = ldexp(source->origin_unit, (int)source->bits),
 		.laps = xcalloc(source->stamps.count, sizeof(double)),
 	};
-	int err = count_laps(&state);
 
-	for (size_t i = 0; i < source->stamps.count && !err; i++)
+	count_laps(&state);
+	for (size_t i = 0; i < source->stamps.count; i++)
 		source->stamps.at[i].raw += state.laps[i] * state.period;
 	source_warn_oddity(
 		source, &state.far_events,
 		"the latency is half a lap of the counter or more (check bits=)");
 	free(state.laps);
-	return err;
 }
 
 static size_t shared_markers(const struct source *a, const struct source *b)
@@ -209,7 +200,7 @@ static const struct source *choose_guide(const struct source *source,
 	return guide;
 }
 
-int resolve_wraps(struct source *sources, size_t count)
+void resolve_wraps(struct source *sources, size_t count)
 {
 	for (struct source *source = sources; source < sources + count;
 	     source++) {
@@ -222,8 +213,7 @@ int resolve_wraps(struct source *sources, size_t count)
 			source_warn(
 				source,
 				"every clock wraps, so a gap that hides a lap of them all would go unseen");
-		else if (unwrap(source, guide))
-			return -1;
+		else
+			unwrap(source, guide);
 	}
-	return 0;
 }

@@ -13,8 +13,6 @@ int cmd_record(int argc, char **argv);
 
 extern const char help[];
 
-#define usage_error(...) exit(cli_usage("", __VA_ARGS__))
-
 unsigned long option_number(const char *option, const char *text,
 			    unsigned long min, unsigned long max);
 

@@ -52,10 +52,10 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 				option_number("--seed", optarg, 0, UINT32_MAX);
 	}
 	if (argc - optind != 1)
-		usage_error("compare takes one table of runs");
+		cli_usage("compare takes one table of runs");
 	args->table = argv[optind];
 	if (args->plot && same_file(args->plot, args->table))
-		usage_error("--plot would overwrite the table %s", args->table);
+		cli_usage("--plot would overwrite the table %s", args->table);
 }
 
 int cmd_compare(int argc, char **argv)

@@ -27,8 +27,8 @@ static double option_metric(const char *text)
 	struct number number;
 
 	if (!number_parse(text, false, &number) || number.negative)
-		usage_error("--metric takes seconds, such as 5.62, not '%s'",
-			    text);
+		cli_usage("--metric takes seconds, such as 5.62, not '%s'",
+			  text);
 	return number_value(&number);
 }
 
@@ -37,7 +37,7 @@ static int64_t option_time(const char *text)
 	int64_t time;
 
 	if (!dbf_parse_time(text, &time) || time < 0)
-		usage_error(
+		cli_usage(
 			"--time takes a date, such as 2024-02-12T10:15:33Z, not '%s'",
 			text);
 	return time;
@@ -78,7 +78,7 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 			args->time = option_time(optarg);
 	}
 	if (argc - optind != (args->source ? 0 : 1))
-		usage_error("import takes one trace, or --from SOURCE");
+		cli_usage("import takes one trace, or --from SOURCE");
 	args->trace = args->source ? args->source : argv[optind];
 }
 

@@ -65,29 +65,29 @@ unsigned long option_number(const char *option, const char *text,
 	uint64_t value;
 
 	if (!dbf_parse_count(text, max, &value) || value < min)
-		usage_error("%s takes a number from %lu to %lu, not '%s'",
-			    option, min, max, text);
+		cli_usage("%s takes a number from %lu to %lu, not '%s'", option,
+			  min, max, text);
 	return value;
 }
 
 bool option_is_json(const char *format)
 {
 	if (strcmp(format, "json") != 0 && strcmp(format, "text") != 0)
-		usage_error("--format takes text or json, not '%s'", format);
+		cli_usage("--format takes text or json, not '%s'", format);
 	return !strcmp(format, "json");
 }
 
 const char *option_source(const char *earlier, const char *path)
 {
 	if (earlier)
-		usage_error("a run comes from one source: give --from once");
+		cli_usage("a run comes from one source: give --from once");
 	return path;
 }
 
 char *option_name(const char *option, char *name)
 {
 	if (!run_name_is_valid(name))
-		usage_error(
+		cli_usage(
 			"%s: '%s' is no name (a letter or digit, then also . _ - + / :)",
 			option, name);
 	return name;
@@ -102,10 +102,10 @@ size_t option_names(const char *option, char *list, const char **names,
 		char *name = option_name(option, strsep(&list, ","));
 
 		if (count == max)
-			usage_error("%s takes at most %zu names", option, max);
+			cli_usage("%s takes at most %zu names", option, max);
 		for (size_t i = 0; i < count; i++)
 			if (!strcasecmp(names[i], name))
-				usage_error("%s names %s twice", option, name);
+				cli_usage("%s names %s twice", option, name);
 		names[count++] = name;
 	}
 	return count;
@@ -114,14 +114,14 @@ size_t option_names(const char *option, char *list, const char **names,
 void option_governors(char *list, const char *names[2])
 {
 	if (option_names("--governors", list, names, 2) != 2)
-		usage_error(
+		cli_usage(
 			"--governors takes two, such as powersave,performance");
 }
 
 int main(int argc, char **argv)
 {
 	if (argc < 2)
-		usage_error("give a command: record, import or compare");
+		cli_usage("give a command: record, import or compare");
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
 		fputs(help, stdout);
 		return cli_finish(EXIT_SUCCESS);
@@ -133,6 +133,6 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (!strcmp(argv[1], commands[i].name))
 			return cli_finish(commands[i].run(argc - 1, argv + 1));
-	usage_error("no command '%s': there are record, import and compare",
-		    argv[1]);
+	cli_usage("no command '%s': there are record, import and compare",
+		  argv[1]);
 }

@@ -63,9 +63,9 @@ static void parse_arguments(int argc, char **argv, struct arguments *args)
 			args->sysfs = optarg;
 	}
 	if (!args->id || optind == argc)
-		usage_error("record needs --id NAME and, after --, a command");
+		cli_usage("record needs --id NAME and, after --, a command");
 	if (args->pairs && !args->governors[0])
-		usage_error("--pairs needs --governors A,B");
+		cli_usage("--pairs needs --governors A,B");
 	if (!args->pairs)
 		args->pairs = 1;
 	args->command = argv + optind;

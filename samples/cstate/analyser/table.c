@@ -306,8 +306,8 @@ static void parse_table(struct parser *parser, struct table *table,
 		else
 			parse_row(parser, row, APPEND(runs->runs, runs->count));
 	}
-	if (table_error(table))
-		errx(EXIT_FAILURE, "%s: %s", parser->path, table_error(table));
+	if (table->error)
+		errx(EXIT_FAILURE, "%s: %s", parser->path, table->error);
 }
 
 /* Returns whether rows can be added to the file as plain bytes. */
@@ -338,11 +338,9 @@ void runs_load(struct runs *runs, const char *path)
 	bool plain = load_text(path, &text);
 	struct table *table = table_open(text.data, TABLE_JOIN_BRACES);
 
-	if (!table)
-		errx(EXIT_FAILURE, "out of memory");
 	*runs = (struct runs){ 0 };
 	parse_table(&parser, table, runs);
-	runs->appendable = plain && table_delimiter(table) == ',' &&
+	runs->appendable = plain && table->delimiter == ',' &&
 			   has_own_layout(&parser, NR_COLUMNS) &&
 			   (parser.has_header || runs->count || !text.size);
 	table_close(table);

@@ -19,17 +19,9 @@ struct log_reader {
 	bool malformed;
 };
 
-static void print_note(void *context, enum dbf_note_kind kind, const char *text)
-{
-	(void)context;
-	(void)kind;
-	cli_warn("%s", text);
-}
-
 static struct dbf_source *open_source(const char *path)
 {
-	struct dbf_options options = { .size = sizeof(options),
-				       .note = print_note };
+	struct dbf_options options = cli_open_options();
 	struct dbf_error error;
 	struct dbf_source *source = dbf_open(path, &options, &error);
 

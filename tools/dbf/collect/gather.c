@@ -2,19 +2,15 @@
 /* Finding the incidents that are not yet in the store, and saving them. */
 #include "dbf/collect/steps.h"
 
-#include <errno.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <time.h>
 #include <unistd.h>
 
-#include <uapi/dbf_saved.h>
-
 #include "dbf/collect/summary.h"
 #include "dbf/control.h"
+#include "dbf/saving.h"
 #include "dbf/story.h"
 #include "dbf/sysfs.h"
-#include "util/times.h"
 
 #define TAINT_DIE (1 << 7)
 /* What follows an incident, such as a backtrace, gets this long to be logged. */
@@ -23,32 +19,36 @@
 #define SAME_FAILURE (15 * DBF_SECOND)
 #define READ_TRIES 3
 
-static int add_once(struct store *store, struct dbf_source *source,
-		    struct summary *summary, long beside, struct dbf_error *err)
+/* Returns whether it was new. */
+static bool add_once(struct dbf_source *source, const struct summary *summary,
+		     long beside)
 {
-	int ret = 0;
-
-	if (!store_find(store, summary->key))
-		ret = summary_attach(summary, source, err) ||
-		      store_add(store, source, summary->key, beside, err);
-	summary_free(summary);
-	return -ret;
+	if (store_find(summary->key))
+		return false;
+	summary_attach(summary, source);
+	store_add(source, summary->key, beside);
+	return true;
 }
 
-static int add_incidents(struct store *store, struct dbf_source *source,
-			 struct dbf_error *err)
+/* What was read @in_part gets a key of its own, so that the whole can follow. */
+static bool add_incidents(struct dbf_source *source, bool in_part)
 {
 	const struct dbf_incident_info *incident;
-	struct summary summary;
+	bool any = false;
 
 	for (size_t i = 0; (incident = dbf_incident_at(source, i)); i++) {
-		if (incident->released)
+		struct summary summary = summary_of_incident(incident);
+
+		if (incident->released || store_find(summary.key))
 			continue;
-		summary_of_incident(&summary, incident);
-		if (add_once(store, source, &summary, 0, err))
-			return -1;
+		if (in_part) {
+			summary.key--;
+			summary.cause =
+				xasprintf("%s (read in part)", summary.cause);
+		}
+		any |= add_once(source, &summary, 0);
 	}
-	return 0;
+	return any;
 }
 
 static bool ended_badly(const struct dbf_info *info)
@@ -61,187 +61,142 @@ static bool ended_badly(const struct dbf_info *info)
 	       info->taint & TAINT_DIE;
 }
 
-/* A bad end is one incident, with all that led to it. */
-static int add_ended(struct store *store, struct dbf_source *source,
-		     struct dbf_error *err)
+/* A bad end is one incident, with all that led to it. Returns whether any was new. */
+static bool add_ended(struct dbf_source *source)
 {
-	const struct dbf_info *info = dbf_source_info(source);
 	struct summary summary;
 
-	if (info->running)
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: it is the running system (leave out --from)",
-			info->name);
-	if (!ended_badly(info))
-		return add_incidents(store, source, err);
-	summary_of_source(&summary, source);
-	return add_once(store, source, &summary, 0, err);
+	sysfs_describe_ended(source);
+	if (!ended_badly(&source->info))
+		return add_incidents(source, false);
+	summary = summary_of_source(source);
+	return add_once(source, &summary, 0);
 }
 
-int gather_dump(struct store *store, const struct cli_source *from)
+int gather_dump(void)
 {
-	struct dbf_error err;
-	struct dbf_source *source = cli_open_source(from, &err);
+	struct dbf_source *source = cli_open();
 
-	if (!source || add_ended(store, source, &err))
-		return cli_close(source, cli_error(&err));
-	return cli_close(source, 0);
+	if (source->info.running)
+		cli_usage("%s: it is the running system, so leave out --from",
+			  source->info.name);
+	store_lock(collection.store);
+	add_ended(source);
+	return cli_damage(source);
 }
 
-/* It is there all through a boot, so its notes are given only if it is new. */
-static int gather_last_boot(struct store *store)
+/* It is there all through a boot, so its damage is told only if it is new. */
+static int gather_last_boot(void)
 {
 	struct dbf_options options = { .size = sizeof(options),
 				       .previous = true };
-	size_t count = store->files.count;
 	struct dbf_error err;
 	struct dbf_source *source = dbf_open(NULL, &options, &err);
-	int status = 0;
 
 	if (!source)
 		return err.errnum == ENODEV ? 0 : cli_error(&err);
-	if (add_ended(store, source, &err)) {
-		status = cli_error(&err);
-	} else if (store->files.count > count &&
-		   dbf_source_info(source)->damaged) {
-		cli_warn(
-			"the last boot's logs are damaged (`dbf list --previous` says how)");
-		status = EXIT_DAMAGED;
-	}
-	dbf_close(source);
-	return status;
+	if (!add_ended(source) || !source->info.damaged)
+		return 0;
+	cli_warn(
+		"the last boot's logs are damaged (`dbf list --previous` says how)");
+	return EXIT_DAMAGED;
 }
 
-static void settle(const struct dbf_incident_info *incident)
+/* Read all of the running system. Returns NULL if it has nothing to be saved. */
+static struct dbf_source *read_running(void)
 {
-	int64_t due = incident->monotonic + SETTLE_TIME;
-	struct timespec now, until = { (time_t)(due / DBF_SECOND),
-				       (long)(due % DBF_SECOND) };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	if (until.tv_sec <= now.tv_sec + SETTLE_TIME / DBF_SECOND)
-		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
-}
-
-/* Returns 1 if it is better to try again, else 0 or -1. */
-static int add_running(struct store *store, struct dbf_source *source,
-		       bool last_try, struct dbf_error *err)
-{
-	const struct dbf_incident_info *last = story_last_incident(source);
-	char number[24];
-
-	if (!last || last->released)
-		return dbf_fail(
-			err,
-			"cannot read the kernel's incidents (that takes CAP_SYSLOG)");
-	settle(last);
-	if (sysfs_describe(source, err))
-		return -1;
-	/* That has read all logs. What could not be read, a release would lose. */
-	if (dbf_source_info(source)->damaged && !last_try)
-		return 1;
-	if (add_incidents(store, source, err))
-		return -1;
-	snprintf(number, sizeof(number), "%" PRIu64, last->number);
-	return sysfs_set_parameter("incidents_saved", number, err);
-}
-
-static int gather_running(struct store *store)
-{
-	const struct cli_source this_system = { 0 };
 	struct dbf_error err;
+	struct dbf_source *source = cli_try_open(&err);
+	const struct dbf_incident_info *last;
+	int64_t age;
 
-	for (int try = 1;; try++) {
-		struct dbf_source *source = cli_open_source(&this_system, &err);
-		int ret = 0;
+	if (!source && err.errnum != ENODEV)
+		exit(cli_error(&err));
+	if (!source || source->info.unsaved <= 0)
+		return NULL;
+	last = story_last_incident(source);
+	if (!last || last->released)
+		cli_die("cannot read the kernel's incidents (that takes CAP_SYSLOG)");
+	age = cli_monotonic() - last->monotonic;
+	if (age > 0 && age < SETTLE_TIME)
+		nanosleep(&(struct timespec){ .tv_nsec = SETTLE_TIME - age },
+			  NULL);
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (dbf_load_log(source, source->logs[i], &err))
+			exit(cli_error(&err));
+	return source;
+}
 
-		if (!source)
-			return err.errnum == ENODEV ? 0 : cli_error(&err);
-		if (dbf_source_info(source)->unsaved > 0)
-			ret = add_running(store, source, try == READ_TRIES,
-					  &err);
-		if (ret <= 0)
-			return cli_close(source, ret ? cli_error(&err) : 0);
+static int gather_running(void)
+{
+	struct dbf_source *source = read_running();
+	char *dir = sysfs_path(SYSFS_PARAMETERS), *number;
+
+	for (int try = 1; source && source->info.damaged && try < READ_TRIES;
+	     try++) {
 		dbf_close(source);
 		sleep(1);
+		source = read_running();
 	}
+	if (!source)
+		return 0;
+	sysfs_describe(source);
+	add_incidents(source, source->info.damaged);
+	number = xasprintf("%" PRIu64, story_last_incident(source)->number);
+	/* What could not be read, a release would lose. */
+	if (source->info.damaged)
+		return cli_fail(
+			"the logs were read only in part, so the kernel keeps them for the next run (to give up the rest, write %s to %s/incidents_saved)",
+			number, dir);
+	return control_write(dir, "incidents_saved", number);
 }
 
-static bool is_saved_file(const char *path)
-{
-	char head[DBF_SAVED_MAGIC_SIZE];
-	FILE *file = fopen(path, "re");
-	bool is = file && fread(head, sizeof(head), 1, file) &&
-		  !memcmp(head, DBF_SAVED_MAGIC, sizeof(head));
+static const char *devcoredump;
 
-	if (file)
-		fclose(file);
-	return is;
-}
-
-static int add_devcoredump(struct store *store, struct dbf_source *source,
-			   const char *dir, struct dbf_error *err)
+/* Those of other drivers are left alone. */
+static int gather_devcoredump(void)
 {
-	const struct dbf_incident_info *last = story_last_incident(source);
-	char *link = xasprintf("%s/failing_device", dir);
-	char *device = realpath(link, NULL);
+	char *path = xasprintf("%s/data", devcoredump), *device;
+	const struct dbf_incident_info *last;
+	struct dbf_source *source;
 	struct summary summary;
 	long beside = 0;
 
-	summary_of_source(&summary, source);
-	free(summary.cause);
-	summary.cause =
-		xasprintf("devcoredump of %s",
-			  device ? strrchr(device, '/') + 1 : "a device");
+	if (!saving_recognises(path))
+		return 0;
+	array_push(cli_from.paths, path);
+	source = cli_open();
+	last = story_last_incident(source);
+	device = realpath(xasprintf("%s/failing_device", devcoredump), NULL);
+	summary = summary_of_source(source);
+	summary.cause = xasprintf("devcoredump of %s",
+				  device ? file_name(device) : "a device");
+	free(device);
 	summary.key = summary.time = story_last_word(source);
 	if (last && summary.time - last->time <= SAME_FAILURE) {
-		beside = store_find(store, last->time);
+		beside = store_find(last->time);
 		/* Its last entry may be the incident itself. */
 		summary.key += summary.key == last->time;
 	}
-	free(device);
-	free(link);
-	if (!sysfs_describe(source, err))
-		return add_once(store, source, &summary, beside, err);
-	summary_free(&summary);
-	return -1;
+	sysfs_describe(source);
+	add_once(source, &summary, beside);
+	return cli_worse(control_write(devcoredump, "data", "1"),
+			 cli_damage(source));
 }
 
-/* Those of other drivers are left alone. */
-static int gather_devcoredump(struct store *store, const char *dir)
+int gather_system(void)
 {
-	char *path = xasprintf("%s/data", dir);
-	struct cli_source from = { .paths = { path }, .count = 1 };
-	struct dbf_source *source = NULL;
-	struct dbf_error err;
-	int status = 0;
-
-	if (is_saved_file(path)) {
-		source = cli_open_source(&from, &err);
-		if (!source || add_devcoredump(store, source, dir, &err) ||
-		    control_write(dir, "data", "1", &err))
-			status = cli_error(&err);
-	}
-	status = cli_close(source, status);
-	free(path);
-	return status;
-}
-
-int gather_system(struct store *store)
-{
-	char *pattern = sysfs_path("class/devcoredump/devcd*");
-	glob_t dumps = { 0 };
+	strings_t dumps = { 0 };
 	int status;
 
+	store_lock(collection.store);
 	/* First, so that the incident of each is saved before it is. */
-	glob(pattern, 0, NULL, &dumps);
-	status = gather_last_boot(store);
-	status = cli_worse(status, gather_running(store));
-	for (size_t i = 0; i < dumps.gl_pathc; i++)
-		status = cli_worse(
-			status, gather_devcoredump(store, dumps.gl_pathv[i]));
-	globfree(&dumps);
-	free(pattern);
+	file_list(&dumps, sysfs_path("class/devcoredump"), "devcd*");
+	status = cli_step(gather_last_boot);
+	status = cli_worse(status, cli_step(gather_running));
+	for (size_t i = 0; i < dumps.count; i++) {
+		devcoredump = dumps.at[i];
+		status = cli_worse(status, cli_step(gather_devcoredump));
+	}
 	return status;
 }

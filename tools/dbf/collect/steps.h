@@ -5,26 +5,26 @@
 
 #include "dbf/collect/store.h"
 
-/*
- * Both take a locked store, report their failures and return an exit status.
- * The first takes the last boot, the running kernel and its devcoredumps, and
- * releases what it has saved. The second takes a dump.
- */
-int gather_system(struct store *store);
-int gather_dump(struct store *store, const struct cli_source *from);
+/* What the command line asks for, beside cli_from. */
+extern struct collection {
+	const char *store, *hooks;
+	int64_t max_files, max_bytes;
+} collection;
 
-/*
- * Announce each file of the store in @dir that has not been, and run the
- * executables in @hooks for it. Returns how many there were, or -1.
- */
-int announce_all(const char *dir, const char *hooks, struct dbf_error *err);
+/* Each locks the store for itself, and returns an exit status. */
 
-struct trim_limits {
-	uint64_t files, bytes;
-};
+/* Save the crash in cli_from. */
+int gather_dump(void);
 
-/* Remove files from a locked store until it fits: repeats, then the oldest. */
-int trim_store(struct store *store, const struct trim_limits *limits,
-	       struct dbf_error *err);
+/* Save and release the last boot, the running kernel and its devcoredumps. */
+int gather_system(void);
+
+/* Announce the oldest file that has not been, and run the hooks for it. */
+int announce_next(void);
+/* Its status if there was one. */
+#define ANNOUNCED 100
+
+/* Remove files until the store fits: repeats, then the oldest. */
+int trim_store(void);
 
 #endif /* DBF_COLLECT_STEPS_H */

@@ -8,251 +8,128 @@
  * has been announced. It outlasts the saved file, so that neither the incident
  * nor its number comes a second time.
  */
-#define _GNU_SOURCE
 #include "dbf/collect/store.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "dbf/saving.h"
-#include "util/times.h"
 
-#define PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z.dbf"
-#define NUMBER_DIGITS 6
 #define NUMBER_MAX 999999
-#define TAIL_SIZE (DBF_TIME_SIZE + sizeof("-.dbf"))
-#define ANNOUNCED ".announced"
 /* How many of the latest incidents are remembered without their files. */
 #define REMEMBERED 1000
+
+static const char *store, *markers;
+static int lock;
 
 const char *store_default(void)
 {
 	return cli_path("DBF_STORE", "/var/lib/dbf");
 }
 
-bool store_owns(const char *name)
+long store_number(const char *path)
 {
-	return !fnmatch(PATTERN, name, 0);
+	return strtol(file_name(path), NULL, 10);
 }
 
-static void add_file(struct store *store, const char *name)
+static strings_t list(const char *dir, const char *pattern)
 {
-	struct store_file file = {
-		.path = xasprintf("%s/%s", store->dir, name),
-		.number = strtol(name, NULL, 10),
-	};
-	struct stat st;
+	strings_t paths = { 0 };
 
-	file.name = strrchr(file.path, '/') + 1;
-	file.size = stat(file.path, &st) ? 0 : st.st_size;
-	array_push(store->files, file);
+	if (file_list(&paths, dir, pattern))
+		exit(cli_fail_access(dir));
+	return paths;
 }
 
-static void take_file(struct store *store, const char *name)
+static void tidy(void)
 {
-	if (store_owns(name))
-		add_file(store, name);
-	else if (store->fd >= 0 && !fnmatch(PATTERN SAVING_DRAFT "*", name, 0))
-		unlinkat(store->fd, name, 0);
+	strings_t drafts = list(store, STORE_PATTERN SAVING_DRAFT "*");
+	strings_t announced = list(markers, STORE_PATTERN);
+
+	for (size_t i = 0; i < drafts.count; i++)
+		unlink(drafts.at[i]);
+	for (size_t i = 0; i + REMEMBERED < announced.count; i++)
+		if (faccessat(lock, file_name(announced.at[i]), F_OK, 0))
+			unlink(announced.at[i]);
 }
 
-static void take_marker(struct store *store, const char *name)
+void store_lock(const char *dir)
 {
-	if (store_owns(name))
-		array_push(store->announced, xstrdup(name));
-}
-
-static int scan(struct store *store, const char *dir,
-		void (*take)(struct store *store, const char *name),
-		struct dbf_error *err)
-{
-	struct dirent **items;
-	int count = scandir(dir, &items, NULL, alphasort);
-
-	if (count < 0)
-		return dbf_fail_access(err, errno, dir);
-	for (int i = 0; i < count; i++) {
-		take(store, items[i]->d_name);
-		free(items[i]);
-	}
-	free(items);
-	return 0;
-}
-
-int store_read(struct store *store, const char *dir, struct dbf_error *err)
-{
-	*store = (struct store){ .dir = dir, .fd = -1 };
-	return scan(store, dir, take_file, err);
-}
-
-static char *marker_path(const struct store *store, const char *name)
-{
-	return xasprintf("%s/" ANNOUNCED "/%s", store->dir, name);
-}
-
-static void forget_old_incidents(const struct store *store)
-{
-	for (size_t i = 0; i + REMEMBERED < store->announced.count; i++) {
-		char *path = marker_path(store, store->announced.at[i]);
-
-		if (faccessat(store->fd, store->announced.at[i], F_OK, 0))
-			unlink(path);
-		free(path);
-	}
-}
-
-int store_lock(struct store *store, const char *dir, struct dbf_error *err)
-{
-	char *markers;
-	int ret;
-
-	*store = (struct store){ .dir = dir, .fd = -1 };
-	if (mkdir(dir, 0700) && errno != EEXIST)
-		return dbf_fail_access(err, errno, dir);
-	store->fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (store->fd < 0)
-		return dbf_fail_access(err, errno, dir);
+	store = dir;
+	markers = xasprintf("%s/.announced", dir);
+	if ((mkdir(dir, 0700) && errno != EEXIST) ||
+	    (lock = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+		exit(cli_fail_access(dir));
 	/* NFS locks only what is open for writing, and no directory is. */
-	if (flock(store->fd, LOCK_EX) && errno != EBADF)
-		return dbf_fail_errno(err, errno, "cannot lock %s", dir);
-	if (mkdirat(store->fd, ANNOUNCED, 0700) && errno != EEXIST)
-		return dbf_fail_errno(err, errno, "cannot write %s", dir);
-	markers = marker_path(store, "");
-	ret = scan(store, dir, take_file, err) ||
-	      scan(store, markers, take_marker, err);
-	free(markers);
-	if (!ret)
-		forget_old_incidents(store);
-	return -ret;
+	if (flock(lock, LOCK_EX) && errno != EBADF)
+		exit(cli_fail_errno("cannot lock", dir));
+	if (mkdir(markers, 0700) && errno != EEXIST)
+		exit(cli_fail_errno("cannot write", dir));
+	tidy();
 }
 
-void store_close(struct store *store)
+void store_unlock(void)
 {
-	for (size_t i = 0; i < store->files.count; i++)
-		free(store->files.at[i].path);
-	for (size_t i = 0; i < store->announced.count; i++)
-		free(store->announced.at[i]);
-	free(store->files.at);
-	free(store->announced.at);
-	if (store->fd >= 0)
-		close(store->fd);
+	close(lock);
+}
+
+strings_t store_files(void)
+{
+	return list(store, STORE_PATTERN);
+}
+
+/* Of the files and the markers that match @pattern; 0 without any. */
+static long highest_number(const char *pattern)
+{
+	strings_t files = list(store, pattern), marked = list(markers, pattern);
+	long kept = files.count ? store_number(files.at[files.count - 1]) : 0;
+	long told = marked.count ? store_number(marked.at[marked.count - 1]) :
+				   0;
+
+	return kept > told ? kept : told;
 }
 
 /* Without the colons, which not every file system takes. */
-static void format_tail(char tail[TAIL_SIZE], int64_t key)
+static char *name_of(const char *number, int64_t key)
 {
 	char time[DBF_TIME_SIZE];
 
 	dbf_format_time(time, key);
-	snprintf(tail, TAIL_SIZE, "-%.13s%.2s%s.dbf", time, time + 14,
-		 time + 17);
+	return xasprintf("%s-%.13s%.2s%s.dbf", number, time, time + 14,
+			 time + 17);
 }
 
-/* Those of the files, and then of the markers; NULL past the last. */
-static const char *name_at(const struct store *store, size_t index)
+long store_find(int64_t key)
 {
-	if (index < store->files.count)
-		return store->files.at[index].name;
-	index -= store->files.count;
-	return index < store->announced.count ? store->announced.at[index] :
-						NULL;
+	return highest_number(name_of(STORE_NUMBER, key));
 }
 
-long store_find(const struct store *store, int64_t key)
+void store_add(struct dbf_source *source, int64_t key, long number)
 {
-	char tail[TAIL_SIZE];
-	const char *name;
-
-	format_tail(tail, key);
-	for (size_t i = 0; (name = name_at(store, i)); i++)
-		if (!strcmp(name + NUMBER_DIGITS, tail))
-			return strtol(name, NULL, 10);
-	return 0;
-}
-
-static long next_number(const struct store *store)
-{
-	const char *name;
-	long last = 0;
-
-	for (size_t i = 0; (name = name_at(store, i)); i++)
-		if (strtol(name, NULL, 10) > last)
-			last = strtol(name, NULL, 10);
-	return last + 1;
-}
-
-static int compare_files(const void *a, const void *b)
-{
-	return strcmp(((const struct store_file *)a)->name,
-		      ((const struct store_file *)b)->name);
-}
-
-int store_add(struct store *store, struct dbf_source *source, int64_t key,
-	      long number, struct dbf_error *err)
-{
-	long own = number ? number : next_number(store);
-	char tail[TAIL_SIZE], *path;
-	const char *name;
-	int ret;
+	long own = number ? number : highest_number(STORE_PATTERN) + 1;
+	char *path = name_of(xasprintf("%s/%06ld", store, own), key);
 
 	if (own > NUMBER_MAX)
-		return dbf_fail(err,
-				"%s: its numbers have run out (move it away)",
-				store->dir);
-	format_tail(tail, key);
-	path = xasprintf("%s/%0*ld%s", store->dir, NUMBER_DIGITS, own, tail);
-	name = strrchr(path, '/') + 1;
-	ret = saving_replace(source, NULL, path, err);
-	if (!ret) {
-		add_file(store, name);
-		qsort(store->files.at, store->files.count,
-		      sizeof(*store->files.at), compare_files);
-	}
-	if (!ret && number)
-		ret = store_set_announced(store, name, err);
-	free(path);
-	return ret;
+		cli_die("%s: its numbers have run out (move it away)", store);
+	saving_write(source, NULL, path);
+	if (number)
+		store_set_announced(path);
 }
 
-bool store_is_announced(const struct store *store, const char *name)
+bool store_is_announced(const char *path)
 {
-	for (size_t i = 0; i < store->announced.count; i++)
-		if (!strcmp(store->announced.at[i], name))
-			return true;
-	return false;
+	return !access(xasprintf("%s/%s", markers, file_name(path)), F_OK);
 }
 
-int store_set_announced(struct store *store, const char *name,
-			struct dbf_error *err)
+void store_set_announced(const char *path)
 {
-	char *path = marker_path(store, name);
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600), ret = 0;
+	char *marker = xasprintf("%s/%s", markers, file_name(path));
+	int fd = open(marker, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	/* A hook may be about to reset the machine. */
 	if (fd < 0 || (fsync(fd) && errno != EINVAL))
-		ret = dbf_fail_errno(err, errno, "cannot write %s", path);
-	else
-		array_push(store->announced, xstrdup(name));
-	if (fd >= 0)
-		close(fd);
-	free(path);
-	return ret;
-}
-
-int store_remove(struct store *store, size_t index, struct dbf_error *err)
-{
-	struct store_file *file = &store->files.at[index];
-
-	if (unlink(file->path) && errno != ENOENT)
-		return dbf_fail_errno(err, errno, "cannot remove %s",
-				      file->path);
-	free(file->path);
-	memmove(file, file + 1, (--store->files.count - index) * sizeof(*file));
-	return 0;
+		exit(cli_fail_errno("cannot write", marker));
+	close(fd);
 }

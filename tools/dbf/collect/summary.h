@@ -9,26 +9,22 @@ struct summary {
 	int64_t time;
 	/* A time that tells it from all others, whichever source it is read from. */
 	int64_t key;
-	char *cause;
+	const char *cause;
 	char *logs; /* their names, each with a newline behind it */
 	bool has_messages; /* of the kernel */
 };
 
 /* Of an incident that the kernel has on record. */
-void summary_of_incident(struct summary *summary,
-			 const struct dbf_incident_info *incident);
+struct summary summary_of_incident(const struct dbf_incident_info *incident);
 
 /* As summary_attach() has left it in @source; or else of how that ended. */
-void summary_of_source(struct summary *summary, struct dbf_source *source);
+struct summary summary_of_source(struct dbf_source *source);
 
 /* The same of a file, without a word about damage. Fills @summary in any case. */
 int summary_of_file(struct summary *summary, const char *path,
 		    struct dbf_error *err);
 
 /* Have it saved with @source. */
-int summary_attach(const struct summary *summary, struct dbf_source *source,
-		   struct dbf_error *err);
-
-void summary_free(struct summary *summary);
+void summary_attach(const struct summary *summary, struct dbf_source *source);
 
 #endif /* DBF_COLLECT_SUMMARY_H */

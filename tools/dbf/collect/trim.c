@@ -2,11 +2,20 @@
 /* Keeping the store within its limits. */
 #include "dbf/collect/steps.h"
 
-#include <string.h>
+#include <unistd.h>
 
 #include "dbf/collect/summary.h"
 
 #define SEPARATORS " =#,;()[]"
+
+struct file {
+	const char *path, *pattern;
+	int64_t size;
+};
+
+/* The store's, by number. */
+static struct file *files;
+static size_t count;
 
 /* Sectors, tags and pids differ between repeats. "nvme0" and "2-1:" count. */
 static bool is_number(const char *word, size_t size)
@@ -24,54 +33,46 @@ static bool is_number(const char *word, size_t size)
 /* What all repeats of the file's cause have in common. */
 static char *pattern_of(const char *path)
 {
+	char *pattern = xstrdup("");
 	struct summary summary;
-	char *pattern, *to;
 
 	summary_of_file(&summary, path, NULL);
-	pattern = to = xcalloc(strlen(summary.cause) + 1, 1);
 	for (const char *word = summary.cause; *word;) {
 		size_t size = strcspn(word, SEPARATORS);
 
 		if (size && !is_number(word, size))
-			to = (char *)memcpy(to, word, size) + size;
+			xappend(&pattern, "%.*s", (int)size, word);
 		word += size ? size : 1;
 	}
-	summary_free(&summary);
 	return pattern;
 }
 
 /* A newest file that is too large by itself is not made room for. */
-static int64_t excess_bytes(const struct store *store,
-			    const struct trim_limits *limits)
+static int64_t excess_bytes(void)
 {
-	int64_t excess = -(int64_t)limits->bytes;
+	int64_t excess = -collection.max_bytes;
 
-	for (size_t i = 0; i < store->files.count; i++)
-		if (i + 1 < store->files.count ||
-		    store->files.at[i].size <= (int64_t)limits->bytes)
-			excess += store->files.at[i].size;
+	for (size_t i = 0; i < count; i++)
+		if (i + 1 < count || files[i].size <= collection.max_bytes)
+			excess += files[i].size;
 	return excess;
 }
 
-static bool fits(const struct store *store, const struct trim_limits *limits)
+static size_t choose_victim(void)
 {
-	return store->files.count <= limits->files &&
-	       excess_bytes(store, limits) <= 0;
-}
+	size_t most = 1, first = 0, second = 0;
 
-static size_t choose_victim(const struct store *store, char *const *patterns,
-			    const struct trim_limits *limits)
-{
-	const struct store_file *files = store->files.at;
-	size_t count = store->files.count, most = 1, first = 0, second = 0;
-
+	for (size_t i = 0; i < count; i++)
+		if (!files[i].pattern)
+			files[i].pattern = pattern_of(files[i].path);
 	for (size_t i = 0; i < count; i++) {
 		size_t repeats = 0, next = 0;
 
-		if (i + 1 < count && files[i].size > (int64_t)limits->bytes)
+		if (i + 1 < count && files[i].size > collection.max_bytes)
 			return i;
 		for (size_t j = i; j < count; j++)
-			if (!strcmp(patterns[i], patterns[j]) && ++repeats == 2)
+			if (!strcmp(files[i].pattern, files[j].pattern) &&
+			    ++repeats == 2)
 				next = j;
 		if (repeats > most) {
 			most = repeats;
@@ -84,35 +85,29 @@ static size_t choose_victim(const struct store *store, char *const *patterns,
 		return second;
 	/* The later of two goes if it could stay only at another's expense. */
 	if (most == 2 && files[second].size > files[first].size &&
-	    excess_bytes(store, limits) > files[first].size)
+	    excess_bytes() > files[first].size)
 		return second;
 	return first;
 }
 
-int trim_store(struct store *store, const struct trim_limits *limits,
-	       struct dbf_error *err)
+int trim_store(void)
 {
-	size_t count = store->files.count;
-	char **patterns;
-	int ret = 0;
+	strings_t paths;
 
-	if (fits(store, limits))
-		return 0;
-	patterns = xcalloc(count, sizeof(*patterns));
-	for (size_t i = 0; i < count; i++)
-		patterns[i] = pattern_of(store->files.at[i].path);
-	while (!ret && !fits(store, limits)) {
-		size_t victim = choose_victim(store, patterns, limits);
-		char *pattern = patterns[victim];
+	store_lock(collection.store);
+	paths = store_files();
+	for (size_t i = 0; i < paths.count; i++)
+		*APPEND(files, count) =
+			(struct file){ paths.at[i],
+				       .size = file_size(paths.at[i]) };
+	while ((int64_t)count > collection.max_files || excess_bytes() > 0) {
+		size_t victim = choose_victim();
 
-		/* Behind the others, to be freed with them. */
-		memmove(patterns + victim, patterns + victim + 1,
-			(count - 1 - victim) * sizeof(*patterns));
-		patterns[count - 1] = pattern;
-		ret = store_remove(store, victim, err);
+		if (unlink(files[victim].path) && errno != ENOENT)
+			return cli_fail_errno("cannot remove",
+					      files[victim].path);
+		memmove(files + victim, files + victim + 1,
+			(--count - victim) * sizeof(*files));
 	}
-	while (count--)
-		free(patterns[count]);
-	free(patterns);
-	return ret;
+	return 0;
 }

@@ -1,107 +1,78 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The fields of the JSON format as columns. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "dbf/output/output.h"
-#include "lib/model/render.h"
-#include "lib/model/source.h"
-#include "cli/escape.h"
 
-static void csv_begin(struct output *output)
+static void csv_begin(void)
 {
-	fprintf(output->out,
-		"log,area,time,level,exception,cpu,caller,symbol,text,data%s\n",
-		output->verbose ? ",context,pid" : "");
+	printf("log,area,time,level,exception,cpu,caller,symbol,text,data%s\n",
+	       output.verbose ? ",context,pid" : "");
 }
 
-static void print_cell(struct output *output, const char *text, size_t size)
+static void print_cell(const char *text, size_t size)
 {
 	char *cell = NULL;
+	size_t cell_size;
 	FILE *memory;
 
-	if (!output->terminal) {
-		dbf_csv_cell(output->out, text, size);
+	if (!output.terminal) {
+		dbf_csv_cell(stdout, text, size);
 		return;
 	}
-	memory = cli_memory_stream(&cell);
+	memory = xchecked(open_memstream(&cell, &cell_size));
 	dbf_csv_cell(memory, text, size);
-	cli_memory_close(memory);
-	output_lines(output, cell, strlen(cell), "");
+	fclose(memory);
+	output_lines(xchecked(cell), cell_size, "");
 	free(cell);
 }
 
-static void print_header(struct output *output, const struct dbf_record *record)
+static void print_number(bool is_known, unsigned int number)
 {
-	char time[OUTPUT_TIME_SIZE];
-
-	output_time(output, record, time);
-	if (record->log->kernel) {
-		fprintf(output->out, ",,%s,", time);
-		if (record->level != DBF_NO_LEVEL)
-			fprintf(output->out, "%u", record->level);
-		fputs(",,", output->out);
-		if (record->cpu != DBF_NO_CPU)
-			fprintf(output->out, "%u", record->cpu);
-		fputs(",,", output->out);
-		return;
-	}
-	/* Without 0x, a spreadsheet would round the address as a number. */
-	fprintf(output->out, ",%u,%s,%u,%s,%u,0x%0*" PRIx64 ",", record->area,
-		time, record->level, record->exception ? "true" : "false",
-		record->cpu, dbf_caller_digits(record->log), record->caller);
-	if (record->symbol)
-		print_cell(output, record->symbol, strlen(record->symbol));
+	printf(is_known ? ",%u" : ",", number);
 }
 
-static void print_context(FILE *out, const struct dbf_record *record)
+/* A kernel message has fewer columns, and an incident only a time and a text. */
+static void csv_record(const struct dbf_record *record)
 {
-	fprintf(out, ",%s,",
-		record->context ? dbf_context_name(record->context) : "");
-	if (record->log->has_pid)
-		fprintf(out, "%u", record->pid);
-}
+	const struct dbf_log *log = record->log;
+	bool is_data = record->kind == DBF_RECORD_DATA;
+	bool is_entry = is_data || record->kind == DBF_RECORD_TEXT;
+	bool of_driver = is_entry && !log->kernel;
+	char time[OUTPUT_TIME_SIZE] = "";
 
-static void csv_record(struct output *output, const struct dbf_record *record)
-{
 	if (record->kind == DBF_RECORD_GAP) {
-		output_warn(output, record);
+		output_warn(record);
 		return;
 	}
-	print_cell(output, record->log->name, strlen(record->log->name));
-	if (record->kind == DBF_RECORD_LINE)
-		fputs(",,,,,,,", output->out);
-	else
-		print_header(output, record);
-	putc(',', output->out);
-	output->buf.size = 0;
-	if (record->kind == DBF_RECORD_DATA)
-		dbf_add_hex(&output->buf, record->data, record->size);
-	else
-		print_cell(output, record->data, record->size);
-	if (record->text)
-		print_cell(output, record->text, strlen(record->text));
-	fprintf(output->out, ",%s", output->buf.size ? output->buf.data : "");
-	if (output->verbose)
-		print_context(output->out, record);
-	putc('\n', output->out);
+	if (!record->incident)
+		print_cell(log->name, strlen(log->name));
+	print_number(of_driver, record->area);
+	if (record->kind != DBF_RECORD_LINE)
+		output_time(record, time);
+	printf(",%s", time);
+	print_number(is_entry && record->level != DBF_NO_LEVEL, record->level);
+	printf(of_driver ? ",%s" : ",", record->exception ? "true" : "false");
+	print_number(of_driver || (is_entry && record->cpu != DBF_NO_CPU),
+		     record->cpu);
+	/* Without 0x, a spreadsheet would round the address as a number. */
+	printf(of_driver ? ",0x%0*" PRIx64 "," : ",,", dbf_caller_digits(log),
+	       record->caller);
+	if (of_driver && record->symbol)
+		print_cell(record->symbol, strlen(record->symbol));
+	putchar(',');
+	if (!is_data || record->text) {
+		const struct dbf_buf *words = output_words(record);
+
+		print_cell(words->data, words->size);
+	}
+	printf(",%s", is_data ? output_hex(record) : "");
+	if (output.verbose) {
+		printf(is_entry && record->context ? ",%s" : ",",
+		       dbf_context_name(record->context));
+		print_number(is_entry && log->has_pid, record->pid);
+	}
+	putchar('\n');
 }
 
-/* A row without a log. */
-static void csv_incident(struct output *output, const struct dbf_record *record)
-{
-	char time[OUTPUT_TIME_SIZE];
-	const char *words = output_words(output, record);
-
-	output_time(output, record, time);
-	fprintf(output->out, ",,%s,,,,,,", time);
-	print_cell(output, words, strlen(words));
-	fputs(output->verbose ? ",,,\n" : ",\n", output->out);
-}
-
-const struct format csv_format = {
-	.name = "csv",
-	.begin = csv_begin,
-	.record = csv_record,
-	.incident = csv_incident,
-};
+const struct format csv_format = { .begin = csv_begin, .record = csv_record };

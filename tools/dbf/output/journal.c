@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Into the journal, as native fields. It never gets an address. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <syslog.h>
 
 #include "dbf/journal.h"
 #include "dbf/output/output.h"
-#include "lib/model/render.h"
-#include "lib/model/source.h"
 
 #define FIELD_PREFIX "DBF_FIELD_"
 
@@ -16,7 +15,8 @@ static int priority_of(const struct dbf_record *record)
 	static const int by_level[] = { LOG_WARNING, LOG_WARNING, LOG_NOTICE,
 					LOG_INFO };
 
-	if (record->kind == DBF_RECORD_GAP || record->exception)
+	if (record->kind == DBF_RECORD_GAP || record->incident ||
+	    record->exception)
 		return LOG_WARNING;
 	if (record->log->kernel && record->level <= LOG_DEBUG)
 		return (int)record->level;
@@ -26,51 +26,34 @@ static int priority_of(const struct dbf_record *record)
 						      LOG_DEBUG;
 }
 
-static void add_time(struct journal_entry *entry, int64_t time)
-{
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, time);
-	if (time)
-		journal_add(entry, "DBF_TIME=%s", text);
-}
-
-static void add_header(struct journal_entry *entry,
-		       const struct dbf_record *record)
+static void add_header(const struct dbf_record *record)
 {
 	if (record->log->kernel) {
-		journal_add(entry, "DBF_KERNEL=true");
+		fputs("true", journal_field("DBF_KERNEL"));
 	} else {
-		journal_add(entry, "DBF_AREA=%u", record->area);
-		journal_add(entry, "DBF_EXCEPTION=%s",
-			    record->exception ? "true" : "false");
+		fprintf(journal_field("DBF_AREA"), "%u", record->area);
+		fputs(record->exception ? "true" : "false",
+		      journal_field("DBF_EXCEPTION"));
 	}
 	if (record->level != DBF_NO_LEVEL)
-		journal_add(entry, "DBF_LEVEL=%u", record->level);
+		fprintf(journal_field("DBF_LEVEL"), "%u", record->level);
 	if (record->cpu != DBF_NO_CPU)
-		journal_add(entry, "DBF_CPU=%u", record->cpu);
+		fprintf(journal_field("DBF_CPU"), "%u", record->cpu);
 	if (record->context)
-		journal_add(entry, "DBF_CONTEXT=%s",
-			    dbf_context_name(record->context));
+		fputs(dbf_context_name(record->context),
+		      journal_field("DBF_CONTEXT"));
 	if (record->log->has_pid)
-		journal_add(entry, "DBF_PID=%u", record->pid);
+		fprintf(journal_field("DBF_PID"), "%u", record->pid);
 	/* The kernel names a place outside its symbols by its address. */
 	if (record->symbol && strncmp(record->symbol, "0x", 2) != 0)
-		journal_add(entry, "DBF_CALLER=%s", record->symbol);
+		fputs(record->symbol, journal_field("DBF_CALLER"));
 	if (record->cut)
-		journal_add(entry, "DBF_CUT=true");
+		fputs("true", journal_field("DBF_CUT"));
 }
 
-static void add_fields(struct journal_entry *entry,
-		       const struct dbf_value *const *fields)
+static void add_fields(const struct dbf_value *const *fields)
 {
-	char *json = NULL;
-	FILE *memory = cli_memory_stream(&json);
-
-	output_json_fields(memory, fields);
-	cli_memory_close(memory);
-	journal_add(entry, "DBF_FIELDS=%s", json);
-	free(json);
+	output_json_fields(journal_field("DBF_FIELDS"), fields);
 	for (; *fields; fields++) {
 		char name[JOURNAL_NAME_MAX + 1];
 
@@ -78,98 +61,69 @@ static void add_fields(struct journal_entry *entry,
 			 (*fields)->name);
 		for (unsigned char *at = (unsigned char *)name; *at; at++)
 			*at = isalnum(*at) ? (unsigned char)toupper(*at) : '_';
-		journal_add(entry, "%s=%s", name, (*fields)->text);
+		fputs((*fields)->text, journal_field(name));
 	}
 }
 
-static void add_content(struct output *output, struct journal_entry *entry,
-			const struct dbf_record *record)
+static void add_entry(const struct dbf_record *record)
 {
-	if (record->kind != DBF_RECORD_DATA) {
-		journal_add_bytes(entry, "DBF_TEXT", record->data,
-				  record->size);
-		return;
-	}
-	output->buf.size = 0;
-	dbf_add_hex(&output->buf, record->data, record->size);
-	journal_add_bytes(entry, "DBF_DATA", output->buf.data,
-			  output->buf.size);
+	if (record->kind != DBF_RECORD_LINE)
+		add_header(record);
+	if (record->kind == DBF_RECORD_DATA)
+		fputs(output_hex(record), journal_field("DBF_DATA"));
+	else
+		fwrite(record->data, 1, record->size,
+		       journal_field("DBF_TEXT"));
 	if (record->fields)
-		add_fields(entry, record->fields);
+		add_fields(record->fields);
 	else if (record->text)
-		journal_add(entry, "DBF_TEXT=%s", record->text);
+		fputs(record->text, journal_field("DBF_TEXT"));
 }
 
-static void send(struct output *output, struct journal_entry *entry,
-		 int priority, const char *log, const char *text, size_t size)
+static void add_gap(const struct dbf_record *gap)
 {
-	struct dbf_buf message = { 0 };
-
-	dbf_buf_printf(&message, log ? "%s: " : "", log);
-	dbf_buf_add(&message, text, size);
-	output->buf.failed |= message.failed;
-	if (journal_send(entry, priority, message.data, message.size,
-			 &output->error))
-		output->failed = true;
-	dbf_buf_free(&message);
+	if (gap->area != DBF_NO_AREA)
+		fprintf(journal_field("DBF_AREA"), "%u", gap->area);
+	fprintf(journal_field("DBF_LOST"),
+		gap->lost < 0 ? "unknown" : "%" PRId64, gap->lost);
 }
 
-static void journal_record(struct output *output,
-			   const struct dbf_record *record)
+static void add_incident(const struct dbf_incident_info *incident)
 {
-	struct journal_entry entry = { 0 };
-
-	journal_add(&entry, "DBF_LOG=%s", record->log->name);
-	add_time(&entry, record->time);
-	if (record->kind == DBF_RECORD_GAP) {
-		if (record->area != DBF_NO_AREA)
-			journal_add(&entry, "DBF_AREA=%u", record->area);
-		journal_add(&entry,
-			    record->lost < 0 ? "DBF_LOST=unknown" :
-					       "DBF_LOST=%lld",
-			    (long long)record->lost);
-	} else {
-		if (record->kind != DBF_RECORD_LINE)
-			add_header(&entry, record);
-		add_content(output, &entry, record);
-	}
-	output_words(output, record);
-	send(output, &entry, priority_of(record), record->log->name,
-	     output->buf.data, output->buf.size);
+	fprintf(journal_field("DBF_NUMBER"), "%" PRIu64, incident->number);
+	output_json_names(journal_field("DBF_LOGS"), incident->logs);
+	fputs(incident->kind, journal_field("DBF_KIND"));
+	fputs(incident->words, journal_field("DBF_CAUSE"));
 }
 
-static void journal_incident(struct output *output,
-			     const struct dbf_record *record)
+static void journal_record(const struct dbf_record *record)
 {
-	struct journal_entry entry = { 0 };
-	char *logs = NULL;
-	FILE *memory = cli_memory_stream(&logs);
+	const char *log = record->incident ? NULL : record->log->name;
+	const struct dbf_buf *words;
+	char time[DBF_TIME_SIZE];
 
-	add_time(&entry, record->time);
-	journal_add(&entry, "DBF_NUMBER=%llu",
-		    (unsigned long long)record->incident->number);
-	output_json_names(memory, record->incident->logs);
-	cli_memory_close(memory);
-	journal_add(&entry, "DBF_LOGS=%s", logs);
-	free(logs);
-	journal_add(&entry, "DBF_KIND=%s", record->incident->kind);
-	journal_add(&entry, "DBF_CAUSE=%s", record->incident->words);
-	output_words(output, record);
-	send(output, &entry, LOG_WARNING, NULL, output->buf.data,
-	     output->buf.size);
+	if (log)
+		fputs(log, journal_field("DBF_LOG"));
+	dbf_format_time(time, record->time);
+	if (record->time)
+		fputs(time, journal_field("DBF_TIME"));
+	if (record->incident)
+		add_incident(record->incident);
+	else if (record->kind == DBF_RECORD_GAP)
+		add_gap(record);
+	else
+		add_entry(record);
+	words = output_words(record);
+	journal_send(priority_of(record), log, words->data, words->size);
 }
 
-static void journal_remark(struct output *output, const char *text)
+static void journal_remark(const char *text)
 {
-	struct journal_entry entry = { 0 };
-
-	send(output, &entry, LOG_WARNING, NULL, text, strlen(text));
+	journal_send(LOG_WARNING, NULL, text, strlen(text));
 }
 
 const struct format journal_format = {
-	.name = "journal",
 	.record = journal_record,
-	.incident = journal_incident,
 	.remark = journal_remark,
 	.keeps_gaps = true,
 };

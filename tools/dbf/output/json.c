@@ -3,34 +3,6 @@
 #include <inttypes.h>
 
 #include "dbf/output/output.h"
-#include "lib/model/render.h"
-#include "lib/model/source.h"
-#include "cli/escape.h"
-
-static void print_gap(FILE *out, const struct dbf_record *gap)
-{
-	if (gap->area == DBF_NO_AREA)
-		fputs(",\"area\":null", out);
-	else
-		fprintf(out, ",\"area\":%u", gap->area);
-	if (gap->lost < 0)
-		fputs(",\"lost\":null", out);
-	else
-		fprintf(out, ",\"lost\":%" PRId64, gap->lost);
-}
-
-static void print_times(const struct output *output,
-			const struct dbf_record *record)
-{
-	char time[OUTPUT_TIME_SIZE];
-
-	output_wall_time(output, record->time, time);
-	fprintf(output->out, ",\"time\":\"%s\"", time);
-	if (output->boot_clock) {
-		output_time(output, record, time);
-		fprintf(output->out, ",\"uptime\":%s", time);
-	}
-}
 
 void output_json_fields(FILE *out, const struct dbf_value *const *fields)
 {
@@ -51,39 +23,6 @@ void output_json_fields(FILE *out, const struct dbf_value *const *fields)
 	putc('}', out);
 }
 
-static void print_header(const struct output *output,
-			 const struct dbf_record *record)
-{
-	FILE *out = output->out;
-
-	if (!record->log->kernel)
-		fprintf(out, ",\"area\":%u", record->area);
-	print_times(output, record);
-	if (record->level != DBF_NO_LEVEL)
-		fprintf(out, ",\"level\":%u", record->level);
-	if (!record->log->kernel)
-		fputs(record->exception ? ",\"exception\":true" :
-					  ",\"exception\":false",
-		      out);
-	if (record->cpu != DBF_NO_CPU)
-		fprintf(out, ",\"cpu\":%u", record->cpu);
-	if (record->context)
-		fprintf(out, ",\"context\":\"%s\"",
-			dbf_context_name(record->context));
-	if (record->log->has_pid)
-		fprintf(out, ",\"pid\":%u", record->pid);
-	if (record->log->kernel)
-		return;
-	fprintf(out, ",\"caller\":\"%0*" PRIx64 "\"",
-		dbf_caller_digits(record->log), record->caller);
-	if (record->symbol) {
-		fputs(",\"symbol\":", out);
-		dbf_json_string(out, record->symbol, strlen(record->symbol));
-	}
-	if (record->cut)
-		fputs(",\"cut\":true", out);
-}
-
 void output_json_names(FILE *out, const char *const *names)
 {
 	putc('[', out);
@@ -94,67 +33,93 @@ void output_json_names(FILE *out, const char *const *names)
 	putc(']', out);
 }
 
-static void print_incident(const struct output *output,
-			   const struct dbf_record *record)
+static void print_times(const struct dbf_record *record)
 {
-	const struct dbf_incident_info *incident = record->incident;
-	FILE *out = output->out;
+	char time[OUTPUT_TIME_SIZE];
 
-	fprintf(out, "{\"incident\":%" PRIu64, incident->number);
-	print_times(output, record);
-	fputs(",\"kind\":", out);
-	dbf_json_string(out, incident->kind, strlen(incident->kind));
-	fputs(",\"cause\":", out);
-	dbf_json_string(out, record->data, record->size);
-	fputs(",\"logs\":", out);
-	output_json_names(out, incident->logs);
-	putc('}', out);
+	output_wall_time(record->time, time);
+	printf(",\"time\":\"%s\"", time);
+	if (output.boot_clock) {
+		output_time(record, time);
+		printf(",\"uptime\":%s", time);
+	}
 }
 
-void output_json_object(struct output *output, const struct dbf_record *record)
+static void print_header(const struct dbf_record *record)
 {
-	FILE *out = output->out;
+	if (!record->log->kernel)
+		cli_json_number("area", record->area);
+	print_times(record);
+	if (record->level != DBF_NO_LEVEL)
+		cli_json_number("level", record->level);
+	if (!record->log->kernel)
+		cli_json_flag("exception", record->exception);
+	if (record->cpu != DBF_NO_CPU)
+		cli_json_number("cpu", record->cpu);
+	if (record->context)
+		cli_json_string("context", dbf_context_name(record->context));
+	if (record->log->has_pid)
+		cli_json_number("pid", record->pid);
+	if (record->log->kernel)
+		return;
+	printf(",\"caller\":\"%0*" PRIx64 "\"", dbf_caller_digits(record->log),
+	       record->caller);
+	if (record->symbol)
+		cli_json_string("symbol", record->symbol);
+	if (record->cut)
+		cli_json_flag("cut", true);
+}
 
-	if (record->kind == DBF_RECORD_INCIDENT) {
-		print_incident(output, record);
+static void print_incident(const struct dbf_record *record)
+{
+	printf("{\"incident\":%" PRIu64, record->incident->number);
+	print_times(record);
+	cli_json_string("kind", record->incident->kind);
+	cli_json_string("cause", record->data);
+	fputs(",\"logs\":", stdout);
+	output_json_names(stdout, record->incident->logs);
+	putchar('}');
+}
+
+void output_json_object(const struct dbf_record *record)
+{
+	if (record->incident) {
+		print_incident(record);
 		return;
 	}
-	fputs("{\"log\":", out);
-	dbf_json_string(out, record->log->name, strlen(record->log->name));
+	fputs("{\"log\":", stdout);
+	cli_json_string(NULL, record->log->name);
 	if (record->log->kernel)
-		fputs(",\"kernel\":true", out);
-	if (record->kind == DBF_RECORD_GAP)
-		print_gap(out, record);
-	else if (record->kind != DBF_RECORD_LINE)
-		print_header(output, record);
+		cli_json_flag("kernel", true);
+	if (record->kind == DBF_RECORD_GAP) {
+		bool has_area = record->area != DBF_NO_AREA;
+
+		cli_json_number("area",
+				has_area ? (int)record->area : DBF_UNKNOWN);
+		cli_json_number("lost",
+				record->lost < 0 ? DBF_UNKNOWN : record->lost);
+	} else if (record->kind != DBF_RECORD_LINE) {
+		print_header(record);
+	}
 	if (record->kind == DBF_RECORD_DATA) {
-		output->buf.size = 0;
-		dbf_add_hex(&output->buf, record->data, record->size);
-		fprintf(out, ",\"data\":\"%s\"",
-			output->buf.failed ? "" : output->buf.data);
+		printf(",\"data\":\"%s\"", output_hex(record));
 	} else if (record->kind != DBF_RECORD_GAP) {
-		fputs(",\"text\":", out);
-		dbf_json_string(out, record->data, record->size);
+		fputs(",\"text\":", stdout);
+		dbf_json_string(stdout, record->data, record->size);
 	}
 	if (record->fields) {
-		fputs(",\"fields\":", out);
-		output_json_fields(out, record->fields);
+		fputs(",\"fields\":", stdout);
+		output_json_fields(stdout, record->fields);
 	} else if (record->text) {
-		fputs(",\"text\":", out);
-		dbf_json_string(out, record->text, strlen(record->text));
+		cli_json_string("text", record->text);
 	}
-	putc('}', out);
+	putchar('}');
 }
 
-static void json_record(struct output *output, const struct dbf_record *record)
+static void json_record(const struct dbf_record *record)
 {
-	output_json_object(output, record);
-	putc('\n', output->out);
+	output_json_object(record);
+	putchar('\n');
 }
 
-const struct format json_format = {
-	.name = "json",
-	.record = json_record,
-	.incident = json_record,
-	.keeps_gaps = true,
-};
+const struct format json_format = { .record = json_record, .keeps_gaps = true };

@@ -4,8 +4,6 @@
 #include <syslog.h>
 
 #include "dbf/output/output.h"
-#include "lib/model/render.h"
-#include "lib/model/source.h"
 
 #define GREEN "32"
 #define YELLOW "33"
@@ -14,87 +12,72 @@
 #define BOLD_RED "1;31"
 #define PLAIN ""
 
-static void colour(const struct output *output, const char *code)
+static void colour(const char *code)
 {
-	if (output->colour)
-		fprintf(output->out, "\033[%sm", code);
+	if (output.colour)
+		printf("\033[%sm", code);
 }
 
-static void print_time(const struct output *output,
-		       const struct dbf_record *record)
+static void print_time(const struct dbf_record *record)
 {
 	char text[OUTPUT_TIME_SIZE];
 	int size;
 
 	/* A gap in an area without entries has none. */
 	if (!record->time && record->kind == DBF_RECORD_GAP) {
-		fprintf(output->out, "%*s",
-			output->boot_clock  ? 15 :
-			output->local_clock ? 33 :
-					      28,
-			"");
+		printf("%*s",
+		       output.boot_clock  ? 15 :
+		       output.local_clock ? 33 :
+					    28,
+		       "");
 		return;
 	}
-	output_time(output, record, text);
+	output_time(record, text);
 	/* Up to the microseconds. */
 	size = (int)strcspn(text, ".") + 7;
-	colour(output, GREEN);
-	if (output->boot_clock)
-		fprintf(output->out, "[%12.*s] ", size, text);
+	colour(GREEN);
+	if (output.boot_clock)
+		printf("[%12.*s] ", size, text);
 	else
-		fprintf(output->out, "%.*s%s ", size, text, text + size + 3);
+		printf("%.*s%s ", size, text, text + size + 3);
 }
 
-static void print_name(struct output *output, const struct dbf_log *log)
+static void print_name(const struct dbf_log *log)
 {
 	int size = (int)strlen(log->name);
 
 	/* A follower meets new logs. */
-	if (size > output->name_width && size < DBF_NAME_LEN)
-		output->name_width = size;
-	colour(output, CYAN);
-	output_lines(output, log->name, (size_t)size, "");
-	colour(output, PLAIN);
-	fprintf(output->out, "%*s",
-		size < output->name_width ? output->name_width - size + 1 : 1,
-		"");
+	if (size > output.name_width && size < DBF_NAME_LEN)
+		output.name_width = size;
+	colour(CYAN);
+	output_lines(log->name, (size_t)size, "");
+	colour(PLAIN);
+	printf("%*s",
+	       size < output.name_width ? output.name_width - size + 1 : 1, "");
 }
 
-static void print_context(const struct output *output,
-			  const struct dbf_record *record)
+static void print_origin(const struct dbf_record *record)
 {
-	const char *context = dbf_context_name(record->context);
-
-	if (!output->verbose)
-		return;
-	if (context)
-		fprintf(output->out, "%-7s ", context);
-	if (record->log->has_pid)
-		fprintf(output->out, "pid%u ", record->pid);
-}
-
-static void print_origin(const struct output *output,
-			 const struct dbf_record *record)
-{
-	colour(output, DIM);
+	colour(DIM);
 	if (record->level == DBF_NO_LEVEL)
-		fputs("   ", output->out);
+		fputs("   ", stdout);
 	else
-		fprintf(output->out, "%u%c ", record->level,
-			record->exception ? '*' : ' ');
+		printf("%u%c ", record->level, record->exception ? '*' : ' ');
 	if (record->cpu != DBF_NO_CPU)
-		fprintf(output->out, "cpu%u ", record->cpu);
-	print_context(output, record);
+		printf("cpu%u ", record->cpu);
+	if (output.verbose && record->context)
+		printf("%-7s ", dbf_context_name(record->context));
+	if (output.verbose && record->log->has_pid)
+		printf("pid%u ", record->pid);
 	if (record->log->kernel)
-		fputs("printk", output->out);
+		fputs("printk", stdout);
 	else if (record->symbol)
-		output_lines(output, record->symbol, strlen(record->symbol),
-			     "");
+		output_lines(record->symbol, strlen(record->symbol), "");
 	else
-		fprintf(output->out, "%0*" PRIx64,
-			dbf_caller_digits(record->log), record->caller);
-	fputs(": ", output->out);
-	colour(output, PLAIN);
+		printf("%0*" PRIx64, dbf_caller_digits(record->log),
+		       record->caller);
+	fputs(": ", stdout);
+	colour(PLAIN);
 }
 
 static const char *colour_of(const struct dbf_record *record)
@@ -115,93 +98,73 @@ static bool is_entry(const struct dbf_record *record)
 	       record->kind == DBF_RECORD_DATA;
 }
 
-static void print_words(struct output *output, const struct dbf_record *record)
+static void print_words(const struct dbf_record *record)
 {
 	bool is_mark = !is_entry(record) && record->kind != DBF_RECORD_LINE;
-	const char *words = output_words(output, record);
+	const struct dbf_buf *words = output_words(record);
 
 	if (colour_of(record))
-		colour(output, colour_of(record));
+		colour(colour_of(record));
 	if (is_mark)
-		fputs("-- ", output->out);
-	output_lines(output, words, output->buf.failed ? 0 : output->buf.size,
-		     is_entry(record) ? "    " : "");
+		fputs("-- ", stdout);
+	output_lines(words->data, words->size, is_entry(record) ? "    " : "");
 	if (is_mark)
-		fputs(" --", output->out);
+		fputs(" --", stdout);
 	else if (record->cut && record->kind == DBF_RECORD_DATA &&
 		 !record->text)
-		fputs(" [cut]", output->out);
-	colour(output, PLAIN);
-	putc('\n', output->out);
+		fputs(" [cut]", stdout);
+	colour(PLAIN);
+	putchar('\n');
 }
 
-static void text_record(struct output *output, const struct dbf_record *record)
+static void text_remark(const char *text)
 {
-	if (record->after_skip)
-		fputs("--\n", output->out);
-	if (record->kind != DBF_RECORD_LINE)
-		print_time(output, record);
-	if (record->kind != DBF_RECORD_INCIDENT)
-		print_name(output, record->log);
-	if (is_entry(record))
-		print_origin(output, record);
-	print_words(output, record);
-}
-
-static void text_remark(struct output *output, const char *text)
-{
-	colour(output, YELLOW);
-	fputs("-- ", output->out);
-	output_lines(output, text, strlen(text), "");
-	fputs(" --", output->out);
-	colour(output, PLAIN);
-	putc('\n', output->out);
+	colour(YELLOW);
+	fputs("-- ", stdout);
+	output_lines(text, strlen(text), "");
+	fputs(" --", stdout);
+	colour(PLAIN);
+	putchar('\n');
 }
 
 /* The date has a line of its own, whenever it changes. */
-static void print_time_of_day(struct output *output,
-			      const struct dbf_record *record)
+static void print_time_of_day(const struct dbf_record *record)
 {
-	char time[OUTPUT_TIME_SIZE], day[sizeof(output->day)];
+	static char named[32];
+	char time[OUTPUT_TIME_SIZE], day[sizeof(named)];
 
 	if (!record->time) {
-		fprintf(output->out, "%16s", "");
+		printf("%16s", "");
 		return;
 	}
-	output_wall_time(output, record->time, time);
+	output_wall_time(record->time, time);
 	snprintf(day, sizeof(day), "%.10s %s", time,
-		 output->local_clock ? time + 29 : "UTC");
-	if (strcmp(day, output->day) != 0)
-		text_remark(output, memcpy(output->day, day, sizeof(day)));
-	colour(output, GREEN);
-	fprintf(output->out, "%.15s ", time + 11);
+		 output.local_clock ? time + 29 : "UTC");
+	if (strcmp(day, named) != 0)
+		text_remark(memcpy(named, day, sizeof(day)));
+	colour(GREEN);
+	printf("%.15s ", time + 11);
 }
 
-static void short_record(struct output *output, const struct dbf_record *record)
+static void text_record(const struct dbf_record *record)
 {
 	if (record->after_skip)
-		fputs("--\n", output->out);
-	if (record->kind != DBF_RECORD_LINE && output->boot_clock)
-		print_time(output, record);
+		fputs("--\n", stdout);
+	if (record->kind != DBF_RECORD_LINE && output.brief &&
+	    !output.boot_clock)
+		print_time_of_day(record);
 	else if (record->kind != DBF_RECORD_LINE)
-		print_time_of_day(output, record);
+		print_time(record);
 	if (record->kind != DBF_RECORD_INCIDENT)
-		print_name(output, record->log);
-	if (is_entry(record))
-		fputs(record->exception ? "* " : "  ", output->out);
-	print_words(output, record);
+		print_name(record->log);
+	if (is_entry(record) && output.brief)
+		fputs(record->exception ? "* " : "  ", stdout);
+	else if (is_entry(record))
+		print_origin(record);
+	print_words(record);
 }
 
 const struct format text_format = {
-	.name = "text",
 	.record = text_record,
-	.incident = text_record,
-	.remark = text_remark,
-};
-
-const struct format short_format = {
-	.name = "short",
-	.record = short_record,
-	.incident = short_record,
 	.remark = text_remark,
 };

@@ -5,12 +5,10 @@
  * A marked site prints unless dbf_record.ko has its module's name. So the name
  * comes first and goes last, and the command may be killed at any point.
  */
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "dbf/cli.h"
 #include "dbf/record/modules.h"
 #include "util/lines.h"
 
@@ -39,29 +37,47 @@ static const char help[] =
 /* The room to ask for in the dictionary, for a module that is not loaded yet. */
 #define GUESSED_SITES 512
 
-struct request {
-	names_t names;
-	choices_t choices;
-};
+/* What the command line, or a line of the file, asks for beside the choices. */
+static strings_t names;
+static const char *config;
+static int stops;
 
-static sites_t sites;
-
-static int add_name(struct request *request, const char *text,
-		    struct dbf_error *err)
+static void add_name(const char *text)
 {
-	char *name = xstrdup(text);
+	char *name = module_name(text);
 
-	for (char *dash; (dash = strchr(name, '-'));)
-		*dash = '_';
-	array_push(request->names, name);
 	if (!*name || *text == '-' || strlen(name) > MAX_NAME ||
 	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_"
 			      "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"'%s' is no name of a module, as lsmod shows them",
-			text);
-	return 0;
+		cli_usage("'%s' is no name of a module, as lsmod shows them",
+			  text);
+	array_push(names, name);
+}
+
+static void parse(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "only", required_argument, NULL, 'o' },
+		{ "except", required_argument, NULL, 'x' },
+		{ "stop", no_argument, &stops, 1 },
+		{ "config", required_argument, NULL, 'c' },
+		{ 0 },
+	};
+	int letter;
+
+	optind = 0;
+	while ((letter = cli_option(argc, argv, "", options, help)) != -1) {
+		if (letter == 'c')
+			config = optarg;
+		else if (letter)
+			choices_add(optarg, letter == 'x');
+	}
+	while (optind < argc)
+		add_name(argv[optind++]);
+	if (choices.count && (stops || !names.count))
+		cli_usage("--only and --except need a module to record");
+	if (config && (stops || names.count))
+		cli_usage("--config stands alone");
 }
 
 static bool is_keystroke_code(const char *path)
@@ -89,97 +105,75 @@ static bool is_keystroke_code(const char *path)
  * A hex dump is diverted by the module that it comes from, so that of built-in
  * code would print. Its site has the dump's prefix in place of a format.
  */
-static bool is_wanted(const struct site *site, const choices_t *choices,
-		      bool is_built_in)
+static bool is_wanted(const struct site *site, bool is_built_in)
 {
 	return (!is_built_in || strpbrk(site->format, "%\n")) &&
-	       choices_take(choices, site);
+	       choices_take(site);
 }
 
 struct target {
 	const char *name;
-	struct module_plan plan;
 	size_t nr_sites;
-	bool has_keystrokes, is_built_in;
+	bool has_keystrokes, is_built_in, has_own_dyndbg;
 };
 
 /* Find all that speaks against recording, before anything is changed. */
-static int examine(struct target *target, const choices_t *choices,
-		   struct dbf_error *err)
+static struct target examine(const char *name)
 {
-	const char *name = target->name;
-	bool is_loaded = module_is_loaded(name);
-	size_t nr_wanted = 0;
+	struct module_plan plan = module_ask(name);
+	bool is_loaded = module_is_loaded(name), any_wanted = false;
+	struct target target = {
+		.name = name,
+		.has_keystrokes = is_keystroke_code(plan.path),
+		.has_own_dyndbg = plan.has_own_dyndbg,
+	};
 
-	module_ask(name, &target->plan);
-	target->has_keystrokes = is_keystroke_code(target->plan.path);
 	for (size_t i = 0; i < sites.count; i++) {
 		if (strcmp(sites.at[i].module, name) != 0)
 			continue;
-		target->nr_sites++;
-		target->is_built_in = !is_loaded;
-		target->has_keystrokes |= is_keystroke_code(sites.at[i].file);
-		nr_wanted += is_wanted(&sites.at[i], choices, !is_loaded);
+		target.nr_sites++;
+		target.is_built_in = !is_loaded;
+		target.has_keystrokes |= is_keystroke_code(sites.at[i].file);
+		any_wanted |= is_wanted(&sites.at[i], !is_loaded);
 	}
 	if (!strcmp(name, "btrfs"))
-		return dbf_fail(
-			err,
-			"btrfs: it prints its debug messages by itself, so they would flood dmesg");
-	if (target->nr_sites && !nr_wanted)
-		return dbf_fail(err, "%s: none of its %zu sites is chosen",
-				name, target->nr_sites);
-	if (target->nr_sites)
-		return 0;
-	if (!is_loaded && !target->plan.is_built_in && !target->plan.path)
-		return dbf_fail(err, "%s: no such module", name);
-	if (is_loaded || target->plan.is_built_in ||
-	    module_file_lacks_sites(target->plan.path))
-		return dbf_fail(
-			err,
-			"%s: it has no call sites of dynamic debug, so there is nothing to record",
+		cli_die("btrfs: it prints its debug messages by itself, so they would flood dmesg");
+	if (any_wanted)
+		return target;
+	if (target.nr_sites)
+		cli_die("%s: none of its %zu sites is chosen", name,
+			target.nr_sites);
+	if (!is_loaded && !plan.is_built_in && !plan.path)
+		cli_die("%s: no such module", name);
+	if (is_loaded || plan.is_built_in || module_file_lacks_sites(plan.path))
+		cli_die("%s: it has no call sites of dynamic debug, so there is nothing to record",
 			name);
-	if (target->plan.has_own_dyndbg)
-		return dbf_fail(
-			err,
-			"%s: it has an option dyndbg= already; load it first, or remove that",
+	if (plan.has_own_dyndbg)
+		cli_die("%s: it has an option dyndbg= already; load it first, or remove that",
 			name);
-	return 0;
+	return target;
 }
 
-/* With NULL for @choices, none is wanted. Other flags are the operator's. */
-static int mark(const char *name, const choices_t *choices, bool is_built_in,
-		struct dbf_error *err)
+/* When it @stops, none is wanted. Other flags are the operator's. */
+static void mark(const char *name, bool is_built_in)
 {
-	if (sites_read(&sites, err))
-		return -1;
+	sites_read();
 	for (size_t i = 0; i < sites.count; i++) {
 		const struct site *site = &sites.at[i];
-		bool on = choices && is_wanted(site, choices, is_built_in);
+		bool on = !stops && is_wanted(site, is_built_in);
 
 		if (!strcmp(site->module, name) &&
-		    !strcmp(site->flags, on ? SITES_OFF : SITES_MARK) &&
-		    site_set(site, on ? SITES_MARK : SITES_OFF, err))
-			return -1;
+		    !strcmp(site->flags, on ? SITES_OFF : SITES_MARK))
+			site_set(site, on ? SITES_MARK : SITES_OFF);
 	}
-	return sites_read(&sites, err);
-}
-
-static int stop(const char *name, struct dbf_error *err)
-{
-	/* A second pass is for a module that was being loaded meanwhile. */
-	if (module_set_options(name, NULL, err) ||
-	    mark(name, NULL, false, err) || mark(name, NULL, false, err))
-		return -1;
-	if (sites_count(&sites, name, SITES_MARK))
-		return dbf_fail(err, "%s: some sites stay on; try again", name);
-	return recorder_stop(name, err);
+	sites_read();
 }
 
 static void print_state(const char *name)
 {
-	size_t all = sites_count(&sites, name, NULL);
-	size_t marked = sites_count(&sites, name, SITES_MARK);
-	size_t others = all - marked - sites_count(&sites, name, SITES_OFF);
+	size_t all = sites_count(name, NULL);
+	size_t marked = sites_count(name, SITES_MARK);
+	size_t others = all - marked - sites_count(name, SITES_OFF);
 
 	if (!all)
 		printf("%s: not loaded", name);
@@ -190,209 +184,145 @@ static void print_state(const char *name)
 	putchar('\n');
 }
 
-static bool is_among(const names_t *names, const char *name)
-{
-	for (size_t i = 0; i < names->count; i++)
-		if (!strcmp(names->at[i], name))
-			return true;
-	return false;
-}
-
 /* A query that matches nothing is likely a typing error. */
-static void check_choice(const struct request *request,
-			 const struct choice *choice)
+static void check_choice(const struct choice *choice)
 {
-	for (size_t i = 0; i < request->names.count; i++)
-		if (!sites_count(&sites, request->names.at[i], NULL))
+	for (size_t i = 0; i < names.count; i++)
+		if (!sites_count(names.at[i], NULL))
 			return;
 	for (size_t i = 0; i < sites.count; i++)
-		if (is_among(&request->names, sites.at[i].module) &&
+		if (strings_have(&names, sites.at[i].module) &&
 		    choice_matches(choice, &sites.at[i]))
 			return;
 	cli_warn("'%s' matches no site", choice->text);
 }
 
 /* Hand dbf_record.ko all of the names, or none that it did not have. */
-static int announce(const struct target *targets, size_t count,
-		    struct dbf_error *err)
+static void announce(const struct target *targets)
 {
-	names_t before = { 0 };
+	strings_t before = recorder_names();
 
-	recorder_names(&before);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < names.count; i++) {
 		size_t nr_sites = targets[i].nr_sites;
 
-		if (!recorder_start(targets[i].name,
+		if (!recorder_start(names.at[i],
 				    nr_sites ? nr_sites : GUESSED_SITES,
-				    targets[i].has_keystrokes, err))
+				    targets[i].has_keystrokes))
 			continue;
 		while (i--)
-			if (!is_among(&before, targets[i].name))
-				recorder_stop(targets[i].name, NULL);
-		return -1;
+			if (!strings_have(&before, names.at[i]))
+				recorder_stop(names.at[i]);
+		exit(EXIT_FAILED);
+	}
+}
+
+static int start(void)
+{
+	struct target *targets = xcalloc(names.count, sizeof(*targets));
+
+	recorder_check();
+	sites_read();
+	for (size_t i = 0; i < names.count; i++)
+		targets[i] = examine(names.at[i]);
+	for (size_t i = 0; i < choices.count; i++)
+		check_choice(&choices.at[i]);
+	announce(targets);
+	for (struct target *at = targets; at < targets + names.count; at++) {
+		module_set_options(at->name,
+				   !at->is_built_in && !at->has_own_dyndbg);
+		mark(at->name, at->is_built_in);
+		print_state(at->name);
 	}
 	return 0;
 }
 
-static int start(const struct request *request, struct dbf_error *err)
+static struct dbf_lines lines = { .clean = true };
+
+static int start_line(void)
 {
-	const choices_t *choices = &request->choices;
-	size_t count = request->names.count;
-	struct target *targets = xcalloc(count, sizeof(*targets));
-	int ret = recorder_check(err);
+	strings_t words = { 0 };
 
-	for (size_t i = 0; !ret && i < count; i++) {
-		targets[i].name = request->names.at[i];
-		ret = examine(&targets[i], choices, err);
-	}
-	for (size_t i = 0; !ret && i < choices->count; i++)
-		check_choice(request, &choices->at[i]);
-	if (!ret)
-		ret = announce(targets, count, err);
-	for (struct target *at = targets; !ret && at < targets + count; at++) {
-		bool at_load = !at->is_built_in && !at->plan.has_own_dyndbg;
-
-		if (module_set_options(at->name, at_load ? choices : NULL,
-				       err) ||
-		    mark(at->name, choices, at->is_built_in, err))
-			ret = -1;
-		else
-			print_state(at->name);
-	}
-	free(targets);
-	return ret;
-}
-
-static int start_line(char *line, struct dbf_error *err)
-{
-	struct request request = { 0 };
-	char *word, *query;
-	int more;
-
-	while ((more = next_word(&line, &word, err)) > 0) {
-		bool leaves_out = !strcmp(word, "--except");
-
-		if (!leaves_out && strcmp(word, "--only") != 0) {
-			if (add_name(&request, word, err))
-				return -1;
-			continue;
-		}
-		more = next_word(&line, &query, err);
-		if (more < 0 || choices_add(&request.choices, more ? query : "",
-					    leaves_out, err))
-			return -1;
-	}
-	if (!more && request.choices.count && !request.names.count)
-		return dbf_fail(err, "it names no module");
-	return more || !request.names.count ? more : start(&request, err);
+	cli_place = xasprintf("%s:%lu: ", config, lines.number);
+	config = NULL;
+	array_push(words, "record");
+	if (!split_words(lines.text, &words))
+		cli_die("a quote is not closed");
+	array_push(words, NULL);
+	parse((int)words.count - 1, words.at);
+	if (config || stops)
+		cli_die("a line takes only modules, --only and --except");
+	return names.count ? start() : 0;
 }
 
 /* A bad line does not keep the others from being recorded. */
-static int start_file(const char *path)
+static int start_file(void)
 {
-	struct dbf_error err;
-	struct dbf_lines lines = { .in = dbf_input_open(path, &err),
-				   .clean = true };
 	int more = -1, status = 0;
+	struct dbf_error err;
 
-	while (lines.in && (more = dbf_lines_next(&lines, &err)) > 0) {
-		if (start_line(lines.text, &err)) {
-			cli_warn("%s:%lu: %s", path, lines.number, err.text);
+	lines.in = dbf_input_open(config, &err);
+	while (lines.in && (more = dbf_lines_next(&lines, &err)) > 0)
+		if (cli_step(start_line))
 			status = EXIT_FAILED;
-		}
-	}
-	dbf_lines_free(&lines);
-	dbf_input_close(lines.in);
 	return more < 0 ? cli_error(&err) : status;
 }
 
-static int stop_some(const names_t *wanted)
+static int stop(const char *name)
 {
-	names_t recorded = { 0 };
-	struct dbf_error err;
+	module_set_options(name, false);
+	mark(name, false);
+	/* A second pass is for a module that was being loaded meanwhile. */
+	mark(name, false);
+	if (sites_count(name, SITES_MARK))
+		return cli_fail("%s: some sites stay on; try again", name);
+	return recorder_stop(name);
+}
+
+static int stop_some(void)
+{
+	strings_t recorded = recorder_names();
 	int status = 0;
 
-	recorder_names(&recorded);
-	if (!wanted->count)
-		wanted = &recorded;
-	for (size_t i = 0; i < wanted->count; i++) {
-		if (!is_among(&recorded, wanted->at[i])) {
-			cli_warn("%s: it is not recorded", wanted->at[i]);
-			status = EXIT_FAILED;
-		} else if (stop(wanted->at[i], &err)) {
-			status = cli_error(&err);
-		}
+	if (!names.count)
+		names = recorded;
+	for (size_t i = 0; i < names.count; i++) {
+		if (strings_have(&recorded, names.at[i]))
+			status |= stop(names.at[i]);
+		else
+			status =
+				cli_fail("%s: it is not recorded", names.at[i]);
 	}
 	return status;
 }
 
 static int list(void)
 {
-	names_t recorded = { 0 };
-	struct dbf_error err;
+	strings_t recorded = recorder_names();
 
-	recorder_names(&recorded);
+	sites_read();
 	for (size_t i = 0; i < recorded.count; i++)
 		print_state(recorded.at[i]);
-	if (!recorded.count)
+	if (recorded.count)
+		recorder_check();
+	else
 		cli_warn("nothing is recorded");
-	return recorded.count && recorder_check(&err) ? cli_error(&err) : 0;
-}
-
-/* One command changes things at a time. The lock ends with the process. */
-static int begin(bool changes, struct dbf_error *err)
-{
-	if (access(SITES_CONTROL, F_OK))
-		return dbf_fail(err, "this kernel lacks CONFIG_DYNAMIC_DEBUG");
-	if (changes) {
-		int fd = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-
-		if (fd < 0 || flock(fd, LOCK_EX))
-			return dbf_fail_access(err, errno, LOCK_FILE);
-	}
-	return sites_read(&sites, err);
+	return 0;
 }
 
 int cmd_record(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "only", required_argument, NULL, 'o' },
-		{ "except", required_argument, NULL, 'x' },
-		{ "stop", no_argument, NULL, 's' },
-		{ "config", required_argument, NULL, 'c' },
-		{ 0 },
-	};
-	struct request request = { 0 };
-	const char *config = NULL;
-	struct dbf_error err;
-	bool stops = false;
-	int letter;
+	int lock;
 
-	while ((letter = cli_option(argc, argv, "", options, help)) != -1) {
-		if (letter == 's')
-			stops = true;
-		else if (letter == 'c')
-			config = optarg;
-		else if (choices_add(&request.choices, optarg, letter == 'x',
-				     &err))
-			return cli_error(&err);
-	}
-	for (int i = optind; i < argc; i++)
-		if (add_name(&request, argv[i], &err))
-			return cli_error(&err);
-	if (request.choices.count && (stops || !request.names.count))
-		return cli_usage(argv[0],
-				 "--only and --except need a module to record");
-	if (config && (stops || request.names.count))
-		return cli_usage(argv[0], "--config stands alone");
-
-	if (begin(config || stops || request.names.count, &err))
-		return cli_error(&err);
-	if (config)
-		return start_file(config);
-	if (stops)
-		return stop_some(&request.names);
-	if (!request.names.count)
+	parse(argc, argv);
+	if (access(SITES_CONTROL, F_OK))
+		cli_die("this kernel lacks CONFIG_DYNAMIC_DEBUG");
+	if (!config && !stops && !names.count)
 		return list();
-	return start(&request, &err) ? cli_error(&err) : 0;
+	/* One command changes things at a time. The lock ends with the process. */
+	lock = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	if (lock < 0 || flock(lock, LOCK_EX))
+		return cli_fail_access(LOCK_FILE);
+	if (config)
+		return start_file();
+	return stops ? stop_some() : start();
 }

@@ -5,8 +5,6 @@
 
 #include "dbf/record/sites.h"
 
-typedef ARRAY(char *) names_t;
-
 /* What modprobe would do for a module. */
 struct module_plan {
 	char *path; /* NULL if it would load no file */
@@ -14,19 +12,26 @@ struct module_plan {
 	bool has_own_dyndbg; /* the operator has given it that parameter */
 };
 
-void module_ask(const char *name, struct module_plan *plan);
+struct module_plan module_ask(const char *name);
 bool module_is_loaded(const char *name);
 bool module_file_lacks_sites(const char *path);
 
-/* Have modprobe mark the chosen sites from now on, or none with NULL. */
-int module_set_options(const char *name, const choices_t *choices,
-		       struct dbf_error *err);
+/* @text, with the underscores that the kernel has for dashes. */
+char *module_name(const char *text);
 
-/* Fail with the cause if this kernel cannot record now. */
-int recorder_check(struct dbf_error *err);
-int recorder_start(const char *name, size_t nr_sites, bool has_keystrokes,
-		   struct dbf_error *err);
-int recorder_stop(const char *name, struct dbf_error *err);
-void recorder_names(names_t *names);
+/* Have modprobe mark the chosen sites from now on, or none. */
+void module_set_options(const char *name, bool marks);
+
+/* Exit with the cause if this kernel cannot record now. */
+void recorder_check(void);
+
+/* These two report a failure, and return an exit status. */
+int recorder_start(const char *name, size_t nr_sites, bool has_keystrokes);
+int recorder_stop(const char *name);
+
+strings_t recorder_names(void);
+
+/* Tell the running system's logs of recorded modules how many sites they have. */
+void recorder_count_sites(struct dbf_source *source);
 
 #endif /* DBF_RECORD_MODULES_H */

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Dynamic debug's control file, and its language of queries. */
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
-#include <unistd.h>
 
 #include "dbf/record/sites.h"
 
@@ -15,24 +12,26 @@
 #define NOT_IN_NAMES BLANKS ";,#%@\"'\\:[]"
 #define MAX_QUERY 255
 
-int next_word(char **text, char **word, struct dbf_error *err)
-{
-	char *start = *text + strspn(*text, BLANKS), *end;
+sites_t sites;
+choices_t choices;
 
-	if (!*start || *start == '#')
-		return 0;
-	if (*start == '"' || *start == '\'') {
-		end = strchr(start + 1, *start);
+bool split_words(const char *text, strings_t *words)
+{
+	while (*(text += strspn(text, BLANKS)) && *text != '#') {
+		/* As in --only='func a'. */
+		size_t head = *text == '-' ? strcspn(text, BLANKS "'\"") : 0;
+		bool quoted = text[head] == '"' || text[head] == '\'';
+		const char *start = text + head + quoted;
+		const char *end = quoted ? strchr(start, text[head]) :
+					   start + strcspn(start, BLANKS);
+
 		if (!end)
-			return dbf_fail(err, "a quote is not closed");
-		start++;
-	} else {
-		end = start + strcspn(start, BLANKS);
+			return false;
+		array_push(*words, xasprintf("%.*s%.*s", (int)head, text,
+					     (int)(end - start), start));
+		text = end + quoted;
 	}
-	*word = start;
-	*text = end + !!*end;
-	*end = '\0';
-	return 1;
+	return true;
 }
 
 /* The escapes that the control file prints, in place. */
@@ -98,35 +97,22 @@ static bool take_term(struct choice *choice, const char *key, char *value)
 			  place));
 }
 
-int choices_add(choices_t *choices, const char *text, bool leaves_out,
-		struct dbf_error *err)
+void choices_add(const char *text, bool leaves_out)
 {
-	struct choice choice = { .text = xstrdup(text),
-				 .leaves_out = leaves_out };
-	char *rest = xstrdup(text), *key, *value;
-	int more = next_word(&rest, &key, NULL);
-	bool is_good = more > 0;
+	struct choice choice = { .text = text, .leaves_out = leaves_out };
+	strings_t words = { 0 };
+	bool is_good = split_words(text, &words) && words.count &&
+		       words.count % 2 == 0;
 
 	if (strlen(text) > MAX_QUERY)
-		return dbf_fail_as(err, DBF_ERR_USAGE,
-				   "a query has at most %d bytes", MAX_QUERY);
-	for (; is_good && more; more = next_word(&rest, &key, NULL))
-		is_good = more > 0 && next_word(&rest, &value, NULL) > 0 &&
-			  take_term(&choice, key, value);
+		cli_usage("a query has at most %d bytes", MAX_QUERY);
+	for (size_t i = 0; is_good && i < words.count; i += 2)
+		is_good = take_term(&choice, words.at[i], words.at[i + 1]);
 	if (!is_good || strchr(text, '\n'))
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
+		cli_usage(
 			"'%s' is no query: it takes func GLOB, file GLOB, line N[-M] and format TEXT, each at most once",
 			text);
-	array_push(*choices, choice);
-	return 0;
-}
-
-static const char *base_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
+	array_push(choices, choice);
 }
 
 bool choice_matches(const struct choice *choice, const struct site *site)
@@ -138,17 +124,17 @@ bool choice_matches(const struct choice *choice, const struct site *site)
 	       (!choice->function ||
 		!fnmatch(choice->function, site->function, 0)) &&
 	       (!choice->file || !fnmatch(choice->file, site->file, 0) ||
-		!fnmatch(choice->file, base_name(site->file), 0)) &&
+		!fnmatch(choice->file, file_name(site->file), 0)) &&
 	       site->line >= choice->first &&
 	       (!choice->last || site->line <= choice->last);
 }
 
-bool choices_take(const choices_t *choices, const struct site *site)
+bool choices_take(const struct site *site)
 {
 	bool is_limited = false, is_named = false;
 
-	for (size_t i = 0; i < choices->count; i++) {
-		const struct choice *choice = &choices->at[i];
+	for (size_t i = 0; i < choices.count; i++) {
+		const struct choice *choice = &choices.at[i];
 		bool matches = choice_matches(choice, site);
 
 		if (choice->leaves_out && matches)
@@ -161,41 +147,42 @@ bool choices_take(const choices_t *choices, const struct site *site)
 
 /* @backslash is what gets one as far as the kernel. */
 static void print_query(const struct choice *choice, const char *flags,
-			const char *backslash, struct dbf_buf *to)
+			const char *backslash, char **to)
 {
 	if (choice->function)
-		dbf_buf_printf(to, "func %s ", choice->function);
+		xappend(to, "func %s ", choice->function);
 	/* A query has at most four terms, and one may be the module. */
 	if (choice->file)
-		dbf_buf_printf(to, "file %s%c", choice->file,
-			       choice->last ? ':' : ' ');
+		xappend(to, "file %s%c", choice->file,
+			choice->last ? ':' : ' ');
 	if (choice->last)
-		dbf_buf_printf(to, "%s%u-%u ", choice->file ? "" : "line ",
-			       choice->first, choice->last);
+		xappend(to, "%s%u-%u ", choice->file ? "" : "line ",
+			choice->first, choice->last);
 	if (choice->format) {
-		dbf_buf_printf(to, "format ");
+		xappend(to, "format ");
 		for (const char *at = choice->format; *at; at++)
 			if (isalnum((unsigned char)*at))
-				dbf_buf_add(to, at, 1);
+				xappend(to, "%c", *at);
 			else
-				dbf_buf_printf(to, "%s%03o", backslash,
-					       (unsigned char)*at);
+				xappend(to, "%s%03o", backslash,
+					(unsigned char)*at);
 	}
-	dbf_buf_printf(to, "%s%s;", choice->format ? " " : "", flags);
+	xappend(to, "%s%s;", choice->format ? " " : "", flags);
 }
 
-void choices_print(const choices_t *choices, struct dbf_buf *to)
+char *choices_print(void)
 {
-	size_t start = to->size;
+	char *text = NULL;
 
-	for (size_t i = 0; i < choices->count; i++)
-		if (!choices->at[i].leaves_out)
-			print_query(&choices->at[i], SITES_MARK, "\\\\", to);
-	if (to->size == start)
-		dbf_buf_printf(to, SITES_MARK ";");
-	for (size_t i = 0; i < choices->count; i++)
-		if (choices->at[i].leaves_out)
-			print_query(&choices->at[i], SITES_OFF, "\\\\", to);
+	for (size_t i = 0; i < choices.count; i++)
+		if (!choices.at[i].leaves_out)
+			print_query(&choices.at[i], SITES_MARK, "\\\\", &text);
+	if (!text)
+		xappend(&text, SITES_MARK ";");
+	for (size_t i = 0; i < choices.count; i++)
+		if (choices.at[i].leaves_out)
+			print_query(&choices.at[i], SITES_OFF, "\\\\", &text);
+	return text;
 }
 
 /* FILE:LINE [MODULE]FUNCTION =FLAGS "FORMAT", and for some a class. */
@@ -204,7 +191,7 @@ static bool parse_site(char *line, struct site *site)
 	char *rest = strstr(line, " ["), *colon, *end = strrchr(line, '"');
 
 	/* Those of a class, such as DRM's, print by a way of their own. */
-	if (*line == '#' || !rest || !end || strcmp(end, "\"\n") != 0)
+	if (*line == '#' || !rest || !end || end[1])
 		return false;
 	*rest = *end = '\0';
 	colon = strrchr(line, ':');
@@ -220,39 +207,27 @@ static bool parse_site(char *line, struct site *site)
 	return true;
 }
 
-int sites_read(sites_t *sites, struct dbf_error *err)
+void sites_read(void)
 {
-	FILE *control = fopen(SITES_CONTROL, "re");
+	static char *text;
 	struct site site;
-	char *line = NULL;
-	size_t room;
-	int ret = 0;
+	char *rest;
 
-	if (!control)
-		return dbf_fail_access(err, errno, SITES_CONTROL);
-	while (sites->count)
-		free(sites->at[--sites->count].file);
-	while (getline(&line, &room, control) > 0) {
-		if (parse_site(line, &site)) {
-			array_push(*sites, site);
-			line = NULL;
-		}
-	}
-	if (!feof(control))
-		ret = dbf_fail_errno(err, errno, SITES_CONTROL);
-	free(line);
-	fclose(control);
-	return ret;
+	free(text);
+	text = rest = file_must_read(SITES_CONTROL);
+	sites.count = 0;
+	for (char *line; (line = strtok_r(rest, "\n", &rest));)
+		if (parse_site(line, &site))
+			array_push(sites, site);
 }
 
-/* With any flags, if @flags is NULL. */
-size_t sites_count(const sites_t *sites, const char *module, const char *flags)
+size_t sites_count(const char *module, const char *flags)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < sites->count; i++)
-		count += !strcmp(sites->at[i].module, module) &&
-			 (!flags || !strcmp(sites->at[i].flags, flags));
+	for (size_t i = 0; i < sites.count; i++)
+		count += !strcmp(sites.at[i].module, module) &&
+			 (!flags || !strcmp(sites.at[i].flags, flags));
 	return count;
 }
 
@@ -261,31 +236,24 @@ size_t sites_count(const sites_t *sites, const char *module, const char *flags)
  * several on one line: the start of the format tells them apart. It ends before
  * what may have been an escape, as the control file does not escape backslashes.
  */
-int site_set(const struct site *site, const char *flags, struct dbf_error *err)
+void site_set(const struct site *site, const char *flags)
 {
 	int length = (int)strcspn(site->format, "\n\t\r\"\\");
 	struct choice choice = {
 		.function = site->function,
-		.file = xstrdup(base_name(site->file)),
+		.file = xstrdup(file_name(site->file)),
 		.format = xasprintf("^%.*s", length < 200 ? length : 200,
 				    site->format),
 		.first = site->line,
 		.last = site->line,
 	};
-	int fd = open(SITES_CONTROL, O_WRONLY | O_CLOEXEC), ret = 0;
-	struct dbf_buf query = { 0 };
+	char *query = xasprintf("module %s ", site->module);
 
 	for (char *odd; (odd = strpbrk(choice.file, NOT_IN_NAMES));)
 		*odd = '?';
-	dbf_buf_printf(&query, "module %s ", site->module);
 	print_query(&choice, flags, "\\", &query);
-	if (fd < 0 || query.failed || write(fd, query.data, query.size) < 0)
-		ret = dbf_fail_errno(err, errno, SITES_CONTROL ": %s:%u",
-				     site->file, site->line);
-	if (fd >= 0)
-		close(fd);
-	dbf_buf_free(&query);
-	free(choice.file);
-	free(choice.format);
-	return ret;
+	if (file_write(SITES_CONTROL, 0, query))
+		exit(cli_fail_errno(SITES_CONTROL ":",
+				    xasprintf("%s:%u", site->file,
+					      site->line)));
 }

@@ -3,8 +3,7 @@
 #ifndef DBF_RECORD_SITES_H
 #define DBF_RECORD_SITES_H
 
-#include "cli/alloc.h"
-#include "util/buf.h"
+#include "dbf/cli.h"
 
 #define SITES_CONTROL "/proc/dynamic_debug/control"
 /* Flags of no use to people, by which dbf_record.ko knows the sites to divert. */
@@ -16,7 +15,9 @@ struct site {
 	unsigned int line;
 };
 
+/* Those of the kernel and its loaded modules, as of the last sites_read(). */
 typedef ARRAY(struct site) sites_t;
+extern sites_t sites;
 
 /* A query of dynamic debug. What is NULL or 0 matches anything. */
 struct choice {
@@ -26,21 +27,22 @@ struct choice {
 	bool leaves_out;
 };
 
+/* Those of the command line. */
 typedef ARRAY(struct choice) choices_t;
+extern choices_t choices;
 
-/* Cut the next word, perhaps in quotes, off *@text. Returns 1, 0 or -1. */
-int next_word(char **text, char **word, struct dbf_error *err);
+/* Add the words of @text, which may be in quotes. False if one is not closed. */
+bool split_words(const char *text, strings_t *words);
 
-int choices_add(choices_t *choices, const char *text, bool leaves_out,
-		struct dbf_error *err);
+void choices_add(const char *text, bool leaves_out);
 bool choice_matches(const struct choice *choice, const struct site *site);
-bool choices_take(const choices_t *choices, const struct site *site);
+bool choices_take(const struct site *site);
 /* The same choices for the parameter dyndbg=, in a file of modprobe.d. */
-void choices_print(const choices_t *choices, struct dbf_buf *to);
+char *choices_print(void);
 
-/* Replace @sites by those of the kernel and its loaded modules. */
-int sites_read(sites_t *sites, struct dbf_error *err);
-size_t sites_count(const sites_t *sites, const char *module, const char *flags);
-int site_set(const struct site *site, const char *flags, struct dbf_error *err);
+void sites_read(void);
+/* With any flags, if @flags is NULL. */
+size_t sites_count(const char *module, const char *flags);
+void site_set(const struct site *site, const char *flags);
 
 #endif /* DBF_RECORD_SITES_H */
