@@ -41,6 +41,15 @@ static inline void dbf_buf_add(struct dbf_buf *buf, const void *data,
 	buf->size += size;
 }
 
+/* Whether each of @size bytes, of which there is at least one, is @value. */
+static inline bool dbf_is_all(const void *data, size_t size,
+			      unsigned char value)
+{
+	const unsigned char *bytes = data;
+
+	return *bytes == value && !memcmp(bytes, bytes + 1, size - 1);
+}
+
 void dbf_buf_printf(struct dbf_buf *buf, const char *format, ...)
 	DBF_PRINTF(2, 3);
 void dbf_buf_free(struct dbf_buf *buf);

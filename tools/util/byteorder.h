@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define DBF_HOST_IS_BIG (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
 static inline uint32_t dbf_get32(const unsigned char *p, bool big_endian)
 {
 	if (big_endian)

@@ -34,50 +34,48 @@ enum step {
 struct layer {
 	const struct codec *codec;
 	struct dbf_input *below;
-	void *decoder;
+	union {
+		void *pointer;
+#ifdef HAVE_ZLIB
+		z_stream zlib;
+#endif
+#ifdef HAVE_BZIP2
+		bz_stream bzip2;
+#endif
+#ifdef HAVE_LZMA
+		lzma_stream xz;
+#endif
+	};
 	bool at_boundary;
 	size_t used, size;
 	unsigned char packed[65536];
 };
 
+/* All NULL in a build that lacks it. */
+static const struct library {
+	bool (*start)(struct layer *layer);
+	/* Decode some of @packed. @size is the room at @to, then its use. */
+	enum step (*step)(struct layer *layer, void *to, size_t *size);
+	/* Also after a start that has failed. */
+	void (*end)(struct layer *layer);
+} zlib, bzip2, xz, zstd, none;
+
 struct codec {
 	const char *name, *magic; /* "?" stands for any byte */
 	size_t magic_size;
-	void *(*start)(void);
-	/* Decode some of @packed. @size is the room at @to, then its use. */
-	enum step (*step)(struct layer *layer, void *to, size_t *size);
-	void (*end)(void *decoder);
+	const struct library *library;
+	int window_bits; /* by which zlib tells its three wrappings apart */
 };
 
 #ifdef HAVE_ZLIB
-static void *zlib_start(int window_bits)
+static bool zlib_start(struct layer *layer)
 {
-	z_stream *z = calloc(1, sizeof(*z));
-
-	if (z && inflateInit2(z, window_bits) == Z_OK)
-		return z;
-	free(z);
-	return NULL;
+	return inflateInit2(&layer->zlib, layer->codec->window_bits) == Z_OK;
 }
 
-static void *gzip_start(void)
+static enum step zlib_step(struct layer *layer, void *to, size_t *size)
 {
-	return zlib_start(MAX_WBITS + 16);
-}
-
-static void *zlib_stream_start(void)
-{
-	return zlib_start(MAX_WBITS);
-}
-
-static void *deflate_start(void)
-{
-	return zlib_start(-MAX_WBITS);
-}
-
-static enum step gzip_step(struct layer *layer, void *to, size_t *size)
-{
-	z_stream *z = layer->decoder;
+	z_stream *z = &layer->zlib;
 	int ret;
 
 	z->next_in = layer->packed + layer->used;
@@ -92,34 +90,23 @@ static enum step gzip_step(struct layer *layer, void *to, size_t *size)
 	return ret == Z_OK || ret == Z_BUF_ERROR ? STEP_MORE : STEP_BAD;
 }
 
-static void gzip_end(void *decoder)
+static void zlib_end(struct layer *layer)
 {
-	inflateEnd(decoder);
-	free(decoder);
+	inflateEnd(&layer->zlib);
 }
-#define GZIP_CODEC gzip_start, gzip_step, gzip_end
-#define ZLIB_CODEC zlib_stream_start, gzip_step, gzip_end
-#define DEFLATE_CODEC deflate_start, gzip_step, gzip_end
-#else
-#define GZIP_CODEC NULL, NULL, NULL
-#define ZLIB_CODEC NULL, NULL, NULL
-#define DEFLATE_CODEC NULL, NULL, NULL
+
+static const struct library zlib = { zlib_start, zlib_step, zlib_end };
 #endif
 
 #ifdef HAVE_BZIP2
-static void *bzip2_start(void)
+static bool bzip2_start(struct layer *layer)
 {
-	bz_stream *z = calloc(1, sizeof(*z));
-
-	if (z && BZ2_bzDecompressInit(z, 0, 0) == BZ_OK)
-		return z;
-	free(z);
-	return NULL;
+	return BZ2_bzDecompressInit(&layer->bzip2, 0, 0) == BZ_OK;
 }
 
 static enum step bzip2_step(struct layer *layer, void *to, size_t *size)
 {
-	bz_stream *z = layer->decoder;
+	bz_stream *z = &layer->bzip2;
 	int ret;
 
 	z->next_in = (char *)layer->packed + layer->used;
@@ -132,34 +119,27 @@ static enum step bzip2_step(struct layer *layer, void *to, size_t *size)
 	if (ret != BZ_STREAM_END)
 		return ret == BZ_OK ? STEP_MORE : STEP_BAD;
 	BZ2_bzDecompressEnd(z);
-	return BZ2_bzDecompressInit(z, 0, 0) ? STEP_NO_MEMORY : STEP_BOUNDARY;
+	return bzip2_start(layer) ? STEP_BOUNDARY : STEP_NO_MEMORY;
 }
 
-static void bzip2_end(void *decoder)
+static void bzip2_end(struct layer *layer)
 {
-	BZ2_bzDecompressEnd(decoder);
-	free(decoder);
+	BZ2_bzDecompressEnd(&layer->bzip2);
 }
-#define BZIP2_CODEC bzip2_start, bzip2_step, bzip2_end
-#else
-#define BZIP2_CODEC NULL, NULL, NULL
+
+static const struct library bzip2 = { bzip2_start, bzip2_step, bzip2_end };
 #endif
 
 #ifdef HAVE_LZMA
-static void *xz_start(void)
+static bool xz_start(struct layer *layer)
 {
-	lzma_stream *z = calloc(1, sizeof(*z));
-
-	if (z && lzma_stream_decoder(z, XZ_MEMORY_LIMIT, LZMA_CONCATENATED) ==
-			 LZMA_OK)
-		return z;
-	free(z);
-	return NULL;
+	return lzma_stream_decoder(&layer->xz, XZ_MEMORY_LIMIT,
+				   LZMA_CONCATENATED) == LZMA_OK;
 }
 
 static enum step xz_step(struct layer *layer, void *to, size_t *size)
 {
-	lzma_stream *z = layer->decoder;
+	lzma_stream *z = &layer->xz;
 	lzma_ret ret;
 
 	z->next_in = layer->packed + layer->used;
@@ -176,34 +156,31 @@ static enum step xz_step(struct layer *layer, void *to, size_t *size)
 	return ret == LZMA_OK || ret == LZMA_BUF_ERROR ? STEP_MORE : STEP_BAD;
 }
 
-static void xz_end(void *decoder)
+static void xz_end(struct layer *layer)
 {
-	lzma_end(decoder);
-	free(decoder);
+	lzma_end(&layer->xz);
 }
-#define XZ_CODEC xz_start, xz_step, xz_end
-#else
-#define XZ_CODEC NULL, NULL, NULL
+
+static const struct library xz = { xz_start, xz_step, xz_end };
 #endif
 
 #ifdef HAVE_ZSTD
-static void *zstd_start(void)
+static bool zstd_start(struct layer *layer)
 {
-	ZSTD_DStream *z = ZSTD_createDStream();
-
+	layer->pointer = ZSTD_createDStream();
 	/* By default, it refuses what `zstd --long=31` writes. */
-	if (z)
+	if (layer->pointer)
 		ZSTD_DCtx_setParameter(
-			z, ZSTD_d_windowLogMax,
+			layer->pointer, ZSTD_d_windowLogMax,
 			ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-	return z;
+	return layer->pointer;
 }
 
 static enum step zstd_step(struct layer *layer, void *to, size_t *size)
 {
 	ZSTD_inBuffer in = { layer->packed, layer->size, layer->used };
 	ZSTD_outBuffer out = { to, *size, 0 };
-	size_t ret = ZSTD_decompressStream(layer->decoder, &out, &in);
+	size_t ret = ZSTD_decompressStream(layer->pointer, &out, &in);
 
 	layer->used = in.pos;
 	*size = out.pos;
@@ -215,35 +192,34 @@ static enum step zstd_step(struct layer *layer, void *to, size_t *size)
 	return ret ? STEP_MORE : STEP_BOUNDARY;
 }
 
-static void zstd_end(void *decoder)
+static void zstd_end(struct layer *layer)
 {
-	ZSTD_freeDStream(decoder);
+	ZSTD_freeDStream(layer->pointer);
 }
-#define ZSTD_CODEC zstd_start, zstd_step, zstd_end
-#else
-#define ZSTD_CODEC NULL, NULL, NULL
+
+static const struct library zstd = { zstd_start, zstd_step, zstd_end };
 #endif
 
 static const struct codec codecs[] = {
-	{ "gzip", "\x1f\x8b\x08", 3, GZIP_CODEC },
+	{ "gzip", "\x1f\x8b\x08", 3, &zlib, 15 + 16 },
 	/* As LiME writes it with compress=1, and as most others do. */
-	{ "zlib", "\x38\x8d", 2, ZLIB_CODEC },
-	{ "zlib", "\x78\x9c", 2, ZLIB_CODEC },
-	{ "xz", "\xfd\x37zXZ\0", 6, XZ_CODEC },
-	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_CODEC },
+	{ "zlib", "\x38\x8d", 2, &zlib, 15 },
+	{ "zlib", "\x78\x9c", 2, &zlib, 15 },
+	{ "xz", "\xfd\x37zXZ\0", 6, &xz, 0 },
+	{ "zstd", "\x28\xb5\x2f\xfd", 4, &zstd, 0 },
 	/* pzstd starts with a skippable frame. */
-	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_CODEC },
-	{ "bzip2", "BZh?1AY&SY", 10, BZIP2_CODEC },
-	{ "lz4", "\x04\x22\x4d\x18", 4, NULL, NULL, NULL },
-	{ "lz4", "\x02\x21\x4c\x18", 4, NULL, NULL, NULL },
-	{ "lzop", "\x89LZO\0\r\n", 7, NULL, NULL, NULL },
-	{ "lzip", "LZIP\1", 5, NULL, NULL, NULL },
-	{ "lzma", "\x5d\0\0??\xff\xff\xff\xff", 9, NULL, NULL, NULL },
+	{ "zstd", "\x50\x2a\x4d\x18", 4, &zstd, 0 },
+	{ "bzip2", "BZh?1AY&SY", 10, &bzip2, 0 },
+	{ "lz4", "\x04\x22\x4d\x18", 4, &none, 0 },
+	{ "lz4", "\x02\x21\x4c\x18", 4, &none, 0 },
+	{ "lzop", "\x89LZO\0\r\n", 7, &none, 0 },
+	{ "lzip", "LZIP\1", 5, &none, 0 },
+	{ "lzma", "\x5d\0\0??\xff\xff\xff\xff", 9, &none, 0 },
 };
 
 /* A record that pstore could not unpack has only its name to go by. */
 #define PSTORE_SUFFIX ".enc.z"
-static const struct codec pstore_codec = { "deflate", "", 0, DEFLATE_CODEC };
+static const struct codec pstore_codec = { "deflate", "", 0, &zlib, -15 };
 
 static int refill(struct dbf_input *in, struct dbf_error *err)
 {
@@ -279,7 +255,7 @@ static ssize_t layer_read(struct dbf_input *in, void *to, size_t room,
 			continue;
 		}
 		size = room < INT_MAX ? room : INT_MAX;
-		step = layer->codec->step(layer, to, &size);
+		step = layer->codec->library->step(layer, to, &size);
 		layer->at_boundary = step == STEP_BOUNDARY;
 		if (step == STEP_NO_MEMORY)
 			return dbf_fail(
@@ -298,50 +274,43 @@ static void layer_release(struct dbf_input *in)
 {
 	struct layer *layer = in->state;
 
-	layer->codec->end(layer->decoder);
+	layer->codec->library->end(layer);
 	dbf_input_close(layer->below);
 	free(layer);
 }
 
-static struct dbf_input *add_layer(struct dbf_input *below,
-				   const struct codec *codec,
-				   struct dbf_error *err)
+/* Either way, closing @in afterwards frees all. */
+static int add_layer(struct dbf_input **in, const struct codec *codec,
+		     struct dbf_error *err)
 {
-	struct dbf_input *in;
+	struct dbf_input *below = *in, *above;
 	struct layer *layer;
 
-	if (!codec->start && codec == &pstore_codec) {
-		dbf_fail(
+	if (!codec->library->start && codec == &pstore_codec)
+		return dbf_fail(
 			err,
 			"%s: a pstore record in raw deflate, and this build has no zlib (use one that has)",
 			below->name);
-		return NULL;
-	}
-	if (!codec->start) {
-		dbf_fail(
+	if (!codec->library->start)
+		return dbf_fail(
 			err,
 			"%s: this build cannot undo %s compression (pipe it through `%s -dc`)",
 			below->name, codec->name, codec->name);
-		return NULL;
-	}
-	in = dbf_input_new(below->name, err);
 	layer = calloc(1, sizeof(*layer));
-	if (in && layer)
-		layer->decoder = codec->start();
-	if (!in || !layer || !layer->decoder) {
-		dbf_input_close(in);
+	above = layer ? dbf_input_new(below->name, err) : NULL;
+	if (!above) {
 		free(layer);
-		dbf_fail_memory(err);
-		return NULL;
+		return dbf_fail_memory(err);
 	}
 	layer->codec = codec;
 	layer->below = below;
-	in->compressed = true;
-	in->borrowed = below->borrowed;
-	in->state = layer;
-	in->read = layer_read;
-	in->release = layer_release;
-	return in;
+	above->compressed = true;
+	above->borrowed = below->borrowed;
+	above->state = layer;
+	above->read = layer_read;
+	above->release = layer_release;
+	*in = above;
+	return codec->library->start(layer) ? 0 : dbf_fail_memory(err);
 }
 
 static const struct codec *find_codec(const unsigned char *head, size_t size)
@@ -379,7 +348,6 @@ struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 		const unsigned char *head;
 		ssize_t size = dbf_input_peek(in, &head, err);
 		const struct codec *codec;
-		struct dbf_input *above;
 
 		if (size < 0)
 			break;
@@ -396,10 +364,8 @@ struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				in->name, DBF_NESTING_LIMIT);
 			break;
 		}
-		above = add_layer(in, codec, err);
-		if (!above)
+		if (add_layer(&in, codec, err))
 			break;
-		in = above;
 	}
 	dbf_input_close(in);
 	return NULL;

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,30 +23,17 @@ void dbf_error_set(struct dbf_error *err, int code, int errnum,
 	if (!err)
 		return;
 	err->code = code;
-	err->errnum = errnum;
+	err->errnum = abs(errnum);
 	va_start(args, format);
 	vsnprintf(err->text, sizeof(err->text), format, args);
 	va_end(args);
-	if (!errnum)
+	if (errnum <= 0)
 		return;
 	cause = strerror(errnum);
 	used = strlen(err->text);
 	snprintf(err->text + used, sizeof(err->text) - used, ": %c%s%s",
 		 tolower((unsigned char)cause[0]), cause + 1,
 		 errnum == ESTALE ? OVERTAKEN : "");
-}
-
-void dbf_error_kind(struct dbf_error *err, int errnum, const char *format, ...)
-{
-	va_list args;
-
-	if (!err)
-		return;
-	err->code = DBF_ERR_FAILED;
-	err->errnum = errnum;
-	va_start(args, format);
-	vsnprintf(err->text, sizeof(err->text), format, args);
-	va_end(args);
 }
 
 static bool is_locked_down(void)

@@ -17,11 +17,9 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 
+/* Adds the text of @errnum, unless that is negated. */
 void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		   const char *format, ...) DBF_PRINTF(4, 5);
-
-void dbf_error_kind(struct dbf_error *err, int errnum, const char *format, ...)
-	DBF_PRINTF(3, 4);
 
 void dbf_error_access(struct dbf_error *err, int errnum, const char *path);
 
@@ -44,8 +42,9 @@ static inline int dbf_failed(void)
  * @errnum only tells the caller what kind of failure it is. ENODATA is for a file
  * that was read to its end and has no entries, ENODEV for a module not loaded.
  */
-#define dbf_fail_kind(err, errnum, ...) \
-	(dbf_error_kind(err, errnum, __VA_ARGS__), dbf_failed())
+#define dbf_fail_kind(err, errnum, ...)                              \
+	(dbf_error_set(err, DBF_ERR_FAILED, -(errnum), __VA_ARGS__), \
+	 dbf_failed())
 
 /* For a file that would not open; a lack of permission gets its way out. */
 #define dbf_fail_access(err, errnum, path) \

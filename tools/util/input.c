@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A stream of bytes from a file, a pipe or memory. */
+#define _GNU_SOURCE /* NOLINT: mkostemp() */
 #include "util/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #define SPOOL_CHUNK ((size_t)1 << 20)
-#define SPOOL_BLOCK ((size_t)4096)
+#define SPOOL_BLOCK ((size_t)32768)
 #define SPOOL_LEAVES ((uint64_t)1 << 30)
 /* Stands in for a text of in->damage that would not last. */
 #define DAMAGED "the file is truncated or corrupt"
@@ -40,7 +42,8 @@ static void let_go(struct dbf_input *in)
 		close(in->fd);
 	if (in->stream_fd >= 0)
 		close(in->stream_fd);
-	dbf_buf_free(&in->head);
+	if (in->head.room)
+		dbf_buf_free(&in->head);
 }
 
 void dbf_input_close(struct dbf_input *in)
@@ -98,21 +101,6 @@ struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 	return in;
 }
 
-/* @state is the next byte, and @size counts those left. */
-static ssize_t read_memory(struct dbf_input *in, void *to, size_t size,
-			   struct dbf_error *err)
-{
-	(void)err;
-	if (size > in->size)
-		size = (size_t)in->size;
-	if (!size)
-		return 0;
-	memcpy(to, in->state, size);
-	in->state = (char *)in->state + size;
-	in->size -= size;
-	return (ssize_t)size;
-}
-
 struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 					size_t size, struct dbf_error *err)
 {
@@ -120,10 +108,10 @@ struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 
 	if (!in)
 		return NULL;
-	in->read = read_memory;
-	in->borrowed = true;
-	in->state = (void *)data;
-	in->size = size;
+	/* It is all head; having no room says that this is not ours to free. */
+	in->head.data = size ? (char *)data : "";
+	in->head.size = size;
+	in->ended = in->borrowed = true;
 	return in;
 }
 
@@ -177,31 +165,39 @@ ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
 	return got < 0 ? -1 : got + (ssize_t)held;
 }
 
-int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
-		    struct dbf_error *err)
+int dbf_input_append(struct dbf_input *in, struct dbf_buf *buf, uint64_t size,
+		     struct dbf_error *err)
 {
-	size_t start = buf->size, chunk = 64;
-
 	for (;;) {
-		char *to = dbf_buf_reserve(buf, chunk);
+		char *to = dbf_buf_reserve(buf, 64);
+		size_t step = buf->room - buf->size - 1;
 		ssize_t got;
 
 		if (!to)
 			return dbf_fail_memory(err);
-		got = dbf_input_read(in, to, chunk, err);
+		got = dbf_input_read(in, to, size < step ? (size_t)size : step,
+				     err);
 		if (got < 0)
 			return -1;
-		buf->size += (size_t)got;
 		to[got] = '\0';
-		if (buf->size - start > limit)
-			return dbf_fail(
-				err, "%s: larger than the limit of %zu bytes",
-				in->name, limit);
-		if ((size_t)got < chunk)
+		buf->size += (size_t)got;
+		size -= (size_t)got;
+		if ((size_t)got < step)
 			return 0;
-		if (chunk < SPOOL_CHUNK)
-			chunk *= 2;
 	}
+}
+
+int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
+		    struct dbf_error *err)
+{
+	size_t start = buf->size;
+
+	if (dbf_input_append(in, buf, limit + (limit < SIZE_MAX), err))
+		return -1;
+	if (buf->size - start > limit)
+		return dbf_fail(err, "%s: larger than the limit of %zu bytes",
+				in->name, limit);
+	return 0;
 }
 
 int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err)
@@ -243,55 +239,18 @@ static int fail_temporary(struct dbf_error *err, int errnum)
 		temporary_directory());
 }
 
-/* A nameless one. Returns its descriptor, or -1. */
-static int temporary_file(struct dbf_error *err)
-{
-	struct dbf_buf path = { 0 };
-	int fd;
-
-	dbf_buf_printf(&path, "%s/dbf.XXXXXX", temporary_directory());
-	if (path.failed)
-		return dbf_fail_memory(err);
-	fd = mkstemp(path.data);
-	if (fd < 0) {
-		fail_temporary(err, errno);
-	} else {
-		unlink(path.data);
-		fcntl(fd, F_SETFD, FD_CLOEXEC);
-	}
-	dbf_buf_free(&path);
-	return fd;
-}
-
-/* The length of the run of blocks at @data that are all zero, or all not. */
-static size_t block_run(const char *data, size_t size, bool zero)
-{
-	size_t at = 0;
-
-	while (at < size) {
-		size_t step = size - at < SPOOL_BLOCK ? size - at : SPOOL_BLOCK;
-
-		if (zero !=
-		    (!data[at] && !memcmp(data + at, data + at + 1, step - 1)))
-			break;
-		at += step;
-	}
-	return at;
-}
-
+/* Leaves a hole for each block of zeros. */
 static int write_sparse(int fd, const char *data, size_t size, uint64_t offset)
 {
-	size_t at = block_run(data, size, true);
+	for (size_t at = 0; at < size;) {
+		size_t step = size - at < SPOOL_BLOCK ? size - at : SPOOL_BLOCK;
+		ssize_t put = (ssize_t)step;
 
-	while (at < size) {
-		size_t run = block_run(data + at, size - at, false);
-		ssize_t put = pwrite(fd, data + at, run, (off_t)(offset + at));
-
+		if (!dbf_is_all(data + at, step, 0))
+			put = pwrite(fd, data + at, step, (off_t)(offset + at));
 		if (put < 0 && errno != EINTR)
 			return -1;
-		if (put > 0)
-			at += (size_t)put;
-		at += block_run(data + at, size - at, true);
+		at += put > 0 ? (size_t)put : 0;
 	}
 	return 0;
 }
@@ -337,14 +296,16 @@ static int copy_to(struct dbf_input *in, int fd, char *chunk,
 
 int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 {
-	char *chunk;
+	char path[PATH_MAX], *chunk;
 	int fd, ret;
 
 	if (in->fd >= 0)
 		return 0;
-	fd = temporary_file(err);
+	snprintf(path, sizeof(path), "%s/dbf.XXXXXX", temporary_directory());
+	fd = mkostemp(path, O_CLOEXEC);
 	if (fd < 0)
-		return -1;
+		return fail_temporary(err, errno);
+	unlink(path);
 	chunk = malloc(SPOOL_CHUNK);
 	ret = chunk ? copy_to(in, fd, chunk, err) : dbf_fail_memory(err);
 	free(chunk);

@@ -7,8 +7,8 @@
 
 #include "util/buf.h"
 
-/* How far dbf_input_peek() sees. */
-#define DBF_INPUT_HEAD 65536
+/* How far dbf_input_peek() sees: to the second header of a kdump of 64K pages. */
+#define DBF_INPUT_HEAD (65536 + 4096)
 /* Compressed layers around one file, and archives inside each other. */
 #define DBF_NESTING_LIMIT 4
 
@@ -68,6 +68,10 @@ ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
 /* Returns less than @size only at the end, and -1 on failure. */
 ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
 		       struct dbf_error *err);
+
+/* Add the next @size bytes to @buf, or all that are left. It grows as they come. */
+int dbf_input_append(struct dbf_input *in, struct dbf_buf *buf, uint64_t size,
+		     struct dbf_error *err);
 
 /* Add all that is left to @buf; more than @limit bytes is a failure. */
 int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
