@@ -7,15 +7,8 @@
 #include "codec/saved.h"
 #include "lib/model/source.h"
 
-#define READ_STEP ((size_t)65536)
 /* A log has ten at the most; a copied tree may have gained some. */
 #define VIEW_LIMIT 1000
-
-/* The rest of a chunk's body. After a bad field, all further ones are empty. */
-struct body {
-	const char *at, *end;
-	bool bad;
-};
 
 struct caller {
 	uint64_t address;
@@ -24,25 +17,31 @@ struct caller {
 
 struct loader {
 	struct dbf_source *source;
+	struct dbf_input *input;
+	struct dbf_error *err; /* the source's own */
 	struct dbf_names logs; /* by their numbers in the file */
 	struct dbf_log *log; /* the last one named */
-	struct dbf_buf chunk, data;
+	int version;
+	/* The current chunk, and where it starts in the file. */
+	struct dbf_buf chunk;
+	uint64_t offset;
+	/* The rest of its body. After a bad field, all further ones are empty. */
+	const char *at, *end;
+	bool bad;
+	/* Its callers, and its last entry's time, offsets and data. */
 	struct caller *callers;
 	size_t nr_callers, callers_room;
-	uint64_t time, monotonic,
-		printk; /* the last entry's time and offsets */
-	uint64_t offset;
-	int version;
-	bool no_memory;
+	uint64_t time, monotonic, printk;
+	struct dbf_buf data;
 };
 
-static int64_t get_number(struct body *body, int64_t min, int64_t max)
+static int64_t get_number(struct loader *in, int64_t min, int64_t max)
 {
 	uint64_t value = 0;
 
-	for (int shift = 0; !body->bad && body->at < body->end && shift < 64;
+	for (int shift = 0; !in->bad && in->at < in->end && shift < 64;
 	     shift += 7) {
-		unsigned char byte = (unsigned char)*body->at++;
+		unsigned char byte = (unsigned char)*in->at++;
 		int64_t number;
 
 		value |= (uint64_t)(byte & 0x7f) << shift;
@@ -53,484 +52,388 @@ static int64_t get_number(struct body *body, int64_t min, int64_t max)
 			return number;
 		break;
 	}
-	body->bad = true;
+	in->bad = true;
 	return 0;
 }
 
-static int64_t get_any(struct body *body)
+static int64_t get_any(struct loader *in)
 {
-	return get_number(body, INT64_MIN, INT64_MAX);
+	return get_number(in, INT64_MIN, INT64_MAX);
 }
 
-static int get_int(struct body *body, int max)
+static int get_int(struct loader *in, int max)
 {
-	return (int)get_number(body, DBF_UNKNOWN, max);
+	return (int)get_number(in, DBF_UNKNOWN, max);
 }
 
-static uint64_t get_change(struct body *body, uint64_t *last)
+static uint32_t get_unsigned(struct loader *in, uint32_t max)
 {
-	return *last += (uint64_t)get_any(body);
+	return (uint32_t)get_number(in, 0, max);
 }
 
-static const char *get_bytes(struct body *body, size_t *size)
+static uint64_t get_change(struct loader *in, uint64_t *last)
 {
-	*size = (size_t)get_number(body, 0, INT32_MAX);
-	if (*size > (size_t)(body->end - body->at)) {
-		body->bad = true;
+	return *last += (uint64_t)get_any(in);
+}
+
+static const char *get_bytes(struct loader *in, size_t *size)
+{
+	*size = get_unsigned(in, INT32_MAX);
+	if (*size > (size_t)(in->end - in->at)) {
+		in->bad = true;
 		*size = 0;
 	}
-	body->at += *size;
-	return body->at - *size;
+	in->at += *size;
+	return in->at - *size;
 }
 
 /* NULL for an empty one. */
-static const char *get_string(struct loader *loader, struct body *body)
+static const char *get_string(struct loader *in)
 {
 	size_t size;
-	const char *text = get_bytes(body, &size);
+	const char *text = get_bytes(in, &size);
 
-	if (!size)
-		return NULL;
-	if (memchr(text, 0, size)) {
-		body->bad = true;
-		return NULL;
-	}
-	text = dbf_keep(loader->source, text, size);
-	loader->no_memory |= !text;
-	return text;
+	in->bad |= memchr(text, 0, size) != NULL;
+	return size && !in->bad ? dbf_keep(in->source, text, size) : NULL;
 }
 
-static void load_info(struct loader *loader, struct body *body)
-{
-	struct dbf_info *info = &loader->source->info;
-
-	info->release = get_string(loader, body);
-	info->arch = get_string(loader, body);
-	info->stop_reason = get_string(loader, body);
-	info->stop_time = get_any(body);
-	info->boot_time = get_any(body);
-	info->format_version = get_int(body, INT32_MAX);
-	info->active = get_int(body, 1);
-	info->stoppable = get_int(body, 1);
-	if (get_number(body, 0, 1))
-		dbf_damage(
-			loader->source,
-			"it was saved from a source that was damaged or partly unreadable");
-	if (loader->version < 2)
-		return;
-	info->host = get_string(loader, body);
-	info->taint = get_any(body);
-	info->alive_time = get_any(body);
-	info->alive_monotonic = get_any(body);
-	info->shortages = (unsigned int)get_number(body, 0, UINT32_MAX);
-	info->clock = get_string(loader, body);
-	info->previous = get_number(body, 0, 1);
-}
-
-static int load_property(struct loader *loader, struct body *body,
-			 struct dbf_error *err)
-{
-	const char *key = get_string(loader, body);
-	const char *value = get_string(loader, body);
-
-	if (body->bad)
-		return 0;
-	return dbf_property_add(loader->source, key ? key : "",
-				value ? value : "", err);
-}
-
-static void get_chars(struct body *body, char *to, size_t room)
+static void get_chars(struct loader *in, char *to, size_t room)
 {
 	size_t size;
-	const char *text = get_bytes(body, &size);
+	const char *text = get_bytes(in, &size);
 
 	memcpy(to, text, size < room ? size : room);
 }
 
-static int load_cause(struct loader *loader, struct body *body,
-		      struct dbf_error *err)
+static void load_info(struct loader *in)
 {
-	bool is_end = get_number(body, 0, 1);
+	struct dbf_info *info = &in->source->info;
+
+	info->release = get_string(in);
+	info->arch = get_string(in);
+	info->stop_reason = get_string(in);
+	info->stop_time = get_any(in);
+	info->boot_time = get_any(in);
+	info->format_version = get_int(in, INT32_MAX);
+	info->active = get_int(in, 1);
+	info->stoppable = get_int(in, 1);
+	if (get_unsigned(in, 1))
+		dbf_damage(
+			in->source,
+			"it was saved from a source that was damaged or partly unreadable");
+	if (in->version < 2)
+		return;
+	info->host = get_string(in);
+	info->taint = get_any(in);
+	info->alive_time = get_any(in);
+	info->alive_monotonic = get_any(in);
+	info->shortages = get_unsigned(in, UINT32_MAX);
+	info->clock = get_string(in);
+	info->previous = get_unsigned(in, 1);
+}
+
+static void load_property(struct loader *in)
+{
+	const char *key = get_string(in);
+	const char *value = get_string(in);
+
+	if (!in->bad)
+		dbf_property_add(in->source, key ? key : "", value ? value : "",
+				 in->err);
+}
+
+static void load_cause(struct loader *in)
+{
+	bool is_end = get_unsigned(in, 1);
 	struct dbf_incident incident = { 0 };
 
-	incident.reason = (uint32_t)get_any(body);
-	incident.time = (uint64_t)get_any(body);
-	incident.monotonic = (uint64_t)get_any(body);
-	incident.ip = (uint64_t)get_any(body);
-	incident.cpu = (uint32_t)get_any(body);
-	incident.pid = (uint32_t)get_any(body);
-	incident.context = (uint32_t)get_any(body);
-	get_chars(body, incident.task, sizeof(incident.task));
-	get_chars(body, incident.symbol, sizeof(incident.symbol));
-	get_chars(body, incident.words, sizeof(incident.words));
-	if (body->bad)
-		return 0;
-	return is_end ? dbf_set_end(loader->source, &incident, err) :
-			dbf_set_stop(loader->source, &incident, err);
+	incident.reason = (uint32_t)get_any(in);
+	incident.time = (uint64_t)get_any(in);
+	incident.monotonic = (uint64_t)get_any(in);
+	incident.ip = (uint64_t)get_any(in);
+	incident.cpu = (uint32_t)get_any(in);
+	incident.pid = (uint32_t)get_any(in);
+	incident.context = (uint32_t)get_any(in);
+	get_chars(in, incident.task, sizeof(incident.task));
+	get_chars(in, incident.symbol, sizeof(incident.symbol));
+	get_chars(in, incident.words, sizeof(incident.words));
+	if (!in->bad)
+		(is_end ? dbf_set_end : dbf_set_stop)(in->source, &incident,
+						      in->err);
 }
 
-/* Makes a log current. One whose own chunk was lost is named by its number. */
-static int choose_log(struct loader *loader, int64_t number, const char *name,
-		      struct dbf_error *err)
+/*
+ * Makes the log current that a chunk starts with, or returns false. One whose own
+ * chunk was lost is named by its number.
+ */
+static bool get_log(struct loader *in, bool has_name)
 {
-	long index = dbf_names_add(&loader->logs, (uint64_t)number, NULL, 0);
+	int64_t number = get_any(in);
+	const char *name = has_name ? get_string(in) : NULL;
+	struct dbf_name *known;
 	char numbered[32];
 
-	if (index < 0)
-		return dbf_fail_memory(err);
+	if (in->bad)
+		return false;
+	known = dbf_intern(in->source, &in->logs, (uint64_t)number, "");
 	snprintf(numbered, sizeof(numbered), "log%" PRId64, number);
-	if (!loader->logs.items[index].value)
-		loader->logs.items[index].value = dbf_log_add(
-			loader->source, name ? name : numbered, err);
-	loader->log = loader->logs.items[index].value;
-	return loader->log ? 0 : -1;
+	if (!known->value)
+		known->value = dbf_log_add(in->source, name ? name : numbered,
+					   in->err);
+	in->log = known->value;
+	return in->log;
 }
 
-static int load_log(struct loader *loader, struct body *body,
-		    struct dbf_error *err)
+static void load_log(struct loader *in, struct dbf_log *log)
 {
-	int64_t number = get_any(body);
-	const char *name = get_string(loader, body);
-	int64_t flags = get_any(body);
-	struct dbf_log fields = { .rings = DBF_UNKNOWN,
-				  .kept_area = DBF_UNKNOWN,
-				  .sites = DBF_UNKNOWN,
-				  .bytes = DBF_UNKNOWN };
-	int64_t epoch = 0;
+	int64_t flags = get_any(in);
 
-	fields.level = get_int(body, 6);
-	fields.areas = get_int(body, DBF_MAX_AREAS);
-	fields.pages = get_int(body, INT32_MAX);
-	fields.buf_size = get_int(
-		body, flags & DBF_SAVED_TEXT ? INT32_MAX : DBF_MAX_BUF_SIZE);
-	fields.word_size = get_int(body, 8);
-	fields.written = get_any(body);
-	fields.overwritten = get_any(body);
-	fields.dropped = get_any(body);
-	fields.cut = get_any(body);
-	if (loader->version >= 2) {
-		dbf_log_set_flags(&fields, (uint32_t)get_any(body));
-		fields.rings = get_int(body, DBF_MAX_RINGS);
-		fields.kept_area = get_int(body, DBF_MAX_AREAS - 1);
-		epoch = get_any(body);
-	}
-	if (body->at < body->end)
-		fields.bytes = get_any(body);
-	fields.closed |= flags & DBF_SAVED_CLOSED;
-	if (body->bad)
-		return 0;
-	if (choose_log(loader, number, name, err))
-		return -1;
-	fields.name = loader->log->name;
-	fields.views = loader->log->views;
-	*loader->log = fields;
-	dbf_log_state(loader->log)->epoch = (uint64_t)epoch;
 	if (flags & DBF_SAVED_TEXT)
-		dbf_log_set_text(loader->log);
-	return 0;
+		dbf_log_set_text(log);
+	log->level = get_int(in, 6);
+	log->areas = get_int(in, DBF_MAX_AREAS);
+	log->pages = get_int(in, INT32_MAX);
+	log->buf_size = get_int(in, flags & DBF_SAVED_TEXT ? INT32_MAX :
+							     DBF_MAX_BUF_SIZE);
+	log->word_size = get_int(in, 8);
+	log->written = get_any(in);
+	log->overwritten = get_any(in);
+	log->dropped = get_any(in);
+	log->cut = get_any(in);
+	if (in->version >= 2) {
+		dbf_log_set_flags(log, (uint32_t)get_any(in));
+		log->rings = get_int(in, DBF_MAX_RINGS);
+		log->kept_area = get_int(in, DBF_MAX_AREAS - 1);
+		dbf_log_state(log)->epoch = (uint64_t)get_any(in);
+	}
+	if (in->at < in->end)
+		log->bytes = get_any(in);
+	log->closed |= flags & DBF_SAVED_CLOSED;
 }
 
-static int load_field(struct loader *loader, struct body *body,
-		      struct dbf_error *err)
+static void load_field(struct loader *in, struct dbf_log *log)
 {
-	int64_t number = get_any(body);
 	size_t size;
-	const char *record = get_bytes(body, &size);
+	const char *record = get_bytes(in, &size);
 
-	if (body->bad)
-		return 0;
-	if (choose_log(loader, number, NULL, err))
-		return -1;
-	return dbf_log_add_field(loader->log, record, size, err);
+	if (!in->bad)
+		dbf_log_add_field(log, record, size, in->err);
 }
 
-static int load_view(struct loader *loader, struct body *body,
-		     struct dbf_error *err)
+static void load_view(struct loader *in, struct dbf_log *log)
 {
-	int64_t number = get_any(body);
-	const char *name = get_string(loader, body), *piece;
-	bool has_text = get_number(body, 0, 1);
+	const char *name = get_string(in);
+	bool has_text = get_unsigned(in, 1);
+	size_t size;
+	const char *piece = get_bytes(in, &size);
 	struct dbf_view *view;
 	char path[256];
-	size_t size;
 
-	piece = get_bytes(body, &size);
-	if (body->bad || !name)
-		return 0;
-	if (choose_log(loader, number, NULL, err))
-		return -1;
-	body->bad = dbf_log_state(loader->log)->nr_views >= VIEW_LIMIT;
-	if (body->bad)
-		return 0;
-	snprintf(path, sizeof(path), "%s/%s", loader->log->name, name);
-	view = dbf_log_new_view(loader->log, name, has_text ? path : NULL, err);
-	if (!view)
-		return -1;
-	if (has_text)
-		dbf_buf_add(&view->text, piece, size);
-	return view->text.failed ? dbf_fail_memory(err) : 0;
-}
-
-static void get_caller(struct loader *loader, struct body *body,
-		       struct dbf_record *record)
-{
-	size_t index = (size_t)get_number(body, 0, (int64_t)loader->nr_callers);
-	struct caller *callers = dbf_array_grow(loader->callers,
-						&loader->callers_room, index,
-						sizeof(*callers));
-
-	if (!callers) {
-		loader->no_memory = true;
+	in->bad |= dbf_log_state(log)->nr_views >= VIEW_LIMIT;
+	if (in->bad || !name)
 		return;
+	snprintf(path, sizeof(path), "%s/%s", log->name, name);
+	view = dbf_log_new_view(log, name, has_text ? path : NULL, in->err);
+	if (view && has_text) {
+		dbf_buf_add(&view->text, piece, size);
+		dbf_allocated(in->source, !view->text.failed);
 	}
-	loader->callers = callers;
-	if (index == loader->nr_callers) {
-		callers[index].address = (uint64_t)get_any(body);
-		callers[index].symbol = get_string(loader, body);
-		loader->nr_callers++;
-	}
-	record->caller = callers[index].address;
-	record->symbol = callers[index].symbol;
 }
 
-static void get_entry(struct loader *loader, struct body *body,
+static struct caller get_caller(struct loader *in)
+{
+	size_t index = (size_t)get_number(in, 0, (int64_t)in->nr_callers);
+	struct caller new;
+
+	if (index < in->nr_callers)
+		return in->callers[index];
+	new.address = (uint64_t)get_any(in);
+	new.symbol = get_string(in);
+	dbf_allocated(in->source, dbf_append(in->callers, in->nr_callers,
+					     in->callers_room, new));
+	return new;
+}
+
+static void get_entry(struct loader *in, int64_t flags,
 		      struct dbf_record *record)
 {
 	static const char zeros[DBF_SAVED_ZEROS_MAX];
-	struct dbf_buf *data = &loader->data;
-	const char *bytes;
-	size_t size;
+	struct caller caller;
 
-	record->area = (unsigned int)get_number(body, 0, DBF_MAX_AREAS - 1);
-	record->level = (unsigned int)get_number(body, 0, UINT8_MAX);
-	record->cpu = (unsigned int)get_number(body, 0, UINT16_MAX);
-	record->time = (int64_t)get_change(body, &loader->time);
-	get_caller(loader, body, record);
-	bytes = get_bytes(body, &size);
-	data->size = 0;
-	dbf_buf_add(data, bytes, size);
-	dbf_buf_add(data, zeros, (size_t)get_number(body, 0, sizeof(zeros)));
-	loader->no_memory |= data->failed;
-	record->data = data->data;
-	record->size = data->size;
-}
+	record->exception = flags & DBF_SAVED_EXCEPTION;
+	record->cut = flags & DBF_SAVED_CUT;
+	record->newline = flags & DBF_SAVED_NEWLINE;
+	record->area = get_unsigned(in, DBF_MAX_AREAS - 1);
+	record->level = get_unsigned(in, UINT8_MAX);
+	record->cpu = get_unsigned(in, UINT16_MAX);
+	record->time = (int64_t)get_change(in, &in->time);
+	caller = get_caller(in);
+	record->caller = caller.address;
+	record->symbol = caller.symbol;
 
-static void get_extras(struct loader *loader, struct body *body, int64_t flags,
-		       struct dbf_record *record)
-{
+	record->data = get_bytes(in, &record->size);
+	in->data.size = 0;
+	dbf_buf_add(&in->data, record->data, record->size);
+	dbf_buf_add(&in->data, zeros, get_unsigned(in, sizeof(zeros)));
+	dbf_allocated(in->source, !in->data.failed);
+	record->data = in->data.data;
+	record->size = in->data.size;
+
 	if (flags & DBF_SAVED_MONOTONIC)
 		record->monotonic =
-			(int64_t)(loader->time -
-				  get_change(body, &loader->monotonic));
+			(int64_t)(in->time - get_change(in, &in->monotonic));
 	if (flags & DBF_SAVED_PRINTK)
 		record->printk_time =
-			(int64_t)(loader->time -
-				  get_change(body, &loader->printk));
+			(int64_t)(in->time - get_change(in, &in->printk));
 	if (flags & DBF_SAVED_CONTEXT)
-		record->context = dbf_context_of((uint64_t)get_any(body));
+		record->context = dbf_context_of((uint64_t)get_any(in));
 	if (flags & DBF_SAVED_PID)
-		record->pid = (unsigned int)get_number(body, 0, UINT32_MAX);
+		record->pid = get_unsigned(in, UINT32_MAX);
 }
 
-static void get_record(struct loader *loader, struct body *body,
-		       struct dbf_record *record)
+static void load_records(struct loader *in, struct dbf_log *log)
 {
-	int64_t flags = get_any(body);
+	in->time = in->monotonic = in->printk = in->nr_callers = 0;
+	while (in->at < in->end) {
+		int64_t flags = get_any(in);
+		struct dbf_record record = { .kind = flags & DBF_SAVED_KIND };
 
-	*record = (struct dbf_record){ .kind = flags & DBF_SAVED_KIND };
-	if (record->kind == DBF_RECORD_GAP) {
-		record->area = (unsigned int)get_number(body, 0, DBF_NO_AREA);
-		record->loss = (enum dbf_loss)get_number(body, 0, UINT8_MAX);
-		record->lost = get_any(body);
-	} else if (record->kind == DBF_RECORD_LINE) {
-		record->data = get_bytes(body, &record->size);
-	} else {
-		record->exception = flags & DBF_SAVED_EXCEPTION;
-		record->cut = flags & DBF_SAVED_CUT;
-		record->newline = flags & DBF_SAVED_NEWLINE;
-		get_entry(loader, body, record);
-		get_extras(loader, body, flags, record);
-	}
-}
-
-static int load_records(struct loader *loader, struct body *body,
-			struct dbf_error *err)
-{
-	int64_t number = get_any(body);
-
-	if (body->bad)
-		return 0;
-	if (choose_log(loader, number, NULL, err))
-		return -1;
-	loader->nr_callers = 0;
-	loader->time = 0;
-	loader->monotonic = 0;
-	loader->printk = 0;
-	while (body->at < body->end) {
-		struct dbf_record record;
-
-		get_record(loader, body, &record);
-		if (body->bad || loader->no_memory)
+		if (record.kind == DBF_RECORD_GAP) {
+			record.area = get_unsigned(in, DBF_NO_AREA);
+			record.loss =
+				(enum dbf_loss)get_unsigned(in, UINT8_MAX);
+			record.lost = get_any(in);
+		} else if (record.kind == DBF_RECORD_LINE) {
+			record.data = get_bytes(in, &record.size);
+		} else {
+			get_entry(in, flags, &record);
+		}
+		if (in->bad || in->err->code)
 			break;
-		if (dbf_log_append(loader->log, &record, err))
-			return -1;
+		dbf_log_append(log, &record, in->err);
 	}
+}
+
+/* The first @size bytes of the current chunk's body. */
+static void load_body(struct loader *in, char type, size_t size)
+{
+	in->at = in->chunk.data + DBF_CHUNK_HEAD;
+	in->end = in->at + size;
+	if (type == DBF_CHUNK_INFO)
+		load_info(in);
+	else if (type == DBF_CHUNK_CAUSE)
+		load_cause(in);
+	else if (type == DBF_CHUNK_PROPERTY)
+		load_property(in);
+	else if (type == DBF_CHUNK_LOG && get_log(in, true))
+		load_log(in, in->log);
+	else if (type == DBF_CHUNK_FIELD && get_log(in, false))
+		load_field(in, in->log);
+	else if (type == DBF_CHUNK_VIEW && get_log(in, false))
+		load_view(in, in->log);
+	else if (type == DBF_CHUNK_RECORDS && get_log(in, false))
+		load_records(in, in->log);
+}
+
+static uint32_t word_at(const struct loader *in, size_t offset)
+{
+	return (uint32_t)dbf_codec_load(in->chunk.data + offset,
+					sizeof(uint32_t), false);
+}
+
+/* Adds to the chunk, and returns whether all came. */
+static bool read_more(struct loader *in, uint64_t size)
+{
+	uint64_t wanted = in->chunk.size + size;
+
+	return !dbf_input_append(in->input, &in->chunk, size, in->err) &&
+	       in->chunk.size == wanted;
+}
+
+static void lose_chunk(struct loader *in, char type, const char *what)
+{
+	dbf_damage(in->source,
+		   "the file is %s at byte %" PRIu64
+		   ", and what stood there is missing",
+		   what, in->offset);
+	if (in->log && type == DBF_CHUNK_FIELD)
+		dbf_log_lose_fields(in->log);
+	if (in->log && type == DBF_CHUNK_RECORDS)
+		dbf_log_gap(in->log, DBF_NO_AREA, DBF_UNKNOWN, DBF_LOSS_DAMAGED,
+			    in->err);
+}
+
+/* Returns whether more chunks should follow. */
+static bool next_chunk(struct loader *in)
+{
+	struct dbf_buf *chunk = &in->chunk;
+	size_t size;
+	bool whole;
+	char type;
+
+	in->offset += chunk->size;
+	in->bad = false;
+	chunk->size = 0;
+	size = read_more(in, DBF_CHUNK_HEAD) ? word_at(in, 1) : 0;
+	whole = read_more(in, (uint64_t)size + DBF_SAVED_CRC_SIZE);
+	if (in->err->code)
+		return false;
+	type = chunk->data[0];
+	if (!whole) {
+		/* The whole records in the last chunk's remains are still good. */
+		if (type == DBF_CHUNK_RECORDS && size)
+			load_body(in, type,
+				  chunk->size - DBF_CHUNK_HEAD < size ?
+					  chunk->size - DBF_CHUNK_HEAD :
+					  size);
+		in->offset += chunk->size;
+		lose_chunk(in, type, "truncated");
+		return false;
+	}
+	in->bad = word_at(in, DBF_CHUNK_HEAD + size) !=
+		  dbf_crc32(chunk->data, DBF_CHUNK_HEAD + size);
+	if (!in->bad)
+		load_body(in, type, size);
+	if (in->bad)
+		lose_chunk(in, type, "corrupt");
+	return in->bad || type != DBF_CHUNK_END;
+}
+
+static int check_magic(struct loader *in)
+{
+	const char *name = in->source->info.name;
+
+	if (!read_more(in, DBF_SAVED_MAGIC_SIZE + 1))
+		return -1;
+	if (memcmp(in->chunk.data, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE) != 0)
+		return dbf_fail_as(
+			in->err, DBF_ERR_DAMAGED,
+			"%s: a saved file that was changed on its way (send it again, as binary)",
+			name);
+	in->version = (unsigned char)in->chunk.data[DBF_SAVED_MAGIC_SIZE];
+	if (!in->version || in->version > DBF_SAVED_VERSION)
+		return dbf_fail(
+			in->err,
+			"%s: saved in version %d of the format, but this dbf reads versions 1 to %d (use a newer dbf)",
+			name, in->version, DBF_SAVED_VERSION);
 	return 0;
 }
 
-static int load_chunk(struct loader *loader, char type, struct body *body,
+static int saved_open(struct dbf_source *source, struct dbf_input *input,
 		      struct dbf_error *err)
 {
-	int ret = 0;
+	struct loader loader = { .source = source,
+				 .input = input,
+				 .err = &source->error };
+	bool more = !check_magic(&loader);
 
-	if (type == DBF_CHUNK_INFO)
-		load_info(loader, body);
-	else if (type == DBF_CHUNK_CAUSE)
-		ret = load_cause(loader, body, err);
-	else if (type == DBF_CHUNK_PROPERTY)
-		ret = load_property(loader, body, err);
-	else if (type == DBF_CHUNK_FIELD)
-		ret = load_field(loader, body, err);
-	else if (type == DBF_CHUNK_LOG)
-		ret = load_log(loader, body, err);
-	else if (type == DBF_CHUNK_VIEW)
-		ret = load_view(loader, body, err);
-	else if (type == DBF_CHUNK_RECORDS)
-		ret = load_records(loader, body, err);
-	return loader->no_memory ? dbf_fail_memory(err) : ret;
-}
-
-static uint32_t word_at(const char *data)
-{
-	return (uint32_t)dbf_codec_load(data, sizeof(uint32_t), false);
-}
-
-/* Returns 1 if all came. Memory grows with what arrives, not with a claim. */
-static int read_up_to(struct loader *loader, uint64_t size,
-		      struct dbf_error *err)
-{
-	struct dbf_buf *chunk = &loader->chunk;
-
-	while (chunk->size < size) {
-		size_t step = size - chunk->size < READ_STEP ?
-				      (size_t)(size - chunk->size) :
-				      READ_STEP;
-		char *to = dbf_buf_reserve(chunk, step);
-		ssize_t got;
-
-		if (!to)
-			return dbf_fail_memory(err);
-		got = dbf_input_read(loader->source->input, to, step, err);
-		if (got <= 0)
-			return (int)got;
-		chunk->size += (size_t)got;
-	}
-	return 1;
-}
-
-static int lose_chunk(struct loader *loader, char type, const char *what,
-		      struct dbf_error *err)
-{
-	dbf_damage(loader->source,
-		   "the file is %s at byte %" PRIu64
-		   ", and what stood there is missing",
-		   what, loader->offset);
-	if (loader->log && type == DBF_CHUNK_FIELD)
-		dbf_log_lose_fields(loader->log);
-	if (!loader->log || type != DBF_CHUNK_RECORDS)
-		return 0;
-	return dbf_log_gap(loader->log, DBF_NO_AREA, DBF_UNKNOWN,
-			   DBF_LOSS_DAMAGED, err);
-}
-
-/* The whole records in the last chunk's remains are still good. */
-static int load_remains(struct loader *loader, uint32_t size,
-			struct dbf_error *err)
-{
-	const struct dbf_buf *chunk = &loader->chunk;
-	char type = (char)(chunk->size ? chunk->data[0] : 0);
-
-	if (type == DBF_CHUNK_RECORDS && chunk->size > DBF_CHUNK_HEAD) {
-		size_t left = chunk->size - DBF_CHUNK_HEAD;
-		struct body body = { .at = chunk->data + DBF_CHUNK_HEAD };
-
-		body.end = body.at + (left < size ? left : size);
-		if (load_chunk(loader, type, &body, err))
-			return -1;
-	}
-	loader->offset += chunk->size;
-	return lose_chunk(loader, type, "truncated", err);
-}
-
-/* Returns 1 if more chunks should follow. */
-static int next_chunk(struct loader *loader, struct dbf_error *err)
-{
-	struct dbf_buf *chunk = &loader->chunk;
-	struct body body = { 0 };
-	uint32_t size = 0;
-	int whole;
-
-	loader->offset += chunk->size;
-	chunk->size = 0;
-	whole = read_up_to(loader, DBF_CHUNK_HEAD, err);
-	if (whole > 0) {
-		size = word_at(chunk->data + 1);
-		whole = read_up_to(loader,
-				   (uint64_t)size + DBF_CHUNK_HEAD +
-					   DBF_SAVED_CRC_SIZE,
-				   err);
-	}
-	if (whole <= 0)
-		return whole < 0 ? -1 : load_remains(loader, size, err);
-	body.at = chunk->data + DBF_CHUNK_HEAD;
-	body.end = body.at + size;
-	body.bad = word_at(body.end) !=
-		   dbf_crc32(chunk->data, chunk->size - DBF_SAVED_CRC_SIZE);
-	if (!body.bad && load_chunk(loader, chunk->data[0], &body, err))
-		return -1;
-	if (body.bad)
-		return lose_chunk(loader, chunk->data[0], "corrupt", err) ? -1 :
-									    1;
-	return chunk->data[0] != DBF_CHUNK_END;
-}
-
-static int load_file(struct loader *loader, struct dbf_error *err)
-{
-	const struct dbf_source *source = loader->source;
-	int more = read_up_to(loader, DBF_SAVED_MAGIC_SIZE + 1, err);
-	const char *head = loader->chunk.data;
-
-	if (more <= 0)
-		return -1;
-	if (memcmp(head, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE) != 0)
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
-			"%s: a saved file that was changed on its way (send it again, as binary)",
-			source->info.name);
-	loader->version = (unsigned char)head[DBF_SAVED_MAGIC_SIZE];
-	if (!loader->version || loader->version > DBF_SAVED_VERSION)
-		return dbf_fail(
-			err,
-			"%s: saved in version %d of the format, but this dbf reads versions 1 to %d (use a newer dbf)",
-			source->info.name, loader->version, DBF_SAVED_VERSION);
-	do {
-		more = next_chunk(loader, err);
-	} while (more > 0);
-	return more;
-}
-
-static int saved_open(struct dbf_source *source, struct dbf_input *in,
-		      struct dbf_error *err)
-{
-	struct loader loader = { .source = source };
-	int ret = load_file(&loader, err);
-
-	(void)in;
+	while (more)
+		more = next_chunk(&loader);
 	dbf_names_free(&loader.logs);
 	dbf_buf_free(&loader.chunk);
 	dbf_buf_free(&loader.data);
 	free(loader.callers);
-	return ret;
+	return dbf_take_error(source, err);
 }
 
 /* The rest of the magic shows whether line ends were converted. */
