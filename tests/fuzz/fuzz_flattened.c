@@ -53,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct dbf_source source = { .info.name = "flat" };
 	struct dbf_input in = { .size = HEADER_BLOCK + size };
 	long expected = write_in_turn(model, data, size);
+	struct dump_flaws flaws = { 0 };
 	struct dump_file file;
 	size_t got;
 
@@ -61,8 +62,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (pwrite(fd, data, size, HEADER_BLOCK) != (ssize_t)size)
 		abort();
 	in.fd = fd;
-	dbf_dump_file_init(&file, &source, &in);
-	if (dbf_dump_file_reassemble(&file, NULL))
+	dbf_dump_file_init(&file, &in, &flaws);
+	if (dbf_dump_file_reassemble(&file, &source, NULL))
 		abort();
 
 	got = dbf_dump_file_read(&file, 0, result, sizeof(result));
@@ -72,6 +73,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (file.size &&
 	    dbf_dump_file_read(&file, file.size - 1, result, 2) != 1)
 		abort();
-	dbf_dump_extents_free(&file.parts);
+	free(file.parts.items);
 	return 0;
 }

@@ -43,6 +43,20 @@ test_split_kdump_of_32_bit_arm_is_joined() {
 	assert_joined part1 part2 part3
 }
 
+# Its second header, which says that it is split, lies at 64 KiB.
+test_split_kdump_of_64k_pages_is_joined() {
+	PYTHONPATH=$TOP/tests/harness/dump python3 -S - "$FIXTURE" <<-'EOF'
+		import sys, containers, dumpedit
+		containers.BLOCK = 65536
+		(at, ram), = containers.runs(dumpedit.Dump(sys.argv[1]).packed(0x200000))
+		ram += bytes(-len(ram) % containers.BLOCK)
+		for n in 1, 2: containers.kdump(open(f"part{n}", "wb"), {at: ram}, "<", 64, part=(n, 2))
+	EOF
+	assert_joined part1 part2
+	gzip part1 part2
+	assert_joined part2.gz part1.gz
+}
+
 test_missing_part_is_named_as_the_cause() {
 	split_kdump
 	run "$DBF" show --from part1 --from part3

@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE /* NOLINT: crash's header needs it */
 
 #include "lib/dump/dump.h"
+#include "lib/dump/memory.h"
 #include "util/times.h"
 
 #include <crash/defs.h>
@@ -11,21 +12,24 @@
 static const char *const standard_views[] = { "hex_ascii", "sprintf", "ascii",
 					      "ebcdic",	   "hex",     NULL };
 
-/* crash leaves a command by longjmp() at Ctrl-C, so the next one frees these. */
+/* crash leaves a command by longjmp() at Ctrl-C, so the next one frees this. */
 static struct dbf_source *source;
-static struct dbf_foreign_memory memory;
 
 static void forget(void)
 {
 	dbf_close(source);
 	source = NULL;
-	dbf_dump_extents_free(&memory.ram);
 }
 
-static bool read_physical(uint64_t address, void *to, size_t size)
+static size_t read_page(struct dump_file *file, uint64_t address, void *to,
+			size_t size)
 {
-	return readmem(address, PHYSADDR, to, (long)size, "dbf page",
-		       RETURN_ON_ERROR | QUIET);
+	(void)file;
+	size = dump_min(size, DUMP_PAGE_MIN - address % DUMP_PAGE_MIN);
+	if (!readmem(address, PHYSADDR, to, (long)size, "dbf page",
+		     RETURN_ON_ERROR | QUIET))
+		return 0;
+	return size;
 }
 
 /* A module's symbols are in the dump, even without its debuginfo. */
@@ -40,16 +44,22 @@ static uint64_t find_anchor(void)
 	return physical;
 }
 
-static int find_ram(struct dbf_error *err)
+/* Only RAM is searched, but a link may lead anywhere. */
+static int describe(struct dump_memory *memory)
 {
+	source->info.kind = "memory";
+	memory->file.read = read_page;
+	memory->file.size = DUMP_NUMBER_MAX;
+	memory->sparse = true;
+	memory->anchor = find_anchor();
 	for (int i = 0; i < vt->numnodes; i++) {
 		const struct node_table *node = &vt->node_table[i];
 
-		if (dbf_dump_extents_add(&memory.ram, node->start_paddr,
-					 PTOB(node->size), 0, err))
-			return -1;
+		dbf_dump_add_segment(memory, node->start_paddr,
+				     PTOB(node->size), node->start_paddr);
 	}
-	return dbf_dump_extents_seal(&memory.ram, err);
+	dbf_dump_extents_add(&memory->offsets, 0, DUMP_NUMBER_MAX, 0);
+	return 0;
 }
 
 static void print_note(void *context, enum dbf_note_kind kind, const char *text)
@@ -69,12 +79,11 @@ static int open_source(struct dbf_error *err)
 		return dbf_fail(
 			err,
 			"dbf.ko is not loaded in this kernel, nor is dbf built in");
-	memory.read = read_physical;
-	memory.anchor = find_anchor();
-	if (find_ram(err))
-		return -1;
-	source = dbf_open_foreign(pc->dumpfile ? pc->dumpfile : "memory",
-				  &memory, &options, err);
+	source = dbf_source_new(pc->dumpfile ? pc->dumpfile : "memory",
+				&dbf_dump_source, &options, err);
+	if (source)
+		source = dbf_source_finish(
+			source, dbf_dump_open(source, describe, NULL, 0, err));
 	return source ? 0 : -1;
 }
 

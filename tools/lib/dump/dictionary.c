@@ -2,8 +2,6 @@
 /* Looking up texts and callers by id, in the pages that have survived. */
 #include "lib/dump/dictionary.h"
 
-#include <string.h>
-
 #define TEXT_PAGES_MAX 65536
 /* In bytes; more than the zeros between two texts can be. */
 #define NEIGHBOURHOOD 24
@@ -15,14 +13,9 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 {
 	uint64_t index = position >> dictionary->page_shift;
 	size_t offset = position - (index << dictionary->page_shift);
-	const struct dump_page *page;
+	const struct dump_page *page =
+		dump_span_find(part, DUMP_BY_INDEX, index);
 
-	if (index < part.count && part.items[index]->header.index == index) {
-		page = part.items[index];
-	} else {
-		part = dbf_dump_span_where(part, DUMP_BY_INDEX, index);
-		page = part.count ? part.items[0] : NULL;
-	}
 	if (!page || offset < DUMP_HEADER_SIZE || offset >= page->size)
 		return NULL;
 	*size = page->size - offset;
@@ -33,17 +26,15 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 {
 	size_t before = dump_min(offset - DUMP_HEADER_SIZE, NEIGHBOURHOOD);
-	size_t count = before + dump_min(size, NEIGHBOURHOOD);
 
-	for (text -= before; count; count--)
-		if (*text++)
-			return true;
-	return false;
+	return !dbf_is_all(text - before,
+			   before + dump_min(size, NEIGHBOURHOOD), 0);
 }
 
 const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
 				      uint32_t id, size_t *length)
 {
+	bool big = dictionary->origin.big_endian;
 	size_t size = 0;
 	const unsigned char *text =
 		locate(dictionary, dictionary->texts, id, &size);
@@ -51,20 +42,17 @@ const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
 
 	if (id % 4 || size <= sizeof(struct dbf_text))
 		return NULL;
-	*length = DBF_GET(text, struct dbf_text, length,
-			  dictionary->origin.big_endian);
+	*length = DBF_GET(text, struct dbf_text, length, big);
 	bytes = (const char *)text + sizeof(struct dbf_text);
 	if (*length >= size - sizeof(struct dbf_text) || bytes[*length])
 		return NULL;
-	if (dictionary->version >= 3)
-		return dbf_get32(text - sizeof(uint32_t),
-				 dictionary->origin.big_endian) ==
-				       dbf_check_bytes(id, bytes,
-						       (uint32_t)*length) ?
-			       bytes :
-			       NULL;
-	if (!*length &&
-	    !has_neighbour(text, id % (1U << dictionary->page_shift), size))
+	if (dictionary->version >= 3 ?
+		    dbf_get32(text - sizeof(uint32_t), big) !=
+			    dbf_check_bytes(id, bytes, (uint32_t)*length) :
+		    !*length &&
+			    !has_neighbour(text,
+					   id % (1U << dictionary->page_shift),
+					   size))
 		return NULL;
 	return bytes;
 }
@@ -81,15 +69,17 @@ static const char *find_text(const struct dump_dictionary *dictionary,
 static const char *recall_text(void *context, uint32_t id)
 {
 	struct dump_dictionary *dictionary = context;
-	struct dump_text *text = &dictionary->recent[id / 4 % DUMP_RECENT];
+	struct dump_text *text =
+		&dictionary->recent_texts[id / 4 % DUMP_RECENT];
 
 	if (text->id != id)
 		*text = (struct dump_text){ id, find_text(dictionary, id) };
 	return text->bytes;
 }
 
-bool dbf_dump_dictionary_caller(const struct dump_dictionary *dictionary,
-				uint32_t id, struct dbf_record *record)
+/* Sets the caller and symbol of @record. False if they are lost. */
+static bool find_caller(const struct dump_dictionary *dictionary, uint32_t id,
+			struct dbf_record *record)
 {
 	bool big = dictionary->origin.big_endian;
 	size_t size = 0;
@@ -119,6 +109,27 @@ bool dbf_dump_dictionary_caller(const struct dump_dictionary *dictionary,
 	return record->caller && (record->symbol || !name);
 }
 
+const struct dump_caller *
+dbf_dump_dictionary_caller(struct dump_dictionary *dictionary, uint32_t id)
+{
+	struct dump_caller *caller =
+		&dictionary->recent_callers[id % DUMP_RECENT];
+
+	if (!caller->known || caller->id != id) {
+		struct dbf_record found = { 0 };
+		bool lost = !find_caller(dictionary, id, &found);
+		long index = dbf_caller_id(
+			dictionary->source, found.caller, found.symbol,
+			found.symbol ? strlen(found.symbol) : 0);
+
+		if (index < 0)
+			return NULL;
+		*caller =
+			(struct dump_caller){ id, (uint32_t)index, true, lost };
+	}
+	return caller;
+}
+
 static struct dump_span find_part(struct dump_span pages, uint32_t owner,
 				  enum dbf_page_kind kind)
 {
@@ -129,11 +140,13 @@ static struct dump_span find_part(struct dump_span pages, uint32_t owner,
 }
 
 void dbf_dump_dictionary_init(struct dump_dictionary *dictionary,
+			      struct dbf_source *source,
 			      struct dump_span instance)
 {
 	const struct dump_page *any = instance.items[0];
 
 	*dictionary = (struct dump_dictionary){
+		.source = source,
 		.texts = find_part(instance, DBF_OWNER_TEXTS, DBF_PAGE_TEXTS),
 		.callers = find_part(instance, DBF_OWNER_CALLERS, DBF_PAGE_CALLERS),
 		.version = any->header.version,

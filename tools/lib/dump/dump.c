@@ -3,7 +3,8 @@
  * Crash dumps as a source. From a file to records:
  *
  *   file, flattened    bytes by offset
- *   formats            physical memory (memory.h), probed or swept for pages
+ *   formats, memory    physical memory
+ *   search             pages, by a probe or a scan
  *   instance, walk     the pages of the instance of dbf.ko that crashed
  *   decode_log, ring   its logs, put together from the pages' headers alone
  *   s390/              beside those, the logs of an s390x kernel's own s390dbf
@@ -22,96 +23,66 @@
 #include "lib/dump/s390/native.h"
 
 struct dump {
-	struct dump_pages pages;
-	struct dump_dictionary dictionary;
-	struct dump_log *logs;
+	struct dump_memory memory;
+	struct dump_instance instance;
 	struct dump_decoder decoder;
 };
 
 static bool is_current_log(const struct dump_instance *instance,
 			   struct dump_span pages)
 {
-	struct dump_span own =
-		dbf_dump_span_where(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
+	const struct dump_page *own =
+		dump_span_find(pages, DUMP_BY_KIND, DBF_PAGE_LOG);
 
-	if (pages.items[0]->header.owner < DBF_OWNER_FIRST_LOG)
-		return false;
-	return instance->walk.list_broken ||
-	       (own.count && own.items[0]->linked);
+	return pages.items[0]->header.owner >= DBF_OWNER_FIRST_LOG &&
+	       (instance->walk.list_broken || (own && own->linked));
 }
 
-static int add_logs(struct dbf_source *source,
-		    const struct dump_instance *instance, struct dbf_error *err)
+static void read_instance(struct dump *dump)
 {
-	struct dump *dump = source->private;
-	struct dump_span rest = instance->pages, owned;
-	size_t count = 0;
-
-	while (dbf_dump_span_next(&rest, DUMP_BY_OWNER, &owned))
-		count++;
-	dump->logs = calloc(count + 1, sizeof(*dump->logs));
-	if (!dump->logs)
-		return dbf_fail_memory(err);
-
-	rest = instance->pages;
-	for (count = 0; dbf_dump_span_next(&rest, DUMP_BY_OWNER, &owned);
-	     count++)
-		if (is_current_log(instance, owned) &&
-		    dbf_dump_log_add(source, &dump->logs[count], owned,
-				     &dump->dictionary, err))
-			return -1;
-	return 0;
-}
-
-static int read_instance(struct dump_memory *memory,
-			 const struct dump_instance *instance,
-			 struct dbf_error *err)
-{
+	struct dump_memory *memory = &dump->memory;
+	const struct dump_instance *instance = &dump->instance;
 	struct dbf_source *source = memory->source;
-	struct dump *dump = source->private;
+	struct dump_span rest = instance->pages, owned;
 
-	if (memory->half.size && instance->pages.items[0]->header.version < 3)
-		dbf_dump_half_check(memory, instance->pages.items[0]);
-	source->info.format_version = instance->pages.items[0]->header.version;
-	if (instance->anchor && dbf_dump_anchor_read(instance->anchor, source,
-						     &dump->decoder.clock, err))
-		return -1;
+	source->info.format_version = rest.items[0]->header.version;
+	if (memory->half.size && source->info.format_version < 3)
+		dbf_dump_half_check(memory, rest.items[0]);
+	if (instance->anchor)
+		dbf_dump_anchor_read(instance->anchor, source,
+				     &dump->decoder.clock);
 	if (memory->crash_seconds && !source->info.previous &&
-	    !source->options.instance &&
-	    dbf_dump_anchor_add_crash(source, memory->crash_seconds, err))
-		return -1;
-	dbf_dump_dictionary_init(&dump->dictionary, instance->pages);
-	dump->decoder.dictionary = &dump->dictionary;
-	dump->decoder.after_reset = source->info.previous;
-	return add_logs(source, instance, err);
+	    !source->options.instance)
+		dbf_dump_anchor_add_crash(source, memory->crash_seconds);
+	dbf_dump_dictionary_init(&dump->decoder.dictionary, source, rest);
+	while (dbf_dump_span_next(&rest, DUMP_BY_OWNER, &owned))
+		if (is_current_log(instance, owned))
+			dbf_dump_log_add(&dump->decoder.dictionary, owned);
 }
 
 static int fail_without_logs(const struct dump_memory *memory,
-			     const struct dump_pages *pages,
-			     const char *problem, struct dbf_error *err)
+			     const char *problem)
 {
 	const struct dbf_options *options = &memory->source->options;
 	const char *name = memory->source->info.name;
-	const char *why = memory->undecodable;
+	const char *why = dbf_dump_flaw(memory);
+	bool truncated = memory->flaws.truncated;
+	struct dbf_error *err = memory->err;
 
-	if (!why)
-		why = memory->incomplete;
-	if (!why)
-		why = dbf_dump_memory_error(memory);
-	if (!why && !dbf_dump_memory_is_truncated(memory))
+	if (!why && !truncated)
 		why = problem;
 	if (why)
 		return dbf_fail(err, "%s: %s", name, why);
-	if (pages->other_version)
+	if (memory->pages.other_version)
 		return dbf_fail(
 			err,
 			"%s: the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
-			name, pages->other_version, DUMP_NEWEST_VERSION);
+			name, memory->pages.other_version, DUMP_NEWEST_VERSION);
 	if (options->instance)
 		return dbf_fail_kind(err, ENODATA,
 				     "%s: no instance %s in this dump", name,
 				     options->instance);
-	if (memory->half.size && !dbf_dump_memory_is_truncated(memory))
+	if (memory->half.size && !truncated)
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
 			"%s: nothing is left of the last boot's logs (the memory has decayed, or the firmware has used it)",
@@ -121,18 +92,17 @@ static int fail_without_logs(const struct dump_memory *memory,
 			err, ENODATA,
 			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
 			name);
-	if (dbf_dump_memory_is_truncated(memory) ||
-	    (memory->file && memory->file->in->damage))
+	if (truncated || (memory->file.in && memory->file.in->damage))
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
 			"%s: the file is truncated, and what is left of it holds no dbf logs",
 			name);
-	if (pages->count)
+	if (memory->pages.count)
 		return dbf_fail(
 			err,
 			"%s: no dbf logs of kernel %s in this dump, only of an earlier boot (was dbf.ko loaded?)",
 			name, memory->release);
-	if (memory->unrecognised)
+	if (memory->raw)
 		return dbf_fail_kind(
 			err, ENODATA,
 			"%s: not a dump, log or archive that dbf knows, and a scan of its bytes found no page of dbf.ko (if it is packed or encoded, unpack it first)",
@@ -146,106 +116,104 @@ static int fail_without_logs(const struct dump_memory *memory,
 		err, "%s: no dbf logs in this dump (was dbf.ko loaded?)", name);
 }
 
-static void report_file(const struct dump_memory *memory,
-			const struct dump_pages *pages, const char *problem)
+static void report_file(const struct dump_memory *memory, const char *problem)
 {
+	const struct dump_flaws *flaws = &memory->flaws;
 	const char *problems[] = {
-		dbf_dump_memory_is_truncated(memory) ? "the file is truncated" :
-						       NULL,
-		dbf_dump_memory_error(memory),
-		memory->undecodable,
-		memory->incomplete,
+		flaws->truncated ? "the file is truncated" : NULL,
+		flaws->error.code ? flaws->error.text : NULL,
+		flaws->undecodable,
+		flaws->incomplete,
 		problem,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(problems); i++)
 		if (problems[i])
 			dbf_damage(memory->source, "%s", problems[i]);
-	if (pages->other_version)
+	if (memory->pages.other_version)
 		dbf_damage(
 			memory->source,
 			"ignoring pages of format version %u, which may be newer logs (use a newer dbf)",
-			pages->other_version);
+			memory->pages.other_version);
 }
 
-/* @native is NULL unless the memory is that of an s390x kernel. */
-static int read_both(struct dump_memory *memory, struct s390_native *native,
-		     struct dbf_error *err)
+/* @s390 is all zeros. */
+static int read_logs(struct dump *dump, struct s390_native *s390)
 {
+	struct dump_memory *memory = &dump->memory;
 	struct dbf_source *source = memory->source;
-	struct dump *dump = source->private;
-	struct dump_instance instance = { 0 };
-	const char *problem = native && *native->problem ? native->problem :
-							   NULL;
-	bool has_native = native && native->first_log;
+	const char *problem;
 
-	source->info.kind = memory->kind;
+	/* Another instance of dbf.ko does not go with this boot's other logs. */
+	if (memory->file.in && !memory->file.stream &&
+	    !source->options.instance && !source->options.previous)
+		dbf_s390_native_open(s390, memory);
+	problem = *s390->problem ? s390->problem : NULL;
 	source->info.previous = source->options.previous || memory->half.size;
 	if (*memory->release)
-		source->info.release =
-			dbf_keep(source, memory->release, DBF_UTS_LEN);
+		source->info.release = memory->release;
 	if (dbf_dump_find_instance(memory,
-				   !has_native || native->symbols.has_dbf,
-				   &dump->pages, &instance, err))
+				   !s390->first_log || s390->symbols.has_dbf,
+				   &dump->instance) ||
+	    source->error.code)
 		return -1;
-	if (!instance.pages.count && !has_native)
-		return fail_without_logs(memory, &dump->pages, problem, err);
-	if ((instance.pages.count && read_instance(memory, &instance, err)) ||
-	    (has_native && dbf_s390_native_read(native, err)))
-		return -1;
-	report_file(memory, &dump->pages, problem);
+	if (!dump->instance.pages.count && !s390->first_log)
+		return fail_without_logs(memory, problem);
+	if (dump->instance.pages.count)
+		read_instance(dump);
+	if (s390->first_log)
+		dbf_s390_native_read(s390);
+	report_file(memory, problem);
 	return 0;
 }
 
-static int read_logs(struct dump_memory *memory, struct dbf_error *err)
+int dbf_dump_open(struct dbf_source *source,
+		  int (*describe)(struct dump_memory *memory),
+		  struct dbf_input **inputs, size_t count,
+		  struct dbf_error *err)
 {
-	const struct dbf_options *options = &memory->source->options;
-	struct s390_native *native = NULL;
-	int ret = 0;
+	struct s390_native *s390 = calloc(1, sizeof(*s390));
+	struct dump *dump = calloc(1, sizeof(*dump));
 
-	memory->source->private = calloc(1, sizeof(struct dump));
-	if (!memory->source->private)
-		return dbf_fail_memory(err);
-	/* Another instance of dbf.ko does not go with this boot's other logs. */
-	if (memory->file && !memory->file->stream && !options->instance &&
-	    !options->previous)
-		ret = dbf_s390_native_open(&native, memory, err);
-	if (!ret)
-		ret = read_both(memory, native, err);
-	dbf_s390_native_free(native);
-	return ret;
-}
+	source->private = dump;
+	if (dbf_allocated(source, dump && s390)) {
+		struct dump_memory *memory = &dump->memory;
 
-int dbf_dump_read_logs(struct dump_memory *memory, struct dbf_error *err)
-{
-	int ret = memory ? read_logs(memory, err) : -1;
-
-	dbf_dump_memory_free(memory);
-	return ret;
+		memory->source = source;
+		memory->err = &source->error;
+		memory->inputs = inputs;
+		memory->nr_inputs = count;
+		if (!describe(memory) &&
+		    dbf_allocated(
+			    source,
+			    dbf_dump_extents_seal(&memory->offsets) &&
+				    dbf_dump_extents_seal(&memory->addresses)))
+			read_logs(dump, s390);
+		dbf_s390_symbols_free(&s390->symbols);
+	}
+	free(s390);
+	return dbf_take_error(source, err);
 }
 
 static int dump_open(struct dbf_source *source, struct dbf_input *in,
 		     struct dbf_error *err)
 {
-	struct dump_file file;
-	int ret;
-
-	dbf_dump_file_init(&file, source, in);
-	ret = dbf_dump_read_logs(dbf_dump_open_format(&file, err), err);
-	dbf_dump_extents_free(&file.parts);
-	return ret;
+	return dbf_dump_open(source, dbf_dump_read_headers, &in, 1, err);
 }
 
 static int dump_load(struct dbf_source *source, struct dbf_log *log,
 		     struct dbf_error *err)
 {
+	const struct dump_page *page = *dbf_log_private(log);
 	struct dump *dump = source->private;
 
 	/* The logs of s390dbf were read at once, and a reset leaves some empty. */
-	if (!*dbf_log_private(log))
-		return 0;
-	dump->decoder.log = log;
-	return dbf_dump_log_load(source, &dump->decoder, err);
+	if (page)
+		dbf_dump_log_load(&dump->decoder, log,
+				  dbf_dump_span_where(dump->instance.pages,
+						      DUMP_BY_OWNER,
+						      page->header.owner));
+	return dbf_take_error(source, err);
 }
 
 static void dump_close(struct dbf_source *source)
@@ -255,8 +223,11 @@ static void dump_close(struct dbf_source *source)
 	if (!dump)
 		return;
 	dbf_buf_free(&dump->decoder.data);
-	dbf_dump_pages_free(&dump->pages);
-	free(dump->logs);
+	dbf_dump_pages_free(&dump->memory.pages);
+	free(dump->memory.offsets.items);
+	free(dump->memory.addresses.items);
+	free(dump->memory.file.parts.items);
+	free(dump->memory.file.state);
 	free(dump);
 }
 

@@ -6,117 +6,82 @@
 
 #include "util/buf.h"
 
-int dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
-			 uint64_t size, uint64_t target, struct dbf_error *err)
+static uint64_t end_of(const struct dump_extent *extent)
 {
-	if (size && !dbf_append(map->items, map->count, map->room,
-				(struct dump_extent){ start, size, target }))
-		return dbf_fail_memory(err);
-	return 0;
+	return extent->start + extent->size;
 }
 
-/* The stretch from one start or end of an extent to the next. */
-struct piece {
-	uint64_t start;
-	/* Leads to the first piece from here on that no extent has taken. */
-	uint32_t next_free;
-	/* The index of the extent that has taken it, plus 1. */
-	uint32_t taker;
-};
-
-static int compare_pieces(const void *a, const void *b)
+void dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
+			  uint64_t size, uint64_t target)
 {
-	return dump_order(((const struct piece *)a)->start,
-			  ((const struct piece *)b)->start);
+	struct dump_extent *last = map->count ? &map->items[map->count - 1] :
+						NULL;
+
+	if (last && end_of(last) == start &&
+	    last->target + last->size == target)
+		last->size += size;
+	else if (size &&
+		 !dbf_append(map->items, map->count, map->room,
+			     (struct dump_extent){ start, size, target }))
+		map->failed = true;
 }
 
-static uint32_t cut_into_pieces(const struct dump_extents *map,
-				struct piece *pieces)
+/* Adds what @from, which is sealed, has between @start and @end. */
+static void copy(struct dump_extents *to, const struct dump_extents *from,
+		 uint64_t start, uint64_t end)
 {
-	uint32_t count = 0;
+	const struct dump_extent *extent;
 
-	for (size_t i = 0; i < map->count; i++) {
-		pieces[2 * i].start = map->items[i].start;
-		pieces[2 * i + 1].start =
-			map->items[i].start + map->items[i].size;
-	}
-	qsort(pieces, 2 * map->count, sizeof(*pieces), compare_pieces);
-	for (size_t i = 0; i < 2 * map->count; i++) {
-		if (count && pieces[count - 1].start == pieces[i].start)
-			continue;
-		pieces[count] = (struct piece){ pieces[i].start, count, 0 };
-		count++;
-	}
-	return count;
-}
+	while (start < end && (extent = dbf_dump_extents_from(from, start)) &&
+	       extent->start < end) {
+		uint64_t first = dump_max(start, extent->start);
 
-/* Shortens the paths that it follows, so that no piece is passed often. */
-static uint32_t first_free(struct piece *pieces, uint32_t i)
-{
-	while (pieces[i].next_free != i) {
-		pieces[i].next_free = pieces[pieces[i].next_free].next_free;
-		i = pieces[i].next_free;
-	}
-	return i;
-}
-
-static void take_pieces(struct piece *pieces, uint32_t count,
-			const struct dump_extent *extent, uint32_t taker)
-{
-	struct piece key = { .start = extent->start };
-	const struct piece *first =
-		bsearch(&key, pieces, count, sizeof(key), compare_pieces);
-	uint32_t i = first_free(pieces, (uint32_t)(first - pieces));
-
-	while (pieces[i].start < extent->start + extent->size) {
-		pieces[i].taker = taker;
-		pieces[i].next_free = i + 1;
-		i = first_free(pieces, i);
+		start = dump_min(end, end_of(extent));
+		dbf_dump_extents_add(to, first, start - first,
+				     extent->target + first - extent->start);
 	}
 }
 
-static bool is_sealed(const struct dump_extents *map)
+/* A merge sort, in which the later half covers the earlier. */
+static struct dump_extents sort(const struct dump_extent *items, size_t count)
 {
-	for (size_t i = 1; i < map->count; i++)
-		if (map->items[i].start <
-		    map->items[i - 1].start + map->items[i - 1].size)
-			return false;
-	return true;
+	struct dump_extents map = { 0 }, below, above;
+	uint64_t at = 0;
+
+	if (count == 1) {
+		dbf_dump_extents_add(&map, items->start, items->size,
+				     items->target);
+		return map;
+	}
+	below = sort(items, count / 2);
+	above = sort(items + count / 2, count - count / 2);
+	for (size_t i = 0; i < above.count; i++) {
+		const struct dump_extent *extent = &above.items[i];
+
+		copy(&map, &below, at, extent->start);
+		dbf_dump_extents_add(&map, extent->start, extent->size,
+				     extent->target);
+		at = end_of(extent);
+	}
+	copy(&map, &below, at, UINT64_MAX);
+	map.failed |= below.failed || above.failed;
+	free(below.items);
+	free(above.items);
+	return map;
 }
 
-int dbf_dump_extents_seal(struct dump_extents *map, struct dbf_error *err)
+bool dbf_dump_extents_seal(struct dump_extents *map)
 {
-	struct dump_extents sealed = { 0 };
-	struct piece *pieces = NULL;
-	uint32_t count;
-	int ret = 0;
+	struct dump_extent *items = map->items;
 
-	if (map->count < 2 || is_sealed(map))
-		return 0;
-	if (map->count < UINT32_MAX / 2)
-		pieces = calloc(2 * map->count, sizeof(*pieces));
-	if (!pieces)
-		return dbf_fail_memory(err);
-	count = cut_into_pieces(map, pieces);
-	for (uint32_t i = (uint32_t)map->count; i; i--)
-		take_pieces(pieces, count, &map->items[i - 1], i);
-
-	for (uint32_t i = 0; i + 1 < count && !ret; i++) {
-		const struct dump_extent *from;
-		uint64_t start = pieces[i].start;
-
-		if (!pieces[i].taker)
-			continue;
-		from = &map->items[pieces[i].taker - 1];
-		ret = dbf_dump_extents_add(&sealed, start,
-					   pieces[i + 1].start - start,
-					   from->target + start - from->start,
-					   err);
+	for (size_t i = 1; i < map->count && !map->failed; i++) {
+		if (items[i].start < end_of(&items[i - 1])) {
+			*map = sort(items, map->count);
+			free(items);
+			break;
+		}
 	}
-	free(pieces);
-	dbf_dump_extents_free(map);
-	*map = sealed;
-	return ret;
+	return !map->failed;
 }
 
 const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
@@ -127,7 +92,7 @@ const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (map->items[middle].start + map->items[middle].size > number)
+		if (end_of(&map->items[middle]) > number)
 			high = middle;
 		else
 			low = middle + 1;
@@ -143,11 +108,5 @@ uint64_t dbf_dump_extents_map(const struct dump_extents *map, uint64_t number,
 	if (!extent || extent->start > number)
 		return 0;
 	*target = extent->target + number - extent->start;
-	return extent->start + extent->size - number;
-}
-
-void dbf_dump_extents_free(struct dump_extents *map)
-{
-	free(map->items);
-	*map = (struct dump_extents){ 0 };
+	return end_of(extent) - number;
 }

@@ -12,18 +12,22 @@ struct dump_extent {
 	uint64_t start, size, target;
 };
 
-/* Starts as all zeros. Add, then seal, then look up. */
+/* Starts as all zeros. Add, then seal, then look up; in the end, free @items. */
 struct dump_extents {
 	struct dump_extent *items;
 	size_t count, room;
+	bool failed;
 };
 
 /* The numbers are at most DUMP_NUMBER_MAX. */
-int dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
-			 uint64_t size, uint64_t target, struct dbf_error *err);
+void dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
+			  uint64_t size, uint64_t target);
 
-/* Sorts the extents. Where they overlap, the one added last counts. */
-int dbf_dump_extents_seal(struct dump_extents *map, struct dbf_error *err);
+/*
+ * Sorts the extents. Where they overlap, the one added last counts. False if
+ * memory has run out, now or in adding.
+ */
+bool dbf_dump_extents_seal(struct dump_extents *map);
 
 /* The extent that holds @number, or else the next one, or NULL. */
 const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
@@ -32,8 +36,6 @@ const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
 /* Returns how many numbers from @number on map to those from @target on. */
 uint64_t dbf_dump_extents_map(const struct dump_extents *map, uint64_t number,
 			      uint64_t *target);
-
-void dbf_dump_extents_free(struct dump_extents *map);
 
 static inline uint64_t dump_min(uint64_t a, uint64_t b)
 {

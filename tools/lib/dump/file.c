@@ -6,80 +6,48 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-void dbf_dump_file_init(struct dump_file *file, struct dbf_source *source,
-			struct dbf_input *in)
+static size_t read_plain(struct dump_file *file, uint64_t offset, void *to,
+			 size_t size)
 {
-	*file = (struct dump_file){
-		.source = source,
-		.in = in,
-		.stream = in->fd < 0,
-		.size = in->fd < 0 ? 0 : in->size,
-	};
-}
+	ssize_t got;
 
-int dbf_dump_file_spool(struct dump_file *file, struct dbf_error *err)
-{
-	if (!file->stream)
-		return 0;
-	if (dbf_input_seekable(file->in, err))
-		return -1;
-	dbf_dump_file_init(file, file->source, file->in);
+	do {
+		got = pread(file->in->fd, to, size, (off_t)offset);
+	} while (got < 0 && errno == EINTR);
+	if (got >= 0)
+		return (size_t)got;
+	dbf_error_set(&file->flaws->error, DBF_ERR_FAILED, errno,
+		      "cannot read at byte %" PRIu64, offset);
 	return 0;
 }
 
-static size_t read_plain(struct dump_file *file, uint64_t offset,
-			 unsigned char *to, size_t size)
+/* The last part ends the file, so every offset is in one or before one. */
+static size_t read_parts(struct dump_file *file, uint64_t offset, void *to,
+			 size_t size)
 {
-	size_t done = 0;
+	const struct dump_extent *part =
+		dbf_dump_extents_from(&file->parts, offset);
 
-	while (done < size) {
-		ssize_t got = pread(file->in->fd, to + done, size - done,
-				    (off_t)(offset + done));
-
-		if (got < 0 && errno == EINTR)
-			continue;
-		if (got < 0)
-			dbf_error_set(&file->error, DBF_ERR_FAILED, errno,
-				      "cannot read at byte %" PRIu64,
-				      offset + done);
-		if (got <= 0)
-			break;
-		done += (size_t)got;
+	if (offset < part->start) {
+		size = dump_min(size, part->start - offset);
+		memset(to, 0, size);
+		return size;
 	}
-	return done;
+	offset -= part->start;
+	return read_plain(file, part->target + offset, to,
+			  dump_min(size, part->size - offset));
 }
 
-static size_t read_parts(struct dump_file *file, uint64_t offset,
-			 unsigned char *to, size_t size)
+static size_t read_file(struct dump_file *file, uint64_t offset, void *to,
+			size_t size)
 {
-	size_t done = 0;
-
-	while (done < size) {
-		uint64_t at = offset + done;
-		const struct dump_extent *part =
-			dbf_dump_extents_from(&file->parts, at);
-		size_t step;
-
-		if (!part)
-			break;
-		if (at < part->start) {
-			step = dump_min(size - done, part->start - at);
-			memset(to + done, 0, step);
-		} else {
-			at -= part->start;
-			step = dump_min(size - done, part->size - at);
-			if (read_plain(file, part->target + at, to + done,
-				       step) < step)
-				break;
-		}
-		done += step;
-	}
-	return done;
+	return file->flattened ? read_parts(file, offset, to, size) :
+				 read_plain(file, offset, to, size);
 }
 
 static size_t read_on(struct dump_file *file, void *to, size_t size)
 {
-	ssize_t got = dbf_input_read(file->in, to, size, &file->error);
+	ssize_t got = dbf_input_read(file->in, to, size, &file->flaws->error);
 
 	if (got < 0)
 		return 0;
@@ -99,15 +67,28 @@ static size_t read_stream(struct dump_file *file, uint64_t offset, void *to,
 	return file->size == offset ? read_on(file, to, size) : 0;
 }
 
+void dbf_dump_file_init(struct dump_file *file, struct dbf_input *in,
+			struct dump_flaws *flaws)
+{
+	*file = (struct dump_file){
+		.read = read_file,
+		.in = in,
+		.stream = in->fd < 0,
+		.size = in->fd < 0 ? 0 : in->size,
+		.flaws = flaws,
+	};
+}
+
 size_t dbf_dump_file_read(struct dump_file *file, uint64_t offset, void *to,
 			  size_t size)
 {
+	size_t done = 0, step = 1;
+
 	if (file->stream)
 		return read_stream(file, offset, to, size);
-	if (offset >= file->size)
-		return 0;
-	size = dump_min(size, file->size - offset);
-	if (file->flattened)
-		return read_parts(file, offset, to, size);
-	return read_plain(file, offset, to, size);
+	size = offset < file->size ? dump_min(size, file->size - offset) : 0;
+	for (; done < size && step; done += step)
+		step = file->read(file, offset + done, (char *)to + done,
+				  size - done);
+	return done;
 }

@@ -9,7 +9,6 @@
 #include "util/byteorder.h"
 #include "lib/dump/file.h"
 
-#define SIGNATURE "makedumpfile"
 #define FIRST_RECORD 4096
 #define RECORD_HEADER 16
 #define END_MARK UINT64_MAX
@@ -23,12 +22,6 @@
 struct record {
 	uint64_t offset, length;
 };
-
-bool dbf_dump_is_flattened(const unsigned char *head, size_t size)
-{
-	return size >= sizeof(SIGNATURE) &&
-	       !memcmp(head, SIGNATURE, sizeof(SIGNATURE));
-}
 
 static struct record decode(const unsigned char *bytes)
 {
@@ -91,47 +84,47 @@ static uint64_t find_record(struct dump_file *file, uint64_t from)
 	return file->size;
 }
 
-static int index_records(struct dump_file *file, struct dbf_error *err)
+/* Returns how many bytes are in no record. */
+static uint64_t index_records(struct dump_file *file)
 {
 	uint64_t at = FIRST_RECORD, skipped = 0;
 	struct record record;
 
-	file->truncated = true;
 	while (read_record(file, at, &record)) {
-		/* Overwriting with 0xff makes end marks, but not just one. */
-		if (is_end(record) && find_record(file, at + 1) == file->size) {
-			file->truncated = false;
-			break;
-		}
-		if (!is_data(record)) {
-			uint64_t next = find_record(file, at + 1);
+		uint64_t next;
 
-			skipped += next - at;
-			at = next;
+		if (is_data(record)) {
+			at += RECORD_HEADER;
+			dbf_dump_extents_add(
+				&file->parts, record.offset,
+				dump_min(record.length, file->size - at), at);
+			at += record.length;
 			continue;
 		}
-		at += RECORD_HEADER;
-		if (dbf_dump_extents_add(
-			    &file->parts, record.offset,
-			    dump_min(record.length, file->size - at), at, err))
-			return -1;
-		at += record.length;
+		next = find_record(file, at + 1);
+		/* Overwriting with 0xff makes end marks, but not just one. */
+		if (is_end(record) && next == file->size)
+			return skipped;
+		skipped += next - at;
+		at = next;
 	}
+	file->flaws->truncated = true;
+	return skipped;
+}
+
+int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_source *source,
+			     struct dbf_error *err)
+{
+	struct dump_extents *parts = &file->parts;
+	uint64_t skipped = index_records(file);
+
+	if (!dbf_dump_extents_seal(parts))
+		return dbf_fail_memory(err);
 	if (skipped)
-		dbf_damage(file->source,
+		dbf_damage(source,
 			   "%" PRIu64
 			   " bytes of the flattened dump are in no record",
 			   skipped);
-	return 0;
-}
-
-int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_error *err)
-{
-	struct dump_extents *parts = &file->parts;
-
-	if (dbf_dump_file_spool(file, err) || index_records(file, err) ||
-	    dbf_dump_extents_seal(parts, err))
-		return -1;
 	file->flattened = true;
 	file->size = 0;
 	if (parts->count)

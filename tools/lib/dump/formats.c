@@ -2,110 +2,120 @@
 /* Telling the formats of dumps apart. */
 #include "lib/dump/formats.h"
 
-#include "lib/dump/s390/kernel.h"
+#include <elf.h>
 
-#define HEAD_SIZE 64
+#include "lib/dump/s390/kernel.h"
 
 #define SAVED_GUEST "the saved state of a guest, not a dump"
 #define USE_VIRSH "use 'virsh dump --memory-only'"
 #define MAGIC(at, bytes) at, bytes, sizeof(bytes) - 1
 
-/* These hold memory, but packed or scattered, so that a scan would miss the logs. */
-static const struct refusal {
+static int read_flattened(struct dump_memory *memory);
+
+static const struct format {
 	size_t at;
 	const char *magic;
 	size_t size;
+	/* NULL if it holds memory packed or scattered, and a scan would miss the logs. */
+	int (*read)(struct dump_memory *memory);
 	const char *what, *way_out;
-} refusals[] = {
-	{ MAGIC(0, "LibvirtQemud"), SAVED_GUEST, USE_VIRSH },
-	{ MAGIC(0, "QEVM\0\0\0"), SAVED_GUEST, USE_VIRSH },
-	{ MAGIC(0, "Xen saved domain"), SAVED_GUEST, "use 'xl dump-core'" },
-	{ MAGIC(0, "\177VirtualBox SavedState"), SAVED_GUEST,
-	  "use 'VBoxManage debugvm GUEST dumpvmcore'" },
-	{ MAGIC(0, "AVML\2\0\0\0"), "a compressed image of AVML",
-	  "unpack it with 'avml-convert FILE FILE.lime'" },
-	{ MAGIC(0, "EVF\t\r\n\377\0"), "an image in the Expert Witness format",
-	  "unpack it with 'ewfexport -f raw FILE'" },
-	{ MAGIC(0, "QFI\373"), "the image of a disk, in QEMU's qcow format",
-	  "copy the dump out of it" },
-	{ MAGIC(4086, "S1SUSPEND"), "the image of a hibernation",
-	  "resume the machine, and use 'dbf save' there" },
-};
-
-static const struct refusal *find_refusal(const unsigned char *head,
-					  size_t size)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
-		const struct refusal *refusal = &refusals[i];
-
-		if (refusal->at + refusal->size <= size &&
-		    !memcmp(head + refusal->at, refusal->magic, refusal->size))
-			return refusal;
-	}
-	return NULL;
-}
-
-static struct dump_memory *open_whole_kdump(struct dump_file *file,
-					    struct dbf_error *err)
-{
-	return dbf_dump_open_kdump(file, 1, err);
-}
-
-static const struct format {
-	bool (*probe)(const unsigned char *head, size_t size);
-	struct dump_memory *(*open)(struct dump_file *file,
-				    struct dbf_error *err);
+	/* Where the magic does not say enough. */
+	bool (*fits)(const unsigned char *head, size_t size);
 } formats[] = {
-	{ dbf_dump_is_xen, dbf_dump_open_xen },
-	{ dbf_dump_is_elf, dbf_dump_open_elf },
-	{ dbf_dump_is_kdump, open_whole_kdump },
-	{ dbf_dump_is_standalone, dbf_dump_open_standalone },
-	{ dbf_dump_is_lime, dbf_dump_open_lime },
+	{ MAGIC(0, ELFMAG), .read = dbf_dump_read_xen,
+	  .fits = dbf_dump_is_xen },
+	{ MAGIC(0, ELFMAG), .read = dbf_dump_read_elf,
+	  .fits = dbf_dump_is_core },
+	{ MAGIC(0, KDUMP_SIGNATURE), .read = dbf_dump_read_kdump },
+	{ MAGIC(0, "makedumpfile\0"), .read = read_flattened },
+	{ MAGIC(0, "EMiL\1\0\0\0"), .read = dbf_dump_read_lime },
+	{ MAGIC(0, "LiME\0\0\0\1"), .read = dbf_dump_read_lime },
+	{ MAGIC(0, "\xa8\x19\x01\x73\x61\x8f\x23\xfd"),
+	  .read = dbf_dump_read_standalone },
+	{ MAGIC(0, "\xa8\x19\x01\x73\x61\x8f\x23\xfe"),
+	  .read = dbf_dump_read_standalone },
+	{ MAGIC(0, "LibvirtQemud"), .what = SAVED_GUEST, USE_VIRSH },
+	{ MAGIC(0, "QEVM\0\0\0"), .what = SAVED_GUEST, USE_VIRSH },
+	{ MAGIC(0, "Xen saved domain"), .what = SAVED_GUEST,
+	  "use 'xl dump-core'" },
+	{ MAGIC(0, "\177VirtualBox SavedState"), .what = SAVED_GUEST,
+	  "use 'VBoxManage debugvm GUEST dumpvmcore'" },
+	{ MAGIC(0, "AVML\2\0\0\0"), .what = "a compressed image of AVML",
+	  "unpack it with 'avml-convert FILE FILE.lime'" },
+	{ MAGIC(0, "EVF\t\r\n\377\0"),
+	  .what = "an image in the Expert Witness format",
+	  "unpack it with 'ewfexport -f raw FILE'" },
+	{ MAGIC(0, "QFI\373"),
+	  .what = "the image of a disk, in QEMU's qcow format",
+	  "copy the dump out of it" },
+	{ MAGIC(4086, "S1SUSPEND"), .what = "the image of a hibernation",
+	  "resume the machine, and use 'dbf save' there" },
 };
 
 static const struct format *recognise(const unsigned char *head, size_t size)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (formats[i].probe(head, size))
-			return &formats[i];
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		const struct format *format = &formats[i];
+
+		if (format->at + format->size <= size &&
+		    !memcmp(head + format->at, format->magic, format->size) &&
+		    (!format->fits || format->fits(head, size)))
+			return format;
+	}
 	return NULL;
 }
 
 bool dbf_dump_has_format(const unsigned char *head, size_t size)
 {
-	return recognise(head, size) || find_refusal(head, size) ||
-	       dbf_dump_is_flattened(head, size);
+	return recognise(head, size);
 }
 
-struct dump_memory *dbf_dump_open_format(struct dump_file *file,
-					 struct dbf_error *err)
+static int read_flattened(struct dump_memory *memory)
 {
-	const struct refusal *refusal;
+	const struct format *inner;
+	unsigned char head[sizeof(Elf64_Ehdr)];
+
+	if (dbf_dump_file_reassemble(&memory->file, memory->source,
+				     memory->err))
+		return -1;
+	inner = recognise(head, dbf_dump_file_read(&memory->file, 0, head,
+						   sizeof(head)));
+	if (!inner || !inner->read || inner->read == read_flattened)
+		return 0;
+	return inner->read(memory);
+}
+
+/* The built-in s390dbf is found by its pointers, not by a scan. */
+static bool can_be_streamed(const struct format *format,
+			    const unsigned char *head, size_t size)
+{
+	if (!format)
+		return !dbf_s390_is_lowcore(head, size);
+	return format->read == dbf_dump_read_elf &&
+	       DBF_GET(head, Elf32_Ehdr, e_machine, true) != EM_S390;
+}
+
+int dbf_dump_read_headers(struct dump_memory *memory)
+{
+	struct dbf_input *in = memory->inputs[0];
 	const struct format *format;
-	unsigned char inner[HEAD_SIZE];
 	const unsigned char *head;
-	ssize_t size = dbf_input_peek(file->in, &head, err);
+	ssize_t size = dbf_input_peek(in, &head, memory->err);
 
 	if (size < 0)
-		return NULL;
-	refusal = find_refusal(head, (size_t)size);
-	if (refusal) {
-		(void)dbf_fail(err, "%s: this is %s (%s)", file->in->name,
-			       refusal->what, refusal->way_out);
-		return NULL;
-	}
-	/* The built-in s390dbf is found by its pointers, not by a scan. */
-	if ((dbf_dump_is_s390_elf(head, (size_t)size) ||
-	     dbf_s390_is_lowcore(head, (size_t)size)) &&
-	    dbf_dump_file_spool(file, err))
-		return NULL;
-	if (dbf_dump_is_flattened(head, (size_t)size)) {
-		if (dbf_dump_file_reassemble(file, err))
-			return NULL;
-		head = inner;
-		size = (ssize_t)dbf_dump_file_read(file, 0, inner,
-						   sizeof(inner));
-	}
+		return -1;
 	format = recognise(head, (size_t)size);
-	return format ? format->open(file, err) : dbf_dump_open_raw(file, err);
+	if (format && !format->read)
+		return dbf_fail(memory->err, "%s: this is %s (%s)", in->name,
+				format->what, format->way_out);
+	if (!can_be_streamed(format, head, (size_t)size) &&
+	    dbf_input_seekable(in, memory->err))
+		return -1;
+	dbf_dump_file_init(&memory->file, in, &memory->flaws);
+	memory->source->info.kind = "raw memory";
+	if (format && format->read(memory))
+		return -1;
+	/* The pages of a kdump file lie in no order that could be guessed. */
+	memory->raw = !memory->offsets.count && !memory->file.state;
+	return 0;
 }

@@ -7,11 +7,6 @@
  */
 #include "lib/dump/half.h"
 
-static bool is_blank(const unsigned char *bytes, size_t size)
-{
-	return !bytes[0] && !memcmp(bytes, bytes + 1, size - 1);
-}
-
 void dbf_dump_half_check(struct dump_memory *memory,
 			 const struct dump_page *page)
 {
@@ -19,21 +14,21 @@ void dbf_dump_half_check(struct dump_memory *memory,
 	size_t size = dump_page_size(page), unused = 0, changed = 0;
 	unsigned char *bytes = memory->buffer;
 
-	if (memory->file->stream) {
+	if (memory->file.stream) {
 		dbf_note(
 			memory->source,
 			"decay of the memory is not looked for in a pipe or a compressed file");
 		return;
 	}
 	for (uint64_t at = memory->half.address;
-	     at < end && memory->ops->read(memory, at, bytes, size) == size;
+	     at < end && dbf_dump_read(memory, at, bytes, size) == size;
 	     at += size) {
 		/* One that was being made or freed has no magic. */
 		if (DBF_GET(bytes, struct dbf_page_header, self,
 			    page->big_endian) == at)
 			continue;
 		unused++;
-		changed += !is_blank(bytes, size);
+		changed += !dbf_is_all(bytes, size, 0);
 	}
 	if (changed)
 		dbf_damage(

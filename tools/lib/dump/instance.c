@@ -12,7 +12,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/dump/anchor.h"
+#include "lib/dump/search.h"
+#include "lib/dump/slot.h"
 #include "util/times.h"
 
 #define OTHERS_NAMED 8
@@ -23,49 +24,23 @@ static uint32_t id_of(const struct dump_instance *instance)
 	return instance->pages.items[0]->header.load;
 }
 
+static bool is_anchor(const struct dump_page *page)
+{
+	return page->header.kind == DBF_PAGE_ANCHOR && page->is_sound;
+}
+
 /* Only in version 1 does a slot have a wall time. */
 static uint64_t first_slot_time(const struct dump_page *page)
 {
-	const unsigned char *slot = page->data + DUMP_HEADER_SIZE;
-	bool big = page->big_endian;
-	uint64_t time;
+	struct dump_slot slot;
 
 	if (page->header.version != 1 ||
 	    page->header.kind != DBF_PAGE_ENTRIES ||
-	    page->size < DUMP_HEADER_SIZE + sizeof(struct dbf_slot) ||
-	    (DBF_GET(slot, struct dbf_slot, state, big) &
-	     (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED)) != DBF_SLOT_COMMITTED)
+	    page->size < DUMP_HEADER_SIZE + sizeof(struct dbf_slot))
 		return 0;
-	time = DBF_GET(slot, struct dbf_slot, time_high, big) << 32 |
-	       DBF_GET(slot, struct dbf_slot, time_low, big);
-	return time <= INT64_MAX ? time : 0;
-}
-
-/* Instances do not overlap in time, so any entry dates one without an anchor. */
-static bool next_instance(struct dump_span *rest, struct dump_instance *next)
-{
-	*next = (struct dump_instance){ 0 };
-	if (!dbf_dump_span_next(rest, DUMP_BY_INSTANCE, &next->pages))
-		return false;
-	for (size_t i = 0; i < next->pages.count && !next->anchor; i++) {
-		const struct dump_page *page = next->pages.items[i];
-		uint64_t time = first_slot_time(page);
-
-		if (dbf_dump_anchor_is_sound(page)) {
-			next->anchor = page;
-			next->alive = dbf_dump_anchor_alive(page);
-			next->loads = (uint32_t)ANCHOR_FIELD(page, loads);
-		} else if (time && (!next->alive || time < next->alive)) {
-			next->alive = time;
-		}
-	}
-	return true;
-}
-
-static uint64_t witness_of(const struct dump_page *anchor)
-{
-	return anchor && anchor->header.version >= 3 ?
-		       ANCHOR_FIELD(anchor, witness) :
+	slot = dump_slot_at(page, 0, sizeof(struct dbf_slot));
+	return dump_slot_is_committed(&slot) && slot.stamp <= INT64_MAX ?
+		       slot.stamp :
 		       0;
 }
 
@@ -74,59 +49,66 @@ static enum dump_boot boot_of(const struct dump_memory *memory,
 {
 	struct dump_span own = dbf_dump_span_where(
 		instance->pages, DUMP_BY_OWNER, DBF_OWNER_NONE);
-	bool had_witness = witness_of(instance->anchor);
+	bool had_witness = instance->anchor &&
+			   instance->anchor->anchor->witness;
 
 	if (memory->half.size)
 		return DUMP_UNKNOWN_BOOT;
 	/* KASLR may also move the memory of the witness, which then survives. */
 	if (had_witness && memory->uts_address &&
-	    memory->uts_address != ANCHOR_FIELD(instance->anchor, uts_address))
+	    memory->uts_address != instance->anchor->anchor->uts_address)
 		return DUMP_EARLIER_BOOT;
-	if (dbf_dump_span_where(own, DUMP_BY_KIND, DBF_PAGE_WITNESS).count)
+	if (dump_span_find(own, DUMP_BY_KIND, DBF_PAGE_WITNESS))
 		return DUMP_THIS_BOOT;
 	/* Without its link, only a scan finds it. */
 	if (!instance->anchor)
 		had_witness = memory->scanned &&
 			      instance->pages.items[0]->header.version >= 3;
-	return had_witness && dbf_dump_memory_is_whole(memory) ?
-		       DUMP_EARLIER_BOOT :
-		       DUMP_UNKNOWN_BOOT;
+	if (!had_witness || memory->flaws.truncated || dbf_dump_flaw(memory) ||
+	    (memory->misplaced && memory->scanned))
+		return DUMP_UNKNOWN_BOOT;
+	return DUMP_EARLIER_BOOT;
 }
 
-/* They lie at no page's start, where a probe would find them. */
-static int fetch_witnesses(struct dump_memory *memory, struct dump_pages *pages,
-			   struct dbf_error *err)
+/*
+ * A witness alone is passed over. Instances do not overlap in time, so any entry
+ * dates one without an anchor.
+ */
+static bool next_instance(const struct dump_memory *memory,
+			  struct dump_span *rest, struct dump_instance *next)
 {
-	for (size_t i = 0, count = pages->count; i < count; i++) {
-		const struct dump_page *page = pages->items[i];
+	*next = (struct dump_instance){ 0 };
+	do {
+		if (!dbf_dump_span_next(rest, DUMP_BY_INSTANCE, &next->pages))
+			return false;
+	} while (next->pages.count == 1 &&
+		 next->pages.items[0]->header.kind == DBF_PAGE_WITNESS);
+	for (size_t i = 0; i < next->pages.count && !next->anchor; i++) {
+		const struct dump_page *page = next->pages.items[i];
+		uint64_t time = first_slot_time(page);
 
-		if (dbf_dump_anchor_is_sound(page) && witness_of(page) &&
-		    witness_of(page) < DUMP_NUMBER_MAX &&
-		    dbf_dump_memory_fetch(memory,
-					  witness_of(page) & -DUMP_HEADER_SIZE,
-					  DUMP_HEADER_SIZE, pages, err))
-			return -1;
+		if (is_anchor(page)) {
+			next->anchor = page;
+			next->alive = page->anchor->alive_time;
+			next->loads = page->anchor->loads;
+		} else if (time && (!next->alive || time < next->alive)) {
+			next->alive = time;
+		}
 	}
-	return 0;
+	next->boot = boot_of(memory, next);
+	return true;
 }
 
-/* Finds the instance that has this count in a reserved region. */
-static bool find_by_loads(const struct dump_pages *pages, uint32_t loads,
-			  struct dump_instance *found)
+/* The instance that has this count in a reserved region; it may have no pages. */
+static struct dump_instance find_by_loads(const struct dump_memory *memory,
+					  struct dump_span rest, uint32_t loads)
 {
-	struct dump_span rest = { pages->items, pages->count };
+	struct dump_instance instance;
 
-	while (loads && next_instance(&rest, found))
-		if (found->loads == loads)
-			return true;
-	*found = (struct dump_instance){ 0 };
-	return false;
-}
-
-static bool is_only_a_witness(const struct dump_instance *instance)
-{
-	return instance->pages.count == 1 &&
-	       instance->pages.items[0]->header.kind == DBF_PAGE_WITNESS;
+	while (loads && next_instance(memory, &rest, &instance))
+		if (instance.loads == loads)
+			return instance;
+	return (struct dump_instance){ 0 };
 }
 
 static bool is_candidate(const struct dump_memory *memory,
@@ -134,13 +116,10 @@ static bool is_candidate(const struct dump_memory *memory,
 {
 	const char *wanted = memory->source->options.instance;
 
-	if (is_only_a_witness(instance))
-		return false;
 	if (wanted)
 		return strtoul(wanted, NULL, 16) == id_of(instance);
 	return !instance->anchor || !*memory->release ||
-	       !strcmp(memory->release,
-		       dbf_dump_anchor_release(instance->anchor));
+	       !strcmp(memory->release, instance->anchor->anchor->release);
 }
 
 /* One page alone is more likely to have a damaged header than to be the last. */
@@ -165,55 +144,50 @@ static bool is_better(const struct dump_memory *memory,
 	return instance->pages.count > best->pages.count;
 }
 
-static void choose(const struct dump_memory *memory, struct dump_pages *pages,
-		   struct dump_instance *best)
+static struct dump_instance choose(struct dump_memory *memory)
 {
 	const struct dbf_options *options = &memory->source->options;
-	struct dump_span rest = { pages->items, pages->count };
-	struct dump_instance instance;
+	struct dump_span all = dbf_dump_pages_sort(&memory->pages), rest = all;
+	struct dump_instance instance, best = { 0 };
 
-	dbf_dump_pages_sort(pages);
-	*best = (struct dump_instance){ 0 };
-	while (next_instance(&rest, &instance)) {
-		instance.boot = boot_of(memory, &instance);
+	while (next_instance(memory, &rest, &instance))
 		if (is_candidate(memory, &instance) &&
-		    is_better(memory, &instance, best))
-			*best = instance;
-	}
+		    is_better(memory, &instance, &best))
+			best = instance;
 	if (options->instance || memory->half.size)
-		return;
+		return best;
 	/* Within a reserved region, the count is surer than a clock. */
-	if (best->loads && find_by_loads(pages, best->loads + 1, &instance) &&
-	    is_candidate(memory, &instance))
-		*best = instance;
-	if (best->pages.count)
-		best->boot = boot_of(memory, best);
+	instance = find_by_loads(memory, all, best.loads ? best.loads + 1 : 0);
+	if (instance.anchor && is_candidate(memory, &instance))
+		best = instance;
 	/* If this boot has not loaded dbf.ko, the newest is the previous one. */
 	if (options->previous &&
-	    (best->boot != DUMP_EARLIER_BOOT || !best->loads))
-		find_by_loads(pages, best->loads ? best->loads - 1 : 0, best);
+	    (best.boot != DUMP_EARLIER_BOOT || !best.loads))
+		return find_by_loads(memory, all,
+				     best.loads ? best.loads - 1 : 0);
+	return best;
 }
 
-static int choose_and_walk(struct dump_memory *memory, struct dump_pages *pages,
-			   struct dump_instance *chosen, struct dbf_error *err)
+static void choose_and_walk(struct dump_memory *memory,
+			    struct dump_instance *chosen)
 {
+	struct dbf_dump_walk walk = { 0 };
 	const struct dump_page *anchor;
-	struct dbf_dump_walk walk = { .broken = true, .list_broken = true };
 
-	if (fetch_witnesses(memory, pages, err))
-		return -1;
-	choose(memory, pages, chosen);
-	anchor = chosen->anchor;
-	if (anchor) {
-		if (dbf_dump_walk(memory, pages, anchor, &walk, err))
-			return -1;
-		/* A bad link may have led to a newer instance. */
-		choose(memory, pages, chosen);
-		if (chosen->anchor != anchor)
-			walk.broken = walk.list_broken = true;
-	}
+	/* Witnesses lie at no page's start, where a probe would find them. */
+	for (size_t i = 0, count = memory->pages.count; i < count; i++)
+		if (is_anchor(memory->pages.items[i]))
+			dbf_dump_fetch(memory,
+				       memory->pages.items[i]->anchor->witness &
+					       -(uint64_t)DUMP_HEADER_SIZE);
+	anchor = choose(memory).anchor;
+	if (anchor)
+		walk = dbf_dump_walk(memory, anchor);
+	/* A bad link may have led to a newer instance. */
+	*chosen = choose(memory);
+	if (!anchor || chosen->anchor != anchor)
+		walk.broken = walk.list_broken = true;
 	chosen->walk = walk;
-	return 0;
 }
 
 static void name_instance(struct dbf_source *source,
@@ -227,7 +201,7 @@ static void name_instance(struct dbf_source *source,
 		snprintf(
 			what, sizeof(what),
 			"another instance of dbf.ko, which ran at %s on kernel %s",
-			time, dbf_dump_anchor_release(instance->anchor));
+			time, instance->anchor->anchor->release);
 	else
 		snprintf(
 			what, sizeof(what),
@@ -241,17 +215,17 @@ static void name_instance(struct dbf_source *source,
 		 what, id_of(instance));
 }
 
-static void name_others(struct dbf_source *source,
-			const struct dump_pages *pages,
+static void name_others(const struct dump_memory *memory,
 			const struct dump_instance *chosen)
 {
-	struct dump_span rest = { pages->items, pages->count };
+	struct dump_span rest = { memory->pages.items, memory->pages.count };
+	struct dbf_source *source = memory->source;
 	struct dump_instance instance;
 	size_t count = 0;
 
-	while (next_instance(&rest, &instance))
+	while (next_instance(memory, &rest, &instance))
 		if (instance.pages.items != chosen->pages.items &&
-		    !is_only_a_witness(&instance) && count++ < OTHERS_NAMED)
+		    count++ < OTHERS_NAMED)
 			name_instance(source, &instance);
 	if (count > OTHERS_NAMED)
 		dbf_note(source, "ignoring %zu more instances of dbf.ko",
@@ -293,42 +267,43 @@ static bool is_left_over(const struct dump_memory *memory,
 }
 
 int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
-			   struct dump_pages *pages,
-			   struct dump_instance *chosen, struct dbf_error *err)
+			   struct dump_instance *chosen)
 {
 	const char *wanted = memory->source->options.instance;
-	bool stream = memory->file && memory->file->stream;
+	struct dump_pages *pages = &memory->pages;
+	bool is_hopeless;
 
 	if (wanted && (strlen(wanted) != ID_DIGITS ||
 		       strspn(wanted, "0123456789abcdefABCDEF") != ID_DIGITS))
 		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
+			memory->err, DBF_ERR_USAGE,
 			"'%s' is no instance (give the %d hex digits by which a note names it)",
 			wanted, ID_DIGITS);
 	pages->only_checked = memory->source->info.previous;
 	pages->checks_lines = pages->only_checked || wanted;
-	if (!stream && (memory->ops->probe(memory, pages, err) ||
-			choose_and_walk(memory, pages, chosen, err)))
-		return -1;
-	/* Where pages cannot be decoded, a scan would only fail on each. */
-	if (!pages->count && ((!expected && !wanted) || memory->undecodable))
-		return 0;
+	if (!memory->file.stream)
+		dbf_dump_probe(memory);
+	choose_and_walk(memory, chosen);
+	/* A scan would fail on each page that cannot be decoded, or read all RAM. */
+	is_hopeless = !pages->count &&
+		      ((!expected && !wanted) || memory->flaws.undecodable ||
+		       memory->running);
 	/* A region is small, and a reset may have taken the link to a page. */
-	if (stream || memory->half.size || chosen->walk.broken ||
-	    is_left_over(memory, chosen) ||
-	    dbf_dump_memory_is_truncated(memory)) {
-		memory->scanned = true;
-		if (memory->ops->scan(memory, pages, err) ||
-		    choose_and_walk(memory, pages, chosen, err))
-			return -1;
+	if (!is_hopeless &&
+	    (memory->half.size || chosen->walk.broken ||
+	     is_left_over(memory, chosen) || memory->flaws.truncated)) {
+		dbf_dump_scan(memory);
+		choose_and_walk(memory, chosen);
 	}
+	if (pages->failed)
+		return dbf_fail_memory(memory->err);
 	if (is_left_over(memory, chosen))
 		dbf_note(
 			memory->source,
 			"these logs are left over from an earlier boot; the kernel that was dumped has none here (was dbf.ko loaded?)");
 	if (chosen->pages.count && chosen->boot == DUMP_EARLIER_BOOT)
 		memory->source->info.previous = true;
-	name_others(memory->source, pages, chosen);
+	name_others(memory, chosen);
 	if (chosen->pages.count)
 		report_walk(memory->source, chosen);
 	return 0;

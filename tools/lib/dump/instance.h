@@ -35,17 +35,15 @@ struct dump_instance {
 };
 
 /* In walk.c. Fetches what @anchor leads to, and marks it as linked. */
-int dbf_dump_walk(struct dump_memory *memory, struct dump_pages *pages,
-		  const struct dump_page *anchor, struct dbf_dump_walk *walk,
-		  struct dbf_error *err);
+struct dbf_dump_walk dbf_dump_walk(struct dump_memory *memory,
+				   const struct dump_page *anchor);
 
 /*
- * Fills @pages and @chosen, which has no pages if there is none to choose.
+ * Fills memory->pages and @chosen, which has no pages if there is none to choose.
  * Reports its damage, and the other instances. Unless an instance is @expected,
  * only a page that the probe has found is a reason to scan.
  */
 int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
-			   struct dump_pages *pages,
-			   struct dump_instance *chosen, struct dbf_error *err);
+			   struct dump_instance *chosen);
 
 #endif /* DBF_DUMP_INSTANCE_H */

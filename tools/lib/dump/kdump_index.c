@@ -2,7 +2,6 @@
 /* Where things lie in a compressed kdump file. */
 #include "lib/dump/kdump_index.h"
 
-#define SIGNATURE "KDUMP   "
 #define KDUMP_DESCRIPTOR_SIZE 24
 #define KDUMP_HEADER_SIZE 464
 #define VERSION_AT 8
@@ -34,12 +33,6 @@ static const struct layout {
 	{ 4, 8, 12, 24, 72 },
 };
 
-bool dbf_dump_is_kdump(const unsigned char *head, size_t size)
-{
-	return size >= strlen(SIGNATURE) &&
-	       !memcmp(head, SIGNATURE, strlen(SIGNATURE));
-}
-
 static uint64_t word_at(const unsigned char *words, size_t number,
 			bool big_endian)
 {
@@ -66,8 +59,8 @@ static bool try_words(struct kdump_index *index, const unsigned char *words,
 	index->bitmap_at = (1 + second) * size + index->bitmap_size;
 	index->descriptors_at = (1 + second + bitmaps) * size;
 	index->end_frame = index->bitmap_size * 8;
-	if (word_at(words, STATUS, big_endian) & STATUS_INCOMPLETE)
-		index->file->truncated = true;
+	index->incomplete = word_at(words, STATUS, big_endian) &
+			    STATUS_INCOMPLETE;
 	return true;
 }
 
@@ -91,8 +84,10 @@ static bool fits(const struct kdump_index *index, const unsigned char *second,
 
 static void read_second_header(struct kdump_index *index,
 			       const unsigned char *second,
-			       const struct layout *layout, uint32_t version)
+			       const struct layout *layout)
 {
+	uint32_t version =
+		dbf_get32(index->identity + VERSION_AT, index->big_endian);
 	bool big = index->big_endian, wide = version >= VERSION_WIDE_FRAMES;
 	const unsigned char *range, *info;
 	size_t word;
@@ -119,85 +114,67 @@ static void read_second_header(struct kdump_index *index,
 	}
 }
 
-static bool read_headers(struct kdump_index *index)
+/* Returns the likeliest layout of the second header, or NULL for no header at all. */
+static const struct layout *read_header(struct kdump_index *index,
+					const unsigned char *header)
 {
-	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
-	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
-
-	dbf_dump_file_read(index->file, 0, header, sizeof(header));
 	memcpy(index->identity, header, sizeof(index->identity));
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(words_at); i++) {
-		if (!try_words(index, header + words_at[i / 2], i % 2))
-			continue;
-		dbf_dump_file_read(index->file, index->block_size, second,
-				   sizeof(second));
-		read_second_header(index, second, &layouts[i / 2],
-				   dbf_get32(header + VERSION_AT, i % 2));
-		return true;
-	}
-	return false;
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(words_at); i++)
+		if (try_words(index, header + words_at[i / 2], i % 2))
+			return &layouts[i / 2];
+	return NULL;
 }
 
 bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size)
 {
-	struct dbf_input *in = dbf_input_from_memory("", head, size, NULL);
-	struct dump_file file = { .in = in, .stream = true };
-	struct kdump_index index = { .file = &file };
-	bool split = in && dbf_dump_is_kdump(head, size) &&
-		     read_headers(&index) && index.split;
+	struct kdump_index index = { 0 };
+	const struct layout *layout = NULL;
 
-	dbf_input_close(in);
-	return split;
+	if (size >= KDUMP_HEADER_SIZE &&
+	    !memcmp(head, KDUMP_SIGNATURE, strlen(KDUMP_SIGNATURE)))
+		layout = read_header(&index, head);
+	if (layout && index.block_size + SECOND_HEADER_SIZE <= size)
+		read_second_header(&index, head + index.block_size, layout);
+	return index.split;
 }
 
-static int add_frame(struct kdump_index *index, uint64_t frame,
-		     struct dbf_error *err)
+int dbf_kdump_index_read(struct kdump_index *index, struct dbf_error *err)
 {
-	struct dump_extents *frames = &index->frames;
-	struct dump_extent *last =
-		frames->count ? &frames->items[frames->count - 1] : NULL;
+	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
+	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
+	struct dump_file *file = &index->file;
+	const struct layout *layout;
 
-	if (frame < index->first_frame || frame >= index->end_frame)
-		return 0;
-	index->nr_descriptors++;
-	if (!last || last->start + last->size != frame)
-		return dbf_dump_extents_add(frames, frame, 1,
-					    index->nr_descriptors - 1, err);
-	last->size++;
+	dbf_dump_file_read(file, 0, header, sizeof(header));
+	layout = read_header(index, header);
+	if (!layout)
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: the header of this compressed kdump file is %s, so no page can be found",
+			file->in->name,
+			file->size < KDUMP_HEADER_SIZE ? "truncated" :
+							 "damaged");
+	if (index->descriptors_at >= dump_min(file->size, file->in->size))
+		return dbf_fail_as(
+			err, DBF_ERR_DAMAGED,
+			"%s: this compressed kdump file is truncated before its first page",
+			file->in->name);
+	dbf_dump_file_read(file, index->block_size, second, sizeof(second));
+	read_second_header(index, second, layout);
+	file->flaws->truncated |= index->incomplete;
 	return 0;
 }
 
-/* Frames whose descriptors the file is too short for are left out. */
-static int read_bitmap(struct kdump_index *index, struct dbf_error *err)
-{
-	uint64_t most = index->file->in->size / KDUMP_DESCRIPTOR_SIZE;
-	unsigned char bits[DUMP_PAGE_MIN];
-
-	for (uint64_t at = 0;
-	     at < index->bitmap_size && index->nr_descriptors <= most;
-	     at += sizeof(bits)) {
-		size_t got = dbf_dump_file_read(
-			index->file, index->bitmap_at + at, bits, sizeof(bits));
-
-		for (size_t i = 0; i < got; i++)
-			for (unsigned int bit = 0; bits[i] >> bit; bit++)
-				if (bits[i] >> bit & 1 &&
-				    add_frame(index, (at + i) * 8 + bit, err))
-					return -1;
-	}
-	return 0;
-}
-
-bool dbf_kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
+bool dbf_kdump_descriptor_read(struct kdump_index *index, uint64_t number,
 			       struct kdump_descriptor *descriptor)
 {
-	struct dump_file *file = index->file;
+	struct dump_file *file = &index->file;
 	unsigned char bytes[KDUMP_DESCRIPTOR_SIZE];
 
 	if (dbf_dump_file_read(file,
 			       index->descriptors_at + number * sizeof(bytes),
 			       bytes, sizeof(bytes)) < sizeof(bytes)) {
-		file->truncated = true;
+		file->flaws->truncated = true;
 		return false;
 	}
 	*descriptor = (struct kdump_descriptor){
@@ -211,11 +188,11 @@ bool dbf_kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
 		return false;
 	if (descriptor->offset + descriptor->size <= file->size)
 		return true;
-	file->truncated = true;
+	file->flaws->truncated = true;
 	return false;
 }
 
-uint64_t dbf_kdump_count_descriptors(const struct kdump_index *index)
+uint64_t dbf_kdump_count_descriptors(struct kdump_index *index)
 {
 	struct kdump_descriptor first;
 	uint64_t bytes;
@@ -226,42 +203,47 @@ uint64_t dbf_kdump_count_descriptors(const struct kdump_index *index)
 	/* The data may start with the page that all zero pages share. */
 	if (bytes % KDUMP_DESCRIPTOR_SIZE)
 		bytes -= index->block_size;
-	if (bytes % KDUMP_DESCRIPTOR_SIZE || bytes > index->file->in->size ||
+	if (bytes % KDUMP_DESCRIPTOR_SIZE || bytes > index->file.in->size ||
 	    bytes / KDUMP_DESCRIPTOR_SIZE > index->bitmap_size * 8)
 		return index->nr_descriptors;
 	return bytes / KDUMP_DESCRIPTOR_SIZE;
 }
 
-static void check_tail(const struct kdump_index *index)
+static void add_frame(struct kdump_index *index, struct dump_memory *memory,
+		      uint64_t frame)
 {
-	uint64_t count = dump_min(index->nr_descriptors, TAIL_DESCRIPTORS);
-	struct kdump_descriptor descriptor;
-
-	while (count)
-		dbf_kdump_descriptor_read(
-			index, index->nr_descriptors - count--, &descriptor);
+	if (frame < index->first_frame || frame >= index->end_frame)
+		return;
+	index->nr_descriptors++;
+	memory->file.size += index->block_size;
+	dbf_dump_add_segment(memory, frame * index->block_size,
+			     index->block_size, memory->end);
 }
 
-int dbf_kdump_index_read(struct kdump_index *index, struct dump_file *file,
-			 struct dbf_error *err)
+/* Frames whose descriptors the file is too short for are left out. */
+void dbf_kdump_add_frames(struct kdump_index *index, struct dump_memory *memory)
 {
-	const char *name = file->in->name;
+	uint64_t most = index->file.in->size / KDUMP_DESCRIPTOR_SIZE;
+	struct kdump_descriptor descriptor;
+	unsigned char bits[DUMP_PAGE_MIN];
 
-	index->file = file;
-	if (!read_headers(index))
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
-			"%s: the header of this compressed kdump file is %s, so no page can be found",
-			name,
-			file->size < KDUMP_HEADER_SIZE ? "truncated" :
-							 "damaged");
-	if (index->descriptors_at >= dump_min(file->size, file->in->size))
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
-			"%s: this compressed kdump file is truncated before its first page",
-			name);
-	if (read_bitmap(index, err))
-		return -1;
-	check_tail(index);
-	return 0;
+	index->first_number = memory->file.size / index->block_size;
+	for (uint64_t at = 0;
+	     at < index->bitmap_size && index->nr_descriptors <= most;
+	     at += sizeof(bits)) {
+		size_t got = dbf_dump_file_read(&index->file,
+						index->bitmap_at + at, bits,
+						sizeof(bits));
+
+		for (size_t i = 0; i < got; i++)
+			for (unsigned int bit = 0; bits[i] >> bit; bit++)
+				if (bits[i] >> bit & 1)
+					add_frame(index, memory,
+						  (at + i) * 8 + bit);
+	}
+	/* These show whether the file is truncated. */
+	for (uint64_t i = dump_min(index->nr_descriptors, TAIL_DESCRIPTORS); i;
+	     i--)
+		dbf_kdump_descriptor_read(index, index->nr_descriptors - i,
+					  &descriptor);
 }

@@ -7,13 +7,13 @@
 #ifndef DBF_DUMP_KDUMP_INDEX_H
 #define DBF_DUMP_KDUMP_INDEX_H
 
-#include "lib/dump/memory.h"
+#include "lib/dump/formats.h"
 
 /* The header up to the end of its time stamp, with the kernel's uname in it. */
 #define KDUMP_IDENTITY_SIZE 412
 
 struct kdump_index {
-	struct dump_file *file;
+	struct dump_file file;
 	bool big_endian;
 	size_t block_size;
 	/* The second bitmap. */
@@ -21,13 +21,13 @@ struct kdump_index {
 	uint64_t descriptors_at, nr_descriptors;
 	/* Unless the dump was split, this is all of the bitmap. */
 	uint64_t first_frame, end_frame;
-	bool split;
+	bool split, incomplete;
 	/* The same in all parts of a split dump. */
 	uint64_t nr_frames;
 	unsigned char identity[KDUMP_IDENTITY_SIZE];
 	uint64_t vmcoreinfo_at, vmcoreinfo_size;
-	/* From page frames to the numbers of their descriptors. */
-	struct dump_extents frames;
+	/* Of its first page, among those of all parts. */
+	uint64_t first_number;
 };
 
 struct kdump_descriptor {
@@ -35,14 +35,18 @@ struct kdump_descriptor {
 	uint32_t size, compression;
 };
 
-int dbf_kdump_index_read(struct kdump_index *index, struct dump_file *file,
-			 struct dbf_error *err);
+/* Reads the headers of index->file. */
+int dbf_kdump_index_read(struct kdump_index *index, struct dbf_error *err);
+
+/* Appends its pages to memory->file, with a segment for each run of frames. */
+void dbf_kdump_add_frames(struct kdump_index *index,
+			  struct dump_memory *memory);
 
 /* False unless it is sound and its data is in the file. */
-bool dbf_kdump_descriptor_read(const struct kdump_index *index, uint64_t number,
+bool dbf_kdump_descriptor_read(struct kdump_index *index, uint64_t number,
 			       struct kdump_descriptor *descriptor);
 
 /* How many descriptors there are, judged by where the data starts. */
-uint64_t dbf_kdump_count_descriptors(const struct kdump_index *index);
+uint64_t dbf_kdump_count_descriptors(struct kdump_index *index);
 
 #endif /* DBF_DUMP_KDUMP_INDEX_H */

@@ -1,130 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What all kinds of memory share: fetching pages, and VMCOREINFO. */
+/* The physical memory of a crashed machine, whatever holds it. */
 #define _GNU_SOURCE
 #include "lib/dump/memory.h"
 
 #include <stdlib.h>
 
+#include "lib/dump/raw.h"
 #include "util/times.h"
 
 /* VMCOREINFO is at most a page, and follows the notes of the CPUs. */
 #define NOTES_READ 65536
 
-struct dump_memory *dbf_dump_memory_new(struct dbf_source *source,
-					struct dump_file *file,
-					const struct dump_memory_ops *ops,
-					size_t size, struct dbf_error *err)
+void dbf_dump_add_segment(struct dump_memory *memory, uint64_t address,
+			  uint64_t size, uint64_t offset)
 {
-	struct dump_memory *memory = calloc(1, size);
+	const struct dump_file *file = &memory->file;
 
-	if (!memory) {
-		(void)dbf_fail_memory(err);
-		return NULL;
+	memory->end = dump_max(memory->end, offset + size);
+	/* Another segment may have what the file lacks of this one. */
+	if (!file->stream)
+		size = dump_min(size,
+				file->size - dump_min(file->size, offset));
+	dbf_dump_extents_add(&memory->offsets, address, size, offset);
+	dbf_dump_extents_add(&memory->addresses, offset, size, address);
+}
+
+size_t dbf_dump_read(struct dump_memory *memory, uint64_t address, void *to,
+		     size_t size)
+{
+	size_t done = 0, step = 1;
+
+	if (memory->raw)
+		return dbf_raw_read(memory, address, to, size);
+	for (; done < size && step; done += step) {
+		uint64_t offset = 0;
+		uint64_t left = dbf_dump_extents_map(&memory->offsets,
+						     address + done, &offset);
+
+		step = dbf_dump_file_read(&memory->file, offset,
+					  (char *)to + done,
+					  dump_min(size - done, left));
 	}
-	memory->ops = ops;
-	memory->source = source;
-	memory->file = file;
-	memory->nr_files = file != NULL;
-	return memory;
+	return done;
 }
 
-void dbf_dump_memory_free(struct dump_memory *memory)
+struct dump_page *dbf_dump_fetch(struct dump_memory *memory, uint64_t address)
 {
-	if (memory && memory->ops->release)
-		memory->ops->release(memory);
-	free(memory);
-}
-
-bool dbf_dump_memory_is_truncated(const struct dump_memory *memory)
-{
-	for (size_t i = 0; i < memory->nr_files; i++)
-		if (memory->file[i].truncated)
-			return true;
-	return false;
-}
-
-const char *dbf_dump_memory_error(const struct dump_memory *memory)
-{
-	for (size_t i = 0; i < memory->nr_files; i++)
-		if (memory->file[i].error.code)
-			return memory->file[i].error.text;
-	return NULL;
-}
-
-bool dbf_dump_memory_is_whole(const struct dump_memory *memory)
-{
-	return !dbf_dump_memory_is_truncated(memory) &&
-	       !dbf_dump_memory_error(memory) && !memory->undecodable &&
-	       !memory->incomplete && !memory->misplaced;
-}
-
-int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-			  size_t ahead, struct dump_pages *pages,
-			  struct dbf_error *err)
-{
+	struct dump_page page, *known;
 	unsigned char *bytes = memory->buffer;
-	size_t got = memory->ops->read(memory, address, bytes, ahead);
-	struct dump_page page;
+	size_t size;
 
-	if (got < DUMP_HEADER_SIZE || !dbf_dump_page_decode(&page, bytes) ||
-	    (page.header.self != address && !memory->misplaced))
-		return 0;
-	page.data = bytes;
-	page.size = dump_page_extent(&page) == ahead ?
-			    got :
-			    memory->ops->read(memory, address, bytes,
-					      dump_page_extent(&page));
-	if (page.size < DUMP_HEADER_SIZE)
-		return 0;
-	return dbf_dump_pages_add(pages, &page, err);
+	if (!address || address % DUMP_HEADER_SIZE ||
+	    address >= DUMP_NUMBER_MAX)
+		return NULL;
+	known = dbf_dump_pages_find(&memory->pages, address);
+	if (known)
+		return known;
+	size = dbf_dump_read(memory, address, bytes, DUMP_HEADER_SIZE);
+	if (!dbf_dump_page_decode(&page, bytes, size) ||
+	    page.header.self != address)
+		return NULL;
+	page.size =
+		dbf_dump_read(memory, address, bytes, dump_page_extent(&page));
+	return dbf_dump_pages_add(&memory->pages, &page);
 }
 
-/* Fetches what starts in the DUMP_PAGE_MIN bytes at @address: a page, or a witness. */
-static int fetch_within(struct dump_memory *memory, uint64_t address,
-			struct dump_pages *pages, struct dbf_error *err)
+const char *dbf_dump_flaw(const struct dump_memory *memory)
 {
-	unsigned char bytes[DUMP_PAGE_MIN];
-	size_t size = memory->ops->read(memory, address, bytes, sizeof(bytes));
+	const struct dump_flaws *flaws = &memory->flaws;
 
-	for (size_t at = 0; at + DUMP_HEADER_SIZE <= size;
-	     at += DUMP_HEADER_SIZE)
-		if (dump_has_magic(bytes + at) &&
-		    dbf_dump_memory_fetch(memory, address + at,
-					  DUMP_HEADER_SIZE, pages, err))
-			return -1;
-	return 0;
-}
-
-int dbf_dump_memory_visit(struct dump_memory *memory,
-			  const struct dump_extents *ranges, uint64_t unit,
-			  uint64_t step, struct dump_pages *pages,
-			  struct dbf_error *err)
-{
-	bool slow = step < DBF_ANCHOR_ALIGN;
-	uint64_t done = 0, total = 0;
-	int ret = 0;
-
-	for (size_t i = 0; i < ranges->count; i++)
-		total += ranges->items[i].size * unit;
-	for (size_t i = 0; i < ranges->count; i++) {
-		uint64_t start = ranges->items[i].start * unit;
-		uint64_t end = start + ranges->items[i].size * unit;
-
-		for (uint64_t at = (start + step - 1) / step * step;
-		     at < end && !ret; at += step) {
-			if (slow)
-				dbf_progress(memory->source, DUMP_SCANNING,
-					     done + at - start, total);
-			ret = slow ? fetch_within(memory, at, pages, err) :
-				     dbf_dump_memory_fetch(memory, at,
-							   DUMP_HEADER_SIZE,
-							   pages, err);
-		}
-		done += end - start;
-	}
-	if (slow)
-		dbf_progress(memory->source, NULL, 0, 0);
-	return ret;
+	if (flaws->undecodable)
+		return flaws->undecodable;
+	if (flaws->incomplete)
+		return flaws->incomplete;
+	return flaws->error.code ? flaws->error.text : NULL;
 }
 
 /*
@@ -144,11 +93,11 @@ static const char *find_value(struct dump_memory *memory, size_t size,
 	return value;
 }
 
-void dbf_dump_memory_read_vmcoreinfo(struct dump_memory *memory,
-				     uint64_t offset, uint64_t size)
+void dbf_dump_read_vmcoreinfo(struct dump_memory *memory, uint64_t offset,
+			      uint64_t size)
 {
 	size_t wanted = dump_min(size, NOTES_READ);
-	size_t got = dbf_dump_file_read(memory->file, offset + size - wanted,
+	size_t got = dbf_dump_file_read(&memory->file, offset + size - wanted,
 					memory->buffer, wanted);
 	char value[DBF_UTS_LEN];
 	uint64_t seconds;

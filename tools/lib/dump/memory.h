@@ -6,106 +6,63 @@
 #include "lib/dump/file.h"
 #include "lib/dump/page.h"
 
-#define DUMP_SCANNING "scanning for logs"
-
-struct dump_memory;
-
-/* @probe and @scan add the genuine pages that they find to @pages. */
-struct dump_memory_ops {
-	/* Reads from the start of a header; returns how many bytes are there. */
-	size_t (*read)(struct dump_memory *memory, uint64_t address, void *to,
-		       size_t size);
-	/* Looks where an anchor may be. */
-	int (*probe)(struct dump_memory *memory, struct dump_pages *pages,
-		     struct dbf_error *err);
-	/* Looks everywhere. */
-	int (*scan)(struct dump_memory *memory, struct dump_pages *pages,
-		    struct dbf_error *err);
-	/* Optional. */
-	void (*release)(struct dump_memory *memory);
-};
-
+/* Only @pages and @release may be used once the source is open. */
 struct dump_memory {
-	const struct dump_memory_ops *ops;
 	struct dbf_source *source;
-	/* None where another program reads the memory; several if it is split. */
-	struct dump_file *file;
-	size_t nr_files;
-	/* For dbf_info.kind. */
-	const char *kind;
+	struct dbf_error *err; /* the source's own */
+	/* Several only for the parts of a split kdump file. */
+	struct dbf_input **inputs;
+	size_t nr_inputs;
+	/* Holds the memory as it is, in segments; a kdump file reads unpacked. */
+	struct dump_file file;
+	struct dump_flaws flaws;
+	/* The segments: from addresses to offsets in @file, and back. */
+	struct dump_extents offsets, addresses;
+	/* The size that @file should have. */
+	uint64_t end;
+	/* The file is as large as an address space, and empty between segments. */
+	bool sparse;
+	/* It has no segments, and nothing says that this is a dump at all. */
+	bool raw;
+	/* Then: the address less the offset, of the page that was last found. */
+	uint64_t shift;
+	bool has_usual_shift;
+	/* Where a kdump file's bitmap does not fit it: the true size of @file. */
+	uint64_t misplaced;
+	/* It is that of the running kernel. */
+	bool running;
+	bool scanned;
+	/* The address of the anchor page, if that is known. */
+	uint64_t anchor;
 	/* Of the kernel that was dumped, from its VMCOREINFO; else all 0. */
 	char release[DBF_UTS_LEN];
 	uint64_t uts_address;
 	int64_t crash_seconds; /* only if it crashed into kdump */
-	/* Nothing says that this is a dump at all, or where its memory is. */
-	bool unrecognised;
-	/* Its addresses are known to be wrong, and only the pages know theirs. */
-	bool misplaced;
-	/* It is that of the running kernel. */
-	bool running;
-	bool scanned;
 	/* With a size, it is only the last boot's half of a reserved region. */
 	struct {
 		uint64_t address, size;
 	} half;
-	/* Why pages that are there cannot be decoded, and the way out. */
-	const char *undecodable;
-	/* The same for pages that are in a file that was not given. */
-	const char *incomplete;
+	/* The genuine pages that have been found. */
+	struct dump_pages pages;
 	unsigned char buffer[DUMP_PAGE_MAX];
 };
 
-/* Allocates @size zeroed bytes, of which the &struct dump_memory is the start. */
-struct dump_memory *dbf_dump_memory_new(struct dbf_source *source,
-					struct dump_file *file,
-					const struct dump_memory_ops *ops,
-					size_t size, struct dbf_error *err);
-void dbf_dump_memory_free(struct dump_memory *memory);
-
-/*
- * Adds the page at @address to @pages if it is a genuine one. The first read is
- * of @ahead bytes: a header to probe, or the size that the page should have.
- */
-int dbf_dump_memory_fetch(struct dump_memory *memory, uint64_t address,
-			  size_t ahead, struct dump_pages *pages,
-			  struct dbf_error *err);
-
-/* Does so at every multiple of @step in @ranges, which count in @unit bytes. */
-int dbf_dump_memory_visit(struct dump_memory *memory,
-			  const struct dump_extents *ranges, uint64_t unit,
-			  uint64_t step, struct dump_pages *pages,
-			  struct dbf_error *err);
-
-bool dbf_dump_memory_is_truncated(const struct dump_memory *memory);
-
-/* Whether all that was dumped can be read, at its address. */
-bool dbf_dump_memory_is_whole(const struct dump_memory *memory);
-
-/* Why a read of one of its files has failed, or NULL. */
-const char *dbf_dump_memory_error(const struct dump_memory *memory);
+/* The numbers are below DUMP_NUMBER_MAX. */
+void dbf_dump_add_segment(struct dump_memory *memory, uint64_t address,
+			  uint64_t size, uint64_t offset);
 
 /* VMCOREINFO lies in the @size bytes at @offset. */
-void dbf_dump_memory_read_vmcoreinfo(struct dump_memory *memory,
-				     uint64_t offset, uint64_t size);
+void dbf_dump_read_vmcoreinfo(struct dump_memory *memory, uint64_t offset,
+			      uint64_t size);
 
-bool dbf_dump_is_elf(const unsigned char *head, size_t size);
-bool dbf_dump_is_s390_elf(const unsigned char *head, size_t size);
-bool dbf_dump_is_kdump(const unsigned char *head, size_t size);
-bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size);
-bool dbf_dump_is_lime(const unsigned char *head, size_t size);
-bool dbf_dump_is_xen(const unsigned char *head, size_t size);
-bool dbf_dump_is_standalone(const unsigned char *head, size_t size);
-struct dump_memory *dbf_dump_open_elf(struct dump_file *file,
-				      struct dbf_error *err);
-struct dump_memory *dbf_dump_open_kdump(struct dump_file *files, size_t count,
-					struct dbf_error *err);
-struct dump_memory *dbf_dump_open_standalone(struct dump_file *file,
-					     struct dbf_error *err);
-struct dump_memory *dbf_dump_open_lime(struct dump_file *file,
-				       struct dbf_error *err);
-struct dump_memory *dbf_dump_open_xen(struct dump_file *file,
-				      struct dbf_error *err);
-struct dump_memory *dbf_dump_open_raw(struct dump_file *file,
-				      struct dbf_error *err);
+/* Returns how many of the bytes are there. */
+size_t dbf_dump_read(struct dump_memory *memory, uint64_t address, void *to,
+		     size_t size);
+
+/* The page at @address, which is added if it is new; NULL unless it is genuine. */
+struct dump_page *dbf_dump_fetch(struct dump_memory *memory, uint64_t address);
+
+/* The first of its flaws other than truncation, or NULL. */
+const char *dbf_dump_flaw(const struct dump_memory *memory);
 
 #endif /* DBF_DUMP_MEMORY_H */

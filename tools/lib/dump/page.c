@@ -9,79 +9,91 @@
 /* How many writers may have been stopped between a count and its seal. */
 #define UNSEALED_MAX 256
 
-#define HEADER_FIELD(member) \
+#define HEADER(member) \
 	DBF_GET(bytes, struct dbf_page_header, member, big_endian)
+#define ANCHOR(member) offsetof(struct dbf_anchor_page, member)
+#define LOG(member) offsetof(struct dbf_log_page, member)
+#define TABLE(member) offsetof(struct dbf_table_page, member)
 
-bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes)
+/* Where each structure has numbers, and of what size. */
+static const struct numbers {
+	enum dbf_page_kind kind;
+	size_t start, end, size;
+} numbers[] = {
+	{ DBF_PAGE_ANCHOR, ANCHOR(load_time), ANCHOR(stop_reason), 8 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(stop_reason), ANCHOR(release), 4 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(alive_time), ANCHOR(shortages), 8 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(shortages), ANCHOR(witness), 4 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(witness), ANCHOR(stop.reason), 8 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(stop.reason), ANCHOR(stop.task), 4 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(end), ANCHOR(end.reason), 8 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(end.reason), ANCHOR(end.task), 4 },
+	{ DBF_PAGE_ANCHOR, ANCHOR(steps), sizeof(struct dbf_anchor_page), 8 },
+	{ DBF_PAGE_LOG, LOG(next), LOG(level), 8 },
+	{ DBF_PAGE_LOG, LOG(level), LOG(name), 4 },
+	{ DBF_PAGE_LOG, LOG(kept_area), sizeof(struct dbf_log_page), 4 },
+	{ DBF_PAGE_TABLE, TABLE(next), TABLE(pages_per_area), 8 },
+	{ DBF_PAGE_TABLE, TABLE(pages_per_area), TABLE(cells), 4 },
+	{ DBF_PAGE_TABLE, TABLE(cells), DUMP_PAGE_MAX, 8 },
+};
+
+bool dbf_dump_page_decode(struct dump_page *page, unsigned char *bytes,
+			  size_t size)
 {
-	bool big_endian = dbf_get32(bytes, true) == DBF_PAGE_MAGIC;
-	uint64_t size;
+	bool big_endian;
 
-	if (!dump_has_magic(bytes))
+	if (size < DUMP_HEADER_SIZE || !dump_has_magic(bytes))
 		return false;
-	*page = (struct dump_page){ .big_endian = big_endian };
-	page->header = (struct dbf_page_header){
-		.magic = DBF_PAGE_MAGIC,
-		.version = HEADER_FIELD(version),
-		.kind = HEADER_FIELD(kind),
-		.machine = HEADER_FIELD(machine),
-		.generation = HEADER_FIELD(generation),
-		.self = HEADER_FIELD(self),
-		.load = HEADER_FIELD(load),
-		.owner = HEADER_FIELD(owner),
-		.index = HEADER_FIELD(index),
-		.layout = HEADER_FIELD(layout),
-	};
-	size = UINT64_C(1) << dump_page_shift(page);
-	return page->header.version && size >= DUMP_PAGE_MIN &&
-	       size <= DUMP_PAGE_MAX &&
+	big_endian = dbf_get32(bytes, true) == DBF_PAGE_MAGIC;
+	*page = (struct dump_page){ .data = bytes, .big_endian = big_endian };
+	memcpy(&page->header, bytes, DUMP_HEADER_SIZE);
+	page->header.self = HEADER(self);
+	page->header.load = HEADER(load);
+	page->header.owner = HEADER(owner);
+	page->header.index = HEADER(index);
+	page->header.layout = HEADER(layout);
+	if (UINT64_C(1) << dump_page_shift(page) < DUMP_PAGE_MIN ||
+	    UINT64_C(1) << dump_page_shift(page) > DUMP_PAGE_MAX)
+		return false;
+	page->size = dump_min(size, dump_page_extent(page));
+	return page->header.version &&
 	       page->header.self % dump_page_extent(page) == 0 &&
 	       page->header.self < DUMP_NUMBER_MAX;
 }
 
-bool dbf_dump_page_has(const struct dump_page *page, size_t offset, size_t size)
+bool dbf_dump_page_has(const struct dump_page *page, const void *field,
+		       size_t size)
 {
-	for (size_t at = offset - offset % DBF_LINE_SIZE; at < offset + size;
-	     at += DBF_LINE_SIZE)
-		if (page->lost_lines >> at / DBF_LINE_SIZE & 1)
+	size_t offset = (size_t)((const unsigned char *)field - page->data);
+
+	for (size_t line = offset / DBF_LINE_SIZE;
+	     line * DBF_LINE_SIZE < offset + size; line++)
+		if (page->lost_lines >> line & 1)
 			return false;
 	return true;
 }
 
-const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
-				 size_t size)
+const char *dbf_dump_page_string(const struct dump_page *page,
+				 const char *field, size_t size)
 {
-	const char *start = (const char *)page->data + offset;
-
-	if (offset + size > page->size || !memchr(start, 0, size) ||
-	    !dbf_dump_page_has(page, offset, strlen(start) + 1))
+	if (!*field || !memchr(field, 0, size) ||
+	    !dbf_dump_page_has(page, field, strlen(field) + 1))
 		return NULL;
-	return start;
+	return field;
 }
 
-bool dbf_dump_table_is_intact(const struct dump_page *table)
+static size_t structure_size(const struct dump_page *page)
 {
-	return table->header.version < 3 ||
-	       TABLE_FIELD(table, check) ==
-		       dbf_check_table(&table->header,
-				       (uint32_t)TABLE_FIELD(table,
-							     pages_per_area),
-				       (uint32_t)TABLE_FIELD(table, nr_areas),
-				       (uint32_t)TABLE_FIELD(table, nr_rings));
-}
-
-bool dbf_dump_log_is_sound(const struct dump_page *page)
-{
-	const char *name = dbf_dump_page_string(
-		page, offsetof(struct dbf_log_page, name), DBF_NAME_LEN);
-	int32_t level = (int32_t)LOG_FIELD(page, level);
-	size_t size = page->header.version == 1 ?
-			      offsetof(struct dbf_log_page, kept_area) :
-			      sizeof(struct dbf_log_page);
-
-	return page->size >= size && name && *name && level >= -1 &&
-	       level <= 6 && LOG_FIELD(page, nr_areas) - 1 < DBF_MAX_AREAS &&
-	       LOG_FIELD(page, buf_size) - 1 < DBF_MAX_BUF_SIZE;
+	switch (page->header.kind) {
+	case DBF_PAGE_ANCHOR:
+		return sizeof(struct dbf_anchor_page);
+	case DBF_PAGE_LOG:
+		return sizeof(struct dbf_log_page);
+	case DBF_PAGE_TABLE:
+		return sizeof(struct dbf_table_page);
+	default:
+		return DUMP_HEADER_SIZE;
+	}
 }
 
 /* Subtracts 1 from the 64-bit number at @p. */
@@ -100,8 +112,7 @@ static bool undo_counts(struct dump_page *page, uint32_t line, uint32_t check)
 	unsigned char *bytes = page->data + (size_t)line * DBF_LINE_SIZE,
 		      copy[DBF_LINE_SIZE];
 
-	for (size_t at = offsetof(struct dbf_log_page, dropped);
-	     at <= offsetof(struct dbf_log_page, unknown_callers);
+	for (size_t at = LOG(dropped); at < LOG(level);
 	     at += sizeof(uint64_t)) {
 		if (page->header.kind != DBF_PAGE_LOG ||
 		    at / DBF_LINE_SIZE != line)
@@ -121,12 +132,8 @@ static bool undo_counts(struct dump_page *page, uint32_t line, uint32_t check)
 
 static void check_lines(struct dump_page *page)
 {
-	size_t size = page->header.kind == DBF_PAGE_LOG ?
-			      sizeof(struct dbf_log_page) :
-			      sizeof(struct dbf_anchor_page);
-
-	for (uint32_t line = 0;
-	     line * DBF_LINE_SIZE < dump_min(size, page->size); line++) {
+	for (uint32_t line = 0; line * DBF_LINE_SIZE < structure_size(page);
+	     line++) {
 		size_t start = (size_t)line * DBF_LINE_SIZE,
 		       at = DBF_LINE_CHECKS_AT + line * sizeof(uint32_t);
 
@@ -145,53 +152,120 @@ static void check_lines(struct dump_page *page)
 	}
 }
 
-static struct dump_page *copy_page(const struct dump_page *page)
+static void convert(struct dump_page *page, const struct numbers *run)
 {
-	struct dump_page *copy = malloc(sizeof(*copy));
-
-	if (!copy)
-		return NULL;
-	*copy = *page;
-	copy->data = malloc(page->size);
-	if (!copy->data) {
-		free(copy);
-		return NULL;
-	}
-	memcpy(copy->data, page->data, page->size);
-	return copy;
+	for (size_t at = run->start;
+	     at + run->size <= dump_min(run->end, page->size); at += run->size)
+		dbf_put(page->data + at, run->size, DBF_HOST_IS_BIG,
+			dbf_get(page->data + at, run->size, page->big_endian));
 }
 
-int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
-		       struct dbf_error *err)
+static bool is_uts_name(const char *name)
 {
-	struct dump_page *copy;
+	if (!name)
+		return false;
+	while (*name >= ' ' && *name <= '~')
+		name++;
+	return !*name;
+}
+
+static bool accept_anchor(struct dump_page *page)
+{
+	struct dbf_anchor_page *anchor = page->anchor;
+
+	if (page->header.version < 3)
+		anchor->witness = 0;
+	if (!dbf_dump_page_has(page, anchor, ANCHOR(stop)) ||
+	    !is_uts_name(DUMP_STRING(page, anchor->release)) ||
+	    !is_uts_name(DUMP_STRING(page, anchor->arch)) ||
+	    !anchor->load_time || anchor->load_time > INT64_MAX)
+		return false;
+	if (page->header.version == 1) {
+		anchor->alive_time = anchor->load_time;
+		return !anchor->loads;
+	}
+	return anchor->nr_steps && !anchor->reserved &&
+	       anchor->alive_time <= INT64_MAX &&
+	       anchor->alive_monotonic <= DBF_STAMP_TIME(UINT64_MAX);
+}
+
+static bool accept_log(struct dump_page *page)
+{
+	struct dbf_log_page *log = page->log;
+
+	if (page->header.version == 1) {
+		log->kept_area = -1;
+		log->nr_fields = 0;
+	}
+	return DUMP_STRING(page, log->name) && log->level >= -1 &&
+	       log->level <= 6 && log->nr_areas - 1 < DBF_MAX_AREAS &&
+	       log->buf_size - 1 < DBF_MAX_BUF_SIZE;
+}
+
+/* As that of a log; the dictionary's have no sizes. */
+static bool accept_table(struct dump_page *page)
+{
+	struct dbf_table_page *table = page->table;
+
+	if (page->header.version == 1)
+		table->nr_rings = 1;
+	return table->nr_rings - 1 < DBF_MAX_RINGS &&
+	       table->pages_per_area <=
+		       DUMP_RING_BYTES_MAX / dump_page_size(page) &&
+	       (page->header.version < 3 ||
+		table->check ==
+			dbf_check_table(&page->header, table->pages_per_area,
+					table->nr_areas, table->nr_rings));
+}
+
+/* Brings its structure up to date, and returns whether that is sound. */
+static bool accept(struct dump_page *page)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		if (numbers[i].kind == page->header.kind &&
+		    page->big_endian != DBF_HOST_IS_BIG)
+			convert(page, &numbers[i]);
+	if (page->header.kind == DBF_PAGE_ANCHOR)
+		return accept_anchor(page);
+	if (page->header.kind == DBF_PAGE_LOG)
+		return accept_log(page);
+	return page->header.kind == DBF_PAGE_TABLE && accept_table(page);
+}
+
+struct dump_page *dbf_dump_pages_add(struct dump_pages *pages,
+				     const struct dump_page *page)
+{
+	struct dump_page *copy = dbf_dump_pages_find(pages, page->header.self);
+	unsigned char *data;
 	long index;
 
 	if (page->header.version > DUMP_NEWEST_VERSION) {
 		pages->other_version = page->header.version;
-		return 0;
+		return NULL;
 	}
-	if (pages->only_checked && page->header.version >= 3 &&
-	    !dump_page_is_checked(page) &&
-	    page->header.kind != DBF_PAGE_WITNESS)
-		return 0;
+	if (copy || page->size < structure_size(page) ||
+	    (pages->only_checked && page->header.version >= 3 &&
+	     !dump_page_is_checked(page) &&
+	     page->header.kind != DBF_PAGE_WITNESS))
+		return copy;
 	index = dbf_names_add(&pages->by_address, page->header.self, "", 0);
-	if (index < 0)
-		return dbf_fail_memory(err);
-	if (pages->by_address.items[index].value)
-		return 0;
-	copy = copy_page(page);
-	if (!copy ||
+	copy = malloc(sizeof(*copy));
+	data = malloc(page->size);
+	if (index < 0 || !copy || !data ||
 	    !dbf_append(pages->items, pages->count, pages->room, copy)) {
-		free(copy ? copy->data : NULL);
+		free(data);
 		free(copy);
-		return dbf_fail_memory(err);
+		pages->failed = true;
+		return NULL;
 	}
+	*copy = *page;
+	copy->data = memcpy(data, page->data, page->size);
 	if (pages->checks_lines && dump_page_is_checked(copy) &&
 	    DBF_PAGE_HAS_LINES(copy->header.kind))
 		check_lines(copy);
+	copy->is_sound = accept(copy);
 	pages->by_address.items[index].value = copy;
-	return 0;
+	return copy;
 }
 
 struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
@@ -202,7 +276,7 @@ struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
 	return index < 0 ? NULL : pages->by_address.items[index].value;
 }
 
-static uint64_t key_of(const struct dump_page *page, enum dump_key key)
+uint64_t dbf_dump_page_key(const struct dump_page *page, enum dump_key key)
 {
 	const struct dbf_page_header *header = &page->header;
 
@@ -226,39 +300,27 @@ static uint64_t key_of(const struct dump_page *page, enum dump_key key)
 	}
 }
 
-static int compare_up_to(const struct dump_page *a, const struct dump_page *b,
-			 enum dump_key last)
-{
-	int order = 0;
-
-	for (unsigned int key = 0; key <= last && !order; key++)
-		order = dump_order(key_of(a, key), key_of(b, key));
-	return order;
-}
-
-int dbf_dump_compare_instances(const struct dump_page *a,
-			       const struct dump_page *b)
-{
-	return compare_up_to(a, b, DUMP_BY_INSTANCE);
-}
-
 /* Of two pages that claim one place, the linked one comes first. */
 static int compare_pages(const void *left, const void *right)
 {
 	const struct dump_page *a = *(struct dump_page *const *)left;
 	const struct dump_page *b = *(struct dump_page *const *)right;
-	int order = compare_up_to(a, b, DUMP_BY_INDEX);
+	int order = 0;
 
+	for (unsigned int key = 0; key <= DUMP_BY_INDEX && !order; key++)
+		order = dump_order(dbf_dump_page_key(a, key),
+				   dbf_dump_page_key(b, key));
 	if (!order)
 		order = b->linked - a->linked;
 	return order ? order : dump_order(a->header.self, b->header.self);
 }
 
-void dbf_dump_pages_sort(struct dump_pages *pages)
+struct dump_span dbf_dump_pages_sort(struct dump_pages *pages)
 {
 	if (pages->count)
 		qsort(pages->items, pages->count, sizeof(struct dump_page *),
 		      compare_pages);
+	return (struct dump_span){ pages->items, pages->count };
 }
 
 void dbf_dump_pages_free(struct dump_pages *pages)
@@ -271,22 +333,6 @@ void dbf_dump_pages_free(struct dump_pages *pages)
 	dbf_names_free(&pages->by_address);
 }
 
-bool dbf_dump_span_next(struct dump_span *rest, enum dump_key key,
-			struct dump_span *part)
-{
-	size_t count = 1;
-
-	if (!rest->count)
-		return false;
-	while (count < rest->count &&
-	       !compare_up_to(rest->items[0], rest->items[count], key))
-		count++;
-	*part = (struct dump_span){ rest->items, count };
-	rest->items += count;
-	rest->count -= count;
-	return true;
-}
-
 static size_t count_below(struct dump_span span, enum dump_key key,
 			  uint64_t value)
 {
@@ -295,7 +341,7 @@ static size_t count_below(struct dump_span span, enum dump_key key,
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (key_of(span.items[middle], key) < value)
+		if (dbf_dump_page_key(span.items[middle], key) < value)
 			low = middle + 1;
 		else
 			high = middle;
@@ -310,4 +356,16 @@ struct dump_span dbf_dump_span_where(struct dump_span span, enum dump_key key,
 	size_t count = count_below(span, key, value + 1) - first;
 
 	return (struct dump_span){ count ? span.items + first : NULL, count };
+}
+
+bool dbf_dump_span_next(struct dump_span *rest, enum dump_key key,
+			struct dump_span *part)
+{
+	if (!rest->count)
+		return false;
+	*part = dbf_dump_span_where(*rest, key,
+				    dbf_dump_page_key(rest->items[0], key));
+	rest->items += part->count;
+	rest->count -= part->count;
+	return true;
 }

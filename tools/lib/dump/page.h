@@ -14,17 +14,31 @@
 
 #define DUMP_PAGE_MIN 4096
 #define DUMP_PAGE_MAX 262144
+/* The kernel counts a ring's slots, of 20 bytes or more, in 32 bits. */
+#define DUMP_RING_BYTES_MAX (UINT64_C(1) << 37)
 #define DUMP_HEADER_SIZE sizeof(struct dbf_page_header)
 
 struct dump_page {
 	/* In the host's byte order. */
 	struct dbf_page_header header;
-	/* The page as it is in the dump; @size is less if the dump ends in it. */
-	unsigned char *data;
+	/*
+	 * Once it has been added, an anchor, a log or a table has all of its
+	 * structure, in the host's byte order and as the newest version has it.
+	 * Any other page stays as it is in the dump.
+	 */
+	union {
+		unsigned char *data;
+		struct dbf_anchor_page *anchor;
+		struct dbf_log_page *log;
+		struct dbf_table_page *table;
+	};
+	/* Less than a page if the dump ends in it. */
 	size_t size;
 	/* A bit for each line that has failed its check, and now holds zeros. */
 	uint64_t lost_lines;
 	bool big_endian;
+	/* The fields of its structure could be those that the kernel wrote. */
+	bool is_sound;
 	/* A walk from the anchor has come by. */
 	bool linked;
 };
@@ -40,19 +54,9 @@ struct dump_pages {
 	bool checks_lines;
 	/* Pages that have no checks, though their version has, are left out. */
 	bool only_checked;
+	/* Memory has run out. */
+	bool failed;
 };
-
-/* A member of the page's structure; 0 beyond what the dump has of the page. */
-#define DUMP_FIELD(page, type, member)                                     \
-	(offsetof(type, member) + sizeof(((type *)0)->member) <=           \
-			 (page)->size ?                                    \
-		 DBF_GET((page)->data, type, member, (page)->big_endian) : \
-		 0)
-#define ANCHOR_FIELD(page, member) \
-	DUMP_FIELD(page, struct dbf_anchor_page, member)
-#define LOG_FIELD(page, member) DUMP_FIELD(page, struct dbf_log_page, member)
-#define TABLE_FIELD(page, member) \
-	DUMP_FIELD(page, struct dbf_table_page, member)
 
 static inline unsigned int dump_page_shift(const struct dump_page *page)
 {
@@ -76,16 +80,10 @@ static inline unsigned int dump_word_size(const struct dump_page *page)
 	return page->header.machine & DBF_MACHINE_64BIT ? 8 : 4;
 }
 
+/* Of those that the dump has. */
 static inline size_t dump_table_cells(const struct dump_page *table)
 {
-	return (dump_page_size(table) - sizeof(struct dbf_table_page)) /
-	       sizeof(uint64_t);
-}
-
-/* Of a log's table. Version 1 has no count, and one ring per area. */
-static inline uint64_t dump_table_rings(const struct dump_page *table)
-{
-	return table->header.version == 1 ? 1 : TABLE_FIELD(table, nr_rings);
+	return (table->size - sizeof(struct dbf_table_page)) / sizeof(uint64_t);
 }
 
 /* Whether it lay in a reserved region, and has checks for that reason. */
@@ -95,22 +93,23 @@ static inline bool dump_page_is_checked(const struct dump_page *page)
 	       page->header.machine & DBF_MACHINE_REGION;
 }
 
-/* Whether none of @size bytes, which is not 0, lies in a lost line. */
-bool dbf_dump_page_has(const struct dump_page *page, size_t offset,
+/* Whether none of the @size bytes of a @field, at least 1, lies in a lost line. */
+bool dbf_dump_page_has(const struct dump_page *page, const void *field,
 		       size_t size);
-#define DUMP_HAS(page, type, member)                    \
-	dbf_dump_page_has(page, offsetof(type, member), \
-			  sizeof(((type *)0)->member))
+#define DUMP_HAS(page, field) dbf_dump_page_has(page, &(field), sizeof(field))
 
-/* Whether the sizes in a table's page are those that the kernel wrote. */
-bool dbf_dump_table_is_intact(const struct dump_page *table);
+/* The string in a @field of @size bytes, or NULL if it is empty or has no end. */
+const char *dbf_dump_page_string(const struct dump_page *page,
+				 const char *field, size_t size);
+#define DUMP_STRING(page, field) \
+	dbf_dump_page_string(page, field, sizeof(field))
 
-/* The bytes that a log's table has for the counters of each ring. */
-static inline size_t dump_counters_size(const struct dump_page *table)
+/* The cells that a log's table has for the counters of each ring. */
+static inline size_t dump_counter_cells(const struct dump_page *table)
 {
-	return dump_table_rings(table) > 1 || dump_page_is_checked(table) ?
-		       DBF_COUNTERS_STRIDE :
-		       sizeof(struct dbf_ring_counters);
+	return table->table->nr_rings > 1 || dump_page_is_checked(table) ?
+		       DBF_COUNTERS_STRIDE / sizeof(uint64_t) :
+		       sizeof(struct dbf_ring_counters) / sizeof(uint64_t);
 }
 
 static inline bool dump_has_magic(const unsigned char *bytes)
@@ -119,34 +118,15 @@ static inline bool dump_has_magic(const unsigned char *bytes)
 	       dbf_get32(bytes, true) == DBF_PAGE_MAGIC;
 }
 
-/* Fills @page, but for its data, if DUMP_HEADER_SIZE @bytes are a header. */
-bool dbf_dump_page_decode(struct dump_page *page, const unsigned char *bytes);
+/* Fills @page, with @bytes for its data, if those start with a header. */
+bool dbf_dump_page_decode(struct dump_page *page, unsigned char *bytes,
+			  size_t size);
 
-/* Orders pages by instance, and gives 0 for two of the same. */
-int dbf_dump_compare_instances(const struct dump_page *a,
-			       const struct dump_page *b);
-
-/* The string in a field of @size bytes, or NULL unless it has an end. */
-const char *dbf_dump_page_string(const struct dump_page *page, size_t offset,
-				 size_t size);
-
-/* Whether the page's fields could be those that the kernel wrote. */
-bool dbf_dump_log_is_sound(const struct dump_page *page);
-
-/* Of a log's page. A reset may be expected to take the entries of any other. */
-static inline bool dump_log_is_persistent(const struct dump_page *page)
-{
-	return LOG_FIELD(page, flags) & DBF_LOG_PERSISTENT;
-}
-
-/* Copies @page and its data, unless a page of that address is there. */
-int dbf_dump_pages_add(struct dump_pages *pages, const struct dump_page *page,
-		       struct dbf_error *err);
+/* Returns the copy of @page or an earlier one of its address; NULL if it is left out. */
+struct dump_page *dbf_dump_pages_add(struct dump_pages *pages,
+				     const struct dump_page *page);
 struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
 				      uint64_t address);
-
-/* By instance, owner, kind, generation, ring and index. */
-void dbf_dump_pages_sort(struct dump_pages *pages);
 void dbf_dump_pages_free(struct dump_pages *pages);
 
 /* Neighbours among sorted pages. */
@@ -166,12 +146,25 @@ enum dump_key {
 	DUMP_BY_INDEX,
 };
 
-/* Moves the pages that agree with the first, up to @key, from @rest to @part. */
+uint64_t dbf_dump_page_key(const struct dump_page *page, enum dump_key key);
+
+/* By all keys in turn. The span lasts until a page is added. */
+struct dump_span dbf_dump_pages_sort(struct dump_pages *pages);
+
+/* Moves the pages whose @key is that of the first from @rest to @part. */
 bool dbf_dump_span_next(struct dump_span *rest, enum dump_key key,
 			struct dump_span *part);
 
 /* The pages whose @key is @value. All of @span agree in the keys before it. */
 struct dump_span dbf_dump_span_where(struct dump_span span, enum dump_key key,
 				     uint64_t value);
+
+/* The first of those, or NULL. */
+static inline struct dump_page *
+dump_span_find(struct dump_span span, enum dump_key key, uint64_t value)
+{
+	span = dbf_dump_span_where(span, key, value);
+	return span.count ? span.items[0] : NULL;
+}
 
 #endif /* DBF_DUMP_PAGE_H */

@@ -6,19 +6,26 @@
 #include "lib/dump/anchor.h"
 #include "lib/dump/dictionary.h"
 
-/* One ring in one generation of its log. */
-struct dump_ring {
-	/* The entry pages that have survived. */
-	struct dump_span pages;
-	uint64_t nr_pages;
+/* The pages of a log between two resizes, and their shape. */
+struct dump_generation {
+	/* Those that have survived. */
+	struct dump_span tables, entries;
+	uint64_t pages_per_ring;
 	size_t page_size;
-	unsigned int area, buf_size;
+	unsigned int nr_areas, nr_rings, buf_size;
 	bool has_pid, is_checked;
-	struct dbf_ring_counters counters;
-	bool has_counters;
-	/* It is the target of a resize, so that only its head counts. */
+	/* That gave the rings and their pages; NULL if those were guessed. */
+	const struct dump_page *table;
+	/* It is the target of a resize, so that only the heads of its rings count. */
 	bool resizing;
 };
+
+static inline bool dump_table_fits(const struct dump_generation *generation,
+				   const struct dump_page *page)
+{
+	return page && page->is_sound &&
+	       page->table->nr_areas == generation->nr_areas;
+}
 
 /* What the rings of a log add up to. */
 struct dump_tally {
@@ -31,19 +38,11 @@ struct dump_tally {
 	uint64_t lost_counters, lost_heads;
 };
 
-/* A caller of the dictionary that has been looked up. */
-struct dump_caller {
-	uint32_t id, index; /* in the dictionary, and in the source */
-	bool known, lost;
-};
-
 struct dump_decoder {
-	const struct dump_dictionary *dictionary;
+	struct dump_dictionary dictionary;
 	struct dump_clock clock;
-	/* The memory has been through a reset. */
-	bool after_reset;
-	struct dump_caller callers[DUMP_RECENT];
 	struct dbf_log *log;
+	struct dbf_error *err; /* the source's own */
 	/* If set, it takes the records in place of @log, to be merged later. */
 	struct dbf_store *store;
 	struct dump_tally tally;
@@ -52,8 +51,9 @@ struct dump_decoder {
 	struct dbf_message message;
 };
 
-/* Appends the ring to decoder->log. */
-int dbf_dump_ring_decode(struct dump_decoder *decoder,
-			 const struct dump_ring *shape, struct dbf_error *err);
+/* Appends that ring to decoder->log, and frees the pages that held it. */
+void dbf_dump_ring_decode(struct dump_decoder *decoder,
+			  const struct dump_generation *shape,
+			  unsigned int area, unsigned int number);
 
 #endif /* DBF_DUMP_RING_H */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One dump in several files: split by makedumpfile, or simply cut into pieces. */
-#include <stdlib.h>
-
 #include "lib/dump/formats.h"
 #include "lib/dump/dump.h"
 
@@ -59,21 +57,6 @@ static int open_pieces(struct dbf_source *source, struct dbf_input **parts,
 	return ret;
 }
 
-static int open_split(struct dbf_source *source, struct dbf_input **parts,
-		      size_t count, struct dbf_error *err)
-{
-	struct dump_file *files = calloc(count, sizeof(*files));
-	int ret;
-
-	if (!files)
-		return dbf_fail_memory(err);
-	for (size_t i = 0; i < count; i++)
-		dbf_dump_file_init(&files[i], source, parts[i]);
-	ret = dbf_dump_read_logs(dbf_dump_open_kdump(files, count, err), err);
-	free(files);
-	return ret;
-}
-
 struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
 				       const struct dbf_options *options,
 				       struct dbf_error *err)
@@ -83,7 +66,8 @@ struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
 	int ret = -1;
 
 	if (source && starts_as(parts[0], dbf_dump_is_split_kdump))
-		ret = open_split(source, parts, count, err);
+		ret = dbf_dump_open(source, dbf_dump_read_headers, parts, count,
+				    err);
 	else if (source)
 		ret = open_pieces(source, parts, count, err);
 	for (size_t i = 0; i < count; i++) {

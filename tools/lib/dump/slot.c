@@ -2,9 +2,9 @@
 /* The check of a slot. */
 #include "lib/dump/slot.h"
 
-bool dbf_dump_slot_prove(struct dump_slot *slot, const struct dump_page *page,
-			 uint64_t position)
+bool dbf_dump_slot_prove(struct dump_slot *slot, uint64_t position)
 {
+	const struct dump_page *page = slot->page;
 	uint32_t flags = slot->state & DUMP_SLOT_FLAGS & ~DBF_SLOT_COMMITTED;
 	uint32_t layout = page->header.layout;
 	uint64_t seed = dbf_check_ring_seed(&page->header,

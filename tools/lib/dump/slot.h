@@ -10,6 +10,8 @@
 
 /* In the host's byte order. The pid and the check are 0 if it has none. */
 struct dump_slot {
+	const struct dump_page *page;
+	size_t index; /* in that page */
 	uint32_t state, source, pid, check;
 	uint64_t stamp;
 	const unsigned char *data;
@@ -27,6 +29,8 @@ static inline struct dump_slot dump_slot_at(const struct dump_page *page,
 	bool big = page->big_endian;
 
 	return (struct dump_slot){
+		.page = page,
+		.index = index,
 		.state = (uint32_t)DBF_GET(p, struct dbf_slot, state, big),
 		.source = (uint32_t)DBF_GET(p, struct dbf_slot, source, big),
 		.pid = page->header.layout & DBF_LAYOUT_PID ?
@@ -40,11 +44,17 @@ static inline struct dump_slot dump_slot_at(const struct dump_page *page,
 	};
 }
 
+/* The top flag is unused. */
+static inline bool dump_slot_is_committed(const struct dump_slot *slot)
+{
+	return (slot->state & (DBF_SLOT_BUSY | DBF_SLOT_COMMITTED | 0x80)) ==
+	       DBF_SLOT_COMMITTED;
+}
+
 /*
- * Whether a committed slot of @page is what was written to @position. If so, the
- * size of a message becomes that which the check covers.
+ * Whether a committed slot is what was written to @position. If so, the size of a
+ * message becomes that which the check covers.
  */
-bool dbf_dump_slot_prove(struct dump_slot *slot, const struct dump_page *page,
-			 uint64_t position);
+bool dbf_dump_slot_prove(struct dump_slot *slot, uint64_t position);
 
 #endif /* DBF_DUMP_SLOT_H */

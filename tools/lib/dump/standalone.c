@@ -5,10 +5,9 @@
  * A page of header is followed by all of memory. The extended form leaves runs
  * of zeros out: it has segments, each behind a page with its address and size.
  */
-#include "lib/dump/segments.h"
+#include "lib/dump/formats.h"
 
-#define MAGIC UINT64_C(0xa8190173618f23fd)
-#define MAGIC_EXTENDED (MAGIC + 1)
+#define MAGIC_EXTENDED UINT64_C(0xa8190173618f23fe)
 #define HEADER_SIZE 4096
 
 /* The fields of the header, and of a segment's. */
@@ -26,31 +25,21 @@ enum {
 #define SEGMENT_FIELDS 0x38
 #define VERSION_COMPRESSED 2
 
-bool dbf_dump_is_standalone(const unsigned char *head, size_t size)
-{
-	return size >= sizeof(uint64_t) &&
-	       (dbf_get64(head, true) == MAGIC ||
-		dbf_get64(head, true) == MAGIC_EXTENDED);
-}
-
-static int refuse(const struct dump_file *file, const char *what,
-		  struct dbf_error *err)
+static int refuse(const struct dump_memory *memory, const char *what)
 {
 	return dbf_fail(
-		err,
+		memory->err,
 		"%s: this stand-alone dump is %s (copy it with 'zgetdump DEVICE >vmcore')",
-		file->in->name, what);
+		memory->file.in->name, what);
 }
 
-static int read_extended(struct dump_segments *segments, uint32_t version,
-			 struct dbf_error *err)
+static int read_extended(struct dump_memory *memory, uint32_t version)
 {
 	static const unsigned char plain[SEGMENT_FIELDS - COMPRESSION_AT];
-	struct dump_file *file = segments->memory.file;
 	unsigned char header[SEGMENT_FIELDS];
 	uint64_t at = HEADER_SIZE;
 
-	while (dbf_dump_file_read(file, at, header, sizeof(header)) ==
+	while (dbf_dump_file_read(&memory->file, at, header, sizeof(header)) ==
 	       sizeof(header)) {
 		uint64_t start = dbf_get64(header + START_AT, true);
 		uint64_t size = dbf_get64(header + SIZE_AT, true);
@@ -59,43 +48,30 @@ static int read_extended(struct dump_segments *segments, uint32_t version,
 			break;
 		if (version == VERSION_COMPRESSED &&
 		    memcmp(header + COMPRESSION_AT, plain, sizeof(plain)) != 0)
-			return refuse(file, "compressed", err);
-		if (dbf_dump_segments_add(segments, start, size,
-					  at + HEADER_SIZE, err))
-			return -1;
+			return refuse(memory, "compressed");
+		dbf_dump_add_segment(memory, start, size, at + HEADER_SIZE);
 		if (dbf_get64(header + LAST_AT, true))
 			return 0;
 		at += HEADER_SIZE + size;
 	}
-	file->truncated = true;
+	memory->flaws.truncated = true;
 	return 0;
 }
 
-static int read_headers(struct dump_segments *segments, struct dbf_error *err)
+int dbf_dump_read_standalone(struct dump_memory *memory)
 {
-	struct dump_file *file = segments->memory.file;
 	unsigned char header[SEVERAL_VOLUMES_AT + 1] = { 0 };
 	uint64_t size;
 
-	segments->memory.kind = "s390 stand-alone dump";
-	if (dbf_dump_file_read(file, 0, header, sizeof(header)) <
-	    sizeof(header))
-		file->truncated = true;
+	memory->source->info.kind = "s390 stand-alone dump";
+	dbf_dump_file_read(&memory->file, 0, header, sizeof(header));
 	if (header[SEVERAL_VOLUMES_AT])
-		return refuse(file, "one volume of several", err);
+		return refuse(memory, "one volume of several");
 	if (dbf_get64(header, true) == MAGIC_EXTENDED)
-		return read_extended(segments,
-				     dbf_get32(header + VERSION_AT, true), err);
+		return read_extended(memory,
+				     dbf_get32(header + VERSION_AT, true));
 	size = dbf_get64(header + MEMORY_SIZE_AT, true);
-	return dbf_dump_segments_add(segments, 0,
-				     dump_min(size, DUMP_NUMBER_MAX - 1),
-				     HEADER_SIZE, err);
-}
-
-struct dump_memory *dbf_dump_open_standalone(struct dump_file *file,
-					     struct dbf_error *err)
-{
-	if (dbf_dump_file_spool(file, err))
-		return NULL;
-	return dbf_dump_open_segments(file, read_headers, err);
+	dbf_dump_add_segment(memory, 0, dump_min(size, DUMP_NUMBER_MAX - 1),
+			     HEADER_SIZE);
+	return 0;
 }

@@ -5,7 +5,7 @@
  */
 #include <elf.h>
 
-#include "lib/dump/segments.h"
+#include "lib/dump/formats.h"
 
 /* It has about six. */
 #define SECTIONS_MAX 64
@@ -21,7 +21,7 @@ struct section {
 
 bool dbf_dump_is_xen(const unsigned char *head, size_t size)
 {
-	return size >= sizeof(Elf64_Ehdr) && dbf_dump_is_elf(head, size) &&
+	return size >= sizeof(Elf64_Ehdr) && dbf_dump_is_core(head, size) &&
 	       head[EI_CLASS] == ELFCLASS64 && !HEADER(head, e_phnum) &&
 	       HEADER(head, e_shnum) - 1 < SECTIONS_MAX;
 }
@@ -40,52 +40,38 @@ static struct section read_section(struct dump_file *file,
 				 SECTION(bytes, sh_entsize) };
 }
 
-/* Neighbouring frames become one segment. A page with no frame has all ones. */
-static int add_pages(struct dump_segments *segments, struct section pages,
-		     struct section frames, struct dbf_error *err)
+/* A page with no frame has all ones. */
+static void add_pages(struct dump_memory *memory, struct section pages,
+		      struct section frames)
 {
-	uint64_t size = pages.item_size, count = pages.size / size;
-	uint64_t start = 0, first = 0, run = 0;
+	uint64_t size = pages.item_size;
+	unsigned char frame[sizeof(uint64_t)];
 
-	for (uint64_t i = 0; i <= count; i++) {
-		unsigned char bytes[sizeof(uint64_t)];
-		uint64_t frame = UINT64_MAX;
-
-		if (i < count &&
-		    dbf_dump_file_read(segments->memory.file,
+	for (uint64_t i = 0; i < pages.size / size; i++)
+		if (dbf_dump_file_read(&memory->file,
 				       frames.offset + i * frames.item_size,
-				       bytes, sizeof(bytes)) == sizeof(bytes))
-			frame = dbf_get64(bytes, false);
-		if (run && frame == start + run) {
-			run++;
-			continue;
-		}
-		if (run &&
-		    dbf_dump_segments_add(segments, start * size, run * size,
-					  pages.offset + first * size, err))
-			return -1;
-		start = frame;
-		first = i;
-		run = frame < DUMP_NUMBER_MAX / 2 / size;
-	}
-	return 0;
+				       frame, sizeof(frame)) == sizeof(frame) &&
+		    dbf_get64(frame, false) < DUMP_NUMBER_MAX / 2 / size)
+			dbf_dump_add_segment(memory,
+					     dbf_get64(frame, false) * size,
+					     size, pages.offset + i * size);
 }
 
-static int read_headers(struct dump_segments *segments, struct dbf_error *err)
+int dbf_dump_read_xen(struct dump_memory *memory)
 {
-	struct dump_file *file = segments->memory.file;
+	struct dump_file *file = &memory->file;
 	unsigned char header[sizeof(Elf64_Ehdr)] = { 0 };
 	struct section names, pages = { 0 }, frames = { 0 };
 
-	segments->memory.kind = "Xen dump";
+	memory->source->info.kind = "Xen dump";
 	dbf_dump_file_read(file, 0, header, sizeof(header));
 	names = read_section(file, header, HEADER(header, e_shstrndx));
 	for (uint64_t i = 0; i < HEADER(header, e_shnum); i++) {
 		struct section section = read_section(file, header, i);
 		char name[NAME_SIZE + 1] = "";
 
-		segments->end =
-			dump_max(segments->end, section.offset + section.size);
+		memory->end =
+			dump_max(memory->end, section.offset + section.size);
 		dbf_dump_file_read(file, names.offset + section.name, name,
 				   NAME_SIZE);
 		if (!strcmp(name, ".xen_pages"))
@@ -94,18 +80,10 @@ static int read_headers(struct dump_segments *segments, struct dbf_error *err)
 		else if (!strcmp(name, ".xen_pfn") || !strcmp(name, ".xen_p2m"))
 			frames = section;
 	}
-	/* Without them, the sweep guesses the addresses. */
-	if (pages.item_size < DUMP_PAGE_MIN || pages.size > file->in->size ||
-	    (frames.item_size != sizeof(uint64_t) &&
-	     frames.item_size != 2 * sizeof(uint64_t)))
-		return 0;
-	return add_pages(segments, pages, frames, err);
-}
-
-struct dump_memory *dbf_dump_open_xen(struct dump_file *file,
-				      struct dbf_error *err)
-{
-	if (dbf_dump_file_spool(file, err))
-		return NULL;
-	return dbf_dump_open_segments(file, read_headers, err);
+	/* Without them, the scan guesses the addresses. */
+	if (pages.item_size >= DUMP_PAGE_MIN && pages.size <= file->in->size &&
+	    (frames.item_size == sizeof(uint64_t) ||
+	     frames.item_size == 2 * sizeof(uint64_t)))
+		add_pages(memory, pages, frames);
+	return 0;
 }

@@ -15,18 +15,12 @@ enum {
 	CALLER_AT = 8,
 	CPU_AT = 16
 };
-#define TIME_SHIFT 4
 #define EXCEPTION 0x8
 #define LEVEL_MASK 0x7
 #define WORD sizeof(uint64_t)
 #define ARGUMENTS_MAX 32
 /* The view has a page for each line. */
 #define TEXT_MAX 4096
-
-bool dbf_s390_slot_is_empty(const unsigned char *slot)
-{
-	return !(dbf_get64(slot, true) >> TIME_SHIFT);
-}
 
 static const char *format_of(void *decoder, uint32_t id)
 {
@@ -56,12 +50,12 @@ static const char *follow(void *context, const char *conversion,
 		/* What it pointed to, often on a stack, is long gone. */
 		sprintf(text, "[%%%.*s of 0x%" PRIx64 "]", size, conversion,
 			address);
-	else if (!dbf_s390_describe(&decoder->native->symbols, address, true,
+	else if (!dbf_s390_describe(&decoder->native->symbols, address,
+				    islower((unsigned char)conversion[1]) ?
+					    S390_NAME_ONLY :
+					    S390_OFFSET_AND_SIZE,
 				    text))
 		sprintf(text, "0x%" PRIx64, address);
-	else if (islower((unsigned char)conversion[1]))
-		memmove(strchr(text, '+'), text + strcspn(text, " "),
-			strlen(text + strcspn(text, " ")) + 1);
 	return text;
 }
 
@@ -137,37 +131,32 @@ static void take_message(struct s390_decoder *decoder,
 	record->kind = DBF_RECORD_TEXT;
 }
 
-int dbf_s390_add_entry(struct s390_decoder *decoder, unsigned int area,
-		       const unsigned char *slot, struct dbf_error *err)
+bool dbf_s390_add_entry(struct s390_decoder *decoder, const unsigned char *slot)
 {
-	const struct s390_native *native = decoder->native;
-	uint64_t stamp = dbf_get64(slot, true), time = stamp >> TIME_SHIFT;
+	struct s390_native *native = decoder->native;
+	uint64_t stamp = dbf_get64(slot, true);
 	char symbol[S390_SYMBOL_SIZE];
 	struct dbf_record record = {
 		.kind = DBF_RECORD_DATA,
 		.data = (const char *)slot + S390_SLOT_HEADER,
 		.size = (size_t)decoder->log->buf_size,
 		.caller = dbf_get64(slot + CALLER_AT, true),
-		.area = area,
+		.area = decoder->area,
 		.cpu = (unsigned int)dbf_get(slot + CPU_AT, 2, true),
 		.level = stamp & LEVEL_MASK,
 		.exception = stamp & EXCEPTION,
 	};
 
-	record.time = (int64_t)time * 1000;
+	if (s390_slot_time(slot) > INT64_MAX / 1000 || record.level > 6)
+		return false;
+	record.time = (int64_t)s390_slot_time(slot) * 1000;
 	if (native->boot_time)
 		record.printk_time = record.time - native->boot_time;
-	if (dbf_s390_describe(&native->symbols, record.caller, false, symbol))
+	if (dbf_s390_describe(&native->symbols, record.caller, S390_OFFSET,
+			      symbol))
 		record.symbol = symbol;
 	if (decoder->sprintf && record.size >= WORD)
 		take_message(decoder, slot + S390_SLOT_HEADER, &record);
-	return dbf_log_append(decoder->log, &record, err);
-}
-
-bool dbf_s390_slot_is_sound(const unsigned char *slot)
-{
-	uint64_t stamp = dbf_get64(slot, true);
-
-	return stamp >> TIME_SHIFT <= INT64_MAX / 1000 &&
-	       (stamp & LEVEL_MASK) <= 6;
+	dbf_log_append(decoder->log, &record, &native->source->error);
+	return true;
 }

@@ -13,19 +13,30 @@
 struct s390_decoder {
 	struct s390_native *native;
 	struct dbf_log *log;
+	unsigned int area;
 	/* The views that the log has. */
 	bool sprintf, hex_ascii;
-	/* Of the log's entries. */
-	uint64_t lost_formats;
+	/* Of the log's slots. */
+	uint64_t lost_formats, damaged;
+	/* Whether the area has had an entry, and the slots that are missing before. */
+	bool started;
+	uint64_t blank;
+	/* The physical addresses of all pages so far, which cannot repeat. */
+	struct dbf_names seen;
+	/* How many more pages the dump may have links to. */
+	uint64_t budget;
 	char format[S390_STRING_SIZE], string[S390_STRING_SIZE];
 	struct dbf_message message;
 };
 
-bool dbf_s390_slot_is_empty(const unsigned char *slot);
-bool dbf_s390_slot_is_sound(const unsigned char *slot);
+/* In microseconds; 0 if it is empty. */
+static inline uint64_t s390_slot_time(const unsigned char *slot)
+{
+	return dbf_get64(slot, true) >> 4;
+}
 
-/* Appends the entry in @slot, which is sound and not empty, to decoder->log. */
-int dbf_s390_add_entry(struct s390_decoder *decoder, unsigned int area,
-		       const unsigned char *slot, struct dbf_error *err);
+/* Appends the entry in @slot, which is not empty, to decoder->log, if it is sound. */
+bool dbf_s390_add_entry(struct s390_decoder *decoder,
+			const unsigned char *slot);
 
 #endif /* DBF_DUMP_S390_ENTRY_H */

@@ -41,8 +41,9 @@ enum {
 #define DATA_MARGIN (UINT64_C(2) << 20)
 #define DATA_MAX (UINT64_C(64) << 20)
 
-static const unsigned char *page_at(struct s390_kernel *kernel,
-				    uint64_t physical)
+/* They go on to the end of their page. NULL if that is not in the dump. */
+static const unsigned char *bytes_at(struct s390_kernel *kernel,
+				     uint64_t physical)
 {
 	uint64_t frame = physical / S390_PAGE_SIZE;
 	struct s390_cached_page *page =
@@ -52,36 +53,24 @@ static const unsigned char *page_at(struct s390_kernel *kernel,
 		return NULL;
 	if (page->frame != frame + 1) {
 		page->frame = frame + 1;
-		page->present = kernel->memory->ops->read(
-					kernel->memory, frame * S390_PAGE_SIZE,
-					page->bytes,
-					S390_PAGE_SIZE) == S390_PAGE_SIZE;
+		page->present = dbf_dump_read(kernel->memory,
+					      frame * S390_PAGE_SIZE,
+					      page->bytes,
+					      S390_PAGE_SIZE) == S390_PAGE_SIZE;
 	}
-	return page->present ? page->bytes : NULL;
+	return page->present ? page->bytes + physical % S390_PAGE_SIZE : NULL;
 }
 
-static bool read_physical(struct s390_kernel *kernel, uint64_t address,
-			  void *to, size_t size)
+static size_t left_in_page(uint64_t address)
 {
-	for (size_t done = 0, step; done < size; done += step) {
-		const unsigned char *page = page_at(kernel, address + done);
-		size_t skip = (address + done) % S390_PAGE_SIZE;
-
-		if (!page)
-			return false;
-		step = dump_min(size - done, S390_PAGE_SIZE - skip);
-		memcpy((char *)to + done, page + skip, step);
-	}
-	return true;
+	return S390_PAGE_SIZE - address % S390_PAGE_SIZE;
 }
 
 uint64_t dbf_s390_physical_word(struct s390_kernel *kernel, uint64_t address)
 {
-	unsigned char bytes[8];
+	const unsigned char *bytes = bytes_at(kernel, address);
 
-	return read_physical(kernel, address, bytes, sizeof(bytes)) ?
-		       dbf_get64(bytes, true) :
-		       0;
+	return bytes && left_in_page(address) >= 8 ? dbf_get64(bytes, true) : 0;
 }
 
 static uint64_t round_down(uint64_t address, uint64_t size)
@@ -89,16 +78,19 @@ static uint64_t round_down(uint64_t address, uint64_t size)
 	return address & ~(size - 1);
 }
 
-/* An entry of 0 would map page 0, but is what a missing table reads as. */
-bool dbf_s390_translate(struct s390_kernel *kernel, uint64_t address,
-			uint64_t *physical)
+/*
+ * An entry of 0 would map page 0, but is what a missing table reads as. The
+ * lowcore is mapped at 0, but nothing points to it.
+ */
+uint64_t dbf_s390_translate(struct s390_kernel *kernel, uint64_t address)
 {
 	int type = (int)(kernel->asce & TABLE_TYPE) >> 2;
 	uint64_t entry = kernel->asce;
 
-	if (type < REGION_1_TABLE &&
-	    address >> (SEGMENT_SHIFT + TABLE_BITS * (type + 1)))
-		return false;
+	if (address < S390_PAGE_SIZE ||
+	    (type < REGION_1_TABLE &&
+	     address >> (SEGMENT_SHIFT + TABLE_BITS * (type + 1))))
+		return UINT64_MAX;
 	for (; type >= SEGMENT_TABLE; type--) {
 		uint64_t size = UINT64_C(1)
 				<< (SEGMENT_SHIFT + TABLE_BITS * type);
@@ -107,38 +99,41 @@ bool dbf_s390_translate(struct s390_kernel *kernel, uint64_t address,
 			kernel, round_down(entry, S390_PAGE_SIZE) +
 					address / size % (1 << TABLE_BITS) * 8);
 		if (!entry || entry & ENTRY_INVALID)
-			return false;
-		if (type <= REGION_3_TABLE && entry & ENTRY_LARGE) {
-			*physical = round_down(entry, size) + address % size;
-			return true;
-		}
+			return UINT64_MAX;
+		if (type <= REGION_3_TABLE && entry & ENTRY_LARGE)
+			return round_down(entry, size) + address % size;
 	}
 	entry = dbf_s390_physical_word(
 		kernel,
 		round_down(entry, UINT64_C(8) * PAGE_TABLE_ENTRIES) +
 			address / S390_PAGE_SIZE % PAGE_TABLE_ENTRIES * 8);
-	*physical =
-		round_down(entry, S390_PAGE_SIZE) + address % S390_PAGE_SIZE;
-	return entry && !(entry & PAGE_INVALID);
+	if (!entry || entry & PAGE_INVALID)
+		return UINT64_MAX;
+	return round_down(entry, S390_PAGE_SIZE) + address % S390_PAGE_SIZE;
+}
+
+/* With @is_string, the page that has its end is the last to be needed. */
+static bool copy(struct s390_kernel *kernel, uint64_t address, char *to,
+		 size_t size, bool is_string)
+{
+	for (size_t done = 0, step; done < size; done += step) {
+		const unsigned char *bytes = bytes_at(
+			kernel, dbf_s390_translate(kernel, address + done));
+
+		if (!bytes)
+			return false;
+		step = dump_min(size - done, left_in_page(address + done));
+		memcpy(to + done, bytes, step);
+		if (is_string && memchr(bytes, 0, step))
+			break;
+	}
+	return true;
 }
 
 bool dbf_s390_read(struct s390_kernel *kernel, uint64_t address, void *to,
 		   size_t size)
 {
-	uint64_t physical;
-
-	/* The lowcore is mapped at 0, but nothing points to it. */
-	if (address < S390_PAGE_SIZE)
-		return false;
-	for (size_t done = 0, step; done < size; done += step) {
-		step = dump_min(size - done,
-				S390_PAGE_SIZE -
-					(address + done) % S390_PAGE_SIZE);
-		if (!dbf_s390_translate(kernel, address + done, &physical) ||
-		    !read_physical(kernel, physical, (char *)to + done, step))
-			return false;
-	}
-	return true;
+	return copy(kernel, address, to, size, false);
 }
 
 uint64_t dbf_s390_number(struct s390_kernel *kernel, uint64_t address,
@@ -154,18 +149,8 @@ uint64_t dbf_s390_number(struct s390_kernel *kernel, uint64_t address,
 bool dbf_s390_string(struct s390_kernel *kernel, uint64_t address, char *to,
 		     size_t room)
 {
-	*to = '\0';
-	for (size_t done = 0, step; done < room - 1; done += step) {
-		step = dump_min(room - 1 - done,
-				S390_PAGE_SIZE -
-					(address + done) % S390_PAGE_SIZE);
-		if (!dbf_s390_read(kernel, address + done, to + done, step))
-			return false;
-		if (memchr(to + done, 0, step))
-			return true;
-	}
 	to[room - 1] = '\0';
-	return true;
+	return copy(kernel, address, to, room - 1, true);
 }
 
 bool dbf_s390_name(struct s390_kernel *kernel, uint64_t address, char *to,
@@ -194,24 +179,12 @@ uint64_t dbf_s390_info(const struct s390_kernel *kernel, const char *key)
 
 uint64_t dbf_s390_next_pointer(struct s390_kernel *kernel, uint64_t *address)
 {
-	struct s390_range *data = &kernel->data;
+	for (*address = *address ? *address + 8 : kernel->data_start;
+	     *address < kernel->data_end; *address += 8) {
+		uint64_t word = s390_word(kernel, *address);
 
-	for (*address = *address ? *address + 8 : data->start;
-	     *address < data->end;) {
-		const unsigned char *page = NULL;
-		uint64_t base = round_down(*address, S390_PAGE_SIZE), physical;
-
-		if (dbf_s390_translate(kernel, base, &physical))
-			page = page_at(kernel, physical);
-		for (; page && *address - base < S390_PAGE_SIZE;
-		     *address += 8) {
-			uint64_t word =
-				dbf_get64(page + (*address - base), true);
-
-			if (word >= S390_PAGE_SIZE && word % 8 == 0)
-				return word;
-		}
-		*address = base + S390_PAGE_SIZE;
+		if (word >= S390_PAGE_SIZE && word % 8 == 0)
+			return word;
 	}
 	return 0;
 }
@@ -232,22 +205,22 @@ bool dbf_s390_is_lowcore(const unsigned char *head, size_t size)
 bool dbf_s390_kernel_find(struct s390_kernel *kernel,
 			  struct dump_memory *memory)
 {
-	unsigned char header[NOTE_TEXT_AT];
+	unsigned char header[NOTE_TEXT_AT] = { 0 };
 	const unsigned char *lowcore;
 	uint64_t note;
+	size_t size;
 
 	kernel->memory = memory;
-	lowcore = page_at(kernel, 0);
+	lowcore = bytes_at(kernel, 0);
 	if (!lowcore || !dbf_s390_is_lowcore(lowcore, S390_PAGE_SIZE))
 		return false;
-	note = dbf_s390_physical_word(kernel, VMCOREINFO_AT);
+	note = dbf_get64(lowcore + VMCOREINFO_AT, true);
+	dbf_dump_read(memory, note, header, sizeof(header));
+	size = dump_min(dbf_get32(header + NOTE_SIZE_AT, true), S390_PAGE_SIZE);
 	kernel->vmcoreinfo[0] = '\n';
-	return read_physical(kernel, note, header, sizeof(header)) &&
-	       !memcmp(header + NOTE_NAME_AT, NOTE_NAME, sizeof(NOTE_NAME)) &&
-	       read_physical(kernel, note + NOTE_TEXT_AT,
-			     kernel->vmcoreinfo + 1,
-			     dump_min(dbf_get32(header + NOTE_SIZE_AT, true),
-				      S390_PAGE_SIZE));
+	return !memcmp(header + NOTE_NAME_AT, NOTE_NAME, sizeof(NOTE_NAME)) &&
+	       dbf_dump_read(memory, note + NOTE_TEXT_AT,
+			     kernel->vmcoreinfo + 1, size) == size;
 }
 
 /* The right tables are those through which the kernel's own name can be read. */
@@ -268,14 +241,6 @@ static bool try_asce(struct s390_kernel *kernel, uint64_t asce)
 	return true;
 }
 
-/* Each entry of a table, valid or not, has the table's type. */
-static bool try_table(struct s390_kernel *kernel, uint64_t table)
-{
-	return try_asce(kernel, round_down(table, S390_PAGE_SIZE) |
-					(dbf_s390_physical_word(kernel, table) &
-					 TABLE_TYPE));
-}
-
 /* printk's ring is among the variables with a value, high_memory among those without. */
 static void find_data(struct s390_kernel *kernel)
 {
@@ -288,8 +253,8 @@ static void find_data(struct s390_kernel *kernel)
 	if (first <= DATA_MARGIN || last < first || last - first > DATA_MAX ||
 	    last > UINT64_MAX - 2 * DATA_MARGIN)
 		return;
-	kernel->data.start = round_down(first - DATA_MARGIN, 8) + 8;
-	kernel->data.end = last + DATA_MARGIN;
+	kernel->data_start = round_down(first - DATA_MARGIN, 8) + 8;
+	kernel->data_end = last + DATA_MARGIN;
 }
 
 bool dbf_s390_kernel_map(struct s390_kernel *kernel)
@@ -301,6 +266,9 @@ bool dbf_s390_kernel_map(struct s390_kernel *kernel)
 	if (physical)
 		table += physical - dbf_s390_info(kernel, "KERNELOFFSET");
 	find_data(kernel);
-	return try_table(kernel, table) ||
+	/* Each entry of a table, valid or not, has the table's type. */
+	table = round_down(table, S390_PAGE_SIZE) |
+		(dbf_s390_physical_word(kernel, table) & TABLE_TYPE);
+	return try_asce(kernel, table) ||
 	       try_asce(kernel, dbf_s390_physical_word(kernel, KERNEL_ASCE_AT));
 }

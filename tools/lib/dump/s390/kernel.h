@@ -17,9 +17,7 @@ struct s390_kernel {
 	uint64_t asce;
 	char release[DBF_UTS_LEN], host[DBF_UTS_LEN];
 	/* Addresses between which its variables lie. */
-	struct s390_range {
-		uint64_t start, end;
-	} data;
+	uint64_t data_start, data_end;
 	struct s390_cached_page {
 		uint64_t frame; /* plus 1 */
 		bool present;
@@ -40,8 +38,8 @@ bool dbf_s390_kernel_map(struct s390_kernel *kernel);
 /* The value of a key like "SYMBOL(prb)" or "SIZE(prb_desc)" in VMCOREINFO, or 0. */
 uint64_t dbf_s390_info(const struct s390_kernel *kernel, const char *key);
 
-bool dbf_s390_translate(struct s390_kernel *kernel, uint64_t address,
-			uint64_t *physical);
+/* The physical address, or UINT64_MAX. */
+uint64_t dbf_s390_translate(struct s390_kernel *kernel, uint64_t address);
 
 /* Addresses are virtual. False unless all the bytes are in the dump. */
 bool dbf_s390_read(struct s390_kernel *kernel, uint64_t address, void *to,

@@ -6,7 +6,6 @@
  * log from one that was freed, or from the copy that an open view makes.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "lib/dump/s390/entry.h"
 
@@ -28,22 +27,11 @@ enum {
 #define VERSION_2_SLOT_HEADER 16
 #define LOGS_MAX 65536
 
-/* The five ints behind a log's lock, and where they were found. */
+/* The five ints behind a log's lock, where they were found, and its name. */
 struct shape {
 	int32_t level, areas, pages, buf_size, slot_size;
 	size_t at;
-};
-
-struct area {
-	struct s390_decoder *decoder;
-	const struct shape *shape;
-	/* The physical addresses of all pages so far, which cannot repeat. */
-	struct dbf_names *seen;
-	unsigned int number;
-	/* In slots: missing before the area's first entry, and in the whole log. */
-	uint64_t blank, damaged;
-	bool started;
-	struct dbf_error *err;
+	char name[DBF_NAME_LEN];
 };
 
 static bool read_shape(struct s390_kernel *kernel, uint64_t log,
@@ -54,12 +42,12 @@ static bool read_shape(struct s390_kernel *kernel, uint64_t log,
 	if (!dbf_s390_read(kernel, log, bytes, sizeof(bytes)))
 		return false;
 	for (size_t at = SHAPE_AT; at + 20 <= sizeof(bytes); at += 4) {
-		int32_t ints[5];
-
-		for (size_t i = 0; i < ARRAY_SIZE(ints); i++)
-			ints[i] = (int32_t)dbf_get32(bytes + at + 4 * i, true);
-		*shape = (struct shape){ ints[0], ints[1], ints[2],
-					 ints[3], ints[4], at };
+		shape->at = at;
+		shape->level = (int32_t)dbf_get32(bytes + at, true);
+		shape->areas = (int32_t)dbf_get32(bytes + at + 4, true);
+		shape->pages = (int32_t)dbf_get32(bytes + at + 8, true);
+		shape->buf_size = (int32_t)dbf_get32(bytes + at + 12, true);
+		shape->slot_size = (int32_t)dbf_get32(bytes + at + 16, true);
 		if (shape->level >= -1 && shape->level <= 6 &&
 		    shape->areas > 0 && shape->areas <= DBF_MAX_AREAS &&
 		    shape->pages >= 0 && shape->buf_size > 0 &&
@@ -92,61 +80,65 @@ static size_t count_logs(struct s390_kernel *kernel, uint64_t log)
 	return count;
 }
 
-/* Every s390x kernel has several logs, and the longest list is theirs. */
-static int search_first_log(struct s390_kernel *kernel, uint64_t *first,
-			    struct dbf_error *err)
+/* False if @number was in the set already. */
+static bool is_new(struct s390_native *native, struct dbf_names *set,
+		   uint64_t number)
 {
+	size_t known = set->count;
+
+	dbf_intern(native->source, set, number, "");
+	return set->count > known;
+}
+
+/* Every s390x kernel has several logs, and the longest list is theirs. */
+static uint64_t search_first_log(struct s390_native *native)
+{
+	struct s390_kernel *kernel = &native->kernel;
+	uint64_t address = 0, first = 0, log;
 	struct dbf_names tried = { 0 };
-	uint64_t address = 0, log;
-	size_t most = 1;
-	int ret = 0;
+	size_t most = 1, count;
 
-	while (!ret && (log = dbf_s390_next_pointer(kernel, &address))) {
-		size_t count;
-
+	while ((log = dbf_s390_next_pointer(kernel, &address))) {
 		if (s390_word(kernel, log + PREVIOUS_AT) ||
-		    !next_log(kernel, log) ||
-		    dbf_names_find(&tried, log, "", 0) >= 0)
+		    !next_log(kernel, log) || !is_new(native, &tried, log))
 			continue;
-		if (dbf_names_add(&tried, log, "", 0) < 0)
-			ret = dbf_fail_memory(err);
 		count = count_logs(kernel, log);
 		if (count > most) {
 			most = count;
-			*first = log;
+			first = log;
 		}
 	}
 	dbf_names_free(&tried);
-	return ret;
+	return first;
 }
 
-static const char *check_layout(struct s390_kernel *kernel, uint64_t log)
+/* Fills @shape, or returns what is amiss with logs like this one. */
+static const char *check_layout(struct s390_kernel *kernel, uint64_t log,
+				struct shape *shape)
 {
-	char name[DBF_NAME_LEN];
-	struct shape shape;
-
-	if (!read_shape(kernel, log, &shape))
+	if (!read_shape(kernel, log, shape))
 		return "are damaged, or of an unknown layout";
-	if (shape.slot_size != shape.buf_size + S390_SLOT_HEADER)
+	if (shape->slot_size != shape->buf_size + S390_SLOT_HEADER)
 		return "are of version 2, and dbf reads only version 3";
-	if (shape.at != SHAPE_AT)
+	if (shape->at != SHAPE_AT)
 		return "have a larger lock than dbf knows, as with lock debugging";
-	if (!dbf_s390_name(kernel, log + NAME_AT, name, sizeof(name)))
+	if (!dbf_s390_name(kernel, log + NAME_AT, shape->name, DBF_NAME_LEN))
 		return "are damaged, or have their names in an unknown place";
 	return NULL;
 }
 
-int dbf_s390_find_logs(struct s390_native *native, struct dbf_error *err)
+void dbf_s390_find_logs(struct s390_native *native)
 {
 	struct s390_kernel *kernel = &native->kernel;
 	uint64_t first =
 		s390_word(kernel, dbf_s390_address_of(&native->symbols,
 						      "debug_area_first"));
+	struct shape shape;
 	const char *flaw;
 
-	if (!first && search_first_log(kernel, &first, err))
-		return -1;
-	flaw = check_layout(kernel, first);
+	if (!first)
+		first = search_first_log(native);
+	flaw = check_layout(kernel, first, &shape);
 	if (!flaw && s390_word(kernel, first + PREVIOUS_AT))
 		flaw = "are in a damaged list";
 	if (flaw)
@@ -156,202 +148,172 @@ int dbf_s390_find_logs(struct s390_native *native, struct dbf_error *err)
 			kernel->release, flaw);
 	else
 		native->first_log = first;
-	return 0;
 }
 
-static int lose(struct area *area, uint64_t slots)
+static void lose(struct s390_decoder *decoder, int64_t slots,
+		 enum dbf_loss loss)
 {
-	area->damaged += slots;
-	return dbf_log_gap(area->decoder->log, area->number, (int64_t)slots,
-			   DBF_LOSS_DAMAGED, area->err);
-}
-
-/* An entry at or behind the place of the next shows that the area has wrapped. */
-static int start_area(struct area *area, bool wrapped)
-{
-	area->started = true;
-	if (!wrapped)
-		return 0;
-	if (dbf_log_gap(area->decoder->log, area->number, DBF_UNKNOWN,
-			DBF_LOSS_OVERWRITTEN, area->err))
-		return -1;
-	return lose(area, area->blank);
+	if (loss == DBF_LOSS_DAMAGED)
+		decoder->damaged += (uint64_t)slots;
+	dbf_log_gap(decoder->log, decoder->area, slots, loss,
+		    &decoder->native->source->error);
 }
 
 /*
  * Reads the slots from @first to @end of a page, which is NULL if it is missing.
  * They are @ahead if they lie at or behind the place of the next entry.
  */
-static int read_slots(struct area *area, const unsigned char *page,
-		      size_t first, size_t end, bool ahead)
+static void read_slots(struct s390_decoder *decoder, const unsigned char *page,
+		       size_t first, size_t end, bool ahead)
 {
-	/* A dump may leave out pages of zeros, so these may never have been used. */
-	if (!page && ahead && !area->started) {
-		area->blank += end - first;
-		return 0;
-	}
-	if (!page)
-		return lose(area, end - first);
-	for (size_t i = first; i < end; i++) {
-		const unsigned char *slot =
-			page + i * (size_t)area->shape->slot_size;
+	size_t slot_size = S390_SLOT_HEADER + (size_t)decoder->log->buf_size;
 
-		if (dbf_s390_slot_is_empty(slot))
+	/* A dump may leave out pages of zeros, so these may never have been used. */
+	if (!page && ahead && !decoder->started)
+		decoder->blank += end - first;
+	else if (!page)
+		lose(decoder, (int64_t)(end - first), DBF_LOSS_DAMAGED);
+	for (size_t i = first; page && i < end; i++) {
+		if (!s390_slot_time(page + i * slot_size))
 			continue;
-		if (!area->started && start_area(area, ahead))
-			return -1;
-		if (dbf_s390_slot_is_sound(slot) ?
-			    dbf_s390_add_entry(area->decoder, area->number,
-					       slot, area->err) :
-			    lose(area, 1))
-			return -1;
+		/* An entry there shows that the area has wrapped. */
+		if (ahead && !decoder->started) {
+			lose(decoder, DBF_UNKNOWN, DBF_LOSS_OVERWRITTEN);
+			lose(decoder, (int64_t)decoder->blank,
+			     DBF_LOSS_DAMAGED);
+		}
+		decoder->started = true;
+		if (!dbf_s390_add_entry(decoder, page + i * slot_size))
+			lose(decoder, 1, DBF_LOSS_DAMAGED);
 	}
-	return 0;
 }
 
-/* Returns 1 with the page that @link points to, and 0 if there is none. */
-static int fetch_page(struct area *area, uint64_t link, unsigned char *page)
+/* Returns @page with what @link points to, or NULL. */
+static unsigned char *fetch_page(struct s390_decoder *decoder, uint64_t link,
+				 unsigned char *page)
 {
-	struct s390_kernel *kernel = &area->decoder->native->kernel;
-	uint64_t address = s390_word(kernel, link), physical;
-	size_t known = area->seen->count;
+	struct s390_kernel *kernel = &decoder->native->kernel;
+	uint64_t address = s390_word(kernel, link);
+	uint64_t frame = dbf_s390_translate(kernel, address) / S390_PAGE_SIZE;
 
-	if (!dbf_s390_read(kernel, address, page, S390_PAGE_SIZE) ||
-	    !dbf_s390_translate(kernel, address, &physical))
-		return 0;
-	if (dbf_names_add(area->seen, physical / S390_PAGE_SIZE, "", 0) < 0)
-		return dbf_fail_memory(area->err);
-	return area->seen->count > known;
+	if (!dbf_s390_read(kernel, address, page, S390_PAGE_SIZE))
+		return NULL;
+	return is_new(decoder->native, &decoder->seen, frame) ? page : NULL;
+}
+
+/* The current area's item, of @size bytes, in the array that @pointer points to. */
+static uint64_t of_area(struct s390_decoder *decoder, uint64_t pointer,
+			size_t size)
+{
+	struct s390_kernel *kernel = &decoder->native->kernel;
+
+	return dbf_s390_number(
+		kernel, s390_word(kernel, pointer) + size * decoder->area,
+		size);
 }
 
 /* From the place of the next entry, round the area and up to that place again. */
-static int read_area(struct area *area, uint64_t log, uint64_t *budget)
+static void read_area(struct s390_decoder *decoder, uint64_t log,
+		      size_t slot_size)
 {
-	struct s390_kernel *kernel = &area->decoder->native->kernel;
-	uint64_t pages = (uint64_t)area->shape->pages, number = area->number;
-	size_t per_page = S390_PAGE_SIZE / (size_t)area->shape->slot_size;
-	uint64_t links = s390_word(kernel, s390_word(kernel, log + AREAS_AT) +
-						   8 * number);
-	uint64_t active = dbf_s390_number(
-		kernel, s390_word(kernel, log + ACTIVE_PAGES_AT) + 4 * number,
-		4);
+	uint64_t pages = (uint64_t)decoder->log->pages;
+	uint64_t links = of_area(decoder, log + AREAS_AT, 8);
+	uint64_t active = of_area(decoder, log + ACTIVE_PAGES_AT, 4);
 	uint64_t next =
-		dbf_s390_number(kernel,
-				s390_word(kernel, log + ACTIVE_OFFSETS_AT) +
-					4 * number,
-				4) /
-		(size_t)area->shape->slot_size;
-	unsigned char split[S390_PAGE_SIZE], page[S390_PAGE_SIZE];
-	int has_split;
+		of_area(decoder, log + ACTIVE_OFFSETS_AT, 4) / slot_size;
+	unsigned char pair[2][S390_PAGE_SIZE], *split;
+	size_t per_page = S390_PAGE_SIZE / slot_size;
 
-	if (!links || pages > *budget || active >= pages || next > per_page)
-		return lose(area, pages * per_page);
-	*budget -= pages;
-	has_split = fetch_page(area, links + 8 * active, split);
-	if (has_split < 0 ||
-	    read_slots(area, has_split ? split : NULL, next, per_page, true))
-		return -1;
-	for (uint64_t i = active + 1; i < active + pages; i++) {
-		int found = fetch_page(area, links + 8 * (i % pages), page);
-
-		if (found < 0 || read_slots(area, found ? page : NULL, 0,
-					    per_page, i < pages))
-			return -1;
+	decoder->started = false;
+	decoder->blank = 0;
+	if (!links || pages > decoder->budget || active >= pages ||
+	    next > per_page) {
+		lose(decoder, (int64_t)(pages * per_page), DBF_LOSS_DAMAGED);
+		return;
 	}
-	return read_slots(area, has_split ? split : NULL, 0, next, false);
+	decoder->budget -= pages;
+	split = fetch_page(decoder, links + 8 * active, pair[0]);
+	read_slots(decoder, split, next, per_page, true);
+	for (uint64_t i = active + 1; i < active + pages; i++)
+		read_slots(decoder,
+			   fetch_page(decoder, links + 8 * (i % pages),
+				      pair[1]),
+			   0, per_page, i < pages);
+	read_slots(decoder, split, 0, next, false);
 }
 
-static int add_views(struct s390_decoder *decoder, uint64_t log,
-		     struct dbf_error *err)
+static void add_views(struct s390_decoder *decoder, uint64_t log)
 {
-	struct s390_kernel *kernel = &decoder->native->kernel;
+	struct s390_native *native = decoder->native;
 	char name[DBF_NAME_LEN];
 
 	for (uint64_t i = 0; i < VIEWS; i++) {
-		uint64_t view = s390_word(kernel, log + VIEWS_AT + 8 * i);
+		uint64_t view =
+			s390_word(&native->kernel, log + VIEWS_AT + 8 * i);
 
-		if (dbf_s390_name(kernel, view, name, sizeof(name)) &&
-		    s390_word(kernel, view + VIEW_FORMAT_AT) &&
-		    dbf_log_add_view(decoder->log, name, err))
-			return -1;
+		if (dbf_s390_name(&native->kernel, view, name, sizeof(name)) &&
+		    s390_word(&native->kernel, view + VIEW_FORMAT_AT))
+			dbf_log_add_view(decoder->log, name,
+					 &native->source->error);
 	}
 	decoder->sprintf = dbf_log_view(decoder->log, DBF_SPRINTF);
 	decoder->hex_ascii = dbf_log_view(decoder->log, DBF_HEX_ASCII);
-	return 0;
 }
 
-static int add_log(struct s390_decoder *decoder, uint64_t log,
-		   struct dbf_names *seen, uint64_t *budget,
-		   struct dbf_error *err)
+static void add_log(struct s390_decoder *decoder, uint64_t log)
 {
-	struct s390_kernel *kernel = &decoder->native->kernel;
-	struct dbf_source *source = kernel->memory->source;
+	struct s390_native *native = decoder->native;
 	struct shape shape;
-	struct area area = {
-		.decoder = decoder, .shape = &shape, .seen = seen, .err = err
-	};
-	char name[DBF_NAME_LEN];
 
-	if (check_layout(kernel, log) || !read_shape(kernel, log, &shape) ||
-	    !dbf_s390_name(kernel, log + NAME_AT, name, sizeof(name))) {
-		dbf_damage(source,
+	if (check_layout(&native->kernel, log, &shape)) {
+		dbf_damage(native->source,
 			   "the s390dbf log at 0x%" PRIx64 " is damaged", log);
-		return 0;
+		return;
 	}
-	decoder->lost_formats = 0;
-	decoder->log = dbf_log_add(source, name, err);
-	if (!decoder->log || add_views(decoder, log, err))
-		return -1;
+	decoder->lost_formats = decoder->damaged = decoder->area = 0;
+	decoder->log =
+		dbf_log_add(native->source, shape.name, &native->source->error);
+	if (!decoder->log)
+		return;
+	add_views(decoder, log);
 	decoder->log->level = shape.level;
 	decoder->log->areas = shape.areas;
 	decoder->log->pages = shape.pages;
 	decoder->log->buf_size = shape.buf_size;
 	decoder->log->word_size = sizeof(uint64_t);
-	for (; shape.pages && (int)area.number < shape.areas; area.number++) {
-		area.started = false;
-		area.blank = 0;
-		if (read_area(&area, log, budget))
-			return -1;
-	}
-	if (area.damaged)
-		dbf_damage(source,
+	for (; shape.pages && (int)decoder->area < shape.areas; decoder->area++)
+		read_area(decoder, log, (size_t)shape.slot_size);
+	if (decoder->damaged)
+		dbf_damage(native->source,
 			   "log %s: %" PRIu64
 			   " of its slots are missing or damaged",
-			   name, area.damaged);
+			   shape.name, decoder->damaged);
 	if (decoder->lost_formats)
 		dbf_note(
-			source,
+			native->source,
 			"log %s: for %" PRIu64
 			" of its messages the format is gone, perhaps with a module; raw values stand in",
-			name, decoder->lost_formats);
-	return 0;
+			shape.name, decoder->lost_formats);
 }
 
-int dbf_s390_add_logs(struct s390_native *native, struct dbf_error *err)
+void dbf_s390_add_logs(struct s390_native *native)
 {
-	struct s390_decoder *decoder = calloc(1, sizeof(*decoder));
+	struct s390_decoder decoder = { .native = native };
 	struct s390_kernel *kernel = &native->kernel;
-	const struct dump_memory *memory = kernel->memory;
-	struct dbf_names seen = { 0 };
-	uint64_t log = native->first_log, last = log, budget = 0;
-	int ret = 0;
+	uint64_t log = native->first_log, last = log;
 
-	if (!decoder)
-		return dbf_fail_memory(err);
-	decoder->native = native;
 	/* No dump is smaller than the links to its logs' pages. */
-	for (size_t i = 0; i < memory->nr_files; i++)
-		budget += memory->file[i].in->size / sizeof(uint64_t);
-	for (size_t i = 0; log && !ret && i < LOGS_MAX; i++) {
-		ret = add_log(decoder, log, &seen, &budget, err);
+	for (size_t i = 0; i < kernel->memory->nr_inputs; i++)
+		decoder.budget +=
+			kernel->memory->inputs[i]->size / sizeof(uint64_t);
+	for (size_t i = 0; log && i < LOGS_MAX; i++) {
+		add_log(&decoder, log);
 		last = log;
 		log = next_log(kernel, log);
 	}
-	if (!ret && s390_word(kernel, last + NEXT_AT))
+	if (s390_word(kernel, last + NEXT_AT))
 		dbf_damage(
-			memory->source,
+			native->source,
 			"the list of s390dbf's logs is broken, so whole logs may be missing");
-	dbf_names_free(&seen);
-	free(decoder);
-	return ret;
+	dbf_names_free(&decoder.seen);
 }

@@ -7,8 +7,6 @@
  */
 #include "lib/dump/s390/native.h"
 
-#include <stdlib.h>
-
 /* The first lowcore keeps the clock's value from the start of the boot. */
 #define BOOT_CLOCK_AT 0x310
 /* The TOD clock counts from 1900, in 4096ths of a microsecond. */
@@ -25,37 +23,23 @@ static int64_t find_boot_time(struct s390_native *native)
 	return tod ? (int64_t)((tod - TOD_1970) >> 12) * 1000 : 0;
 }
 
-int dbf_s390_native_open(struct s390_native **native,
-			 struct dump_memory *memory, struct dbf_error *err)
+void dbf_s390_native_open(struct s390_native *native,
+			  struct dump_memory *memory)
 {
-	struct s390_native *new = calloc(1, sizeof(*new));
-
-	*native = NULL;
-	if (!new)
-		return dbf_fail_memory(err);
-	if (!dbf_s390_kernel_find(&new->kernel, memory)) {
-		free(new);
-		return 0;
-	}
-	*native = new;
-	if (!dbf_s390_kernel_map(&new->kernel)) {
-		strcpy(new->problem,
+	native->source = memory->source;
+	if (!dbf_s390_kernel_find(&native->kernel, memory))
+		return;
+	if (!dbf_s390_kernel_map(&native->kernel)) {
+		strcpy(native->problem,
 		       "the page tables of this s390x kernel are missing or damaged, so the logs of its s390dbf cannot be found");
-		return 0;
+		return;
 	}
 	if (!*memory->release)
-		memcpy(memory->release, new->kernel.release, DBF_UTS_LEN);
-	if (dbf_s390_symbols_read(&new->symbols, &new->kernel, err))
-		return -1;
-	new->boot_time = find_boot_time(new);
-	return dbf_s390_find_logs(new, err);
-}
-
-void dbf_s390_native_free(struct s390_native *native)
-{
-	if (native)
-		dbf_s390_symbols_free(&native->symbols);
-	free(native);
+		memcpy(memory->release, native->kernel.release, DBF_UTS_LEN);
+	dbf_allocated(native->source,
+		      dbf_s390_symbols_read(&native->symbols, &native->kernel));
+	native->boot_time = find_boot_time(native);
+	dbf_s390_find_logs(native);
 }
 
 static int read_switch(struct s390_native *native, const char *name)
@@ -69,17 +53,9 @@ static int read_switch(struct s390_native *native, const char *name)
 	return dbf_get32(bytes, true) != 0;
 }
 
-static bool has_kernel_log(const struct dbf_source *source)
+void dbf_s390_native_read(struct s390_native *native)
 {
-	for (size_t i = 0; i < source->nr_logs; i++)
-		if (source->logs[i]->kernel)
-			return true;
-	return false;
-}
-
-int dbf_s390_native_read(struct s390_native *native, struct dbf_error *err)
-{
-	struct dbf_source *source = native->kernel.memory->source;
+	struct dbf_source *source = native->source;
 	struct dbf_info *info = &source->info;
 
 	/* Beside the logs of dbf.ko, the state that is shown is theirs. */
@@ -96,7 +72,9 @@ int dbf_s390_native_read(struct s390_native *native, struct dbf_error *err)
 		dbf_note(
 			source,
 			"the kernel's symbols are not in this dump's reach (before Linux 6.0, VMCOREINFO does not lead to them), so its callers have no names");
-	if (dbf_s390_add_logs(native, err))
-		return -1;
-	return has_kernel_log(source) ? 0 : dbf_s390_add_printk(native, err);
+	dbf_s390_add_logs(native);
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (source->logs[i]->kernel)
+			return;
+	dbf_s390_add_printk(native);
 }

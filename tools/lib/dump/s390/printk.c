@@ -7,14 +7,10 @@
  */
 #include "lib/dump/s390/native.h"
 
-#define STATE_SHIFT 62
-#define ID_MASK ((UINT64_C(1) << STATE_SHIFT) - 1)
-enum {
-	STATE_RESERVED,
-	STATE_COMMITTED,
-	STATE_FINAL,
-	STATE_REUSABLE
-};
+/* The first word of a descriptor has its message's id, and above that a state. */
+#define ID_MASK ((UINT64_C(1) << 62) - 1)
+#define STATE_RESERVED 0
+#define STATE_REUSABLE (UINT64_C(3) << 62)
 /* In place of a position, for a message without text. */
 #define NO_TEXT 1
 #define RING_BITS_MAX 31
@@ -32,55 +28,51 @@ struct ring {
 	uint64_t left;
 };
 
-static uint64_t member(struct s390_kernel *kernel, uint64_t base,
-		       const char *key, size_t size)
+static uint64_t offset(const struct s390_kernel *kernel, const char *member)
 {
-	return dbf_s390_number(kernel, base + dbf_s390_info(kernel, key), size);
+	char key[64];
+
+	snprintf(key, sizeof(key), "OFFSET(%s)", member);
+	return dbf_s390_info(kernel, key);
+}
+
+static uint64_t word(struct s390_kernel *kernel, uint64_t base,
+		     const char *member)
+{
+	return s390_word(kernel, base + offset(kernel, member));
 }
 
 static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 {
 	uint64_t prb = s390_word(kernel, dbf_s390_info(kernel, "SYMBOL(prb)"));
-	uint64_t descs =
-		prb +
-		dbf_s390_info(kernel, "OFFSET(printk_ringbuffer.desc_ring)");
+	uint64_t descs = prb + offset(kernel, "printk_ringbuffer.desc_ring");
 	uint64_t text =
-		prb + dbf_s390_info(kernel,
-				    "OFFSET(printk_ringbuffer.text_data_ring)");
-	uint64_t place =
-		dbf_s390_info(kernel, "OFFSET(prb_desc.text_blk_lpos)");
-	uint64_t count_bits =
-		member(kernel, descs, "OFFSET(prb_desc_ring.count_bits)", 4);
-	uint64_t size_bits =
-		member(kernel, text, "OFFSET(prb_data_ring.size_bits)", 4);
+		prb + offset(kernel, "printk_ringbuffer.text_data_ring");
+	uint64_t place = offset(kernel, "prb_desc.text_blk_lpos");
+	/* These two have 32 bits. */
+	uint64_t count_bits = word(kernel, descs, "prb_desc_ring.count_bits") >>
+			      32;
+	uint64_t size_bits = word(kernel, text, "prb_data_ring.size_bits") >>
+			     32;
 
 	if (!count_bits || count_bits >= size_bits || size_bits > RING_BITS_MAX)
 		return false;
 	*ring = (struct ring){
 		.kernel = kernel,
-		.descriptors =
-			member(kernel, descs, "OFFSET(prb_desc_ring.descs)", 8),
+		.descriptors = word(kernel, descs, "prb_desc_ring.descs"),
 		.descriptor_size = dbf_s390_info(kernel, "SIZE(prb_desc)"),
-		.state_at = dbf_s390_info(kernel, "OFFSET(prb_desc.state_var)"),
-		.begin_at = place +
-			    dbf_s390_info(kernel,
-					  "OFFSET(prb_data_blk_lpos.begin)"),
-		.next_at =
-			place +
-			dbf_s390_info(kernel, "OFFSET(prb_data_blk_lpos.next)"),
-		.infos =
-			member(kernel, descs, "OFFSET(prb_desc_ring.infos)", 8),
+		.state_at = offset(kernel, "prb_desc.state_var"),
+		.begin_at = place + offset(kernel, "prb_data_blk_lpos.begin"),
+		.next_at = place + offset(kernel, "prb_data_blk_lpos.next"),
+		.infos = word(kernel, descs, "prb_desc_ring.infos"),
 		.info_size = dbf_s390_info(kernel, "SIZE(printk_info)"),
-		.sequence_at = dbf_s390_info(kernel, "OFFSET(printk_info.seq)"),
-		.time_at = dbf_s390_info(kernel, "OFFSET(printk_info.ts_nsec)"),
-		.length_at =
-			dbf_s390_info(kernel, "OFFSET(printk_info.text_len)"),
+		.sequence_at = offset(kernel, "printk_info.seq"),
+		.time_at = offset(kernel, "printk_info.ts_nsec"),
+		.length_at = offset(kernel, "printk_info.text_len"),
 		.count = UINT64_C(1) << count_bits,
-		.tail = member(kernel, descs, "OFFSET(prb_desc_ring.tail_id)",
-			       8),
-		.head = member(kernel, descs, "OFFSET(prb_desc_ring.head_id)",
-			       8),
-		.data = member(kernel, text, "OFFSET(prb_data_ring.data)", 8),
+		.tail = word(kernel, descs, "prb_desc_ring.tail_id"),
+		.head = word(kernel, descs, "prb_desc_ring.head_id"),
+		.data = word(kernel, text, "prb_data_ring.data"),
 		.data_size = UINT64_C(1) << size_bits,
 		.left = UINT64_C(1) << size_bits,
 	};
@@ -106,87 +98,82 @@ static bool read_text(struct ring *ring, uint64_t id, uint64_t descriptor,
 	return dbf_s390_read(ring->kernel, block + 8, text, size);
 }
 
-static int read_ring(struct ring *ring, struct dbf_log *log, int64_t boot_time,
-		     struct dbf_error *err)
+static void read_ring(struct s390_native *native, struct ring *ring,
+		      struct dbf_log *log)
 {
 	uint64_t count = ((ring->head - ring->tail) & ID_MASK) + 1, missed = 0;
+	struct s390_kernel *kernel = ring->kernel;
+	struct dbf_error *err = &native->source->error;
 	bool first = true;
 	char text[TEXT_MAX];
 
 	for (uint64_t i = 0; i < count && missed < MISSED_MAX; i++) {
-		uint64_t id = (ring->tail + i) & ID_MASK,
-			 index = id % ring->count;
-		uint64_t descriptor =
-			ring->descriptors + index * ring->descriptor_size;
-		uint64_t info = ring->infos + index * ring->info_size;
-		uint64_t word =
-			s390_word(ring->kernel, descriptor + ring->state_at);
-		uint64_t time = s390_word(ring->kernel, info + ring->time_at) &
+		uint64_t id = (ring->tail + i) & ID_MASK;
+		uint64_t descriptor = ring->descriptors +
+				      id % ring->count * ring->descriptor_size;
+		uint64_t info =
+			ring->infos + id % ring->count * ring->info_size;
+		/* Only the state is left of this word if it has the right id. */
+		uint64_t state =
+			s390_word(kernel, descriptor + ring->state_at) ^ id;
+		uint64_t time = s390_word(kernel, info + ring->time_at) &
 				ID_MASK;
-		uint64_t sequence =
-			s390_word(ring->kernel, info + ring->sequence_at);
+		uint64_t sequence = s390_word(kernel, info + ring->sequence_at);
 		struct dbf_record record = {
 			.kind = DBF_RECORD_TEXT,
 			.data = text,
-			.size = dbf_s390_number(ring->kernel,
-						info + ring->length_at, 2),
-			.time = boot_time + (int64_t)time,
+			.size = dbf_s390_number(kernel, info + ring->length_at,
+						2),
+			.time = native->boot_time + (int64_t)time,
 			.printk_time = (int64_t)time,
 			.cpu = DBF_NO_CPU,
 			.newline = true,
 		};
-		bool sound = (word & ID_MASK) == id;
-		int ret;
 
-		if (sound && word >> STATE_SHIFT == STATE_REUSABLE)
+		if (state == STATE_REUSABLE)
 			continue;
-		if (sound && word >> STATE_SHIFT == STATE_RESERVED) {
-			ret = dbf_log_gap(log, 0, 1, DBF_LOSS_UNFINISHED, err);
-		} else if (sound &&
-			   read_text(ring, id, descriptor, text, record.size)) {
-			ret = (first &&
-			       dbf_log_gap(log, 0,
-					   (int64_t)(sequence -
-						     dump_min(sequence, missed)),
-					   DBF_LOSS_OVERWRITTEN, err)) ||
-			      dbf_log_append(log, &record, err);
-			first = false;
-		} else {
+		if (state == STATE_RESERVED) {
+			dbf_log_gap(log, 0, 1, DBF_LOSS_UNFINISHED, err);
+		} else if (state & ID_MASK || !read_text(ring, id, descriptor,
+							 text, record.size)) {
+			dbf_log_gap(log, 0, 1, DBF_LOSS_DAMAGED, err);
 			missed++;
-			ret = dbf_log_gap(log, 0, 1, DBF_LOSS_DAMAGED, err);
+		} else {
+			if (first && sequence > missed)
+				dbf_log_gap(log, 0,
+					    (int64_t)(sequence - missed),
+					    DBF_LOSS_OVERWRITTEN, err);
+			dbf_log_append(log, &record, err);
+			first = false;
 		}
-		if (ret)
-			return -1;
 	}
 	if (missed)
 		dbf_damage(
-			dbf_log_state(log)->source,
+			native->source,
 			"some of the kernel's messages are missing or damaged");
-	return 0;
 }
 
-int dbf_s390_add_printk(struct s390_native *native, struct dbf_error *err)
+void dbf_s390_add_printk(struct s390_native *native)
 {
-	struct dbf_source *source = native->kernel.memory->source;
 	struct dbf_log *log;
 	struct ring ring;
 
 	if (!find_ring(&native->kernel, &ring)) {
 		if (dbf_s390_info(&native->kernel, "SYMBOL(prb)"))
 			dbf_damage(
-				source,
+				native->source,
 				"the kernel's messages are missing or damaged");
-		return 0;
+		return;
 	}
 	if (!native->boot_time)
 		dbf_note(
-			source,
+			native->source,
 			"the time of the boot is unknown, so the kernel's messages count from 1970");
-	log = dbf_log_add(source, "kernel", err);
+	log = dbf_log_add(native->source, "kernel", &native->source->error);
 	if (!log)
-		return -1;
+		return;
 	log->kernel = true;
 	log->areas = 1;
 	log->word_size = sizeof(uint64_t);
-	return read_ring(&ring, log, native->boot_time, err);
+	read_ring(native, &ring, log);
 }

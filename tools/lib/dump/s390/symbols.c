@@ -21,12 +21,7 @@ enum {
 	MODULE_NAME_SIZE = 56
 };
 #define MODULE_SIZE_MAX 4096
-
-static bool is_full(const struct s390_symbols *symbols)
-{
-	return symbols->count >= SYMBOLS_MAX ||
-	       symbols->names.size >= NAMES_MAX;
-}
+#define SYMBOL(bytes, member) DBF_GET(bytes, Elf64_Sym, member, true)
 
 static uint32_t add_name(struct s390_symbols *symbols, const char *name)
 {
@@ -36,14 +31,16 @@ static uint32_t add_name(struct s390_symbols *symbols, const char *name)
 	return (uint32_t)at;
 }
 
-static int add_symbol(struct s390_symbols *symbols, struct s390_symbol symbol,
-		      const char *name, struct dbf_error *err)
+/* False once there is no more room. */
+static bool add_symbol(struct s390_symbols *symbols, struct s390_symbol symbol,
+		       const char *name)
 {
+	if (symbols->count >= SYMBOLS_MAX || symbols->names.size >= NAMES_MAX)
+		return false;
 	symbol.name = add_name(symbols, name);
-	if (symbols->names.failed ||
-	    !dbf_append(symbols->items, symbols->count, symbols->room, symbol))
-		return dbf_fail_memory(err);
-	return 0;
+	if (!dbf_append(symbols->items, symbols->count, symbols->room, symbol))
+		symbols->names.failed = true;
+	return !symbols->names.failed;
 }
 
 /* In kallsyms, each byte of a name stands for one of these strings. */
@@ -87,27 +84,8 @@ static bool expand_name(struct s390_kernel *kernel, const struct tokens *tokens,
 	return size > 1;
 }
 
-/* A function reaches to the next higher symbol. */
-static void set_sizes(struct s390_symbols *symbols)
-{
-	uint64_t end = 0;
-
-	for (size_t i = symbols->count; i--;) {
-		struct s390_symbol *symbol = &symbols->items[i];
-
-		if (i + 1 < symbols->count &&
-		    symbol[1].address > symbol->address)
-			end = symbol[1].address;
-		if (symbol->size)
-			symbol->size =
-				end - symbol->address <= UINT32_MAX ?
-					(uint32_t)(end - symbol->address) :
-					0;
-	}
-}
-
-static int read_kallsyms(struct s390_symbols *symbols,
-			 struct s390_kernel *kernel, struct dbf_error *err)
+static void read_kallsyms(struct s390_symbols *symbols,
+			  struct s390_kernel *kernel)
 {
 	uint64_t at = dbf_s390_info(kernel, "SYMBOL(kallsyms_names)");
 	uint64_t offsets = dbf_s390_info(kernel, "SYMBOL(kallsyms_offsets)");
@@ -120,8 +98,8 @@ static int read_kallsyms(struct s390_symbols *symbols,
 	char name[NAME_SIZE];
 
 	if (!count || !read_tokens(kernel, &tokens))
-		return 0;
-	for (; count && !is_full(symbols); count--, offsets += 4) {
+		return;
+	for (; count; count--, offsets += 4) {
 		uint64_t offset = dbf_s390_number(kernel, offsets, 4);
 		/* Newer kernels have no base: an offset counts from its own place. */
 		struct s390_symbol symbol = {
@@ -135,15 +113,26 @@ static int read_kallsyms(struct s390_symbols *symbols,
 			break;
 		last = symbol.address;
 		symbol.size = strchr("tTwW", name[0]) != NULL;
-		if (add_symbol(symbols, symbol, name + 1, err))
-			return -1;
+		if (!add_symbol(symbols, symbol, name + 1))
+			break;
 	}
 	/* Behind damage, names and addresses may have been out of step. */
 	if (count)
 		symbols->count = 0;
 	symbols->has_kernel = !count;
-	set_sizes(symbols);
-	return 0;
+	/* A function reaches to the next higher symbol. */
+	for (size_t i = symbols->count; i--;) {
+		struct s390_symbol *symbol = &symbols->items[i];
+
+		if (i + 1 < symbols->count &&
+		    symbol[1].address > symbol->address)
+			last = symbol[1].address;
+		if (symbol->size)
+			symbol->size =
+				last - symbol->address <= UINT32_MAX ?
+					(uint32_t)(last - symbol->address) :
+					0;
+	}
 }
 
 struct module_symbols {
@@ -171,8 +160,9 @@ static bool find_module_symbols(struct s390_kernel *kernel, uint64_t module,
 	return false;
 }
 
-static int read_module(struct s390_symbols *symbols, struct s390_kernel *kernel,
-		       uint64_t module, uint64_t *budget, struct dbf_error *err)
+static void read_module(struct s390_symbols *symbols,
+			struct s390_kernel *kernel, uint64_t module,
+			uint64_t *budget)
 {
 	unsigned char entry[sizeof(Elf64_Sym)];
 	struct module_symbols found;
@@ -181,30 +171,25 @@ static int read_module(struct s390_symbols *symbols, struct s390_kernel *kernel,
 
 	if (!dbf_s390_name(kernel, module + MODULE_NAME_AT, name,
 			   MODULE_NAME_SIZE))
-		return 0;
+		return;
 	symbols->has_dbf |= !strcmp(name, "dbf");
 	if (!find_module_symbols(kernel, module, &found) ||
 	    found.count > *budget)
-		return 0;
+		return;
 	*budget -= found.count;
 	symbol.module = add_name(symbols, name);
 	for (uint64_t at = found.table;
-	     at < found.strings && !is_full(symbols) &&
+	     at < found.strings &&
 	     dbf_s390_read(kernel, at, entry, sizeof(entry));
 	     at += sizeof(entry)) {
-		symbol.address = DBF_GET(entry, Elf64_Sym, st_value, true);
-		symbol.size =
-			(uint32_t)DBF_GET(entry, Elf64_Sym, st_size, true);
-		if (ELF64_ST_TYPE(DBF_GET(entry, Elf64_Sym, st_info, true)) ==
-			    STT_FUNC &&
+		symbol.address = SYMBOL(entry, st_value);
+		symbol.size = (uint32_t)SYMBOL(entry, st_size);
+		if (ELF64_ST_TYPE(SYMBOL(entry, st_info)) == STT_FUNC &&
 		    dbf_s390_name(kernel,
-				  found.strings + DBF_GET(entry, Elf64_Sym,
-							  st_name, true),
-				  name, sizeof(name)) &&
-		    add_symbol(symbols, symbol, name, err))
-			return -1;
+				  found.strings + SYMBOL(entry, st_name), name,
+				  sizeof(name)))
+			add_symbol(symbols, symbol, name);
 	}
-	return 0;
 }
 
 /* The head of the list of modules, or 0. */
@@ -236,28 +221,25 @@ static int compare_symbols(const void *left, const void *right)
 	return dump_order(b->name, a->name);
 }
 
-int dbf_s390_symbols_read(struct s390_symbols *symbols,
-			  struct s390_kernel *kernel, struct dbf_error *err)
+bool dbf_s390_symbols_read(struct s390_symbols *symbols,
+			   struct s390_kernel *kernel)
 {
 	uint64_t head, link, budget = SYMBOLS_MAX;
 
 	add_name(symbols, "");
-	if (read_kallsyms(symbols, kernel, err))
-		return -1;
+	read_kallsyms(symbols, kernel);
 	head = find_modules(symbols, kernel);
 	link = s390_word(kernel, head);
 	for (int i = 0; link && link != head && i < MODULES_MAX; i++) {
 		uint64_t next = s390_word(kernel, link);
 
-		if (read_module(symbols, kernel, link - MODULE_LIST_AT, &budget,
-				err))
-			return -1;
+		read_module(symbols, kernel, link - MODULE_LIST_AT, &budget);
 		link = s390_word(kernel, next + 8) == link ? next : 0;
 	}
 	if (symbols->count)
 		qsort(symbols->items, symbols->count, sizeof(*symbols->items),
 		      compare_symbols);
-	return 0;
+	return !symbols->names.failed;
 }
 
 void dbf_s390_symbols_free(struct s390_symbols *symbols)
@@ -277,7 +259,7 @@ uint64_t dbf_s390_address_of(const struct s390_symbols *symbols,
 }
 
 bool dbf_s390_describe(const struct s390_symbols *symbols, uint64_t address,
-		       bool sized, char text[S390_SYMBOL_SIZE])
+		       enum s390_detail detail, char text[S390_SYMBOL_SIZE])
 {
 	size_t low = 0, high = symbols->count;
 	const struct s390_symbol *symbol;
@@ -293,10 +275,10 @@ bool dbf_s390_describe(const struct s390_symbols *symbols, uint64_t address,
 	symbol = low ? &symbols->items[low - 1] : NULL;
 	if (!symbol || address - symbol->address >= symbol->size)
 		return false;
-	text += sprintf(text, "%s+0x%" PRIx64,
-			symbols->names.data + symbol->name,
-			address - symbol->address);
-	if (sized)
+	text = stpcpy(text, symbols->names.data + symbol->name);
+	if (detail >= S390_OFFSET)
+		text += sprintf(text, "+0x%" PRIx64, address - symbol->address);
+	if (detail == S390_OFFSET_AND_SIZE)
 		text += sprintf(text, "/0x%" PRIx32, symbol->size);
 	if (symbol->module)
 		sprintf(text, " [%s]", symbols->names.data + symbol->module);

@@ -24,17 +24,24 @@ struct s390_symbols {
 	bool has_kernel, has_dbf;
 };
 
-/* Takes what can be found, which may be nothing. */
-int dbf_s390_symbols_read(struct s390_symbols *symbols,
-			  struct s390_kernel *kernel, struct dbf_error *err);
+/* Takes what can be found, which may be nothing. False without memory. */
+bool dbf_s390_symbols_read(struct s390_symbols *symbols,
+			   struct s390_kernel *kernel);
 void dbf_s390_symbols_free(struct s390_symbols *symbols);
 
 /* Of a symbol of the kernel itself, or 0. Not every kernel names its variables. */
 uint64_t dbf_s390_address_of(const struct s390_symbols *symbols,
 			     const char *name);
 
-/* Writes "function+0x1a [module]", or "function+0x1a/0x80 [module]" if @sized. */
+/* What stands between the name of a function and that of its module. */
+enum s390_detail {
+	S390_NAME_ONLY,
+	S390_OFFSET, /* +0x1a */
+	S390_OFFSET_AND_SIZE, /* +0x1a/0x80 */
+};
+
+/* Writes "function [module]", or returns false. */
 bool dbf_s390_describe(const struct s390_symbols *symbols, uint64_t address,
-		       bool sized, char text[S390_SYMBOL_SIZE]);
+		       enum s390_detail detail, char text[S390_SYMBOL_SIZE]);
 
 #endif /* DBF_DUMP_S390_SYMBOLS_H */
