@@ -71,5 +71,5 @@ void journal_send(int priority, const char *prefix, const char *message,
 		exit(cli_fail_errno("cannot write to", "the journal"));
 	free(fields);
 	starts.count = 0;
-	rewind(stream);
+	fseek(stream, 0, SEEK_SET);
 }
