@@ -93,9 +93,11 @@ struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,
 {
 	struct live *live = source->private;
 	struct live_log *own = malloc(sizeof(*own));
-	struct dbf_log *log = own ? dbf_log_add(source, name, NULL) : NULL;
+	struct dbf_log *log = NULL;
 
-	if (!dbf_allocated(source, log)) {
+	if (dbf_allocated(source, own))
+		log = dbf_log_add(source, name, &source->error);
+	if (!log) {
 		free(own);
 		return NULL;
 	}

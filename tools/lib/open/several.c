@@ -122,20 +122,20 @@ static void describe(struct dbf_source *merged, const struct members *members)
 
 static void merge(struct dbf_source *merged, struct members *members)
 {
+	struct member *member = members->at, *end = member + members->count;
 	struct dbf_names names = { 0 };
 
-	for (size_t i = 0; !merged->error.code && i < members->count; i++) {
-		struct member *member = &members->at[i];
-
+	for (; member < end; member++) {
 		if (!member->source)
 			member->source = dbf_pieces_open(
 				&member->pieces, member->pieces.inputs[0]->name,
 				&merged->options, &merged->error);
-		if (member->source)
-			borrow(merged, member->source, &names);
+		if (!member->source)
+			break;
+		borrow(merged, member->source, &names);
 	}
 	dbf_names_free(&names);
-	if (!merged->error.code)
+	if (member == end)
 		describe(merged, members);
 	if (merged->nr_incidents)
 		qsort(merged->incidents, merged->nr_incidents, sizeof(void *),
@@ -169,6 +169,7 @@ struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
 		dbf_close(merged);
 		return source;
 	}
-	merge(merged, members);
+	if (!merged->error.code)
+		merge(merged, members);
 	return dbf_source_finish(merged, dbf_take_error(merged, err));
 }

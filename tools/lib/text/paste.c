@@ -297,20 +297,22 @@ static void fail_empty(const struct paste *paste)
 			info->name);
 }
 
-/* Returns true if @refusal, which may be NULL, turns out to apply. */
-static bool read_paste(struct paste *paste, const struct dbf_refusal *refusal)
+/* Returns a refusal if one turns out to apply. */
+static const struct dbf_refusal *read_paste(struct paste *paste)
 {
 	struct dbf_parser *parser = &paste->parser;
+	const struct dbf_refusal *refusal =
+		paste->verbatim ? NULL : dbf_text_refusal(parser->lines.in);
 
 	parser->quiet = refusal && refusal->spoils;
 	if (parser->quiet && refusal->hides)
-		return true;
+		return refusal;
 	dbf_pstore_each_line(parser, take_line, paste);
 	leave_log(parser);
 	if (parser->err->code)
-		return false;
+		return NULL;
 	if (parser->quiet && (parser->logs.count || paste->excerpts.count))
-		return true;
+		return refusal;
 	if (parser->found)
 		dbf_parser_report(parser);
 	else
@@ -325,11 +327,11 @@ static bool read_paste(struct paste *paste, const struct dbf_refusal *refusal)
 	/* The lines of an earlier boot's kernel alone make no source. */
 	if (parser->logs.count > (paste->console.printk.log != NULL)) {
 		dbf_printk_end(&paste->console.printk, parser);
-		return false;
+		return NULL;
 	}
 	if (!parser->err->code)
 		fail_empty(paste);
-	return refusal && refusal->hides;
+	return refusal && refusal->hides ? refusal : NULL;
 }
 
 static int text_open(struct dbf_source *source, struct dbf_input *in,
@@ -344,8 +346,8 @@ static int text_open(struct dbf_source *source, struct dbf_input *in,
 	const struct dbf_refusal *refusal;
 
 	name_from_file(&paste, in->name);
-	refusal = paste.verbatim ? NULL : dbf_text_refusal(in);
-	if (read_paste(&paste, refusal))
+	refusal = read_paste(&paste);
+	if (refusal)
 		dbf_fail(&source->error, "%s: this is %s", source->info.name,
 			 refusal->what);
 	dbf_parser_free(&paste.parser);

@@ -54,14 +54,14 @@ static const char *parse_line(const char *line, struct dbf_entry *entry)
 	sscanf(line, "<%4[0-9]>%n", priority, &raw);
 	if (kmsg || raw)
 		entry->level = (uint8_t)(strtol(priority, NULL, 10) & 7);
+	entry->loss = DBF_PRINTK_STAMPED;
 	if (kmsg) {
 		entry->time = strtoll(time, NULL, 10) * 1000;
-		text = line + kmsg;
+		return line + kmsg;
 	}
 	for (const char *at = line;
 	     !text && (at = strchr(at, '[')) && at - line < MAX_PREFIX; at++)
 		text = take_stamp(at, entry);
-	entry->loss = DBF_PRINTK_STAMPED;
 	if (text)
 		return text;
 	text = strstr(line, SYSLOG_TAG);
