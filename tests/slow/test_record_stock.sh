@@ -49,9 +49,10 @@ test_sd_card_reader() {
 	compare 5 'sdhci mmc_core' sdhci_pci '-device sdhci-pci' 'sleep 2'
 }
 
+# The pause is for a work item that the new slave starts, and its removal would cancel.
 test_bonding() {
 	compare 5 bonding 'bonding dummy' '' 'ip link set bond0 up;
-		echo +dummy0 >/sys/class/net/bond0/bonding/slaves;
+		echo +dummy0 >/sys/class/net/bond0/bonding/slaves; sleep 2;
 		echo -dummy0 >/sys/class/net/bond0/bonding/slaves'
 }
 
