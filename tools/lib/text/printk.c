@@ -34,8 +34,8 @@ static const char *take_stamp(const char *text, struct dbf_entry *entry)
 		return NULL;
 	entry->time = strtol(seconds, NULL, 10) * DBF_SECOND +
 		      strtol(fraction, NULL, 10) * 1000;
-	if (caller && *kind == 'C' && strtol(id, NULL, 10) < DBF_NO_CPU)
-		entry->cpu = (uint16_t)strtol(id, NULL, 10);
+	if (caller && *kind == 'C' && strtoul(id, NULL, 10) < DBF_NO_CPU)
+		entry->cpu = (uint16_t)strtoul(id, NULL, 10);
 	text += caller ? caller : stamp;
 	return text + (*text == ' ');
 }
