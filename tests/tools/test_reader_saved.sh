@@ -111,6 +111,20 @@ test_corrupt_chunk_costs_only_its_own_records() {
 	assert_error 3 'saved from a source that was damaged'
 }
 
+# On a running system, nothing reads a driver's own view before it is saved.
+test_view_that_cannot_be_saved_whole_is_damage_then_and_in_the_file() {
+	synthesise <<-'END'
+		log("io", ["sprintf sprintf", "custom value"]); say("up"); done()
+	END
+	seq 9000 | gzip | head -c 5000 >debugfs/s390dbf/io/value
+	for choice in '' --log=io; do
+		run "$DBF" save $choice file
+		assert_error 3 'io/value: the compressed file is truncated'
+		json file
+		assert_error 3 'saved from a source that was damaged'
+	done
+}
+
 test_records_with_impossible_fields_are_refused() {
 	{ head -c 9 "$SAVED" && chunk R '\0\0\0377\0177' && chunk E ''; } >file
 	json file

@@ -10,6 +10,7 @@ struct writer {
 	struct dbf_saved file;
 	FILE *out;
 	int errnum;
+	bool lacks_text;
 };
 
 static bool grow(struct dbf_saved *file, size_t room)
@@ -21,8 +22,8 @@ static bool grow(struct dbf_saved *file, size_t room)
 	return data;
 }
 
-/* Also writes out all that has been gathered. */
-static void end_chunk(struct writer *writer)
+/* Ends the chunk under way, and writes out all that has been gathered. */
+static void flush(struct writer *writer)
 {
 	struct dbf_saved *file = &writer->file;
 
@@ -35,84 +36,44 @@ static void end_chunk(struct writer *writer)
 	file->size = 0;
 }
 
-static void save_info(struct writer *writer, const struct dbf_info *info)
+static struct dbf_saved *next_chunk(struct writer *writer, char type)
 {
-	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_INFO);
-	dbf_saved_put_text(&writer->file, info->release);
-	dbf_saved_put_text(&writer->file, info->arch);
-	dbf_saved_put_text(&writer->file, info->stop_reason);
-	dbf_saved_put(&writer->file, info->stop_time, info->boot_time,
-		      info->format_version, info->active, info->stoppable,
-		      info->damaged);
-	dbf_saved_put_text(&writer->file, info->host);
-	dbf_saved_put(&writer->file, info->taint, info->alive_time,
-		      info->alive_monotonic, info->shortages);
-	dbf_saved_put_text(&writer->file, info->clock);
-	dbf_saved_put(&writer->file, info->previous);
-	end_chunk(writer);
+	flush(writer);
+	dbf_saved_begin_chunk(&writer->file, type);
+	return &writer->file;
 }
 
-static void save_cause(struct writer *writer, const struct dbf_stop *stop,
-		       bool is_end)
+static void put_info(struct dbf_saved *file, const struct dbf_info *info)
+{
+	dbf_saved_put_text(file, info->release);
+	dbf_saved_put_text(file, info->arch);
+	dbf_saved_put_text(file, info->stop_reason);
+	dbf_saved_put(file, info->stop_time, info->boot_time,
+		      info->format_version, info->active, info->stoppable,
+		      info->damaged);
+	dbf_saved_put_text(file, info->host);
+	dbf_saved_put(file, info->taint, info->alive_time,
+		      info->alive_monotonic, info->shortages);
+	dbf_saved_put_text(file, info->clock);
+	dbf_saved_put(file, info->previous);
+}
+
+static void put_cause(struct dbf_saved *file, const struct dbf_stop *stop,
+		      bool is_end)
 {
 	int64_t reason = DBF_STOP_SYSCTL;
 
-	if (!stop)
-		return;
 	while (reason <= DBF_STOP_SHUTDOWN &&
 	       strcmp(stop->reason, dbf_stop_reason_name(reason)) != 0)
 		reason++;
-	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_CAUSE);
-	dbf_saved_put(&writer->file, is_end,
+	dbf_saved_put(file, is_end,
 		      reason <= DBF_STOP_SHUTDOWN ? reason : DBF_UNKNOWN,
 		      stop->time, stop->monotonic, (int64_t)stop->ip, stop->cpu,
 		      stop->pid,
 		      stop->context ? (int)stop->context - 1 : DBF_UNKNOWN);
-	dbf_saved_put_text(&writer->file, stop->task);
-	dbf_saved_put_text(&writer->file, stop->symbol);
-	dbf_saved_put_text(&writer->file, stop->words);
-	end_chunk(writer);
-}
-
-static void save_log(struct writer *writer, const struct dbf_log *log,
-		     int64_t number)
-{
-	const int64_t fields[] = {
-		(log->closed ? DBF_SAVED_CLOSED : 0) |
-			(dbf_log_is_text(log) ? DBF_SAVED_TEXT : 0),
-		log->level,
-		log->areas,
-		log->pages,
-		log->buf_size,
-		log->word_size,
-		log->written,
-		log->overwritten,
-		log->dropped,
-		log->cut,
-		dbf_log_flags(log),
-		log->rings,
-		log->kept_area,
-		(int64_t)dbf_log_state(log)->epoch,
-		log->bytes,
-	};
-
-	dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_LOG);
-	dbf_saved_put(&writer->file, number);
-	dbf_saved_put_text(&writer->file, log->name);
-	dbf_saved_put_numbers(&writer->file, fields, ARRAY_SIZE(fields));
-	end_chunk(writer);
-}
-
-static void save_fields(struct writer *writer, const struct dbf_names *fields,
-			int64_t number)
-{
-	for (size_t i = 0; i < fields->count; i++) {
-		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_FIELD);
-		dbf_saved_put(&writer->file, number);
-		dbf_saved_put_bytes(&writer->file, fields->items[i].text,
-				    fields->items[i].size);
-		end_chunk(writer);
-	}
+	dbf_saved_put_text(file, stop->task);
+	dbf_saved_put_text(file, stop->symbol);
+	dbf_saved_put_text(file, stop->words);
 }
 
 /* Whether the view has text that the log's records cannot give again. */
@@ -125,27 +86,31 @@ static bool needs_text(const struct dbf_log *log, const struct dbf_view *view)
 	return !dbf_view_is_builtin(view->name);
 }
 
-static void save_view(struct writer *writer, const struct dbf_log *log,
-		      int64_t number, const struct dbf_view *view)
+static void save_view(struct writer *writer, const struct dbf_view *view,
+		      int64_t number)
 {
 	struct dbf_error cause = { 0 };
-	struct dbf_input *in =
-		needs_text(log, view) ? dbf_view_open(view, &cause) : NULL;
+	struct dbf_input *in = needs_text(view->log, view) ?
+				       dbf_view_open(view, &cause) :
+				       NULL;
 	char piece[DBF_SAVED_CHUNK_TARGET];
 	ssize_t got;
 
 	do {
+		struct dbf_saved *file = next_chunk(writer, DBF_CHUNK_VIEW);
+
 		got = in ? dbf_input_read(in, piece, sizeof(piece), &cause) : 0;
-		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_VIEW);
-		dbf_saved_put(&writer->file, number);
-		dbf_saved_put_text(&writer->file, view->name);
-		dbf_saved_put(&writer->file, in != NULL);
-		dbf_saved_put_bytes(&writer->file, piece,
-				    got > 0 ? (size_t)got : 0);
-		end_chunk(writer);
+		dbf_saved_put(file, number);
+		dbf_saved_put_text(file, view->name);
+		dbf_saved_put(file, in != NULL);
+		dbf_saved_put_bytes(file, piece, got > 0 ? (size_t)got : 0);
 	} while (got == (ssize_t)sizeof(piece));
-	if (cause.code)
-		dbf_damage(dbf_log_state(log)->source, "%s", cause.text);
+	if (in && in->damage && !view->noted)
+		dbf_fail(&cause, "%s: %s", in->name, in->damage);
+	if (cause.code) {
+		dbf_damage(dbf_log_state(view->log)->source, "%s", cause.text);
+		writer->lacks_text = true;
+	}
 	dbf_input_close(in);
 }
 
@@ -194,52 +159,69 @@ static void put_record(struct dbf_saved *file, const struct dbf_log *log,
 	}
 }
 
-static void save_records(struct writer *writer, const struct dbf_log *log,
-			 int64_t number)
+static void save_log(struct writer *writer, const struct dbf_log *log,
+		     int64_t number)
 {
-	const struct dbf_store *store = &dbf_log_state(log)->store;
-	const struct dbf_entry *entry = dbf_store_at(store, 0);
+	const struct dbf_log_state *state = dbf_log_state(log);
+	const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
+	struct dbf_saved *file = next_chunk(writer, DBF_CHUNK_LOG);
+	int flags = (log->closed ? DBF_SAVED_CLOSED : 0) |
+		    (dbf_log_is_text(log) ? DBF_SAVED_TEXT : 0);
 
+	dbf_saved_put(file, number);
+	dbf_saved_put_text(file, log->name);
+	dbf_saved_put(file, flags, log->level, log->areas, log->pages,
+		      log->buf_size, log->word_size, log->written,
+		      log->overwritten, log->dropped, log->cut,
+		      dbf_log_flags(log), log->rings, log->kept_area,
+		      (int64_t)state->epoch, log->bytes);
+	for (size_t i = 0; i < state->fields.count; i++) {
+		dbf_saved_put(next_chunk(writer, DBF_CHUNK_FIELD), number);
+		dbf_saved_put_bytes(file, state->fields.items[i].text,
+				    state->fields.items[i].size);
+	}
+	for (size_t i = 0; i < state->nr_views; i++)
+		save_view(writer, &state->views[i], number);
 	while (entry && !writer->errnum) {
-		dbf_saved_begin_chunk(&writer->file, DBF_CHUNK_RECORDS);
-		dbf_saved_put(&writer->file, number);
-		for (; entry && writer->file.size < DBF_SAVED_CHUNK_TARGET;
-		     entry = dbf_store_next(store, entry))
-			put_record(&writer->file, log, entry);
-		end_chunk(writer);
+		dbf_saved_put(next_chunk(writer, DBF_CHUNK_RECORDS), number);
+		for (; entry && file->size < DBF_SAVED_CHUNK_TARGET;
+		     entry = dbf_store_next(&state->store, entry))
+			put_record(file, log, entry);
 	}
 }
 
 int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 {
 	struct writer writer = { .file.grow = grow, .out = out };
+	struct dbf_info *info = &source->info;
+	struct dbf_saved *file = &writer.file;
 
 	for (size_t i = 0; i < source->nr_logs; i++)
 		if (dbf_load_log(source, source->logs[i], err))
 			return -1;
-	dbf_saved_start(&writer.file);
-	save_info(&writer, &source->info);
-	save_cause(&writer, source->info.stop, false);
-	save_cause(&writer, source->info.end, true);
+	dbf_saved_start(file);
+	dbf_saved_begin_chunk(file, DBF_CHUNK_INFO);
+	put_info(file, info);
+	if (info->stop)
+		put_cause(next_chunk(&writer, DBF_CHUNK_CAUSE), info->stop,
+			  false);
+	if (info->end)
+		put_cause(next_chunk(&writer, DBF_CHUNK_CAUSE), info->end,
+			  true);
 	for (size_t i = 0; i < source->nr_properties; i++) {
-		dbf_saved_begin_chunk(&writer.file, DBF_CHUNK_PROPERTY);
-		dbf_saved_put_text(&writer.file, source->properties[i].key);
-		dbf_saved_put_text(&writer.file, source->properties[i].value);
-		end_chunk(&writer);
+		next_chunk(&writer, DBF_CHUNK_PROPERTY);
+		dbf_saved_put_text(file, source->properties[i].key);
+		dbf_saved_put_text(file, source->properties[i].value);
 	}
-	for (size_t i = 0; i < source->nr_logs; i++) {
-		const struct dbf_log_state *state =
-			dbf_log_state(source->logs[i]);
-
-		save_log(&writer, &state->log, (int64_t)i);
-		save_fields(&writer, &state->fields, (int64_t)i);
-		for (size_t j = 0; j < state->nr_views; j++)
-			save_view(&writer, &state->log, (int64_t)i,
-				  &state->views[j]);
-		save_records(&writer, &state->log, (int64_t)i);
+	for (size_t i = 0; i < source->nr_logs; i++)
+		save_log(&writer, source->logs[i], (int64_t)i);
+	/* The text of some views is not read until it is saved. */
+	if (writer.lacks_text) {
+		info->damaged = true;
+		put_info(next_chunk(&writer, DBF_CHUNK_INFO), info);
 	}
-	dbf_saved_begin_chunk(&writer.file, DBF_CHUNK_END);
-	end_chunk(&writer);
+	next_chunk(&writer, DBF_CHUNK_END);
+	flush(&writer);
 	if (fflush(out) && !writer.errnum)
 		writer.errnum = errno;
 	free(writer.file.data);
