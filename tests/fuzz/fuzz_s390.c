@@ -50,6 +50,12 @@ static void load(struct fixture *fixture)
 			fixture->places[fixture->nr_places++] = at;
 }
 
+static void put_word(unsigned char *to, uint32_t value)
+{
+	for (int i = WORD; i--; value >>= 8)
+		to[i] = (unsigned char)value;
+}
+
 static void change(const struct fixture *fixture, unsigned char *dump,
 		   const uint8_t *how)
 {
@@ -61,11 +67,10 @@ static void change(const struct fixture *fixture, unsigned char *dump,
 
 	switch (how[0] % NR_CHANGES) {
 	case SET:
-		dbf_put(to, WORD, true, value);
+		put_word(to, value);
 		break;
 	case ADD:
-		dbf_put(to, WORD, true,
-			dbf_get32(to, true) + (uint32_t)(int8_t)value);
+		put_word(to, dbf_get32(to, true) + (uint32_t)(int8_t)value);
 		break;
 	default:
 		memmove(to, from,

@@ -3,7 +3,7 @@
 #ifndef DBF_DUMP_DICTIONARY_H
 #define DBF_DUMP_DICTIONARY_H
 
-#include "lib/dump/message.h"
+#include "codec/message.h"
 #include "lib/dump/page.h"
 #include "lib/model/source.h"
 

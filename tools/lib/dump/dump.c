@@ -18,7 +18,6 @@
 
 #include "lib/dump/formats.h"
 #include "lib/dump/decode_log.h"
-#include "lib/dump/half.h"
 #include "lib/dump/instance.h"
 #include "lib/dump/s390/native.h"
 

@@ -5,7 +5,7 @@
  * Memory format 2 has no checks. But the pages that were not in use held zeros,
  * and whatever has changed those is likely to have changed the others too.
  */
-#include "lib/dump/half.h"
+#include "lib/dump/memory.h"
 
 void dbf_dump_half_check(struct dump_memory *memory,
 			 const struct dump_page *page)

@@ -8,8 +8,7 @@
  */
 #include <stdlib.h>
 
-#include "lib/dump/kdump_index.h"
-#include "lib/dump/unpack.h"
+#include "lib/dump/kdump.h"
 
 struct kdump {
 	/* Where the page in @block came from; many pages may share their data. */

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Where things lie in a compressed kdump file. */
-#include "lib/dump/kdump_index.h"
+#include "lib/dump/kdump.h"
 
 #define KDUMP_DESCRIPTOR_SIZE 24
 #define KDUMP_HEADER_SIZE 464
 #define VERSION_AT 8
-#define VERSION_SPLIT 2
-#define VERSION_VMCOREINFO 3
-#define VERSION_WIDE_FRAMES 6
+/* Far older than any kernel with dbf. The second header of an earlier one is ignored. */
+#define VERSION 6
 #define SECOND_HEADER_SIZE 104
 /* Set by makedumpfile when the disk was full. */
 #define STATUS_INCOMPLETE 0x8
@@ -26,11 +25,13 @@ static const size_t words_at[] = { 424, 412 };
 
 /* Of the second header: with 64 bits, with 32, and with 32 but padded (ARM). */
 static const struct layout {
-	size_t word, split_at, range_at, vmcoreinfo_at, wide_range_at;
+	size_t word, split_at, vmcoreinfo_at;
+	/* Of three numbers: the first frame, the end, and the frames of all parts. */
+	size_t range_at;
 } layouts[] = {
-	{ 8, 12, 16, 32, 80 },
-	{ 4, 8, 12, 20, 56 },
-	{ 4, 8, 12, 24, 72 },
+	{ 8, 12, 32, 80 },
+	{ 4, 8, 20, 56 },
+	{ 4, 8, 24, 72 },
 };
 
 static uint64_t word_at(const unsigned char *words, size_t number,
@@ -64,77 +65,53 @@ static bool try_words(struct kdump_index *index, const unsigned char *words,
 	return true;
 }
 
-/*
- * No field names the layout. But the second header repeats the number of
- * frames, or in older versions at least points into its own blocks.
- */
-static bool fits(const struct kdump_index *index, const unsigned char *second,
-		 const struct layout *layout, uint32_t version)
-{
-	uint64_t frames = dbf_get64(second + layout->wide_range_at + 16,
-				    index->big_endian);
-	uint64_t at =
-		dbf_get64(second + layout->vmcoreinfo_at, index->big_endian);
-
-	if (version >= VERSION_WIDE_FRAMES)
-		return dump_min(frames, UINT32_MAX) == index->nr_frames;
-	return at > index->block_size &&
-	       at < index->bitmap_at - index->bitmap_size;
-}
-
-static void read_second_header(struct kdump_index *index,
-			       const unsigned char *second,
-			       const struct layout *layout)
-{
-	uint32_t version =
-		dbf_get32(index->identity + VERSION_AT, index->big_endian);
-	bool big = index->big_endian, wide = version >= VERSION_WIDE_FRAMES;
-	const unsigned char *range, *info;
-	size_t word;
-
-	for (size_t i = 0;
-	     !fits(index, second, layout, version) && i < ARRAY_SIZE(layouts);
-	     i++)
-		if (fits(index, second, &layouts[i], version))
-			layout = &layouts[i];
-	range = second + (wide ? layout->wide_range_at : layout->range_at);
-	info = second + layout->vmcoreinfo_at;
-	word = wide ? 8 : layout->word;
-
-	if (version >= VERSION_SPLIT &&
-	    dbf_get32(second + layout->split_at, big) == 1) {
-		index->split = true;
-		index->first_frame = dbf_get(range, word, big);
-		index->end_frame = dump_min(index->end_frame,
-					    dbf_get(range + word, word, big));
-	}
-	if (version >= VERSION_VMCOREINFO) {
-		index->vmcoreinfo_at = dbf_get64(info, big);
-		index->vmcoreinfo_size = dbf_get(info + 8, layout->word, big);
-	}
-}
-
-/* Returns the likeliest layout of the second header, or NULL for no header at all. */
-static const struct layout *read_header(struct kdump_index *index,
-					const unsigned char *header)
+static bool read_header(struct kdump_index *index, const unsigned char *header)
 {
 	memcpy(index->identity, header, sizeof(index->identity));
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(words_at); i++)
 		if (try_words(index, header + words_at[i / 2], i % 2))
-			return &layouts[i / 2];
-	return NULL;
+			return true;
+	return false;
+}
+
+/* No field names the layout, but the right one repeats the number of frames. */
+static void read_second_header(struct kdump_index *index,
+			       const unsigned char *second)
+{
+	bool big = index->big_endian;
+
+	if (dbf_get32(index->identity + VERSION_AT, big) < VERSION)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
+		const unsigned char *range = second + layouts[i].range_at;
+		const unsigned char *info = second + layouts[i].vmcoreinfo_at;
+
+		if (dump_min(dbf_get64(range + 16, big), UINT32_MAX) !=
+		    index->nr_frames)
+			continue;
+		index->vmcoreinfo_at = dbf_get64(info, big);
+		index->vmcoreinfo_size =
+			dbf_get(info + 8, layouts[i].word, big);
+		index->split = dbf_get32(second + layouts[i].split_at, big) ==
+			       1;
+		if (index->split) {
+			index->first_frame = dbf_get64(range, big);
+			index->end_frame = dump_min(index->end_frame,
+						    dbf_get64(range + 8, big));
+		}
+		return;
+	}
 }
 
 bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size)
 {
 	struct kdump_index index = { 0 };
-	const struct layout *layout = NULL;
 
 	if (size >= KDUMP_HEADER_SIZE &&
-	    !memcmp(head, KDUMP_SIGNATURE, strlen(KDUMP_SIGNATURE)))
-		layout = read_header(&index, head);
-	if (layout && index.block_size + SECOND_HEADER_SIZE <= size)
-		read_second_header(&index, head + index.block_size, layout);
+	    !memcmp(head, KDUMP_SIGNATURE, strlen(KDUMP_SIGNATURE)) &&
+	    read_header(&index, head) &&
+	    index.block_size + SECOND_HEADER_SIZE <= size)
+		read_second_header(&index, head + index.block_size);
 	return index.split;
 }
 
@@ -143,11 +120,9 @@ int dbf_kdump_index_read(struct kdump_index *index, struct dbf_error *err)
 	unsigned char header[KDUMP_HEADER_SIZE] = { 0 };
 	unsigned char second[SECOND_HEADER_SIZE] = { 0 };
 	struct dump_file *file = &index->file;
-	const struct layout *layout;
 
 	dbf_dump_file_read(file, 0, header, sizeof(header));
-	layout = read_header(index, header);
-	if (!layout)
+	if (!read_header(index, header))
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
 			"%s: the header of this compressed kdump file is %s, so no page can be found",
@@ -160,7 +135,7 @@ int dbf_kdump_index_read(struct kdump_index *index, struct dbf_error *err)
 			"%s: this compressed kdump file is truncated before its first page",
 			file->in->name);
 	dbf_dump_file_read(file, index->block_size, second, sizeof(second));
-	read_second_header(index, second, layout);
+	read_second_header(index, second);
 	file->flaws->truncated |= index->incomplete;
 	return 0;
 }

@@ -65,4 +65,8 @@ struct dump_page *dbf_dump_fetch(struct dump_memory *memory, uint64_t address);
 /* The first of its flaws other than truncation, or NULL. */
 const char *dbf_dump_flaw(const struct dump_memory *memory);
 
+/* In half.c. Reports decay of memory->half, in which @page is one of dbf's. */
+void dbf_dump_half_check(struct dump_memory *memory,
+			 const struct dump_page *page);
+
 #endif /* DBF_DUMP_MEMORY_H */

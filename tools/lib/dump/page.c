@@ -152,12 +152,17 @@ static void check_lines(struct dump_page *page)
 	}
 }
 
-static void convert(struct dump_page *page, const struct numbers *run)
+static void swap_bytes(struct dump_page *page, const struct numbers *run)
 {
 	for (size_t at = run->start;
-	     at + run->size <= dump_min(run->end, page->size); at += run->size)
-		dbf_put(page->data + at, run->size, DBF_HOST_IS_BIG,
-			dbf_get(page->data + at, run->size, page->big_endian));
+	     at + run->size <= dump_min(run->end, page->size);
+	     at += run->size) {
+		unsigned char number[sizeof(uint64_t)];
+
+		memcpy(number, page->data + at, run->size);
+		for (size_t i = 0; i < run->size; i++)
+			page->data[at + i] = number[run->size - 1 - i];
+	}
 }
 
 static bool is_uts_name(const char *name)
@@ -224,7 +229,7 @@ static bool accept(struct dump_page *page)
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		if (numbers[i].kind == page->header.kind &&
 		    page->big_endian != DBF_HOST_IS_BIG)
-			convert(page, &numbers[i]);
+			swap_bytes(page, &numbers[i]);
 	if (page->header.kind == DBF_PAGE_ANCHOR)
 		return accept_anchor(page);
 	if (page->header.kind == DBF_PAGE_LOG)

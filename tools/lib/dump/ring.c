@@ -369,13 +369,17 @@ static void add_entry(struct ring *ring, const struct dump_slot *last,
 				     DBF_STAMP_TIME(last->stamp));
 	}
 	if (last->state & DBF_SLOT_MESSAGE) {
-		dbf_message_render(&decoder->message,
-				   &decoder->dictionary.origin, data, size,
-				   entry.cut);
+		struct dbf_output out = { .text = decoder->text,
+					  .room = DBF_TEXT_MAX };
+		unsigned int faults = dbf_message_print(
+			&out, &decoder->dictionary.origin, data, size);
+
+		/* That the data ends early is no damage if the entry was cut. */
+		if (entry.cut ? faults & DBF_MESSAGE_DAMAGED : faults)
+			decoder->tally.lost_texts++;
 		entry.kind = DBF_RECORD_TEXT;
-		data = decoder->message.text;
-		size = decoder->message.size;
-		decoder->tally.lost_texts += decoder->message.damaged;
+		data = out.text;
+		size = out.length;
 	}
 	entry.size = (uint32_t)size;
 	if (decoder->store)

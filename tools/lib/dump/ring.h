@@ -48,7 +48,7 @@ struct dump_decoder {
 	struct dump_tally tally;
 	/* The data of a split entry. */
 	struct dbf_buf data;
-	struct dbf_message message;
+	char text[DBF_TEXT_MAX + sizeof(DBF_CUT_MARK)];
 };
 
 /* Appends that ring to decoder->log, and frees the pages that held it. */

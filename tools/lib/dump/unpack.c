@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Decompressing one page of a kdump file. */
-#include "lib/dump/unpack.h"
+#include "lib/dump/kdump.h"
 
 #ifdef HAVE_LZO
 #include <lzo/lzo1x.h>

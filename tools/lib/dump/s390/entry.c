@@ -69,6 +69,7 @@ static void render(struct s390_decoder *decoder, const unsigned char *data,
 		.word_size = WORD,
 		.big_endian = true,
 	};
+	struct dbf_output out = { .text = decoder->text, .room = DBF_TEXT_MAX };
 	unsigned char words[(1 + ARGUMENTS_MAX) * WORD] = { 0 };
 
 	/* With room for no argument, the view does not interpret the format. */
@@ -81,11 +82,10 @@ static void render(struct s390_decoder *decoder, const unsigned char *data,
 	for (size_t i = 1; i <= ARGUMENTS_MAX; i++)
 		memcpy(words + i * WORD, data + (i <= count ? i : 1) * WORD,
 		       WORD);
-	dbf_message_render(&decoder->message, &origin, words, sizeof(words),
-			   true);
-	record->data = decoder->message.text;
-	record->size = dump_min(decoder->message.size, TEXT_MAX);
-	record->cut = record->size < decoder->message.size;
+	dbf_message_print(&out, &origin, words, sizeof(words));
+	record->data = out.text;
+	record->size = dump_min(out.length, TEXT_MAX);
+	record->cut = record->size < out.length;
 }
 
 static void show_words(struct s390_decoder *decoder, const unsigned char *data,

@@ -3,7 +3,7 @@
 #ifndef DBF_DUMP_S390_ENTRY_H
 #define DBF_DUMP_S390_ENTRY_H
 
-#include "lib/dump/message.h"
+#include "codec/message.h"
 #include "lib/dump/s390/native.h"
 
 /* The bytes of a slot before its data. */
@@ -26,7 +26,7 @@ struct s390_decoder {
 	/* How many more pages the dump may have links to. */
 	uint64_t budget;
 	char format[S390_STRING_SIZE], string[S390_STRING_SIZE];
-	struct dbf_message message;
+	char text[DBF_TEXT_MAX + sizeof(DBF_CUT_MARK)];
 };
 
 /* In microseconds; 0 if it is empty. */

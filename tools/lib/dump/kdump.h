@@ -4,8 +4,8 @@
  * has a header, a second header, a bitmap of RAM and one of the pages in the
  * file; then a descriptor for each such page, and then their data.
  */
-#ifndef DBF_DUMP_KDUMP_INDEX_H
-#define DBF_DUMP_KDUMP_INDEX_H
+#ifndef DBF_DUMP_KDUMP_H
+#define DBF_DUMP_KDUMP_H
 
 #include "lib/dump/formats.h"
 
@@ -49,4 +49,12 @@ bool dbf_kdump_descriptor_read(struct kdump_index *index, uint64_t number,
 /* How many descriptors there are, judged by where the data starts. */
 uint64_t dbf_kdump_count_descriptors(struct kdump_index *index);
 
-#endif /* DBF_DUMP_KDUMP_INDEX_H */
+/*
+ * In unpack.c. True if the @size bytes at @from unpack to exactly @page_size.
+ * @method is the flag in the page's descriptor. If this build lacks that method,
+ * @lack is set to a sentence that says so.
+ */
+bool dbf_dump_unpack(uint32_t method, const void *from, size_t size, void *page,
+		     size_t page_size, const char **lack);
+
+#endif /* DBF_DUMP_KDUMP_H */
