@@ -16,7 +16,7 @@ dbf-y += $(addprefix kernel/message/,arena.o capture.o dictionary.o \
 	fields.o index.o names.o plan.o render.o secrecy.o)
 dbf-y += $(addprefix kernel/base/,alloc.o anchor.o chore.o clock.o \
 	cursor.o page.o quiesce.o region.o reserved.o ring.o root.o scratch.o \
-	seal.o writeback.o)
+	seal.o)
 dbf-y += $(addprefix kernel/codec/,conversion.o crc.o fields.o message.o \
 	output.o saved.o)
 

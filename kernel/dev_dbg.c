@@ -26,14 +26,20 @@ debug_info_t *dbf_debug_open(const char *name, unsigned int nr_sites)
 		.buf_size = 40,
 		.flags = DBF_INCIDENTS,
 	};
+	debug_info_t *id = dbf_create(name, &config);
 
-	dbf_dictionary_expect(name, nr_sites);
-	return dbf_create(name, &config);
+	if (id) {
+		dbf_log_of(id)->nr_sites = nr_sites;
+		dbf_dictionary_expect(nr_sites);
+	}
+	return id;
 }
 EXPORT_SYMBOL_GPL(dbf_debug_open);
 
 void dbf_debug_close(debug_info_t *id, bool failed_to_load)
 {
+	if (id)
+		dbf_dictionary_expect(-dbf_log_of(id)->nr_sites);
 	/* An exception makes the log linger. */
 	if (failed_to_load)
 		debug_sprintf_exception(id, 0, "the module failed to load\n");

@@ -8,13 +8,11 @@
 #include "base/anchor.h"
 #include "base/chore.h"
 #include "base/region.h"
-#include "base/writeback.h"
 
 /* NTP slews the monotonic clock against printk's by at most 5 ms in this time. */
 #define REFRESH_INTERVAL (10 * HZ)
 
 struct dbf_anchor_page *dbf_anchor;
-static void *witness;
 
 static struct dbf_clock_step *step(u32 number)
 {
@@ -116,14 +114,24 @@ void dbf_anchor_report_shortage(u32 shortage)
 	dbf_chore_request(&announcement);
 }
 
+/* Gets the region out of the caches, which a reset discards. */
+void dbf_anchor_write_back(void)
+{
+	dbf_anchor_refresh();
+	dbf_region_write_back(false);
+}
+
+/* A hang gives no notice, so a region is written back every second. */
 static void refresh(struct work_struct *work)
 {
 	dbf_anchor_refresh();
+	dbf_region_write_back(true);
 	/* The request may have come from where it could not be made. */
 	if (READ_ONCE(dbf_anchor->shortages))
 		queue_work(dbf_chore_queue, &announcement.work);
 	queue_delayed_work(dbf_chore_queue, to_delayed_work(work),
-			   REFRESH_INTERVAL);
+			   dbf_region.own.start ? round_jiffies_relative(HZ) :
+						  REFRESH_INTERVAL);
 }
 
 static DECLARE_DEFERRABLE_WORK(refresh_work, refresh);
@@ -131,14 +139,10 @@ static DECLARE_DEFERRABLE_WORK(refresh_work, refresh);
 int __init dbf_anchor_init(void)
 {
 	dbf_region_init();
-	dbf_page_init();
-	dbf_anchor = dbf_page_alloc_aligned(
-		&(struct dbf_page_header){ .kind = DBF_PAGE_ANCHOR });
+	dbf_anchor = dbf_page_make_anchor();
 	/* A region always has this page, so there is nothing to undo. */
 	if (!dbf_anchor)
 		return -ENOMEM;
-	witness = dbf_page_make_witness();
-	dbf_page_link(&dbf_anchor->witness, witness);
 	dbf_anchor->uts_address = (unsigned long)&init_uts_ns;
 	dbf_anchor->loads = dbf_region.loads;
 	dbf_anchor->load_time = ktime_get_real_ns();
@@ -146,17 +150,17 @@ int __init dbf_anchor_init(void)
 	strscpy(dbf_anchor->arch, init_utsname()->machine, DBF_UTS_LEN);
 	dbf_anchor->steps[0].wall = ktime_mono_to_real(0);
 	dbf_anchor->nr_steps = 1;
+	/* Not deferrable then: one idle CPU would put it off. */
+	if (dbf_region.own.start)
+		INIT_DELAYED_WORK(&refresh_work, refresh);
 	refresh(&refresh_work.work);
-	dbf_writeback_init();
 	return 0;
 }
 
 void dbf_anchor_exit(void)
 {
-	dbf_writeback_exit();
 	cancel_delayed_work_sync(&refresh_work);
 	dbf_chore_cancel(&announcement);
-	dbf_page_free(dbf_anchor);
-	dbf_page_hide(witness);
+	dbf_page_free_anchor(dbf_anchor);
 	dbf_region_exit();
 }

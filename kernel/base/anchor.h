@@ -12,6 +12,7 @@ void dbf_anchor_exit(void);
 
 /* Any context. */
 void dbf_anchor_refresh(void);
+void dbf_anchor_write_back(void);
 void dbf_anchor_report_shortage(u32 shortage);
 const struct dbf_clock_step *dbf_anchor_step_at(u64 monotonic);
 

@@ -17,6 +17,7 @@ static u32 load_id;
  * where the last boot had them. Aligned, so that it lies within one page.
  */
 static DEFINE_PER_CPU(struct dbf_page_header, witness) __aligned(32);
+#define WITNESS per_cpu_ptr(&witness, cpumask_first(cpu_possible_mask))
 
 /* The reserved region and the witness may be mapped outside the linear map. */
 phys_addr_t dbf_page_address(void *page)
@@ -75,7 +76,7 @@ static void *alloc_in(enum dbf_place place,
 {
 	void *page = NULL;
 
-	if (dbf_region.own.start && place != DBF_OUTSIDE_REGION)
+	if (place != DBF_OUTSIDE_REGION)
 		page = dbf_region_alloc(place == DBF_ANYWHERE);
 	if (!page && place != DBF_IN_REGION) {
 		page = alloc_ordinary(dbf_alloc_is_small(identity->index));
@@ -85,40 +86,47 @@ static void *alloc_in(enum dbf_place place,
 	return page ? stamp(page, identity) : NULL;
 }
 
-/*
- * A zeroed page with a header. @identity gives its kind, generation, owner,
- * index and layout.
- */
-void *dbf_page_alloc(const struct dbf_page_header *identity)
+/* A zeroed page with a header, that is in no table. */
+void *dbf_page_alloc(enum dbf_page_kind kind, u32 owner)
 {
-	return alloc_in(DBF_ANYWHERE, identity);
+	return alloc_in(DBF_ANYWHERE, &(struct dbf_page_header){
+					      .kind = kind, .owner = owner });
 }
 
-/* The same, on a multiple of DBF_ANCHOR_ALIGN if such a page can be had. */
-void *__init dbf_page_alloc_aligned(const struct dbf_page_header *identity)
+static void *__init alloc_aligned(void)
 {
-	unsigned int order = get_order(DBF_ANCHOR_ALIGN);
-	struct page *page;
-	unsigned int i;
+	unsigned int order = get_order(DBF_ANCHOR_ALIGN), i;
+	struct page *page = alloc_pages(DBF_GFP, order);
 
-	if (dbf_region.own.start)
-		return dbf_page_alloc(identity);
-	page = alloc_pages(DBF_GFP, order);
 	if (!page) {
 		pr_info("no aligned page; finding logs in a dump will take a scan\n");
-		return dbf_page_alloc(identity);
+		return alloc_ordinary(true);
 	}
 	split_page(page, order);
 	for (i = 1; i < 1U << order; i++)
 		__free_page(page + i);
-	return stamp(page_address(page), identity);
+	return page_address(page);
 }
 
-/* Returns the witness, for dbf_page_link() and in the end dbf_page_hide(). */
-void *__init dbf_page_make_witness(void)
+/* The first page of an instance, with its witness. */
+struct dbf_anchor_page *__init dbf_page_make_anchor(void)
 {
-	return stamp(per_cpu_ptr(&witness, cpumask_first(cpu_possible_mask)),
-		     &(struct dbf_page_header){ .kind = DBF_PAGE_WITNESS });
+	struct dbf_anchor_page *anchor =
+		dbf_region.own.start ? dbf_region_alloc(true) : alloc_aligned();
+
+	if (!anchor)
+		return NULL;
+	load_id = get_random_u32();
+	stamp(anchor, &(struct dbf_page_header){ .kind = DBF_PAGE_ANCHOR });
+	stamp(WITNESS, &(struct dbf_page_header){ .kind = DBF_PAGE_WITNESS });
+	dbf_page_link(&anchor->witness, WITNESS);
+	return anchor;
+}
+
+void dbf_page_free_anchor(struct dbf_anchor_page *anchor)
+{
+	dbf_page_free(anchor);
+	dbf_page_hide(WITNESS);
 }
 
 /* From now on, a dump's reader takes the page for none of dbf's. */
@@ -172,8 +180,8 @@ static int extend(struct dbf_table *table, const struct dbf_table_page *like)
 }
 
 /* @like gives the owner, the generation and, for a log, the three sizes. */
-int dbf_table_init_in(struct dbf_table *table,
-		      const struct dbf_table_page *like, enum dbf_place place)
+int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like,
+		   enum dbf_place place)
 {
 	*table = (struct dbf_table){ .place = place };
 	return extend(table, like);
@@ -225,9 +233,4 @@ void *dbf_table_append_page(struct dbf_table *table, enum dbf_page_kind kind,
 	}
 	dbf_page_link(link, page);
 	return page;
-}
-
-void __init dbf_page_init(void)
-{
-	load_id = get_random_u32();
 }

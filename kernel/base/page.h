@@ -14,10 +14,9 @@ enum dbf_place {
 	DBF_OUTSIDE_REGION,
 };
 
-void dbf_page_init(void);
-void *dbf_page_alloc(const struct dbf_page_header *identity);
-void *dbf_page_alloc_aligned(const struct dbf_page_header *identity);
-void *dbf_page_make_witness(void);
+struct dbf_anchor_page *dbf_page_make_anchor(void);
+void dbf_page_free_anchor(struct dbf_anchor_page *anchor);
+void *dbf_page_alloc(enum dbf_page_kind kind, u32 owner);
 void dbf_page_hide(void *page);
 void dbf_page_free(void *page);
 phys_addr_t dbf_page_address(void *page);
@@ -39,17 +38,11 @@ struct dbf_table {
 	enum dbf_place place; /* of its pages, and those that it links to */
 };
 
-int dbf_table_init_in(struct dbf_table *table,
-		      const struct dbf_table_page *like, enum dbf_place place);
+int dbf_table_init(struct dbf_table *table, const struct dbf_table_page *like,
+		   enum dbf_place place);
 void dbf_table_for_each(struct dbf_table *table, void (*call)(void *page));
 void *dbf_table_append(struct dbf_table *table, size_t size);
 void *dbf_table_append_page(struct dbf_table *table, enum dbf_page_kind kind,
 			    u32 index, u32 layout);
-
-static inline int dbf_table_init(struct dbf_table *table,
-				 const struct dbf_table_page *like)
-{
-	return dbf_table_init_in(table, like, DBF_ANYWHERE);
-}
 
 #endif /* _DBF_PAGE_H */

@@ -8,11 +8,10 @@
 
 #include <linux/bitmap.h>
 #include <linux/random.h>
+#include <uapi/dbf_format.h>
 
-#include "base/alloc.h"
 #include "base/region.h"
 #include "base/reserved.h"
-#include "base/seal.h"
 
 #define LABEL_MAGIC 0xdbf1abe1dbf1abe1ULL
 #define LABEL_COPIES 3
@@ -39,9 +38,8 @@ struct dbf_region dbf_region;
 static struct dbf_reserved memory;
 static struct label label;
 
-/* Protects the map and the count of free pages. */
-static DEFINE_SPINLOCK(lock);
-static unsigned long *used;
+/* The pages of this boot's half. */
+static DECLARE_BITMAP(used, DBF_RESERVED_MAX / 2 / PAGE_SIZE);
 static unsigned long nr_pages;
 
 static u64 *label_copy(unsigned int number)
@@ -115,16 +113,13 @@ static void __init take_half(bool is_known)
 	write_label();
 
 	nr_pages = own.size >> PAGE_SHIFT;
-	dbf_region.free_pages = nr_pages;
 	/*
 	 * The anchor gets the first page. A reader that probes for anchors must
 	 * find both or neither, or it could take the last boot for this one.
 	 */
 	if (IS_ALIGNED(own.address, DBF_ANCHOR_ALIGN) &&
-	    !IS_ALIGNED(other.address, DBF_ANCHOR_ALIGN)) {
+	    !IS_ALIGNED(other.address, DBF_ANCHOR_ALIGN))
 		__set_bit(0, used);
-		dbf_region.free_pages--;
-	}
 	dbf_region.loads = label.loads;
 	dbf_region.own = own;
 }
@@ -145,13 +140,6 @@ void __init dbf_region_init(void)
 	if (!persist || !*persist)
 		return;
 	dbf_region.problem = dbf_reserved_map(&memory, persist);
-	if (!dbf_region.problem) {
-		used = bitmap_zalloc(memory.size >> PAGE_SHIFT, DBF_GFP);
-		if (!used) {
-			dbf_reserved_unmap(&memory);
-			dbf_region.problem = "out of memory";
-		}
-	}
 	if (dbf_region.problem) {
 		pr_err("persist=%s: %s; logs will not survive a reset\n",
 		       persist, dbf_region.problem);
@@ -180,14 +168,14 @@ void dbf_region_exit(void)
 		return;
 	label.loads--;
 	write_label();
-	bitmap_free(used);
 	dbf_reserved_unmap(&memory);
 }
 
 /* In pages, for what is not essential. */
 unsigned long dbf_region_room(void)
 {
-	unsigned long free = READ_ONCE(dbf_region.free_pages);
+	unsigned long free =
+		nr_pages - data_race(bitmap_weight(used, nr_pages));
 
 	return free - min(free, nr_pages / ESSENTIAL_SHARE);
 }
@@ -195,31 +183,24 @@ unsigned long dbf_region_room(void)
 /* Returns the lowest free page, or NULL. */
 void *dbf_region_alloc(bool is_essential)
 {
-	void *page = NULL;
+	unsigned long number;
 
-	spin_lock(&lock);
-	if (is_essential ? dbf_region.free_pages : dbf_region_room()) {
-		unsigned long number = find_first_zero_bit(used, nr_pages);
-
-		set_bit(number, used);
-		WRITE_ONCE(dbf_region.free_pages, dbf_region.free_pages - 1);
-		page = dbf_region.own.start + (number << PAGE_SHIFT);
-	}
-	spin_unlock(&lock);
-	return page;
+	do {
+		number = data_race(find_first_zero_bit(used, nr_pages));
+		if (number == nr_pages || (!is_essential && !dbf_region_room()))
+			return NULL;
+	} while (test_and_set_bit_lock(number, used));
+	return dbf_region.own.start + (number << PAGE_SHIFT);
 }
 
 /* @page has been wiped, and must not come back from memory after a reset. */
 void dbf_region_free(void *page)
 {
 	dbf_write_back(page, PAGE_SIZE);
-	spin_lock(&lock);
-	clear_bit((page - dbf_region.own.start) >> PAGE_SHIFT, used);
-	WRITE_ONCE(dbf_region.free_pages, dbf_region.free_pages + 1);
-	spin_unlock(&lock);
+	clear_bit_unlock((page - dbf_region.own.start) >> PAGE_SHIFT, used);
 }
 
-/* Takes no lock: a page that comes meanwhile waits for the next time. */
+/* A page that comes meanwhile waits for the next time. */
 void dbf_region_write_back(bool may_sleep)
 {
 	unsigned long number;

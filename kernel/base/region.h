@@ -14,7 +14,6 @@ struct dbf_half {
 struct dbf_region {
 	struct dbf_half own, previous;
 	u32 loads; /* for the anchor */
-	unsigned long free_pages;
 	const char *problem; /* why persist= was refused, or NULL */
 };
 

@@ -11,15 +11,12 @@
 #include <linux/of.h>
 #include <linux/of_reserved_mem.h>
 #include <linux/security.h>
-#include <linux/sizes.h>
 #include <linux/suspend.h>
 
 #include "base/reserved.h"
 
 /* A half then holds the anchor, the dictionary and a few small logs. */
 #define MIN_SIZE (PAGE_SIZE < SZ_64K ? SZ_1M : 32 * PAGE_SIZE)
-/* All of it is wiped, and written back from a timer. */
-#define MAX_SIZE SZ_256M
 
 static int __init overlap_with_ram(u64 address, u64 size)
 {
@@ -145,7 +142,7 @@ const char *__init dbf_reserved_map(struct dbf_reserved *memory,
 	address = ALIGN(address, PAGE_SIZE);
 	if (end < address + MIN_SIZE)
 		return "the region is too small (it needs 1 MiB, and 32 pages)";
-	if (end > address + MAX_SIZE)
+	if (end > address + DBF_RESERVED_MAX)
 		return "the region is too large (the limit is 256 MiB)";
 	/* No link can point there. */
 	if (!address)

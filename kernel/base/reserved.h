@@ -3,7 +3,11 @@
 #ifndef _DBF_RESERVED_H
 #define _DBF_RESERVED_H
 
+#include <linux/sizes.h>
 #include <linux/types.h>
+
+/* All of it is wiped, and written back from a timer. */
+#define DBF_RESERVED_MAX SZ_256M
 
 /* Whole pages. */
 struct dbf_reserved {

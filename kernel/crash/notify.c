@@ -6,7 +6,6 @@
 #include <linux/reboot.h>
 
 #include "base/anchor.h"
-#include "base/writeback.h"
 #include "crash/excerpt.h"
 #include "crash/incident.h"
 #include "crash/mirror.h"
@@ -134,13 +133,13 @@ static void shut_down(struct kmsg_dumper *dumper, dbf_kmsg_dump_detail detail)
 	dbf_mirror_drain();
 	if (dbf_kmsg_dump_reason(detail) == KMSG_DUMP_SHUTDOWN)
 		dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
-	dbf_writeback_now();
+	dbf_anchor_write_back();
 }
 
 static int write_back(struct notifier_block *block, unsigned long event,
 		      void *data)
 {
-	dbf_writeback_now();
+	dbf_anchor_write_back();
 	return NOTIFY_DONE;
 }
 

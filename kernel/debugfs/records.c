@@ -166,9 +166,8 @@ static int start_pass(struct follower *follower)
 {
 	/* First, since only a snapshot taken after the close is the last. */
 	follower->log_was_closed = dbf_log_is_closed(follower->log);
-	follower->snapshot =
-		dbf_snapshot_take(follower->log, DBF_SNAPSHOT_FOLLOWER,
-				  follower->cursors, follower->nr_rings);
+	follower->snapshot = dbf_snapshot_take(
+		follower->log, DBF_SNAPSHOT_FOLLOWER, follower->cursors);
 	return follower->snapshot ? 0 : -ENOMEM;
 }
 
@@ -188,7 +187,7 @@ static int next_record(struct follower *follower)
 {
 	struct dbf_ring_gap gap;
 	const struct dbf_ring_entry *entry =
-		follower->next ?: dbf_snapshot_follow(follower->snapshot, &gap);
+		follower->next ?: dbf_snapshot_next(follower->snapshot, &gap);
 
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);

@@ -7,25 +7,10 @@
 #include "base/anchor.h"
 #include "base/clock.h"
 #include "log/cause.h"
+#include "message/dictionary.h"
 
 /* From a panic's notifier, or from its printk(), up to its caller. */
 #define MAX_FRAMES 24
-
-static void name_place(struct dbf_incident *incident)
-{
-	void *ip = (void *)(unsigned long)incident->ip;
-	char *symbol = incident->symbol, *slash, *rest;
-
-	/* The return address of panic() may lie behind the end of its caller. */
-	if (incident->reason == DBF_STOP_PANIC)
-		snprintf(symbol, sizeof(incident->symbol), "%pB", ip);
-	else
-		snprintf(symbol, sizeof(incident->symbol), "%pS", ip);
-	/* Without the function's size behind a slash, it is a bare address. */
-	slash = strchr(symbol, '/');
-	rest = slash ? strchrnul(slash, ' ') : "";
-	memmove(slash ?: symbol, rest, strlen(rest) + 1);
-}
 
 void dbf_cause_record(struct dbf_incident *incident,
 		      enum dbf_stop_reason reason, unsigned long ip,
@@ -43,9 +28,10 @@ void dbf_cause_record(struct dbf_incident *incident,
 	new.time = dbf_wall_time(new.monotonic);
 	strscpy(new.task, current->comm, sizeof(new.task));
 	strscpy(new.words, words, sizeof(new.words));
-	/* The symbols of modules are found under RCU. */
-	if (ip && rcu_is_watching())
-		name_place(&new);
+	/* The return address of panic() may lie behind the end of its caller. */
+	if (ip)
+		dbf_name_address(new.symbol, sizeof(new.symbol), ip,
+				 reason == DBF_STOP_PANIC);
 
 	/* A dump may come between any two stores, and goes by the reason. */
 	new.reason = DBF_STOP_NONE;

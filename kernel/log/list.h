@@ -18,25 +18,15 @@ static inline struct dbf_live_log *dbf_list_follow(debug_info_t *const *link)
 	return id ? dbf_log_of(id) : NULL;
 }
 
-/* The same, past dbf's own logs. */
-static inline struct dbf_live_log *
-dbf_list_follow_to_driver(debug_info_t *const *link)
-{
-	struct dbf_live_log *log = dbf_list_follow(link);
-
-	while (log && dbf_log_has_flag(log, DBF_LOG_KERNEL))
-		log = dbf_list_follow(&log->info.next);
-	return log;
-}
-
 /* For code that runs like a writer. */
 #define dbf_list_for_each_log(log)                          \
 	for (log = dbf_list_follow(&debug_area_first); log; \
 	     log = dbf_list_follow(&log->info.next))
 
-#define dbf_list_for_each_driver_log(log)                             \
-	for (log = dbf_list_follow_to_driver(&debug_area_first); log; \
-	     log = dbf_list_follow_to_driver(&log->info.next))
+#define dbf_list_for_each_driver_log(log)                    \
+	dbf_list_for_each_log(log)                           \
+		if (dbf_log_has_flag(log, DBF_LOG_KERNEL)) { \
+		} else
 
 void dbf_list_clean_name(char *name, const char *wanted);
 void dbf_list_take_name(struct dbf_live_log *log, const char *name);

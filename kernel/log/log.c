@@ -82,8 +82,7 @@ int dbf_log_init(struct dbf_live_log *log, unsigned int pages,
 	log->storage = dbf_storage_create(id, 0, &shape);
 	if (!log->storage)
 		return -ENOMEM;
-	log->page = dbf_page_alloc(
-		&(struct dbf_page_header){ .kind = DBF_PAGE_LOG, .owner = id });
+	log->page = dbf_page_alloc(DBF_PAGE_LOG, id);
 	if (!log->page) {
 		dbf_storage_put(log->storage);
 		return -ENOMEM;

@@ -9,10 +9,18 @@
 #include <linux/workqueue.h>
 
 #include "base/vmlinux.h"
-#include "log/ratelimit.h"
 #include "log/storage.h"
 
 struct dbf_call;
+
+#define DBF_NR_RATELIMITS 16
+
+/* Of one call site of dbf_sprintf_ratelimited(), in one log. */
+struct dbf_ratelimit {
+	const void *site;
+	unsigned long start;
+	atomic_t calls;
+};
 
 /* A registered view. Its place is free while view is NULL. */
 struct dbf_view_file {
@@ -38,6 +46,7 @@ struct dbf_live_log {
 	struct dbf_log_page *page;
 	struct kref refs;
 	umode_t mode;
+	int nr_sites; /* without a mark, which the dictionary expects for it */
 	bool level_is_preset;
 	bool takes_payload; /* the rule +payload applies to it now */
 

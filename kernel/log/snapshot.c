@@ -23,75 +23,59 @@
 #define WRITER_TIMEOUT (HZ / 2)
 
 struct dbf_copy {
-	unsigned long nr_pages;
-	struct dbf_ring_page *pages;
-	struct dbf_ring_counters *positions;
-	struct dbf_ring *rings;
+	struct dbf_ring ring;
+	struct dbf_ring_counters counters;
+	struct dbf_ring_page pages[];
 };
 
-static unsigned long pages_for(const struct dbf_ring *ring,
-			       struct dbf_range range)
+static const struct dbf_ring *live_ring(const struct dbf_snapshot *snapshot,
+					const struct dbf_part *part)
 {
-	return DIV_ROUND_UP((u32)(range.end - range.start),
-			    ring->slots_per_page);
+	return &snapshot->storage->rings[part - snapshot->parts];
 }
 
-static void free_copy(struct dbf_copy *copy, struct dbf_storage *storage)
+static unsigned long pages_for(const struct dbf_snapshot *snapshot,
+			       const struct dbf_part *part)
+{
+	return DIV_ROUND_UP((u32)(part->end - part->first),
+			    live_ring(snapshot, part)->slots_per_page);
+}
+
+static void free_copy(struct dbf_copy *copy)
 {
 	unsigned long i;
 
-	for (i = 0; copy->pages && i < copy->nr_pages && copy->pages[i].slots;
+	for (i = 0; copy && i < copy->ring.nr_pages && copy->pages[i].slots;
 	     i++) {
 		free_page(
 			(unsigned long)dbf_ring_page_address(&copy->pages[i]));
 		cond_resched();
 	}
-	atomic_long_sub(copy->nr_pages, &storage->copied);
-	kvfree(copy->pages);
-	kvfree(copy->positions);
-	kvfree(copy->rings);
-	kfree(copy);
+	kvfree(copy);
 }
 
-static struct dbf_copy *alloc_copy(struct dbf_storage *storage,
-				   unsigned int nr_rings,
-				   unsigned long nr_pages)
+static struct dbf_copy *alloc_copy(const struct dbf_ring *ring,
+				   unsigned long nr_pages, bool is_small)
 {
-	struct dbf_copy *copy = kzalloc(sizeof(*copy), DBF_GFP_READER);
-	bool is_small = dbf_alloc_is_small(nr_pages);
+	struct dbf_copy *copy =
+		dbf_alloc(struct_size(copy, pages, nr_pages), DBF_GFP_READER);
+	struct page *page;
 	unsigned long i;
 
 	if (!copy)
 		return NULL;
-	copy->nr_pages = nr_pages;
-	if (atomic_long_add_return(nr_pages, &storage->copied) >
-		    max_t(long, 2 * storage->nr_pages, ALWAYS_COPIED) &&
-	    !is_small)
-		goto err;
-	if (!dbf_alloc_can_spare(nr_pages))
-		goto err;
-	copy->pages =
-		dbf_alloc(nr_pages * sizeof(*copy->pages), DBF_GFP_READER);
-	copy->positions =
-		dbf_alloc(nr_rings * sizeof(*copy->positions), DBF_GFP_READER);
-	copy->rings =
-		dbf_alloc(nr_rings * sizeof(*copy->rings), DBF_GFP_READER);
-	if (!copy->pages || !copy->positions || !copy->rings)
-		goto err;
-	for (i = 0; i < nr_pages; i++) {
-		struct page *page =
-			dbf_alloc_page(DBF_GFP_READER | __GFP_ZERO, is_small);
-
+	dbf_ring_init(&copy->ring, &copy->counters, copy->pages, nr_pages,
+		      PAGE_SIZE, ring->buf_size, ring->has_pid, 0);
+	for (i = 0; i < nr_pages && !fatal_signal_pending(current); i++) {
+		page = dbf_alloc_page(DBF_GFP_READER | __GFP_ZERO, is_small);
 		if (!page)
-			goto err;
+			break;
 		dbf_ring_set_page(&copy->pages[i], page_address(page));
-		if (fatal_signal_pending(current))
-			goto err;
 		cond_resched();
 	}
-	return copy;
-err:
-	free_copy(copy, storage);
+	if (i == nr_pages)
+		return copy;
+	free_copy(copy);
 	return NULL;
 }
 
@@ -103,7 +87,7 @@ err:
 static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
 		     const struct dbf_ring *ring)
 {
-	u64 end = dbf_ring_end(ring), room = part->copy->nr_slots;
+	u64 end = dbf_ring_end(ring), room = part->copy->ring.nr_slots;
 	u64 start = max(part->cursor.range.start,
 			end - min_t(u64, end, ring->nr_slots));
 
@@ -116,66 +100,63 @@ static void catch_up(const struct dbf_snapshot *snapshot, struct dbf_part *part,
 }
 
 static void copy_part(const struct dbf_snapshot *snapshot,
-		      struct dbf_part *part, const struct dbf_ring *ring)
+		      struct dbf_part *part)
 {
+	const struct dbf_ring *ring = live_ring(snapshot, part);
 	/* For a ring that is overwritten before a single slot has been copied. */
 	unsigned int tries = 3;
 
 	do {
 		catch_up(snapshot, part, ring);
-		dbf_ring_copy(part->copy, ring, &part->cursor.range);
+		dbf_ring_copy(&part->copy->ring, ring, &part->cursor.range);
 	} while (part->cursor.range.start == part->cursor.range.end && --tries);
 	part->first = part->cursor.range.start;
 }
 
 static void copy_parts(struct dbf_snapshot *snapshot)
 {
-	const struct dbf_ring *rings = snapshot->storage->rings;
-	unsigned int i, used = 0, nr_parts = dbf_count_rings(&snapshot->shape);
-	unsigned long pages = 0;
-	struct dbf_copy *copy;
+	struct dbf_part *part,
+		*end = snapshot->parts + dbf_count_rings(&snapshot->shape);
+	struct dbf_storage *storage = snapshot->storage;
+	long pages = 0,
+	     most = max_t(long, 2 * storage->nr_pages, ALWAYS_COPIED);
+	bool is_small;
 
-	for (i = 0; i < nr_parts; i++) {
-		pages += pages_for(&rings[i], snapshot->parts[i].cursor.range);
-		used += snapshot->parts[i].cursor.range.start !=
-			snapshot->parts[i].cursor.range.end;
+	for (part = snapshot->parts; part != end; part++)
+		pages += pages_for(snapshot, part);
+	is_small = dbf_alloc_is_small(pages);
+	if ((atomic_long_add_return(pages, &storage->copied) > most &&
+	     !is_small) ||
+	    !dbf_alloc_can_spare(pages)) {
+		atomic_long_sub(pages, &storage->copied);
+		return;
 	}
-	copy = pages ? alloc_copy(snapshot->storage, used, pages) : NULL;
-	snapshot->copy = copy;
-
-	for (i = 0, used = 0, pages = 0; copy && i < nr_parts; i++) {
-		struct dbf_part *part = &snapshot->parts[i];
-		unsigned long size = pages_for(&rings[i], part->cursor.range);
-
-		if (!size)
-			continue;
-		part->copy = &copy->rings[used];
-		dbf_ring_init(part->copy, &copy->positions[used++],
-			      copy->pages + pages, size, PAGE_SIZE,
-			      rings[i].buf_size, rings[i].has_pid, 0);
-		pages += size;
-		copy_part(snapshot, part, &rings[i]);
+	snapshot->copied = pages;
+	for (part = snapshot->parts; part != end; part++) {
+		pages = pages_for(snapshot, part);
+		if (pages)
+			part->copy = alloc_copy(live_ring(snapshot, part),
+						pages, is_small);
+		if (part->copy)
+			copy_part(snapshot, part);
 	}
 }
 
-static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
-			unsigned int nr_rings)
+static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors)
 {
 	const struct dbf_shape *shape = &snapshot->shape;
 	unsigned int i;
 
 	for (i = 0; i < dbf_count_rings(shape); i++) {
 		const struct dbf_ring *ring = &snapshot->storage->rings[i];
-		unsigned int area = i / shape->nr_rings,
-			     number = i % shape->nr_rings;
 		struct dbf_part *part = &snapshot->parts[i];
 
+		part->area = i / shape->nr_rings;
+		part->ring = i % shape->nr_rings;
 		part->floor = ring->counters->floor;
-		if (!cursors)
-			part->covered = part->floor;
-		else if (number < nr_rings)
-			part->covered =
-				cursors[number * shape->nr_areas + area];
+		part->covered = cursors ? cursors[part->ring * shape->nr_areas +
+						  part->area] :
+					  part->floor;
 		part->cursor.backwards = snapshot->kind ==
 					 DBF_SNAPSHOT_NEWEST_FIRST;
 		part->cursor.range = dbf_ring_window(ring);
@@ -188,8 +169,7 @@ static void note_ranges(struct dbf_snapshot *snapshot, const u64 *cursors,
 
 struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 				       enum dbf_snapshot_kind kind,
-				       const u64 *cursors,
-				       unsigned int nr_rings)
+				       const u64 *cursors)
 {
 	struct dbf_snapshot *snapshot;
 	struct dbf_storage *storage;
@@ -212,7 +192,7 @@ struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 	snapshot->kind = kind;
 	snapshot->storage = storage;
 	mutex_lock(&log->lock);
-	note_ranges(snapshot, cursors, nr_rings);
+	note_ranges(snapshot, cursors);
 	mutex_unlock(&log->lock);
 	copy_parts(snapshot);
 	snapshot->deadline = jiffies + WRITER_TIMEOUT;
@@ -221,19 +201,16 @@ struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 
 void dbf_snapshot_free(struct dbf_snapshot *snapshot)
 {
+	unsigned int i;
+
 	if (!snapshot)
 		return;
-	if (snapshot->copy)
-		free_copy(snapshot->copy, snapshot->storage);
+	for (i = 0; i < dbf_count_rings(&snapshot->shape); i++)
+		free_copy(snapshot->parts[i].copy);
+	atomic_long_sub(snapshot->copied, &snapshot->storage->copied);
 	dbf_storage_put(snapshot->storage);
 	kvfree(snapshot->entry);
 	kvfree(snapshot);
-}
-
-static const struct dbf_ring *live_ring(const struct dbf_snapshot *snapshot,
-					const struct dbf_part *part)
-{
-	return &snapshot->storage->rings[part - snapshot->parts];
 }
 
 /*
@@ -272,7 +249,7 @@ static void step(struct dbf_snapshot *snapshot, struct dbf_part *part)
 	struct dbf_range *range = &cursor->range;
 	u64 oldest;
 
-	cursor->ring = part->copy ?: live;
+	cursor->ring = part->copy ? &part->copy->ring : live;
 	if (!dbf_cursor_step(cursor) &&
 	    snapshot->kind == DBF_SNAPSHOT_FOLLOWER) {
 		cursor->ring = live;
@@ -318,30 +295,23 @@ static bool peek(struct dbf_snapshot *snapshot, struct dbf_part *part,
 	return part->cursor.slots;
 }
 
-/* Merges by time, but never against the order within a ring. */
-static struct dbf_part *choose_part(struct dbf_snapshot *snapshot)
+/* Merges @count parts by time, but never against the order within a ring. */
+static struct dbf_part *choose_part(struct dbf_snapshot *snapshot,
+				    struct dbf_part *parts, unsigned int count)
 {
-	bool backwards = snapshot->kind == DBF_SNAPSHOT_NEWEST_FIRST;
-	unsigned int nr_rings = snapshot->shape.nr_rings;
-	unsigned int count = backwards ? dbf_count_rings(&snapshot->shape) :
-					 nr_rings;
-	struct dbf_part *best = NULL, *part, *end;
+	struct dbf_part *best = NULL, *part;
 
-	while (snapshot->area < snapshot->shape.nr_areas) {
-		part = snapshot->parts + snapshot->area * nr_rings;
-		for (end = part + count; part != end; part++)
-			if (peek(snapshot, part, count > 1) &&
-			    (!best || (part->time < best->time) != backwards))
-				best = part;
-		if (best || backwards)
-			break;
-		snapshot->area++;
-	}
+	for (part = parts; part != parts + count; part++)
+		if (peek(snapshot, part, count > 1) &&
+		    (!best ||
+		     (part->time < best->time) != part->cursor.backwards))
+			best = part;
 	return best;
 }
 
-static int make_room(struct dbf_snapshot *snapshot, size_t size)
+static int make_room(struct dbf_snapshot *snapshot, size_t slots)
 {
+	size_t size = slots * snapshot->shape.buf_size;
 	struct dbf_ring_entry *entry;
 
 	if (size <= snapshot->room)
@@ -356,65 +326,53 @@ static int make_room(struct dbf_snapshot *snapshot, size_t size)
 	return 0;
 }
 
-const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot)
+/* Whether a part has slots before @end that nothing has covered, if that is asked. */
+static bool take_gap(struct dbf_part *part, u64 end, struct dbf_ring_gap *gap)
 {
-	struct dbf_part *part;
-	unsigned int index;
-
-	do {
-		part = choose_part(snapshot);
-		if (!part)
-			return NULL;
-		if (make_room(snapshot, (size_t)part->cursor.slots *
-						snapshot->shape.buf_size))
-			return ERR_PTR(-ENOMEM);
-	} while (!read_entry(snapshot, part, snapshot->entry, snapshot->room));
-
-	part->cursor.slots = 0;
-	index = part - snapshot->parts;
-	snapshot->entry->area = index / snapshot->shape.nr_rings;
-	snapshot->entry->ring = index % snapshot->shape.nr_rings;
-	return snapshot->entry;
-}
-
-/* Returns whether a part has slots before @end that nothing has covered. */
-static bool take_gap(struct dbf_snapshot *snapshot, unsigned int index, u64 end,
-		     struct dbf_ring_gap *gap)
-{
-	struct dbf_part *part = &snapshot->parts[index];
-
+	if (!gap || end == part->covered)
+		return false;
 	*gap = (struct dbf_ring_gap){
-		.area = index / snapshot->shape.nr_rings,
-		.ring = index % snapshot->shape.nr_rings,
+		.area = part->area,
+		.ring = part->ring,
 		.sequence = part->covered,
 		.slots = end - part->covered,
 		.is_overwritten = part->covered >= part->floor &&
 				  part->covered < part->first,
 	};
 	part->covered = end;
-	return gap->slots;
+	return true;
 }
 
-const struct dbf_ring_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
-						 struct dbf_ring_gap *gap)
+const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot,
+					       struct dbf_ring_gap *gap)
 {
-	const struct dbf_ring_entry *entry =
-		snapshot->held ?: dbf_snapshot_next(snapshot);
-	unsigned int first_open, *done = &snapshot->parts_done;
+	unsigned int total = dbf_count_rings(&snapshot->shape), i;
+	unsigned int count = snapshot->kind == DBF_SNAPSHOT_NEWEST_FIRST ?
+				     total :
+				     snapshot->shape.nr_rings;
+	struct dbf_part *parts, *part;
 
-	gap->slots = 0;
-	if (IS_ERR(entry))
-		return entry;
-	snapshot->held = entry;
-	first_open = (entry ? entry->area : snapshot->shape.nr_areas) *
-		     snapshot->shape.nr_rings;
-	for (; *done < first_open; ++*done)
-		if (take_gap(snapshot, *done, snapshot->parts[*done].end, gap))
-			return NULL;
-	if (!entry ||
-	    take_gap(snapshot, first_open + entry->ring, entry->sequence, gap))
-		return NULL;
-	snapshot->parts[first_open + entry->ring].covered += entry->slots;
-	snapshot->held = NULL;
-	return entry;
+	if (gap)
+		gap->slots = 0;
+	for (; snapshot->parts_done < total; snapshot->parts_done += count) {
+		parts = snapshot->parts + snapshot->parts_done;
+		while ((part = choose_part(snapshot, parts, count))) {
+			if (take_gap(part, part->cursor.sequence, gap))
+				return NULL;
+			if (make_room(snapshot, part->cursor.slots))
+				return ERR_PTR(-ENOMEM);
+			if (!read_entry(snapshot, part, snapshot->entry,
+					snapshot->room))
+				continue;
+			part->covered += part->cursor.slots;
+			part->cursor.slots = 0;
+			snapshot->entry->area = part->area;
+			snapshot->entry->ring = part->ring;
+			return snapshot->entry;
+		}
+		for (i = 0; i < count; i++)
+			if (take_gap(&parts[i], parts[i].end, gap))
+				return NULL;
+	}
+	return NULL;
 }

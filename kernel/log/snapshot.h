@@ -11,7 +11,8 @@ struct dbf_part {
 	u64 floor, first, end; /* when it was taken */
 
 	/* private: */
-	struct dbf_ring *copy;
+	u16 area, ring;
+	struct dbf_copy *copy;
 	struct dbf_ring_cursor cursor; /* at the next entry, if it has slots */
 	u64 time; /* of that entry, but only in a merge */
 	u64 covered; /* the first slot in no entry or gap that was handed out */
@@ -40,13 +41,10 @@ struct dbf_snapshot {
 	/* private: */
 	enum dbf_snapshot_kind kind;
 	struct dbf_storage *storage;
-	struct dbf_copy *copy;
+	long copied; /* its share of the storage's */
 	unsigned long deadline;
-	unsigned int area;
 	struct dbf_ring_entry *entry;
 	size_t room;
-	const struct dbf_ring_entry
-		*held; /* back, while the gaps before it go first */
 	unsigned int parts_done;
 
 	/* public: */
@@ -54,26 +52,20 @@ struct dbf_snapshot {
 };
 
 /*
- * A follower's first unread slots are in cursors[ring * nr_areas + area], for
- * its first @nr_rings rings. Returns NULL if memory is short.
+ * A follower's first unread slots are in cursors[ring * nr_areas + area]. Without
+ * @cursors, they are the floors. Returns NULL if memory is short.
  */
 struct dbf_snapshot *dbf_snapshot_take(struct dbf_live_log *log,
 				       enum dbf_snapshot_kind kind,
-				       const u64 *cursors,
-				       unsigned int nr_rings);
+				       const u64 *cursors);
 void dbf_snapshot_free(struct dbf_snapshot *snapshot);
 
 /*
- * Returns an entry that is valid until the next call, or NULL at the end, or an
- * error pointer, after which the call may be repeated.
+ * Returns an entry that is valid until the next call, or an error pointer, after
+ * which the call may be repeated. Or it returns NULL: at the end, or for a gap
+ * that it has put in @gap. At the end that has no slots. @gap may be NULL.
  */
-const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot);
-
-/*
- * The same for a follower, with the gaps: one is in @gap if this returns NULL, and
- * at the end that has no slots.
- */
-const struct dbf_ring_entry *dbf_snapshot_follow(struct dbf_snapshot *snapshot,
-						 struct dbf_ring_gap *gap);
+const struct dbf_ring_entry *dbf_snapshot_next(struct dbf_snapshot *snapshot,
+					       struct dbf_ring_gap *gap);
 
 #endif /* _DBF_SNAPSHOT_H */

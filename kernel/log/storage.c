@@ -175,7 +175,7 @@ static struct dbf_storage *create_in(enum dbf_place place, u32 owner,
 						      sizeof(struct dbf_ring)),
 				   DBF_GFP);
 	if (!storage->pages || !storage->rings ||
-	    dbf_table_init_in(&storage->table, &table, place) ||
+	    dbf_table_init(&storage->table, &table, place) ||
 	    add_rings(storage) || add_entry_pages(storage)) {
 		dbf_storage_put(storage);
 		return NULL;

@@ -72,9 +72,8 @@ int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 	};
 	arena->pages =
 		dbf_alloc((max_size >> PAGE_SHIFT) * sizeof(void *), DBF_GFP);
-	if (!arena->pages)
-		return -ENOMEM;
-	if (dbf_table_init(&arena->table, &table))
+	if (!arena->pages ||
+	    dbf_table_init(&arena->table, &table, DBF_ANYWHERE))
 		return -ENOMEM;
 	return dbf_arena_make_room(arena);
 }

@@ -34,6 +34,12 @@ int dbf_arena_init(struct dbf_arena *arena, enum dbf_page_kind kind, u32 owner,
 int dbf_arena_make_room(struct dbf_arena *arena);
 void dbf_arena_destroy(struct dbf_arena *arena);
 
+/* Asks for @size bytes more than are used now, besides the headroom. */
+static inline void dbf_arena_promise(struct dbf_arena *arena, u32 size)
+{
+	WRITE_ONCE(arena->promised, READ_ONCE(arena->used) + size);
+}
+
 static inline u32 dbf_arena_room(const struct dbf_arena *arena)
 {
 	u32 used = READ_ONCE(arena->used);

@@ -24,9 +24,8 @@
 /* What the 16 bits of a caller id reach. */
 #define MAX_CALLERS SZ_64K
 #define CALLER_HEADROOM (2048 * sizeof(struct dbf_caller))
-/* Generous means of what one call site adds to the texts. */
-#define NAME_BYTES_PER_SITE 96
-#define CONSTANT_BYTES_PER_SITE 160
+/* A generous mean of what one call site adds to the texts. */
+#define TEXT_BYTES_PER_SITE 256
 #define NR_CHAINS 2048
 
 struct dbf_arena dbf_texts;
@@ -45,17 +44,10 @@ struct chained_text {
 	char bytes[];
 };
 
-/* A module that logs, or the kernel, and the room that it has been promised. */
-struct client {
-	struct list_head list;
-	u32 sites;
-	u32 text_bytes;
-	char name[MODULE_NAME_LEN];
-};
-
-/* Protects clients, growth and the dropping of addresses. Not for writers. */
+/* Protects nr_sites, growth and the dropping of addresses. Not for writers. */
 static DEFINE_MUTEX(upkeep_lock);
-static LIST_HEAD(clients);
+/* The call sites of all code that is loaded. */
+static int nr_sites;
 
 static int make_room(void)
 {
@@ -67,8 +59,7 @@ static int make_room(void)
 		err = dbf_arena_make_room(&callers);
 	if (!err)
 		err = dbf_index_make_room(&dbf_addresses,
-					  callers.promised /
-						  sizeof(struct dbf_caller));
+					  min(nr_sites, MAX_CALLERS));
 	mutex_unlock(&upkeep_lock);
 	return err;
 }
@@ -146,24 +137,25 @@ u32 dbf_dictionary_add_spare(const void *bytes, u32 length)
 	return id;
 }
 
-/* Returns false if the address has no name. */
-static bool name_address(char *name, unsigned long address)
+/*
+ * Writes "function+0x1a [module]", or nothing and returns false. With @is_return,
+ * the address may lie just behind its function.
+ */
+bool dbf_name_address(char *name, size_t size, unsigned long address,
+		      bool is_return)
 {
 	char *slash, *rest;
 
-	BUILD_BUG_ON(KSYM_SYMBOL_LEN > DBF_SCRATCH_SIZE);
-
+	*name = '\0';
 	/* The symbols of modules are found under RCU. */
-	if (!rcu_is_watching())
-		return false;
-	sprint_symbol(name, address);
-	/* Without the function's size behind a slash, it is no name. */
+	if (rcu_is_watching())
+		snprintf(name, size, is_return ? "%pB" : "%pS",
+			 (void *)address);
+	/* Without the function's size behind a slash, it is a bare address. */
 	slash = strchr(name, '/');
-	if (!slash)
-		return false;
-	rest = strchrnul(slash, ' ');
-	memmove(slash, rest, strlen(rest) + 1);
-	return true;
+	rest = slash ? strchrnul(slash, ' ') : "";
+	memmove(slash ?: name, rest, strlen(rest) + 1);
+	return slash;
 }
 
 /* Returns the id of "function+0x1a [module]" or "function:line [module]", or 0. */
@@ -178,7 +170,8 @@ static u32 intern_name(const struct dbf_call *call)
 	if (site)
 		scnprintf(name, KSYM_SYMBOL_LEN, "%s:%u [%s]", site->function,
 			  site->lineno, site->modname);
-	if (site || name_address(name, call->address))
+	if (site ||
+	    dbf_name_address(name, KSYM_SYMBOL_LEN, call->address, false))
 		id = intern_text(name, strlen(name));
 	dbf_scratch_put();
 	return id;
@@ -335,69 +328,25 @@ __no_sanitize_address noinline u32 dbf_count_marks(unsigned long rodata,
 	return min_t(size_t, sites, MAX_CALLERS);
 }
 
-static struct client *find_client(const char *name)
+/*
+ * Makes room for @sites more, so that all can log at once, before any work item
+ * runs. A negative number takes them back.
+ */
+void dbf_dictionary_expect(int sites)
 {
-	struct client *client;
+	u32 total;
 
-	list_for_each_entry(client, &clients, list)
-		if (!strcmp(client->name, name))
-			return client;
-	client = kzalloc(sizeof(*client), DBF_GFP);
-	if (client) {
-		strscpy(client->name, name, sizeof(client->name));
-		list_add(&client->list, &clients);
-	}
-	return client;
-}
-
-static void promise_more(struct dbf_arena *arena, u32 *before, u32 now,
-			 u32 unit)
-{
-	if (now <= *before)
-		return;
-	WRITE_ONCE(arena->promised,
-		   min(arena->promised + (now - *before) * unit,
-		       arena->max_size));
-	*before = now;
-}
-
-/* So that all of a driver's sites can log at once, before any work item runs. */
-static void promise_room(const char *name, u32 sites, size_t rodata_size)
-{
-	struct client *client = sites ? find_client(name) : NULL;
-	size_t constants = sites * CONSTANT_BYTES_PER_SITE;
-
-	if (!client)
-		return;
-	/* A byte more for each covers the pages' headers. */
-	promise_more(&callers, &client->sites, sites,
-		     sizeof(struct dbf_caller) + 1);
-	promise_more(&dbf_texts, &client->text_bytes,
-		     sites * NAME_BYTES_PER_SITE + min(constants, rodata_size),
-		     1);
-}
-
-static void promise_by_marks(const char *name, unsigned long rodata,
-			     size_t size)
-{
-	promise_room(name, dbf_count_marks(rodata, size, DBF_SITE_MARK), size);
-}
-
-void dbf_dictionary_expect(const char *name, u32 sites)
-{
 	mutex_lock(&upkeep_lock);
-	promise_room(name, min_t(u32, sites, MAX_CALLERS), SIZE_MAX);
+	nr_sites = max(nr_sites + sites, 0);
+	total = min(nr_sites, MAX_CALLERS);
+	if (sites > 0) {
+		/* A byte more for each covers the pages' headers. */
+		dbf_arena_promise(&callers,
+				  total * (sizeof(struct dbf_caller) + 1));
+		dbf_arena_promise(&dbf_texts, total * TEXT_BYTES_PER_SITE);
+	}
 	mutex_unlock(&upkeep_lock);
 	make_room();
-}
-
-static void forget_clients(void)
-{
-	struct client *client, *next;
-
-	list_for_each_entry_safe(client, next, &clients, list)
-		kfree(client);
-	INIT_LIST_HEAD(&clients);
 }
 
 static bool is_within(unsigned long address, void *mod)
@@ -421,16 +370,17 @@ static int module_changed(struct notifier_block *block, unsigned long state,
 			  void *arg)
 {
 	struct module *mod = arg;
+	int sites = 0;
 
 	mutex_lock(&upkeep_lock);
 	dbf_index_drop(&dbf_addresses,
 		       state == MODULE_STATE_LIVE ? is_within_init : is_within,
 		       mod);
-	if (state == MODULE_STATE_COMING)
-		promise_by_marks(mod->name, dbf_rodata_start(mod),
-				 dbf_rodata_size(mod));
 	mutex_unlock(&upkeep_lock);
-	make_room();
+	if (state != MODULE_STATE_LIVE)
+		sites = dbf_count_marks(dbf_rodata_start(mod),
+					dbf_rodata_size(mod), DBF_SITE_MARK);
+	dbf_dictionary_expect(state == MODULE_STATE_GOING ? -sites : sites);
 	if (!llist_empty(&dbf_addresses.retired))
 		dbf_chore_request(&growth);
 	return NOTIFY_OK;
@@ -446,7 +396,7 @@ static void destroy(void)
 	dbf_page_link(&dbf_anchor->callers, NULL);
 	memset(text_chains, 0, sizeof(text_chains));
 	memset(caller_chains, 0, sizeof(caller_chains));
-	forget_clients();
+	nr_sites = 0;
 	dbf_index_destroy(&dbf_addresses);
 	dbf_arena_destroy(&callers);
 	dbf_arena_destroy(&dbf_texts);
@@ -463,9 +413,6 @@ int __init dbf_dictionary_init(void)
 		err = dbf_arena_init(&callers, DBF_PAGE_CALLERS,
 				     DBF_OWNER_CALLERS, CALLER_HEADROOM,
 				     MAX_CALLERS * sizeof(struct dbf_caller));
-	if (!err && DBF_BUILT_IN)
-		promise_by_marks("", dbf_kernel_rodata_start(),
-				 dbf_kernel_rodata_size());
 	if (!err)
 		err = make_room();
 	if (!err)
@@ -474,6 +421,10 @@ int __init dbf_dictionary_init(void)
 		destroy();
 		return err;
 	}
+	if (DBF_BUILT_IN)
+		dbf_dictionary_expect(dbf_count_marks(dbf_kernel_rodata_start(),
+						      dbf_kernel_rodata_size(),
+						      DBF_SITE_MARK));
 	dbf_page_link(&dbf_anchor->texts, dbf_texts.table.first);
 	dbf_page_link(&dbf_anchor->callers, callers.table.first);
 	return 0;

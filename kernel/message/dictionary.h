@@ -38,12 +38,14 @@ struct dbf_index_value dbf_dictionary_add_constant(const char *text,
 						   const struct module *owner);
 u32 dbf_dictionary_add_spare(const void *bytes, u32 length);
 
-/* In process context. Returns the id of a text with these bytes, or 0. */
+/* In process context. The first returns the id of a text with these bytes, or 0. */
 u32 dbf_dictionary_add_bytes(const void *bytes, u32 length);
-
-/* In process context. Makes room for the sites of code that has no marks. */
-void dbf_dictionary_expect(const char *name, u32 sites);
+void dbf_dictionary_expect(int sites);
 u32 dbf_count_marks(unsigned long rodata, size_t size, u32 mark);
+
+/* Any context. */
+bool dbf_name_address(char *name, size_t size, unsigned long address,
+		      bool is_return);
 
 /* For readers, in any context. The ids are those that entries hold. */
 const struct dbf_caller *dbf_dictionary_caller(u32 id);

@@ -34,7 +34,7 @@ int dbf_printer_init(struct dbf_printer *printer, struct dbf_live_log *log,
 	if (!printer->out || !printer->line)
 		return -ENOMEM;
 	printer->text = DEBUG_DATA(printer->line) + text_offset;
-	printer->snapshot = dbf_snapshot_take(log, order, NULL, 0);
+	printer->snapshot = dbf_snapshot_take(log, order, NULL);
 	return printer->snapshot ? 0 : -ENOMEM;
 }
 
@@ -106,7 +106,7 @@ int dbf_printer_start(struct dbf_printer *printer)
 	size_t length = 0;
 
 	do {
-		entry = dbf_snapshot_next(printer->snapshot);
+		entry = dbf_snapshot_next(printer->snapshot, NULL);
 		if (IS_ERR_OR_NULL(entry))
 			return PTR_ERR_OR_ZERO(entry);
 	} while (is_hidden(printer, entry));

@@ -177,7 +177,7 @@ static void save_records(struct dbf_coredump *dump,
 
 	begin_log_chunk(dump, DBF_CHUNK_RECORDS);
 	while (!file->failed) {
-		entry = dbf_snapshot_follow(snapshot, &gap);
+		entry = dbf_snapshot_next(snapshot, &gap);
 		if (IS_ERR(entry))
 			file->failed = true;
 		else if (entry)
@@ -202,7 +202,7 @@ static void save_records(struct dbf_coredump *dump,
 static void save_log(struct dbf_coredump *dump, struct dbf_live_log *log)
 {
 	struct dbf_snapshot *snapshot =
-		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, NULL, 0);
+		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, NULL);
 
 	dump->file.failed |= !snapshot;
 	save_description(dump, log);

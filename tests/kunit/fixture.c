@@ -75,7 +75,7 @@ struct dbf_snapshot *fixture_snapshot(struct kunit *test,
 {
 	struct dbf_snapshot *snapshot = dbf_snapshot_take(
 		log, cursor ? DBF_SNAPSHOT_FOLLOWER : DBF_SNAPSHOT_IN_ORDER,
-		cursor, !!cursor);
+		cursor);
 	int err = kunit_add_action_or_reset(test, free_snapshot, snapshot);
 
 	KUNIT_ASSERT_TRUE(test, snapshot && !err);
@@ -85,7 +85,7 @@ struct dbf_snapshot *fixture_snapshot(struct kunit *test,
 const struct dbf_ring_entry *fixture_next(struct kunit *test,
 					  struct dbf_snapshot *snapshot)
 {
-	const struct dbf_ring_entry *entry = dbf_snapshot_next(snapshot);
+	const struct dbf_ring_entry *entry = dbf_snapshot_next(snapshot, NULL);
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
 	return entry;
@@ -114,7 +114,7 @@ const char *fixture_entries(struct kunit *test, struct dbf_live_log *log)
 	const struct dbf_ring_entry *entry;
 	size_t length = 0;
 
-	while (!IS_ERR_OR_NULL(entry = dbf_snapshot_next(snapshot)))
+	while (!IS_ERR_OR_NULL(entry = dbf_snapshot_next(snapshot, NULL)))
 		length += scnprintf(
 			text + length, PAGE_SIZE - length, "%u:%.*s%s ",
 			entry->area, (int)entry->size, entry->data,
@@ -126,13 +126,13 @@ void fixture_take_message(struct kunit *test, struct dbf_live_log *log,
 			  struct taken_message *message)
 {
 	struct dbf_snapshot *snapshot =
-		dbf_snapshot_take(log, DBF_SNAPSHOT_IN_ORDER, NULL, 0);
+		dbf_snapshot_take(log, DBF_SNAPSHOT_IN_ORDER, NULL);
 	const struct dbf_ring_entry *entry;
 	unsigned long format = 0;
 	bool is_one_message;
 
 	KUNIT_ASSERT_NOT_NULL(test, snapshot);
-	entry = dbf_snapshot_next(snapshot);
+	entry = dbf_snapshot_next(snapshot, NULL);
 	is_one_message = !IS_ERR_OR_NULL(entry) &&
 			 (entry->flags & DBF_SLOT_MESSAGE);
 	if (is_one_message) {
@@ -143,7 +143,7 @@ void fixture_take_message(struct kunit *test, struct dbf_live_log *log,
 		memcpy(&format, entry->data,
 		       min_t(size_t, sizeof(format), entry->size));
 		message->was_rendered_at_the_call = format & DBF_STRING_COPY;
-		is_one_message = !dbf_snapshot_next(snapshot);
+		is_one_message = !dbf_snapshot_next(snapshot, NULL);
 	}
 	dbf_snapshot_free(snapshot);
 	dbf_log_flush(log, DEBUG_FLUSH_ALL);

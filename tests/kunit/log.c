@@ -347,9 +347,9 @@ static void follower_waits_for_an_entry_that_is_under_way(struct kunit *test)
 	struct held_writer *held = hold_writer(test, log, false);
 	const u64 cursor = 0;
 	struct dbf_snapshot *snapshot =
-		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, &cursor, 1);
+		dbf_snapshot_take(log, DBF_SNAPSHOT_FOLLOWER, &cursor);
 	bool has_entry = snapshot &&
-			 !IS_ERR_OR_NULL(dbf_snapshot_next(snapshot));
+			 !IS_ERR_OR_NULL(dbf_snapshot_next(snapshot, NULL));
 
 	stall_was_waited_for(&held->stall);
 	dbf_snapshot_free(snapshot);
