@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Printing numbers faster than snprintf() does. */
+/* Numbers that readers print for every entry, where snprintf() is too slow. */
 #ifndef _DBF_CODEC_DIGITS_H
 #define _DBF_CODEC_DIGITS_H
 
 #include "codec/codec.h"
 
-/*
- * Numbers for what readers print for every entry, where snprintf() would take
- * most of their time. Each returns the end of what it wrote.
- */
-
+/* Each returns the end of what it wrote. */
 static inline char *dbf_put_digits(char *out, uint32_t value,
 				   unsigned int width)
 {

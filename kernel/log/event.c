@@ -415,7 +415,7 @@ static __always_inline debug_entry_t *write_event(struct dbf_live_log *log,
 	if (kind == DBF_RING_SLOW)
 		return write_reserved(ring, position, source, 0, data, length);
 	slot->source = source;
-	if (!__builtin_constant_p(length))
+	if (!__builtin_constant_p(length) || padding)
 		return write_checked(ring, slot, position, data, length);
 	memcpy(slot->data, data, length);
 	return finish_checked(ring, slot, position, ONE_SLOT, length);

@@ -53,7 +53,7 @@ static void note_persistence(struct dbf_live_log *log)
 {
 	change_flags(log, DBF_LOG_PERSISTENT,
 		     dbf_region_contains(log->page) &&
-			     dbf_storage_is_persistent(log->storage));
+			     log->storage->table.place == DBF_IN_REGION);
 }
 
 /* Makes new storage ready for the log's writers. */

@@ -50,11 +50,6 @@ void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu)
 		WRITE_ONCE(storage->areas[i].cpu_mask, per_cpu ? mask : 0);
 }
 
-bool dbf_storage_is_persistent(const struct dbf_storage *storage)
-{
-	return storage->table.place == DBF_IN_REGION;
-}
-
 static void visit_pages(struct dbf_storage *storage, void (*call)(void *page))
 {
 	unsigned long i;
@@ -94,7 +89,7 @@ static int add_rings(struct dbf_storage *storage)
 {
 	const struct dbf_shape *shape = &storage->shape;
 	const struct dbf_page_header *owner = &storage->table.first->header;
-	bool is_checked = dbf_storage_is_persistent(storage);
+	bool is_checked = storage->table.place == DBF_IN_REGION;
 	size_t stride = shape->nr_rings > 1 || is_checked ?
 				DBF_COUNTERS_STRIDE :
 				sizeof(struct dbf_ring_counters);

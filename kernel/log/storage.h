@@ -41,7 +41,6 @@ unsigned int dbf_storage_rings_for_cpus(const struct dbf_shape *shape,
 struct dbf_storage *dbf_storage_create(u32 owner, u8 generation,
 				       const struct dbf_shape *shape);
 void dbf_storage_spread_writers(struct dbf_storage *storage, bool per_cpu);
-bool dbf_storage_is_persistent(const struct dbf_storage *storage);
 void dbf_storage_retire(struct dbf_storage *storage);
 void dbf_storage_put(struct dbf_storage *storage);
 

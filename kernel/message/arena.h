@@ -40,13 +40,6 @@ static inline void dbf_arena_promise(struct dbf_arena *arena, u32 size)
 	WRITE_ONCE(arena->promised, READ_ONCE(arena->used) + size);
 }
 
-static inline u32 dbf_arena_room(const struct dbf_arena *arena)
-{
-	u32 used = READ_ONCE(arena->used);
-
-	return max(READ_ONCE(arena->size), used) - used;
-}
-
 static inline void *dbf_arena_at(const struct dbf_arena *arena, u32 offset)
 {
 	return arena->pages[offset >> PAGE_SHIFT] + offset_in_page(offset);

@@ -6,13 +6,11 @@
  * is reloaded adds nothing.
  */
 
-#include <linux/dbf.h>
 #include <linux/dynamic_debug.h>
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/rcupdate.h>
 
-#include "base/alloc.h"
 #include "base/anchor.h"
 #include "base/chore.h"
 #include "base/scratch.h"
@@ -131,7 +129,7 @@ u32 dbf_dictionary_add_spare(const void *bytes, u32 length)
 {
 	u32 id = 0;
 
-	if (dbf_arena_room(&dbf_texts) > TEXT_HEADROOM / 2)
+	if (dbf_arena_has_room(&dbf_texts, TEXT_HEADROOM / 2))
 		id = intern_text(bytes, length);
 	ask_for_room();
 	return id;
