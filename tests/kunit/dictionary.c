@@ -148,6 +148,24 @@ static void ids_stay_the_same_as_the_dictionary_grows(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, add_caller(NOWHERE(0)), ids[0]);
 }
 
+static void room_for_sites_adds_up_and_is_given_back(struct kunit *test)
+{
+	u32 empty = dbf_texts.size, for_one, for_two;
+	unsigned int loads;
+
+	dbf_dictionary_expect(1000);
+	for_one = dbf_texts.size;
+	dbf_dictionary_expect(1000);
+	for_two = dbf_texts.size;
+	KUNIT_EXPECT_GT(test, for_one, empty);
+	KUNIT_EXPECT_GT(test, for_two, for_one);
+	for (loads = 0; loads < 10; loads++) {
+		dbf_dictionary_expect(-1000);
+		dbf_dictionary_expect(1000);
+	}
+	KUNIT_EXPECT_EQ(test, dbf_texts.size, for_two);
+}
+
 static const struct dbf_caller *first_caller(struct kunit *test,
 					     struct dbf_live_log *log)
 {
@@ -354,6 +372,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(text_that_fits_no_page_is_refused),
 	KUNIT_CASE(only_its_owners_read_only_data_is_constant),
 	KUNIT_CASE(ids_stay_the_same_as_the_dictionary_grows),
+	KUNIT_CASE(room_for_sites_adds_up_and_is_given_back),
 	KUNIT_CASE(full_arena_loses_names_but_no_message),
 	KUNIT_CASE(full_index_counts_unknown_callers_and_recovers),
 	KUNIT_CASE_SLOW(caller_ids_run_out_rather_than_wrap),
