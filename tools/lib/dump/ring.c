@@ -357,9 +357,10 @@ static void add_entry(struct ring *ring, const struct dump_slot *last,
 
 	ring->joined = 0;
 	ring->loss = DBF_LOSS_DAMAGED;
-	if (!dbf_allocated(decoder->dictionary.source,
-			   caller && !decoder->data.failed))
+	if (!caller || decoder->data.failed) {
+		dbf_fail_memory(decoder->err);
 		return;
+	}
 	entry.caller = caller->index;
 	decoder->tally.lost_callers += caller->lost;
 	if (decoder->dictionary.version > 1) {
