@@ -174,8 +174,7 @@ void dbf_region_exit(void)
 /* In pages, for what is not essential. */
 unsigned long dbf_region_room(void)
 {
-	unsigned long free =
-		nr_pages - data_race(bitmap_weight(used, nr_pages));
+	unsigned long free = nr_pages - bitmap_weight(used, nr_pages);
 
 	return free - min(free, nr_pages / ESSENTIAL_SHARE);
 }
@@ -186,7 +185,7 @@ void *dbf_region_alloc(bool is_essential)
 	unsigned long number;
 
 	do {
-		number = data_race(find_first_zero_bit(used, nr_pages));
+		number = find_first_zero_bit(used, nr_pages);
 		if (number == nr_pages || (!is_essential && !dbf_region_room()))
 			return NULL;
 	} while (test_and_set_bit_lock(number, used));

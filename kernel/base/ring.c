@@ -388,17 +388,18 @@ static bool copy_slot(const struct dbf_ring *ring, const struct dbf_ring *old,
 		      u64 sequence)
 {
 	u64 position = sequence + ring->counters->origin;
-	struct dbf_slot *to = slot_at(ring, position);
+	struct place place = locate(ring, position);
+	struct dbf_slot *to = place.slot;
 	const size_t skip = sizeof(to->state);
 	const struct dbf_slot *from;
 	u32 state = valid_state(old, sequence, &from);
 
 	preempt_disable();
-	if (state && claim(ring, position, (struct place){ .slot = to })) {
-		/* These may race with a writer, and are checked next. */
+	if (state && claim(ring, position, place)) {
+		/* This may race with a writer, and is checked next. */
 		data_race(memcpy((void *)to + skip, (void *)from + skip,
 				 sizeof(*to) + ring->buf_size - skip));
-		if (ring->has_pid)
+		if (ring->has_pid) /* and so may this */
 			*pid_of(ring, to) = data_race(*pid_of(old, from));
 		if (is_unchanged(from, state)) {
 			seal_slot(ring, to, position, state & ~VALID_MASK,

@@ -586,14 +586,13 @@ slow:
 	notrace debug_entry_t *name(DBF_WORDS_##nr_words)                    \
 	{                                                                    \
 		unsigned long words[DBF_MAX_WORDS] = { __VA_ARGS__ };        \
-                                                                             \
 		return write_fixed_arity(dbf_log_of(id), tag, fmt, _RET_IP_, \
 					 (1 + nr_words) * sizeof(long),      \
 					 is_named, words);                   \
 	}                                                                    \
 	EXPORT_SYMBOL(name)
 
-DEFINE_ENTRY(dbf_message_0, 0, false);
+DEFINE_ENTRY(dbf_message_0, 0, false, 0);
 DEFINE_ENTRY(dbf_message_1, 1, false, a);
 DEFINE_ENTRY(dbf_message_2, 2, false, a, b);
 DEFINE_ENTRY(dbf_message_3, 3, false, a, b, c);

@@ -11,22 +11,25 @@
  */
 extern debug_info_t *debug_area_first;
 
-static inline struct dbf_live_log *dbf_list_follow(debug_info_t *const *link)
+/* The first log from @link on that has none of the flags @skipped. */
+static inline struct dbf_live_log *dbf_list_follow(debug_info_t *const *link,
+						   u32 skipped)
 {
 	debug_info_t *id = READ_ONCE(*link);
 
+	while (id && dbf_log_has_flag(dbf_log_of(id), skipped))
+		id = READ_ONCE(id->next);
 	return id ? dbf_log_of(id) : NULL;
 }
 
-/* For code that runs like a writer. */
-#define dbf_list_for_each_log(log)                          \
-	for (log = dbf_list_follow(&debug_area_first); log; \
-	     log = dbf_list_follow(&log->info.next))
+/* For code that runs like a writer. The second passes over dbf's own logs. */
+#define dbf_list_for_each_log(log)                             \
+	for (log = dbf_list_follow(&debug_area_first, 0); log; \
+	     log = dbf_list_follow(&log->info.next, 0))
 
-#define dbf_list_for_each_driver_log(log)                    \
-	dbf_list_for_each_log(log)                           \
-		if (dbf_log_has_flag(log, DBF_LOG_KERNEL)) { \
-		} else
+#define dbf_list_for_each_driver_log(log)                                   \
+	for (log = dbf_list_follow(&debug_area_first, DBF_LOG_KERNEL); log; \
+	     log = dbf_list_follow(&log->info.next, DBF_LOG_KERNEL))
 
 void dbf_list_clean_name(char *name, const char *wanted);
 void dbf_list_take_name(struct dbf_live_log *log, const char *name);
