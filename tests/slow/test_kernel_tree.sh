@@ -98,7 +98,7 @@ setup_file() {
 		insmod /mydriver.ko
 		echo story::4 >/sys/module/dbf/parameters/logs
 		echo >/sys/module/early/parameters/write
-		cp -r /sys/module/dbf/parameters .
+		cp /sys/module/dbf/parameters/linger /sys/module/dbf/parameters/dump_on_oops .
 		for file in $LOGS/*/[hlps]* $LOGS/../dbf/*/stats; do
 			log=\${file%/*}
 			mkdir -p \${log##*/}
@@ -133,8 +133,8 @@ counter() {
 }
 
 test_parameters_come_from_the_command_line() {
-	assert_eq "$(cat "$saved/parameters/linger")" 3
-	assert_eq "$(cat "$saved/parameters/dump_on_oops")" 7
+	assert_eq "$(cat "$saved/linger")" 3
+	assert_eq "$(cat "$saved/dump_on_oops")" 7
 	assert_eq "$(counter mydriver level)" 5
 	assert_eq "$(counter bytes level),$(counter bytes pages)" 6,2
 }
