@@ -247,7 +247,8 @@ void dbf_dump_scan(struct dump_memory *memory)
 		all.size = file->size = memory->end = memory->misplaced;
 		memory->offsets.count = 0;
 	}
-	scan.bytes = malloc(CHUNK + DUMP_PAGE_MAX);
+	/* Some CPUs copy several times slower to a little past a page's start. */
+	scan.bytes = aligned_alloc(DUMP_PAGE_MIN, CHUNK + DUMP_PAGE_MAX);
 	if (!scan.bytes)
 		memory->pages.failed = true;
 	else if (file->stream)
