@@ -24,6 +24,8 @@
  *	stoppable, 1 if it was damaged. Since version 2: host, taint, alive time,
  *	the same as a monotonic time, shortages (``DBF_SHORT_OF_*``), the name of
  *	the clock ("kernel", "counter", "distrusted"), 1 if it is a previous boot.
+ *	It comes again before ``E`` if a view could not be saved whole, and the later
+ *	one counts.
  * ``S``, the cause of the stop or of the end; a later one replaces an earlier
  *	0 for the stop or 1 for the end, and then as in &struct dbf_incident:
  *	reason, time, monotonic, ip, cpu, pid, context, task, symbol, words.
@@ -60,7 +62,8 @@
  *	nothing.
  *
  * The mirror and the list of incidents are logs like any other. Version 2 has
- * neither %DBF_LOG_DMESG nor %DBF_LOG_INCIDENT_LIST. Version 1 also has no ``S`` or ``F``, and no flag above %DBF_SAVED_NEWLINE.
+ * neither %DBF_LOG_DMESG nor %DBF_LOG_INCIDENT_LIST. Version 1 also has no ``S`` or
+ * ``F``, and no flag above %DBF_SAVED_NEWLINE.
  */
 
 #define DBF_SAVED_MAGIC "\211DBF\r\n\032\n"
