@@ -67,6 +67,9 @@ void dbf_trigger_hear(int level, const char *text)
 	/* An orderly shutdown ends in a line of the gravest level. */
 	if (level == LOGLEVEL_EMERG && str_has_prefix(text, "reboot: "))
 		return;
+	/* powerpc says this just before an oops or warning, which is the incident. */
+	if (level == LOGLEVEL_CRIT && strstr(text, " - exploit attempt?"))
+		return;
 	if (READ_ONCE(incident_warn) && is_warning(text))
 		kind = "warning";
 	else if (level <= READ_ONCE(incident_level))
