@@ -25,7 +25,7 @@
 #include <linux/sysctl.h>
 #include <linux/timex.h>
 
-#ifdef CONFIG_X86_32
+#if defined(CONFIG_X86_32) || defined(CONFIG_PPC)
 #include <asm/cacheflush.h>
 #endif
 
@@ -248,6 +248,9 @@ static inline void dbf_write_back(void *start, size_t size)
 #ifdef CONFIG_X86_32
 	if (boot_cpu_has(X86_FEATURE_CLFLUSH))
 		clflush_cache_range(start, size);
+#elif defined(CONFIG_PPC)
+	/* The instruction for persistent memory is one that QEMU may not know. */
+	flush_dcache_range((unsigned long)start, (unsigned long)start + size);
 #else
 	arch_wb_cache_pmem(start, size);
 	/* On x86, that only starts the writes. */

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A machine that has too little memory left for what is asked of dbf.
-# guest: --memory 384
 # kernels: stock
 . "$(dirname "$0")/helpers.sh"
 

@@ -30,7 +30,7 @@ test_mirror_is_dmesg_from_the_start_of_boot() {
 	reload_dbf kmsg_kb=256
 	say_all_kinds
 	assert_mirror_is_dmesg
-	assert_match "$(mirrored | head -n 3)" 'Linux version|Booting Linux'
+	assert_match "$(mirrored)" '^5 Linux version'
 	assert_match "$(mirrored)" '^4 in three parts$'
 }
 

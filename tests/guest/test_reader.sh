@@ -54,16 +54,21 @@ clock_is_known() {
 }
 
 test_show_merges_logs_with_callers_and_gaps() {
+	size=$((PAGE_SIZE > 4096 ? 4000 : 1000))
+	slots=$((PAGE_SIZE / size))
 	new_log one 1 2 32 sprintf hex_ascii
-	new_log two 1 1 "$((PAGE_SIZE > 4096 ? 4000 : 1000))" sprintf
+	new_log two 1 1 "$size" sprintf
 	say two 1 2
 	shout one 3
-	say two 4 5 6
-	say one 7
-	assert_shown '[ot][nw][eo]' 'two lost 1' 'two number 2' 'one number 3' \
-		'two number 4' 'two number 5' 'two number 6' 'one number 7'
+	set -- 'two lost 1' 'two number 2' 'one number 3'
+	for number in $(seq 4 $((slots + 2))); do
+		say two "$number"
+		set -- "$@" "two number $number"
+	done
+	say one 99
+	assert_shown '[ot][nw][eo]' "$@" 'one number 99'
 	assert_match "$(cat shown)" '"symbol":"log_[a-z]+\+0x[0-9a-f]+ \[dbf_test\]"'
-	assert_match "$(dbf list two)" '^two +3 +1 +1 +[0-9]+ +4 +1 .* sprintf$'
+	assert_match "$(dbf list two)" "^two +3 +1 +1 +[0-9]+ +$slots +1 .* sprintf\$"
 }
 
 test_saved_and_extracted_logs_equal_the_views() {

@@ -277,7 +277,8 @@ test_dbf_builds_for_32_bits_without_modules_and_debugfs() {
 	assert needs_dbf lib/drivers/early.o
 	run nm -u "$objects/lib/dbf/built-in.a"
 	assert_status 0
-	assert_no_match "$out" ' (debugfs_|.*module)'
+	# sysfs has /sys/module also without modules.
+	assert_no_match "$(grep -v module_kset "$OUT")" ' (debugfs_|.*module)'
 }
 
 test_sclp_driver_of_s390_compiles_unchanged_with_its_static_logs() {

@@ -43,11 +43,13 @@ static void __init log_changing_texts(debug_info_t *log)
 /* More call sites than the dictionary keeps room for, before it can grow. */
 static void __init log_from_many_sites(debug_info_t *log)
 {
-	if (!DBF_ENABLED || !log)
+#if DBF_ENABLED
+	if (!log)
 		return;
 	local_irq_disable();
 	TIMES_3072(dbf_return(dbf_message_0(log, 1, "site\n"));)
 	local_irq_enable();
+#endif
 }
 
 static int __init start(void)
