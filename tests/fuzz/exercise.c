@@ -31,8 +31,8 @@ struct dbf_source *fuzz_open(const struct dbf_source_type *type,
 	assert(source);
 	source->input = dbf_input_from_memory("fuzz", data, size, &err);
 	assert(source->input);
-	source = dbf_source_finish(source,
-				   type->open(source, source->input, &err));
+	type->open(source, source->input);
+	source = dbf_source_finish(source, &err);
 	assert(source || (err.code && err.text[0]));
 	return source;
 }

@@ -63,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	in.fd = fd;
 	dbf_dump_file_init(&file, &in, &flaws);
-	if (dbf_dump_file_reassemble(&file, &source, NULL))
+	if (dbf_dump_file_reassemble(&file, &source))
 		abort();
 
 	got = dbf_dump_file_read(&file, 0, result, sizeof(result));

@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct dbf_buf copy = { 0 };
 
-	if (!dbf_saved_source.probe(data, size))
+	if (!dbf_is_saved(data, size))
 		return 0;
 	fuzz_exercise(fuzz_open(&dbf_saved_source, data, size));
 	dbf_buf_add(&copy, data, size);

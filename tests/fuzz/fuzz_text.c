@@ -21,29 +21,26 @@
 
 #include "codec/crc.h"
 #include "exercise.h"
-#include "lib/model/source.h"
+#include "lib/text/paste.h"
 #include "lib/text/views.h"
 
 /* Each view gets a different part of the text, so that they overlap. */
-static int views_open(struct dbf_source *source, struct dbf_input *in,
-		      struct dbf_error *err)
+static void views_open(struct dbf_source *source, struct dbf_input *in)
 {
 	static const char *const names[] = { "own", DBF_HEX_ASCII,
 					     DBF_SPRINTF };
-	struct dbf_log *log = dbf_log_add(source, "log", err);
+	struct dbf_log *log = dbf_log_add(source, "log");
 	struct dbf_buf text = { 0 };
 
-	if (!log || dbf_input_slurp(in, &text, SIZE_MAX, err))
+	if (!log || dbf_input_slurp(in, &text, SIZE_MAX, NULL))
 		abort();
 	dbf_log_set_text(log);
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		struct dbf_view *view =
-			dbf_log_new_view(log, names[i], "view", err);
+		struct dbf_view *view = dbf_log_add_view(log, names[i], "view");
 
 		dbf_buf_add(&view->text, text.data, text.size / (i + 1));
 	}
 	dbf_buf_free(&text);
-	return 0;
 }
 
 /* Mends the checks of an excerpt's lines, or no change would get past them. */

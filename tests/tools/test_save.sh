@@ -56,4 +56,14 @@ test_pipe_stays_a_pipe() {
 	assert_shows 'giving up' file --tail 1
 }
 
+test_times_narrow_a_log_that_has_views() {
+	copy_tree tree
+	"$DBF" show --from tree --format json >all
+	since=$(jq -rs '.[length / 2 | floor].time' all)
+	"$DBF" save --since "$since" tree part.dbf
+	"$DBF" show --from tree --since "$since" --format json >expected
+	"$DBF" show --from part.dbf --format json | assert_same - expected
+	assert_le "$(wc -l <expected)" $(($(wc -l <all) - 1)) 'the number of entries'
+}
+
 run_tests

@@ -57,13 +57,9 @@ void xappend(char **text, const char *format, ...)
 	free(tail);
 }
 
-/* The room is not kept: at each power of two, make room up to the next. */
 void *xgrow(void *array, size_t count, size_t size)
 {
-	size_t room = 0;
-
-	if (!(count & (count - 1)))
-		array = xchecked(dbf_array_grow(array, &room, 2 * count, size));
+	array = xchecked(dbf_array_reserve(&array, count, size) ? array : NULL);
 	memset((char *)array + count * size, 0, size);
 	return array;
 }

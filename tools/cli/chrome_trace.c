@@ -45,11 +45,9 @@ void dbf_trace_event(char phase, unsigned int track, int64_t time,
 
 void dbf_trace_end(int64_t origin)
 {
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, origin);
 	fputs(event_is_open ? "}\n]" : "]", stdout);
 	if (origin)
-		printf(",\"metadata\":{\"origin\":\"%s\"}", text);
+		printf(",\"metadata\":{\"origin\":\"%s\"}",
+		       DBF_TIME_TEXT(origin));
 	puts("}");
 }

@@ -106,10 +106,3 @@ int file_list(strings_t *paths, const char *dir, const char *pattern)
 	free(items);
 	return 0;
 }
-
-const char *file_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}

@@ -4,6 +4,7 @@
 #define DBF_CLI_FILE_H
 
 #include "cli/alloc.h"
+#include "util/text.h"
 
 /* Its content, decompressed and with a NUL behind it, or NULL. @size may be NULL. */
 char *file_read(const char *path, size_t *size, struct dbf_error *err);
@@ -25,8 +26,5 @@ int file_replace(const char *path, const char *text);
 
 /* Add the paths of those in @dir that match @pattern and are not hidden, sorted. */
 int file_list(strings_t *paths, const char *dir, const char *pattern);
-
-/* What follows the last slash. */
-const char *file_name(const char *path);
 
 #endif /* DBF_CLI_FILE_H */

@@ -154,10 +154,7 @@ void cli_json_string(const char *key, const char *value)
 
 void cli_json_time(const char *key, int64_t time)
 {
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, time);
-	cli_json_string(key, time ? text : NULL);
+	cli_json_string(key, time ? DBF_TIME_TEXT(time) : NULL);
 }
 
 int64_t cli_monotonic(void)

@@ -81,9 +81,10 @@ static int open_source(struct dbf_error *err)
 			"dbf.ko is not loaded in this kernel, nor is dbf built in");
 	source = dbf_source_new(pc->dumpfile ? pc->dumpfile : "memory",
 				&dbf_dump_source, &options, err);
-	if (source)
-		source = dbf_source_finish(
-			source, dbf_dump_open(source, describe, NULL, 0, err));
+	if (!source)
+		return -1;
+	dbf_dump_open(source, describe, NULL, 0);
+	source = dbf_source_finish(source, err);
 	return source ? 0 : -1;
 }
 

@@ -131,8 +131,7 @@ static bool holds_dump(const struct dbf_source *source)
 		const struct dbf_source *part =
 			i ? dbf_log_state(source->logs[i - 1])->source : source;
 
-		if (part->type == &dbf_dump_source ||
-		    part->type == &dbf_raw_source)
+		if (part->type == &dbf_dump_source)
 			return true;
 	}
 	return false;
@@ -177,15 +176,6 @@ void cli_property(struct dbf_source *source, const char *key, const char *value)
 {
 	if (dbf_property_add(source, key, value, NULL))
 		cli_die("out of memory");
-}
-
-bool cli_has_messages(const struct dbf_source *source)
-{
-	for (size_t i = 0; i < source->nr_logs; i++)
-		if (source->logs[i]->kernel &&
-		    !dbf_log_lists_incidents(source->logs[i]))
-			return true;
-	return false;
 }
 
 int cli_damage(const struct dbf_source *source)

@@ -97,9 +97,6 @@ struct dbf_source *cli_open(void);
 void cli_property(struct dbf_source *source, const char *key,
 		  const char *value);
 
-/* Whether it holds any of the kernel's own messages. */
-bool cli_has_messages(const struct dbf_source *source);
-
 /* EXIT_DAMAGED if @source has turned out to be, else 0. */
 int cli_damage(const struct dbf_source *source);
 

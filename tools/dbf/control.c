@@ -37,7 +37,7 @@ struct dbf_source *control_open(void)
 	struct dbf_source *source = cli_open();
 	const char *option = cli_from.incident ? "--incident" : "--from";
 
-	if (!dbf_live_sysctls(source))
+	if (!source->sysctls)
 		cli_usage(
 			"%s: only a running system can be changed, so leave out %s",
 			source->info.name,
@@ -104,7 +104,7 @@ int control_switch(const struct dbf_log *log, const char *file, bool on)
 {
 	const char *text = on ? "1" : "0";
 
-	if (dbf_live_is_native(log))
+	if (!dbf_live_switches(log))
 		return cli_fail("%s: s390dbf has no switch '%s' for a log",
 				log->name, file);
 	return control_write(dbf_live_switches(log), file, text) ||

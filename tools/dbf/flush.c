@@ -16,14 +16,12 @@ static int check_emptied(const struct dbf_log *log, int area,
 			 struct dbf_names *before)
 {
 	const struct dbf_log_state *state = dbf_log_state(log);
-	const struct dbf_entry *entry;
 	struct dbf_error err;
 
 	dbf_log_unload(log);
 	if (dbf_load_log(state->source, log, &err))
 		return cli_error(&err);
-	entry = dbf_store_at(&state->store, 0);
-	for (; entry; entry = dbf_store_next(&state->store, entry))
+	dbf_for_each_entry(entry, &state->store)
 		if (dbf_entry_is_timed(entry) &&
 		    (area == ALL_AREAS || entry->area == area) &&
 		    dbf_store_take_key(before, entry))
@@ -44,12 +42,14 @@ static int flush_log(const struct dbf_log *log, int area)
 	if (log->areas > 0 && area >= log->areas)
 		return cli_fail("%s: no area %d (it has areas 0 to %d)",
 				log->name, area, log->areas - 1);
-	if (area > 9 && dbf_live_is_native(log))
+	if (area > 9 && !dbf_live_switches(log))
 		return cli_fail(
 			"%s: s390dbf reads one digit, and would not empty area %d but another (flush the whole log)",
 			log->name, area);
-	if (dbf_load_log(state->source, log, &err) ||
-	    dbf_store_remember(&state->store, &before, &err))
+	if (dbf_load_log(state->source, log, &err))
+		return cli_error(&err);
+	dbf_store_remember(&state->store, &before, state->source->error);
+	if (dbf_take_error(state->source, &err))
 		return cli_error(&err);
 	status = control_write(state->dir, "flush", request) ||
 		 check_emptied(log, area, &before);

@@ -4,7 +4,6 @@
 #include "dbf/record/modules.h"
 #include "dbf/story.h"
 #include "dbf/table.h"
-#include "lib/live/live.h"
 #include "lib/query/query.h"
 
 static const char help[] =
@@ -186,8 +185,7 @@ int cmd_list(int argc, char **argv)
 	end = story_of_end(source);
 	if (end)
 		cli_warn("%s%s", end,
-			 dbf_live_sysctls(source) ?
-				 " (`dbf start` starts it again)" :
-				 "");
+			 source->sysctls ? " (`dbf start` starts it again)" :
+					   "");
 	return cli_damage(source);
 }

@@ -94,8 +94,7 @@ static void count_loss(struct losses *losses, const struct dbf_record *gap)
 		losses->more = true;
 	else
 		losses->slots += gap->lost;
-	if (dbf_names_add(&losses->logs, 0, name, strlen(name)) < 0)
-		cli_die("out of memory");
+	xchecked(dbf_names_add(&losses->logs, 0, name, strlen(name)));
 }
 
 static void warn_of_losses(const struct losses *losses)

@@ -2,8 +2,6 @@
 /* dbf mark: one marker, written to a dbf log and to ftrace at once. */
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <mntent.h>
 #include <unistd.h>
 
 #include <uapi/dbf_stream.h>
@@ -40,24 +38,18 @@ static const char *log_name;
 
 static void locate_sinks(void)
 {
-	FILE *table = setmntent("/proc/self/mounts", "re");
-	struct dbf_buf debugfs = { 0 };
-	const struct mntent *mount;
+	struct dbf_path debugfs, tracefs;
 
 	if (!dbf_find_debugfs(&debugfs, NULL)) {
-		dbf.path = log_name ? xasprintf("%s/dbf/%s/mark", debugfs.data,
+		dbf.path = log_name ? xasprintf("%s/dbf/%s/mark", debugfs.text,
 						log_name) :
-				      xasprintf("%s/dbf/.mark", debugfs.data);
+				      xasprintf("%s/dbf/.mark", debugfs.text);
 		ftrace.path =
-			xasprintf("%s/tracing/trace_marker", debugfs.data);
+			xasprintf("%s/tracing/trace_marker", debugfs.text);
 	}
-	while (table && (mount = getmntent(table))) {
-		if (!strcmp(mount->mnt_type, "tracefs")) {
-			ftrace.path =
-				xasprintf("%s/trace_marker", mount->mnt_dir);
-			break;
-		}
-	}
+	dbf_find_mount(&tracefs, "tracefs");
+	if (*tracefs.text)
+		ftrace.path = xasprintf("%s/trace_marker", tracefs.text);
 }
 
 static void open_sink(struct sink *sink)

@@ -80,7 +80,7 @@ int cmd_save(int argc, char **argv)
 	check_target(path);
 	source = cli_open();
 	/* The kernel's messages tell of other drivers too. */
-	query->dmesg |= !by_log && cli_has_messages(source);
+	query->dmesg |= !by_log && dbf_has_messages(source);
 	if (source->info.running)
 		sysfs_describe(source);
 	if (by_log)

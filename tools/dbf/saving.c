@@ -21,7 +21,7 @@ bool saving_recognises(const char *path)
 
 	if (file)
 		fclose(file);
-	return dbf_saved_source.probe(head, size);
+	return dbf_is_saved(head, size);
 }
 
 static const char *draft;

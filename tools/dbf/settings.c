@@ -79,7 +79,7 @@ static int pages(const struct dbf_log *log, int value)
 
 	if (value == CONTROL_ASK)
 		return print_number(log, log->pages);
-	native = dbf_live_is_native(log);
+	native = !dbf_live_switches(log);
 	request = xasprintf("%d%s", value, native || discard ? "" : " keep");
 	return control_write(dir, "pages", request) ||
 	       control_check(dir, "pages", xasprintf("%d", value)) ||

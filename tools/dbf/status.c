@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "dbf/story.h"
-#include "lib/live/live.h"
 
 static const char help[] =
 	"Usage: dbf status [OPTION...]\n"
@@ -37,10 +36,7 @@ static void print_line(const char *label, const char *value)
 
 static void print_time(const char *label, int64_t time)
 {
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, time);
-	print_line(label, time ? text : NULL);
+	print_line(label, time ? DBF_TIME_TEXT(time) : NULL);
 }
 
 static const char *choose(int flag, const char *yes, const char *no)
@@ -108,7 +104,7 @@ static void print_end(struct dbf_source *source)
 		print_line(
 			"ended by:",
 			"no oops, panic or reboot (a hang, or a reset from outside?)");
-	if (info->alive_time && !dbf_live_sysctls(source))
+	if (info->alive_time && !source->sysctls)
 		print_time("no word since:", story_last_word(source));
 }
 

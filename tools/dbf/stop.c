@@ -45,7 +45,7 @@ static int switch_log(const struct dbf_log *log, int on)
 static int switch_system(bool on)
 {
 	struct dbf_source *source = control_open();
-	const char *dir = dbf_live_sysctls(source);
+	const char *dir = source->sysctls;
 	int status = switch_all(dir, on);
 	const struct dbf_log *log;
 

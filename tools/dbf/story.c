@@ -68,7 +68,7 @@ int64_t story_last_word(struct dbf_source *source)
 	struct dbf_reader *reader;
 
 	query.tail = 1;
-	query.dmesg = cli_has_messages(source);
+	query.dmesg = dbf_has_messages(source);
 	reader = dbf_read(source, &query, NULL);
 	/* The wall clock may have been set back. */
 	while (reader && dbf_next(reader, &last, NULL) > 0)
@@ -90,7 +90,7 @@ story_last_incident(const struct dbf_source *source)
 char *story_of_end(struct dbf_source *source)
 {
 	const struct dbf_info *info = &source->info;
-	char *text = NULL, time[DBF_TIME_SIZE];
+	char *text = NULL;
 
 	if (info->stop) {
 		xappend(&text, "logging stopped by ");
@@ -105,9 +105,9 @@ char *story_of_end(struct dbf_source *source)
 				      "logging was still on at the ");
 		add_stop(&text, info->end);
 	} else if (!info->end && info->previous && info->alive_time) {
-		dbf_format_time(time, story_last_word(source));
 		xappend(&text, "%sno word from that boot since %.19sZ",
-			text ? "; " : "logging never stopped: ", time);
+			text ? "; " : "logging never stopped: ",
+			DBF_TIME_TEXT(story_last_word(source)));
 	}
 	return text;
 }
@@ -121,11 +121,10 @@ void story_warn_parts(const struct dbf_source *source)
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		struct dbf_source *part =
 			dbf_log_state(source->logs[i])->source;
-		long known = (long)told.count;
 		const char *end;
 
 		if (part == source ||
-		    dbf_names_add(&told, (uintptr_t)part, "", 0) < known)
+		    dbf_intern(part, &told, (uintptr_t)part, "")->count++)
 			continue;
 		story_warn_shortages(part->info.shortages);
 		end = story_of_end(part);

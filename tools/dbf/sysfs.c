@@ -75,9 +75,9 @@ static struct dbf_names find_modules(struct dbf_source *source,
 	int more = reader ? 1 : -1;
 
 	while (more > 0) {
-		if (name && dbf_names_add(&modules, 0, name + 1,
-					  strcspn(name + 1, " ]/")) < 0)
-			cli_die("out of memory");
+		if (name)
+			xchecked(dbf_names_add(&modules, 0, name + 1,
+					       strcspn(name + 1, " ]/")));
 		more = dbf_next(reader, &record, &err);
 		if (more > 0)
 			name = record->symbol ? strchr(record->symbol, '[') :
@@ -103,7 +103,7 @@ void sysfs_describe(struct dbf_source *source)
 			describe_module(source, modules.items[i].text);
 	file_list(&parameters, dir, "*");
 	for (size_t i = 0; i < parameters.count; i++) {
-		const char *name = file_name(parameters.at[i]);
+		const char *name = dbf_base_name(parameters.at[i]);
 
 		/* One that is not for reading gives NULL, and no property. */
 		cli_property(source, xasprintf("parameter.%s", name),
@@ -130,7 +130,7 @@ static bool is_about(const char *key, const struct dbf_names *modules)
 
 	if (strncmp(key, MODULE_KEY, skip) != 0)
 		return !strcmp(key, KERNEL_KEY) || !strcmp(key, LATER_KEY);
-	return dbf_names_find(modules, 0, key + skip, strlen(key + skip)) >= 0;
+	return dbf_names_find(modules, 0, key + skip, strlen(key + skip));
 }
 
 void sysfs_narrow(struct dbf_source *source, const struct dbf_query *query)

@@ -65,10 +65,7 @@ void table_add_bytes(int64_t bytes)
 
 void table_add_time(int64_t time)
 {
-	char text[DBF_TIME_SIZE];
-
-	dbf_format_time(text, time);
-	table_add(time ? "%.19sZ" : "-", text);
+	table_add(time ? "%.19sZ" : "-", DBF_TIME_TEXT(time));
 }
 
 static int terminal_width(void)

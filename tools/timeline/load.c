@@ -78,17 +78,12 @@ static struct dbf_input *open_input(const struct source *source,
 static void classify(struct source *source, const char *path)
 {
 	struct dbf_input *in = open_input(source, path);
-	const unsigned char *head;
-	struct dbf_error err;
-	ssize_t size = dbf_input_peek(in, &head, &err);
 
 	source_note_damage(source, in);
-	if (size < 0)
-		source_fail(source, "%s", err.text);
-	if (!size)
+	if (!in->head_size)
 		source_fail(source, "%s is empty", source->path);
-	if ((size_t)size >= strlen(TRACE_DAT_MAGIC) &&
-	    !memcmp(head, TRACE_DAT_MAGIC, strlen(TRACE_DAT_MAGIC)))
+	if (in->head_size >= strlen(TRACE_DAT_MAGIC) &&
+	    !memcmp(in->head, TRACE_DAT_MAGIC, strlen(TRACE_DAT_MAGIC)))
 		source_fail(
 			source,
 			"%s is trace-cmd's binary file (give the output of `trace-cmd report -t`)",

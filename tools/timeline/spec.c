@@ -108,30 +108,22 @@ static char *cut_at_option(char *text)
 	return NULL;
 }
 
-static char *cut_at_equals(char *text)
-{
-	text += strcspn(text, "=");
-	if (*text)
-		*text++ = '\0';
-	return text;
-}
-
 void source_parse_spec(struct source *source, char *spec)
 {
 	size_t length = strcspn(spec, "=,/");
-	char *path, *option;
+	char *option;
 
-	source->name = spec;
 	if (!length || spec[length] != '=' || strchr(",", spec[length + 1]))
 		cli_usage(
 			"%s: a source is NAME=PATH[,OPTION...], such as app=app.log,field=mono_ns",
 			spec);
-	path = cut_at_equals(spec);
-	source->path = path;
-	for (option = cut_at_option(path); option;) {
-		char *next = cut_at_option(option);
+	source->name = dbf_take_word(&spec, "=");
+	source->path = spec;
+	for (option = cut_at_option(spec); option;) {
+		char *next = cut_at_option(option),
+		     *key = dbf_take_word(&option, "=");
 
-		set_option(source, option, cut_at_equals(option));
+		set_option(source, key, option);
 		option = next;
 	}
 	if (!strcmp(source->tag_names[TAG_ID], source->tag_names[TAG_SYNC]))

@@ -5,29 +5,17 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size)
-{
-	size_t want;
-	void *grown;
-
-	if (count < *room)
-		return array;
-	if (count > SIZE_MAX / 4 / item_size)
-		return NULL;
-	want = count + count / 2 + 8;
-	grown = realloc(array, want * item_size);
-	if (grown)
-		*room = want;
-	return grown;
-}
-
-bool dbf_array_reserve(void *array, size_t *room, size_t count,
-		       size_t item_size)
+bool dbf_array_reserve(void *array, size_t count, size_t item_size)
 {
 	void *items;
 
+	/* The room is not kept: each power of two makes room up to the next. */
+	if (count & (count - 1))
+		return true;
+	if (count > SIZE_MAX / 4 / item_size)
+		return false;
 	memcpy(&items, array, sizeof(items));
-	items = dbf_array_grow(items, room, count, item_size);
+	items = realloc(items, (count ? 2 * count : 1) * item_size);
 	if (items)
 		memcpy(array, &items, sizeof(items));
 	return items;
@@ -35,16 +23,17 @@ bool dbf_array_reserve(void *array, size_t *room, size_t count,
 
 char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
 {
+	size_t room = (buf->size + more) / 2 * 3 + 8;
 	char *data = NULL;
 
-	if (more < SIZE_MAX - buf->size)
-		data = dbf_array_grow(buf->data, &buf->room, buf->size + more,
-				      1);
+	if ((buf->size | more) < SIZE_MAX / 4)
+		data = realloc(buf->data, room);
 	if (!data) {
 		buf->failed = true;
 		return NULL;
 	}
 	buf->data = data;
+	buf->room = room;
 	return data + buf->size;
 }
 

@@ -54,20 +54,12 @@ void dbf_buf_printf(struct dbf_buf *buf, const char *format, ...)
 	DBF_PRINTF(2, 3);
 void dbf_buf_free(struct dbf_buf *buf);
 
-/*
- * Make room for item number @count in @array, which has @room items. Returns
- * the array, perhaps moved, or NULL with the old one intact.
- */
-void *dbf_array_grow(void *array, size_t *room, size_t count, size_t item_size);
-
-/* The same through a pointer to the array, which is updated. */
-bool dbf_array_reserve(void *array, size_t *room, size_t count,
-		       size_t item_size);
+/* Make room for item @count in *@array, which has only ever grown by this. */
+bool dbf_array_reserve(void *array, size_t count, size_t item_size);
 
 /* Copy an item to the end of @array, and advance @count; false without memory. */
-#define dbf_append(array, count, room, ...)                 \
-	(dbf_array_reserve(&(array), &(room), count,        \
-			   sizeof(__typeof__(*(array)))) && \
+#define dbf_append(array, count, ...)                                        \
+	(dbf_array_reserve(&(array), count, sizeof(__typeof__(*(array)))) && \
 	 ((array)[count] = (__VA_ARGS__), (count) += 1))
 
 #endif /* DBF_UTIL_BUF_H */

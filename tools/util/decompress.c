@@ -221,19 +221,6 @@ static const struct codec codecs[] = {
 #define PSTORE_SUFFIX ".enc.z"
 static const struct codec pstore_codec = { "deflate", "", 0, &zlib, -15 };
 
-static int refill(struct dbf_input *in, struct dbf_error *err)
-{
-	struct layer *layer = in->state;
-	ssize_t got = dbf_input_read(layer->below, layer->packed,
-				     sizeof(layer->packed), err);
-
-	if (got < 0)
-		return -1;
-	layer->used = 0;
-	layer->size = (size_t)got;
-	return 0;
-}
-
 static ssize_t layer_read(struct dbf_input *in, void *to, size_t room,
 			  struct dbf_error *err)
 {
@@ -243,8 +230,16 @@ static ssize_t layer_read(struct dbf_input *in, void *to, size_t room,
 	while (!size && !in->damage) {
 		enum step step;
 
-		if (layer->used == layer->size && refill(in, err))
-			return -1;
+		if (layer->used == layer->size) {
+			ssize_t got =
+				dbf_input_read(layer->below, layer->packed,
+					       sizeof(layer->packed), err);
+
+			if (got < 0)
+				return -1;
+			layer->used = 0;
+			layer->size = (size_t)got;
+		}
 		if (!layer->size && layer->at_boundary) {
 			in->damage = layer->below->damage;
 			break;
@@ -329,31 +324,24 @@ static const struct codec *find_codec(const unsigned char *head, size_t size)
 }
 
 /* Somebody may have unpacked it and kept the name: then it has a heading. */
-static bool is_packed_record(const char *name, const unsigned char *head,
-			     size_t size)
+static bool is_packed_record(const struct dbf_input *in)
 {
-	const char *suffix = strstr(name, PSTORE_SUFFIX);
+	const char *suffix = strstr(in->name, PSTORE_SUFFIX);
 	size_t at = 0;
 
-	while (at < size && head[at] >= ' ' && head[at] <= '~')
+	while (at < in->head_size && in->head[at] >= ' ' && in->head[at] <= '~')
 		at++;
-	return suffix && !suffix[strlen(PSTORE_SUFFIX)] && at < size &&
+	return suffix && !suffix[strlen(PSTORE_SUFFIX)] && at < in->head_size &&
 	       at < strlen("Oops#1 Part1");
 }
 
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err)
 {
-	for (int depth = 0;; depth++) {
-		const unsigned char *head;
-		ssize_t size = dbf_input_peek(in, &head, err);
-		const struct codec *codec;
+	for (int depth = 0; !dbf_input_peek(in, err); depth++) {
+		const struct codec *codec = find_codec(in->head, in->head_size);
 
-		if (size < 0)
-			break;
-		codec = find_codec(head, (size_t)size);
-		if (!codec && !depth &&
-		    is_packed_record(in->name, head, (size_t)size))
+		if (!codec && !depth && is_packed_record(in))
 			codec = &pstore_codec;
 		if (!codec)
 			return in;

@@ -42,8 +42,8 @@ static void let_go(struct dbf_input *in)
 		close(in->fd);
 	if (in->stream_fd >= 0)
 		close(in->stream_fd);
-	if (in->head.room)
-		dbf_buf_free(&in->head);
+	if (in->held.room)
+		dbf_buf_free(&in->held);
 }
 
 void dbf_input_close(struct dbf_input *in)
@@ -108,10 +108,11 @@ struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 
 	if (!in)
 		return NULL;
-	/* It is all head; having no room says that this is not ours to free. */
-	in->head.data = size ? (char *)data : "";
-	in->head.size = size;
+	/* It is all held; having no room says that this is not ours to free. */
+	in->held.data = size ? (char *)data : "";
+	in->held.size = size;
 	in->ended = in->borrowed = true;
+	dbf_input_peek(in, err);
 	return in;
 }
 
@@ -131,11 +132,10 @@ static ssize_t read_fully(struct dbf_input *in, char *to, size_t size,
 	return (ssize_t)done;
 }
 
-ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
-		       struct dbf_error *err)
+int dbf_input_peek(struct dbf_input *in, struct dbf_error *err)
 {
-	if (!in->head.data) {
-		char *to = dbf_buf_reserve(&in->head, DBF_INPUT_HEAD);
+	if (!in->held.data) {
+		char *to = dbf_buf_reserve(&in->held, DBF_INPUT_HEAD);
 		ssize_t got;
 
 		if (!to)
@@ -143,24 +143,25 @@ ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
 		got = read_fully(in, to, DBF_INPUT_HEAD, err);
 		if (got < 0)
 			return -1;
-		in->head.size = (size_t)got;
+		in->held.size = (size_t)got;
 	}
-	*head = (const unsigned char *)in->head.data;
-	return in->head.size < DBF_INPUT_HEAD ? (ssize_t)in->head.size :
-						DBF_INPUT_HEAD;
+	in->head = (const unsigned char *)in->held.data;
+	in->head_size = in->held.size < DBF_INPUT_HEAD ? in->held.size :
+							 DBF_INPUT_HEAD;
+	return 0;
 }
 
 ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
 		       struct dbf_error *err)
 {
-	size_t held = in->head.size - in->head_used;
+	size_t held = in->held.size - in->held_used;
 	ssize_t got;
 
 	if (held > size)
 		held = size;
 	if (held)
-		memcpy(to, in->head.data + in->head_used, held);
-	in->head_used += held;
+		memcpy(to, in->held.data + in->held_used, held);
+	in->held_used += held;
 	got = read_fully(in, (char *)to + held, size - held, err);
 	return got < 0 ? -1 : got + (ssize_t)held;
 }
@@ -197,27 +198,6 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
 	if (buf->size - start > limit)
 		return dbf_fail(err, "%s: larger than the limit of %zu bytes",
 				in->name, limit);
-	return 0;
-}
-
-int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err)
-{
-	struct dbf_buf all = { 0 };
-
-	if (dbf_input_slurp(in, &all, limit, err)) {
-		dbf_buf_free(&all);
-		return -1;
-	}
-	let_go(in);
-	*in = (struct dbf_input){
-		.name = in->name,
-		.kind = in->kind,
-		.fd = -1,
-		.stream_fd = -1,
-		.damage = in->damage ? DAMAGED : NULL,
-		.ended = true,
-		.head = all,
-	};
 	return 0;
 }
 
@@ -318,17 +298,26 @@ int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 	return ret;
 }
 
-struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err)
+int dbf_input_detach(struct dbf_input *in, size_t limit, struct dbf_error *err)
 {
-	struct dbf_input *copy = NULL;
+	struct dbf_input own = { in->name, .fd = -1, .read = read_fd,
+				 .ended = limit };
 
-	if (!in->borrowed)
-		return in;
-	if (!dbf_input_seekable(in, err))
-		copy = dbf_input_from_fd(in->name, in->fd, err);
-	if (copy && in->damage)
-		copy->damage = DAMAGED;
-	in->fd = -1;
-	dbf_input_close(in);
-	return copy;
+	if (!limit && !in->borrowed)
+		return 0;
+	if (limit ? dbf_input_slurp(in, &own.held, limit, err) :
+		    dbf_input_seekable(in, err)) {
+		dbf_buf_free(&own.held);
+		return -1;
+	}
+	if (!limit) {
+		own.fd = in->fd;
+		own.size = in->size;
+		in->fd = -1;
+	}
+	own.stream_fd = own.fd;
+	own.damage = in->damage ? DAMAGED : NULL;
+	let_go(in);
+	*in = own;
+	return dbf_input_peek(in, err);
 }

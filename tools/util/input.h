@@ -5,9 +5,9 @@
 
 #include <sys/types.h>
 
-#include "util/buf.h"
+#include "util/text.h"
 
-/* How far dbf_input_peek() sees: to the second header of a kdump of 64K pages. */
+/* It reaches to the second header of a kdump of 64K pages. */
 #define DBF_INPUT_HEAD (65536 + 4096)
 /* Compressed layers around one file, and archives inside each other. */
 #define DBF_NESTING_LIMIT 4
@@ -21,6 +21,9 @@ struct dbf_input {
 	int fd;
 	uint64_t size;
 	bool compressed;
+	/* The first bytes: DBF_INPUT_HEAD of them, or all of a shorter one. */
+	const unsigned char *head;
+	size_t head_size;
 	int kind; /* for whoever recognises the content; starts as 0 */
 	/* It reads from what another owns: memory, or an archive. */
 	bool borrowed;
@@ -42,8 +45,8 @@ struct dbf_input {
 	void *state;
 	int stream_fd;
 	bool ended;
-	struct dbf_buf head;
-	size_t head_used;
+	struct dbf_buf held;
+	size_t held_used;
 };
 
 /* Open @path, or "-", and undo any gzip, bzip2, xz or zstd around it. */
@@ -61,9 +64,8 @@ struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err);
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err);
 
-/* See the first bytes without using them up. Only before the first read. */
-ssize_t dbf_input_peek(struct dbf_input *in, const unsigned char **head,
-		       struct dbf_error *err);
+/* Fill @head, before the first read. An input from an fd, or a new one, lacks it. */
+int dbf_input_peek(struct dbf_input *in, struct dbf_error *err);
 
 /* Returns less than @size only at the end, and -1 on failure. */
 ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
@@ -86,13 +88,10 @@ int dbf_input_slurp(struct dbf_input *in, struct dbf_buf *buf, size_t limit,
 int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err);
 
 /*
- * Takes over @in, also on failure, and returns its content in an input that
- * borrows nothing. Only before the first read.
+ * Make it borrow nothing, before the first read. With a @limit, read it all into
+ * memory, so that it holds no file open either.
  */
-struct dbf_input *dbf_input_detach(struct dbf_input *in, struct dbf_error *err);
-
-/* Read it all into memory, so that it holds no file open and borrows nothing. */
-int dbf_input_hold(struct dbf_input *in, size_t limit, struct dbf_error *err);
+int dbf_input_detach(struct dbf_input *in, size_t limit, struct dbf_error *err);
 
 void dbf_input_close(struct dbf_input *in);
 

@@ -59,13 +59,11 @@ static int refill(struct dbf_lines *lines, struct dbf_error *err)
 
 static int start(struct dbf_lines *lines, struct dbf_error *err)
 {
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(lines->in, &head, err);
-	bool only_cr;
+	const unsigned char *head = lines->in->head;
+	size_t size = lines->in->head_size;
+	bool only_cr = !memchr(head, '\n', size) && memchr(head, '\r', size);
 
-	if (size < 0)
-		return -1;
-	if (dbf_is_utf16(head, (size_t)size)) {
+	if (dbf_is_utf16(head, size)) {
 		iconv_t utf16 = iconv_open("UTF-8", "UTF-16");
 
 		if ((intptr_t)utf16 == -1)
@@ -75,8 +73,6 @@ static int start(struct dbf_lines *lines, struct dbf_error *err)
 				lines->in->name);
 		lines->utf16 = utf16;
 	}
-	only_cr = !memchr(head, '\n', (size_t)size) &&
-		  memchr(head, '\r', (size_t)size);
 	lines->separator = only_cr ? '\r' : '\n';
 	return refill(lines, err);
 }

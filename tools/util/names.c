@@ -50,7 +50,7 @@ static bool make_room(struct dbf_names *names)
 	uint32_t *slots;
 
 	if (names->count >= INT32_MAX ||
-	    !dbf_array_reserve(&names->items, &names->room, names->count,
+	    !dbf_array_reserve(&names->items, names->count,
 			       sizeof(*names->items)))
 		return false;
 	if (names->count < names->nr_slots / 2)
@@ -71,41 +71,35 @@ static bool make_room(struct dbf_names *names)
 	return true;
 }
 
-long dbf_names_find(const struct dbf_names *names, uint64_t number,
-		    const char *text, size_t size)
+struct dbf_name *dbf_names_find(const struct dbf_names *names, uint64_t number,
+				const char *text, size_t size)
 {
 	uint32_t hash = hash_pair(number, text, size);
+	uint32_t slot =
+		names->count ? *find_slot(names, hash, number, text, size) : 0;
 
-	if (!names->count)
-		return -1;
-	return (long)*find_slot(names, hash, number, text, size) - 1;
+	return slot ? &names->items[slot - 1] : NULL;
 }
 
-long dbf_names_add(struct dbf_names *names, uint64_t number, const char *text,
-		   size_t size)
+struct dbf_name *dbf_names_add(struct dbf_names *names, uint64_t number,
+			       const char *text, size_t size)
 {
-	long index = dbf_names_find(names, number, text, size);
-	struct dbf_name item = { .number = number,
-				 .count = 0,
-				 .size = (uint32_t)size };
-	uint32_t *slot;
+	struct dbf_name *item = dbf_names_find(names, number, text, size);
 
-	if (index >= 0)
-		return index;
-	if (size > INT32_MAX || !make_room(names))
-		return -1;
+	if (item || size > INT32_MAX || !make_room(names))
+		return item;
+	item = &names->items[names->count];
+	*item = (struct dbf_name){ number, .count = 0, .size = (uint32_t)size,
+				   .hash = hash_pair(number, text, size) };
 	if (size) {
-		item.text = malloc(size + 1);
-		if (!item.text)
-			return -1;
-		memcpy(item.text, text, size);
-		item.text[size] = '\0';
+		item->text = calloc(1, size + 1);
+		if (!item->text)
+			return NULL;
+		memcpy(item->text, text, size);
 	}
-	item.hash = hash_pair(number, text, size);
-	slot = find_slot(names, item.hash, number, text, size);
-	names->items[names->count++] = item;
-	*slot = (uint32_t)names->count;
-	return (long)names->count - 1;
+	*find_slot(names, item->hash, number, text, size) =
+		(uint32_t)++names->count;
+	return item;
 }
 
 void dbf_names_free(struct dbf_names *names)

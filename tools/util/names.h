@@ -19,17 +19,17 @@ struct dbf_name {
 /* Starts as all zeros. */
 struct dbf_names {
 	struct dbf_name *items;
-	size_t count, room;
+	size_t count;
 	uint32_t *slots;
 	size_t nr_slots;
 };
 
-/* The pair's index in @items, adding it if it is new; -1 without memory. */
-long dbf_names_add(struct dbf_names *names, uint64_t number, const char *text,
-		   size_t size);
-/* The pair's index, or -1. */
-long dbf_names_find(const struct dbf_names *names, uint64_t number,
-		    const char *text, size_t size);
+/* The pair's item, or NULL. It moves when another is added. */
+struct dbf_name *dbf_names_find(const struct dbf_names *names, uint64_t number,
+				const char *text, size_t size);
+/* The same, adding it if it is new; NULL without memory. */
+struct dbf_name *dbf_names_add(struct dbf_names *names, uint64_t number,
+			       const char *text, size_t size);
 void dbf_names_free(struct dbf_names *names);
 
 #endif /* DBF_UTIL_NAMES_H */

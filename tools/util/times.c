@@ -9,16 +9,11 @@
 #include <time.h>
 
 #include "codec/digits.h"
-#include "util/error.h"
+#include "util/text.h"
 
 #define DIGITS "0123456789"
 #define MINUTE (60 * DBF_SECOND)
 #define HOUR (60 * MINUTE)
-
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
 
 int64_t dbf_now(void)
 {
@@ -37,20 +32,22 @@ static char *put_digits(char *to, int64_t value, unsigned int digits,
 	return to;
 }
 
-void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)
+char *dbf_format_time(char text[DBF_TIME_SIZE], int64_t time)
 {
 	int64_t rest = (time % DBF_SECOND + DBF_SECOND) % DBF_SECOND;
 	time_t seconds = time / DBF_SECOND - (time % DBF_SECOND < 0);
+	char *to = text;
 	struct tm tm;
 
 	gmtime_r(&seconds, &tm);
-	text = put_digits(text, tm.tm_year + 1900, 4, '-');
-	text = put_digits(text, tm.tm_mon + 1, 2, '-');
-	text = put_digits(text, tm.tm_mday, 2, 'T');
-	text = put_digits(text, tm.tm_hour, 2, ':');
-	text = put_digits(text, tm.tm_min, 2, ':');
-	text = put_digits(text, tm.tm_sec, 2, '.');
-	*put_digits(text, rest, 9, 'Z') = '\0';
+	to = put_digits(to, tm.tm_year + 1900, 4, '-');
+	to = put_digits(to, tm.tm_mon + 1, 2, '-');
+	to = put_digits(to, tm.tm_mday, 2, 'T');
+	to = put_digits(to, tm.tm_hour, 2, ':');
+	to = put_digits(to, tm.tm_min, 2, ':');
+	to = put_digits(to, tm.tm_sec, 2, '.');
+	*put_digits(to, rest, 9, 'Z') = '\0';
+	return text;
 }
 
 int dbf_local_offset(int64_t time)
@@ -74,9 +71,9 @@ int64_t dbf_from_local(int64_t shown)
 
 static bool take_number(const char **text, uint64_t max, uint64_t *value)
 {
-	if (!is_digit(**text))
+	if (!dbf_is_digit(**text))
 		return false;
-	for (*value = 0; is_digit(**text); ++*text) {
+	for (*value = 0; dbf_is_digit(**text); ++*text) {
 		uint64_t digit = (uint64_t)(**text - '0');
 
 		if (digit > max || *value > (max - digit) / 10)
@@ -103,7 +100,7 @@ static bool take_field(const char **text, int digits, int64_t max,
 		       int64_t *value)
 {
 	for (*value = 0; digits--; ++*text) {
-		if (!is_digit(**text))
+		if (!dbf_is_digit(**text))
 			return false;
 		*value = *value * 10 + (**text - '0');
 	}
@@ -115,7 +112,7 @@ static int64_t take_fraction(const char **text, int64_t unit)
 {
 	int64_t value = 0;
 
-	for (; is_digit(**text); ++*text) {
+	for (; dbf_is_digit(**text); ++*text) {
 		unit /= 10;
 		value += unit * (**text - '0');
 	}
@@ -132,8 +129,8 @@ static const char *take_zone(const char *text, int64_t *time)
 		return text + 3;
 	if (!take_char(&at, "+-") || !take_field(&at, 2, 23, &hour))
 		return text + (*text == 'Z' || *text == 'z');
-	at += *at == ':' && is_digit(at[1]);
-	if (is_digit(*at) && !take_field(&at, 2, 59, &minute))
+	at += *at == ':' && dbf_is_digit(at[1]);
+	if (dbf_is_digit(*at) && !take_field(&at, 2, 59, &minute))
 		return text;
 	*time -= sign * (hour * HOUR + minute * MINUTE);
 	return at;
@@ -167,7 +164,7 @@ const char *dbf_scan_date(const char *text, bool blank, int64_t *time,
 	/* A day that the month lacks has become one of its neighbour's. */
 	if (day.tm_mday != day_of_month)
 		return NULL;
-	if (*text && is_digit(text[1]) && take_char(&text, "Tt ")) {
+	if (*text && dbf_is_digit(text[1]) && take_char(&text, "Tt ")) {
 		if (!take_form(&text, "%H:%M", 5, &clock))
 			return NULL;
 		take_form(&text, ":%S", 3, &clock);

@@ -20,7 +20,9 @@ int dbf_local_offset(int64_t time);
 int64_t dbf_from_local(int64_t shown);
 
 /* RFC 3339 in UTC, with nine digits. */
-void dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);
+char *dbf_format_time(char text[DBF_TIME_SIZE], int64_t time);
+/* The same in a buffer that lasts to the end of the caller's block. */
+#define DBF_TIME_TEXT(time) dbf_format_time((char[DBF_TIME_SIZE]){ 0 }, time)
 
 /*
  * "2024-02-12", perhaps with "T10:15", seconds, a fraction and "Z" or an

@@ -24,18 +24,16 @@ static void tell(const char *path, const char *number,
 			       by_number ? "--incident" : "--from",
 			       by_number ? number : path,
 			       summary->has_messages ? " --dmesg" : "");
-	char time[DBF_TIME_SIZE];
 
 	dbf_terminal_text(stdout, text, strlen(text));
 	putchar('\n');
 	if (journal_check(NULL))
 		return;
-	dbf_format_time(time, summary->time);
 	fputs(MESSAGE_ID, journal_field("MESSAGE_ID"));
 	fputs(number, journal_field("DBF_INCIDENT"));
 	fputs(path, journal_field("DBF_FILE"));
 	fputs(summary->cause, journal_field("DBF_CAUSE"));
-	fputs(time, journal_field("DBF_TIME"));
+	fputs(DBF_TIME_TEXT(summary->time), journal_field("DBF_TIME"));
 	journal_send(LOG_ERR, NULL, text, strlen(text));
 }
 
@@ -87,7 +85,7 @@ static bool is_hook(const char *path)
 	struct stat st;
 
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
-		if (!fnmatch(others[i], file_name(path), 0))
+		if (!fnmatch(others[i], dbf_base_name(path), 0))
 			return false;
 	return !stat(path, &st) && S_ISREG(st.st_mode) && st.st_mode & 0111;
 }

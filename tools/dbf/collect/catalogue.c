@@ -15,7 +15,7 @@ static const char *dumps_default(void)
 /* kdump makes a directory for each. Beside those lie its lock and reports. */
 static bool may_be_dump(const char *path)
 {
-	const char *name = file_name(path);
+	const char *name = dbf_base_name(path);
 	struct stat st;
 
 	if (!strcmp(name, "lost+found") || stat(path, &st))
@@ -31,7 +31,7 @@ static void add_file(catalogue_t *files, const char *path)
 	struct catalogue_row *last =
 		files->count ? &files->at[files->count - 1] : NULL;
 
-	if (last && !strncmp(last->path, path, file_name(path) - path) &&
+	if (last && !strncmp(last->path, path, dbf_base_name(path) - path) &&
 	    !strcmp(last->number, row.number))
 		last->devcoredump = path;
 	else
@@ -51,7 +51,8 @@ static int list(const char *dir, catalogue_t *files, catalogue_t *dumps)
 		return cli_fail_access(dir);
 	for (size_t i = 0; i < paths.count; i++) {
 		struct catalogue_row row = { .path = paths.at[i] };
-		bool of_store = !fnmatch(STORE_PATTERN, file_name(row.path), 0);
+		bool of_store =
+			!fnmatch(STORE_PATTERN, dbf_base_name(row.path), 0);
 
 		if (files && of_store)
 			add_file(files, row.path);

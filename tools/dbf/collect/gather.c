@@ -170,7 +170,7 @@ static int gather_devcoredump(void)
 	device = realpath(xasprintf("%s/failing_device", devcoredump), NULL);
 	summary = summary_of_source(source);
 	summary.cause = xasprintf("devcoredump of %s",
-				  device ? file_name(device) : "a device");
+				  device ? dbf_base_name(device) : "a device");
 	free(device);
 	summary.key = summary.time = story_last_word(source);
 	if (last && summary.time - last->time <= SAME_FAILURE) {

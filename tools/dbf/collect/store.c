@@ -31,7 +31,7 @@ const char *store_default(void)
 
 long store_number(const char *path)
 {
-	return strtol(file_name(path), NULL, 10);
+	return strtol(dbf_base_name(path), NULL, 10);
 }
 
 static strings_t list(const char *dir, const char *pattern)
@@ -51,7 +51,7 @@ static void tidy(void)
 	for (size_t i = 0; i < drafts.count; i++)
 		unlink(drafts.at[i]);
 	for (size_t i = 0; i + REMEMBERED < announced.count; i++)
-		if (faccessat(lock, file_name(announced.at[i]), F_OK, 0))
+		if (faccessat(lock, dbf_base_name(announced.at[i]), F_OK, 0))
 			unlink(announced.at[i]);
 }
 
@@ -94,9 +94,8 @@ static long highest_number(const char *pattern)
 /* Without the colons, which not every file system takes. */
 static char *name_of(const char *number, int64_t key)
 {
-	char time[DBF_TIME_SIZE];
+	const char *time = DBF_TIME_TEXT(key);
 
-	dbf_format_time(time, key);
 	return xasprintf("%s-%.13s%.2s%s.dbf", number, time, time + 14,
 			 time + 17);
 }
@@ -120,12 +119,12 @@ void store_add(struct dbf_source *source, int64_t key, long number)
 
 bool store_is_announced(const char *path)
 {
-	return !access(xasprintf("%s/%s", markers, file_name(path)), F_OK);
+	return !access(xasprintf("%s/%s", markers, dbf_base_name(path)), F_OK);
 }
 
 void store_set_announced(const char *path)
 {
-	char *marker = xasprintf("%s/%s", markers, file_name(path));
+	char *marker = xasprintf("%s/%s", markers, dbf_base_name(path));
 	int fd = open(marker, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	/* A hook may be about to reset the machine. */

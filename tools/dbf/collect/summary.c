@@ -76,7 +76,7 @@ struct summary summary_of_source(struct dbf_source *source)
 	struct summary summary = {
 		.cause = xstrdup(cause ? cause : cause_of_end(info)),
 		.logs = xstrdup(logs ? logs : ""),
-		.has_messages = cli_has_messages(source),
+		.has_messages = dbf_has_messages(source),
 	};
 
 	for (size_t i = 0; !logs && (log = dbf_log_at(source, i)); i++)
@@ -109,10 +109,7 @@ int summary_of_file(struct summary *summary, const char *path,
 
 void summary_attach(const struct summary *summary, struct dbf_source *source)
 {
-	char time[DBF_TIME_SIZE];
-
-	dbf_format_time(time, summary->time);
-	cli_property(source, TIME_KEY, time);
+	cli_property(source, TIME_KEY, DBF_TIME_TEXT(summary->time));
 	cli_property(source, CAUSE_KEY, summary->cause);
 	cli_property(source, LOGS_KEY, summary->logs);
 }

@@ -100,13 +100,11 @@ static void journal_record(const struct dbf_record *record)
 {
 	const char *log = record->incident ? NULL : record->log->name;
 	const struct dbf_buf *words;
-	char time[DBF_TIME_SIZE];
 
 	if (log)
 		fputs(log, journal_field("DBF_LOG"));
-	dbf_format_time(time, record->time);
 	if (record->time)
-		fputs(time, journal_field("DBF_TIME"));
+		fputs(DBF_TIME_TEXT(record->time), journal_field("DBF_TIME"));
 	if (record->incident)
 		add_incident(record->incident);
 	else if (record->kind == DBF_RECORD_GAP)

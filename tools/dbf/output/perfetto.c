@@ -12,15 +12,14 @@ static int64_t origin;
 static unsigned int track_of(const struct dbf_log *log)
 {
 	static struct dbf_names tracks;
-	size_t known = tracks.count;
-	long index = dbf_names_add(&tracks, (uintptr_t)log, log->name,
-				   strlen(log->name));
+	struct dbf_name *track = xchecked(dbf_names_add(
+		&tracks, (uintptr_t)log, log->name, strlen(log->name)));
 
-	if (index < 0)
-		cli_die("out of memory");
-	if (tracks.count > known)
-		dbf_trace_track((unsigned int)index + 1, log->name);
-	return (unsigned int)index + 1;
+	if (!track->count) {
+		track->count = tracks.count;
+		dbf_trace_track((unsigned int)track->count, log->name);
+	}
+	return (unsigned int)track->count;
 }
 
 /* The wall time by the clock's last setting: a step must not fold the trace. */

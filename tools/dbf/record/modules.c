@@ -63,7 +63,7 @@ struct module_plan module_ask(const char *name)
 	while (answer && getline(&line, &room, answer) > 0) {
 		char *options, *verb = strtok_r(line, " \n", &options);
 		char *path = strtok_r(NULL, " \n", &options);
-		char *file = module_name(path ? file_name(path) : "");
+		char *file = module_name(path ? dbf_base_name(path) : "");
 
 		file[strcspn(file, ".")] = '\0';
 		if (!path || strcmp(file, name) != 0)

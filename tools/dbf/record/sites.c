@@ -124,7 +124,7 @@ bool choice_matches(const struct choice *choice, const struct site *site)
 	       (!choice->function ||
 		!fnmatch(choice->function, site->function, 0)) &&
 	       (!choice->file || !fnmatch(choice->file, site->file, 0) ||
-		!fnmatch(choice->file, file_name(site->file), 0)) &&
+		!fnmatch(choice->file, dbf_base_name(site->file), 0)) &&
 	       site->line >= choice->first &&
 	       (!choice->last || site->line <= choice->last);
 }
@@ -241,7 +241,7 @@ void site_set(const struct site *site, const char *flags)
 	int length = (int)strcspn(site->format, "\n\t\r\"\\");
 	struct choice choice = {
 		.function = site->function,
-		.file = xstrdup(file_name(site->file)),
+		.file = xstrdup(dbf_base_name(site->file)),
 		.format = xasprintf("^%.*s", length < 200 ? length : 200,
 				    site->format),
 		.first = site->line,

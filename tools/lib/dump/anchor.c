@@ -53,9 +53,9 @@ void dbf_dump_anchor_read(const struct dump_page *page,
 				"times count from the boot, as if that had been in 1970");
 	if (DUMP_HAS(page, anchor->stop) &&
 	    anchor->stop.reason == anchor->stop_reason)
-		dbf_set_stop(source, &anchor->stop, &source->error);
+		dbf_set_stop(source, false, &anchor->stop);
 	if (DUMP_HAS(page, anchor->end))
-		dbf_set_end(source, &anchor->end, &source->error);
+		dbf_set_stop(source, true, &anchor->end);
 }
 
 static bool explains_crash(const struct dbf_stop *stop, int64_t time)
@@ -85,7 +85,7 @@ void dbf_dump_anchor_add_crash(struct dbf_source *source, int64_t seconds)
 	if (info->alive_time)
 		crash.monotonic = crash.time - (uint64_t)info->alive_time +
 				  (uint64_t)info->alive_monotonic;
-	dbf_set_end(source, &crash, &source->error);
+	dbf_set_stop(source, true, &crash);
 }
 
 void dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
@@ -100,6 +100,5 @@ void dbf_dump_clock_stamp(const struct dump_clock *clock, struct dbf_log *log,
 		      (int64_t)((time + (uint64_t)step->wall) & INT64_MAX),
 		      (int64_t)time,
 		      clock->count ? (int64_t)(time + (uint64_t)step->printk) :
-				     0,
-		      &dbf_log_state(log)->source->error);
+				     0);
 }

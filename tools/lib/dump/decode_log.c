@@ -192,14 +192,14 @@ static void describe(struct dbf_log *added, const struct dump_page *page,
 		if (log->view_kinds[i] != DBF_VIEW_NONE &&
 		    log->view_kinds[i] <= DBF_VIEW_FIELDS &&
 		    DUMP_STRING(page, log->views[i]))
-			dbf_log_add_view(added, log->views[i], &source->error);
+			dbf_log_add_view(added, log->views[i], NULL);
 	for (size_t i = 0, size; i < dump_min(log->nr_fields, DBF_MAX_FIELDS);
 	     i++) {
 		const char *record = dbf_dump_dictionary_bytes(
 			dictionary, log->fields[i], &size);
 
 		if (record && log->nr_fields <= DBF_MAX_FIELDS)
-			dbf_log_add_field(added, record, size, &source->error);
+			dbf_log_add_field(added, record, size);
 		else
 			dbf_log_lose_fields(added);
 	}
@@ -249,8 +249,7 @@ void dbf_dump_log_add(const struct dump_dictionary *dictionary,
 		dbf_damage(source,
 			   "log %s: its name, level and views are missing",
 			   name);
-	added = dbf_log_add(source, page ? page->log->name : name,
-			    &source->error);
+	added = dbf_log_add(source, page ? page->log->name : name);
 	if (!added)
 		return;
 	if (page)
@@ -271,7 +270,7 @@ void dbf_dump_log_add(const struct dump_dictionary *dictionary,
 			added->name);
 		return;
 	}
-	*dbf_log_private(added) = pages.items[0];
+	dbf_log_state(added)->private = pages.items[0];
 	report_pages(source, &remains, added->name);
 }
 
@@ -297,7 +296,8 @@ static void merge_rings(struct dump_decoder *decoder,
 		stores[i] = (struct dbf_store){ 0 };
 		decoder->store = &stores[i];
 		load_ring(decoder, remains, area, i);
-		dbf_merge_add(&merge, &stores[i], i, decoder->err);
+		dbf_merge_add(&merge, &stores[i], i,
+			      decoder->dictionary.source->error);
 	}
 	decoder->store = NULL;
 	while (dbf_merge_next(&merge, &pick)) {
@@ -305,12 +305,10 @@ static void merge_rings(struct dump_decoder *decoder,
 
 		if (entry.kind == DBF_RECORD_GAP)
 			dbf_log_gap(decoder->log, area,
-				    dbf_entry_gap(pick.entry).lost, entry.loss,
-				    decoder->err);
+				    dbf_entry_gap(pick.entry).lost, entry.loss);
 		else
 			dbf_log_store(decoder->log, &entry,
-				      dbf_entry_data(pick.entry), entry.size,
-				      decoder->err);
+				      dbf_entry_data(pick.entry), entry.size);
 	}
 	dbf_merge_free(&merge);
 	while (rings)
@@ -365,7 +363,6 @@ void dbf_dump_log_load(struct dump_decoder *decoder, struct dbf_log *log,
 
 	decoder->tally = (struct dump_tally){ 0 };
 	decoder->log = log;
-	decoder->err = &decoder->dictionary.source->error;
 	for (unsigned int area = 0; area < remains.all.nr_areas; area++) {
 		if (rings > 1)
 			merge_rings(decoder, &remains, area, rings);

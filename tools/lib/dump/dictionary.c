@@ -118,14 +118,12 @@ dbf_dump_dictionary_caller(struct dump_dictionary *dictionary, uint32_t id)
 	if (!caller->known || caller->id != id) {
 		struct dbf_record found = { 0 };
 		bool lost = !find_caller(dictionary, id, &found);
-		long index = dbf_caller_id(
-			dictionary->source, found.caller, found.symbol,
-			found.symbol ? strlen(found.symbol) : 0);
+		struct dbf_source *source = dictionary->source;
 
-		if (index < 0)
-			return NULL;
-		*caller =
-			(struct dump_caller){ id, (uint32_t)index, true, lost };
+		*caller = (struct dump_caller){ id, 0, true, lost };
+		caller->index = dbf_index_of(
+			source, &source->callers, found.caller, found.symbol,
+			found.symbol ? strlen(found.symbol) : 0);
 	}
 	return caller;
 }

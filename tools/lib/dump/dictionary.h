@@ -36,7 +36,6 @@ void dbf_dump_dictionary_init(struct dump_dictionary *dictionary,
 const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,
 				      uint32_t id, size_t *length);
 
-/* NULL without memory. */
 const struct dump_caller *
 dbf_dump_dictionary_caller(struct dump_dictionary *dictionary, uint32_t id);
 

@@ -154,7 +154,7 @@ static int read_logs(struct dump *dump, struct s390_native *s390)
 	if (dbf_dump_find_instance(memory,
 				   !s390->first_log || s390->symbols.has_dbf,
 				   &dump->instance) ||
-	    source->error.code)
+	    source->error->code)
 		return -1;
 	if (!dump->instance.pages.count && !s390->first_log)
 		return fail_without_logs(memory, problem);
@@ -166,10 +166,9 @@ static int read_logs(struct dump *dump, struct s390_native *s390)
 	return 0;
 }
 
-int dbf_dump_open(struct dbf_source *source,
-		  int (*describe)(struct dump_memory *memory),
-		  struct dbf_input **inputs, size_t count,
-		  struct dbf_error *err)
+void dbf_dump_open(struct dbf_source *source,
+		   int (*describe)(struct dump_memory *memory),
+		   struct dbf_input **inputs, size_t count)
 {
 	struct s390_native *s390 = calloc(1, sizeof(*s390));
 	struct dump *dump = calloc(1, sizeof(*dump));
@@ -179,7 +178,7 @@ int dbf_dump_open(struct dbf_source *source,
 		struct dump_memory *memory = &dump->memory;
 
 		memory->source = source;
-		memory->err = &source->error;
+		memory->err = source->error;
 		memory->inputs = inputs;
 		memory->nr_inputs = count;
 		if (!describe(memory) &&
@@ -191,19 +190,16 @@ int dbf_dump_open(struct dbf_source *source,
 		dbf_s390_symbols_free(&s390->symbols);
 	}
 	free(s390);
-	return dbf_take_error(source, err);
 }
 
-static int dump_open(struct dbf_source *source, struct dbf_input *in,
-		     struct dbf_error *err)
+static void dump_open(struct dbf_source *source, struct dbf_input *in)
 {
-	return dbf_dump_open(source, dbf_dump_read_headers, &in, 1, err);
+	dbf_dump_open(source, dbf_dump_read_headers, &in, 1);
 }
 
-static int dump_load(struct dbf_source *source, struct dbf_log *log,
-		     struct dbf_error *err)
+static void dump_load(struct dbf_source *source, struct dbf_log *log)
 {
-	const struct dump_page *page = *dbf_log_private(log);
+	const struct dump_page *page = dbf_log_state(log)->private;
 	struct dump *dump = source->private;
 
 	/* The logs of s390dbf were read at once, and a reset leaves some empty. */
@@ -212,7 +208,6 @@ static int dump_load(struct dbf_source *source, struct dbf_log *log,
 				  dbf_dump_span_where(dump->instance.pages,
 						      DUMP_BY_OWNER,
 						      page->header.owner));
-	return dbf_take_error(source, err);
 }
 
 static void dump_close(struct dbf_source *source)
@@ -230,22 +225,8 @@ static void dump_close(struct dbf_source *source)
 	free(dump);
 }
 
-static bool is_binary(const unsigned char *head, size_t size)
-{
-	return memchr(head, 0, size);
-}
-
 const struct dbf_source_type dbf_dump_source = {
 	.kind = "dump",
-	.probe = dbf_dump_has_format,
-	.open = dump_open,
-	.load = dump_load,
-	.close = dump_close,
-};
-
-const struct dbf_source_type dbf_raw_source = {
-	.kind = "raw memory",
-	.probe = is_binary,
 	.open = dump_open,
 	.load = dump_load,
 	.close = dump_close,

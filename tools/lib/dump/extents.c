@@ -21,7 +21,7 @@ void dbf_dump_extents_add(struct dump_extents *map, uint64_t start,
 	    last->target + last->size == target)
 		last->size += size;
 	else if (size &&
-		 !dbf_append(map->items, map->count, map->room,
+		 !dbf_append(map->items, map->count,
 			     (struct dump_extent){ start, size, target }))
 		map->failed = true;
 }

@@ -15,7 +15,7 @@ struct dump_extent {
 /* Starts as all zeros. Add, then seal, then look up; in the end, free @items. */
 struct dump_extents {
 	struct dump_extent *items;
-	size_t count, room;
+	size_t count;
 	bool failed;
 };
 

@@ -43,7 +43,6 @@ size_t dbf_dump_file_read(struct dump_file *file, uint64_t offset, void *to,
 			  size_t size);
 
 /* In flattened.c. Afterwards, @file reads as if it were reassembled. */
-int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_source *source,
-			     struct dbf_error *err);
+int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_source *source);
 
 #endif /* DBF_DUMP_FILE_H */

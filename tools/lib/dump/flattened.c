@@ -112,14 +112,13 @@ static uint64_t index_records(struct dump_file *file)
 	return skipped;
 }
 
-int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_source *source,
-			     struct dbf_error *err)
+int dbf_dump_file_reassemble(struct dump_file *file, struct dbf_source *source)
 {
 	struct dump_extents *parts = &file->parts;
 	uint64_t skipped = index_records(file);
 
 	if (!dbf_dump_extents_seal(parts))
-		return dbf_fail_memory(err);
+		return dbf_fail_memory(source->error);
 	if (skipped)
 		dbf_damage(source,
 			   "%" PRIu64

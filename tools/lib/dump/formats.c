@@ -75,8 +75,7 @@ static int read_flattened(struct dump_memory *memory)
 	const struct format *inner;
 	unsigned char head[sizeof(Elf64_Ehdr)];
 
-	if (dbf_dump_file_reassemble(&memory->file, memory->source,
-				     memory->err))
+	if (dbf_dump_file_reassemble(&memory->file, memory->source))
 		return -1;
 	inner = recognise(head, dbf_dump_file_read(&memory->file, 0, head,
 						   sizeof(head)));
@@ -98,17 +97,12 @@ static bool can_be_streamed(const struct format *format,
 int dbf_dump_read_headers(struct dump_memory *memory)
 {
 	struct dbf_input *in = memory->inputs[0];
-	const struct format *format;
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, memory->err);
+	const struct format *format = recognise(in->head, in->head_size);
 
-	if (size < 0)
-		return -1;
-	format = recognise(head, (size_t)size);
 	if (format && !format->read)
 		return dbf_fail(memory->err, "%s: this is %s (%s)", in->name,
 				format->what, format->way_out);
-	if (!can_be_streamed(format, head, (size_t)size) &&
+	if (!can_be_streamed(format, in->head, in->head_size) &&
 	    dbf_input_seekable(in, memory->err))
 		return -1;
 	dbf_dump_file_init(&memory->file, in, &memory->flaws);

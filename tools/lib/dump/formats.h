@@ -3,12 +3,11 @@
 #ifndef DBF_DUMP_FORMATS_H
 #define DBF_DUMP_FORMATS_H
 
+#include "lib/dump/dump.h"
 #include "lib/dump/memory.h"
 
 #define KDUMP_SIGNATURE "KDUMP   "
 
-/* Whether these first bytes say that a dump follows. */
-bool dbf_dump_has_format(const unsigned char *head, size_t size);
 bool dbf_dump_is_split_kdump(const unsigned char *head, size_t size);
 
 /*

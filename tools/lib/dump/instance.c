@@ -193,10 +193,10 @@ static void choose_and_walk(struct dump_memory *memory,
 static void name_instance(struct dbf_source *source,
 			  const struct dump_instance *instance)
 {
-	char time[DBF_TIME_SIZE], what[256];
+	const char *time = DBF_TIME_TEXT((int64_t)instance->alive);
+	char what[256];
 	size_t count = instance->pages.count;
 
-	dbf_format_time(time, (int64_t)instance->alive);
 	if (instance->anchor)
 		snprintf(
 			what, sizeof(what),

@@ -241,8 +241,8 @@ struct dump_page *dbf_dump_pages_add(struct dump_pages *pages,
 				     const struct dump_page *page)
 {
 	struct dump_page *copy = dbf_dump_pages_find(pages, page->header.self);
+	struct dbf_name *known;
 	unsigned char *data;
-	long index;
 
 	if (page->header.version > DUMP_NEWEST_VERSION) {
 		pages->other_version = page->header.version;
@@ -253,11 +253,11 @@ struct dump_page *dbf_dump_pages_add(struct dump_pages *pages,
 	     !dump_page_is_checked(page) &&
 	     page->header.kind != DBF_PAGE_WITNESS))
 		return copy;
-	index = dbf_names_add(&pages->by_address, page->header.self, "", 0);
+	known = dbf_names_add(&pages->by_address, page->header.self, "", 0);
 	copy = malloc(sizeof(*copy));
 	data = malloc(page->size);
-	if (index < 0 || !copy || !data ||
-	    !dbf_append(pages->items, pages->count, pages->room, copy)) {
+	if (!known || !copy || !data ||
+	    !dbf_append(pages->items, pages->count, copy)) {
 		free(data);
 		free(copy);
 		pages->failed = true;
@@ -269,16 +269,17 @@ struct dump_page *dbf_dump_pages_add(struct dump_pages *pages,
 	    DBF_PAGE_HAS_LINES(copy->header.kind))
 		check_lines(copy);
 	copy->is_sound = accept(copy);
-	pages->by_address.items[index].value = copy;
+	known->value = copy;
 	return copy;
 }
 
 struct dump_page *dbf_dump_pages_find(const struct dump_pages *pages,
 				      uint64_t address)
 {
-	long index = dbf_names_find(&pages->by_address, address, "", 0);
+	const struct dbf_name *known =
+		dbf_names_find(&pages->by_address, address, "", 0);
 
-	return index < 0 ? NULL : pages->by_address.items[index].value;
+	return known ? known->value : NULL;
 }
 
 uint64_t dbf_dump_page_key(const struct dump_page *page, enum dump_key key)

@@ -46,7 +46,7 @@ struct dump_page {
 /* Starts as all zeros. */
 struct dump_pages {
 	struct dump_page **items;
-	size_t count, room;
+	size_t count;
 	struct dbf_names by_address;
 	/* Of any page that was left out for its format version. */
 	unsigned int other_version;

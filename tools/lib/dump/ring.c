@@ -246,10 +246,9 @@ static void store_gap(struct ring *ring, int64_t slots, enum dbf_loss loss)
 
 	if (decoder->store)
 		dbf_store_gap(decoder->store, ring->area, slots, loss,
-			      decoder->err);
+			      decoder->dictionary.source->error);
 	else
-		dbf_log_gap(decoder->log, ring->area, slots, loss,
-			    decoder->err);
+		dbf_log_gap(decoder->log, ring->area, slots, loss);
 }
 
 static void add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
@@ -357,10 +356,8 @@ static void add_entry(struct ring *ring, const struct dump_slot *last,
 
 	ring->joined = 0;
 	ring->loss = DBF_LOSS_DAMAGED;
-	if (!caller || decoder->data.failed) {
-		dbf_fail_memory(decoder->err);
+	if (!dbf_allocated(decoder->dictionary.source, !decoder->data.failed))
 		return;
-	}
 	entry.caller = caller->index;
 	decoder->tally.lost_callers += caller->lost;
 	if (decoder->dictionary.version > 1) {
@@ -384,9 +381,10 @@ static void add_entry(struct ring *ring, const struct dump_slot *last,
 	}
 	entry.size = (uint32_t)size;
 	if (decoder->store)
-		dbf_store_add(decoder->store, &entry, data, decoder->err);
+		dbf_store_add(decoder->store, &entry, data,
+			      decoder->dictionary.source->error);
 	else
-		dbf_log_store(decoder->log, &entry, data, size, decoder->err);
+		dbf_log_store(decoder->log, &entry, data, size);
 }
 
 static void take_valid(struct ring *ring, const struct dump_slot *slot)

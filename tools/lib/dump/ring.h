@@ -42,7 +42,6 @@ struct dump_decoder {
 	struct dump_dictionary dictionary;
 	struct dump_clock clock;
 	struct dbf_log *log;
-	struct dbf_error *err; /* the source's own */
 	/* If set, it takes the records in place of @log, to be merged later. */
 	struct dbf_store *store;
 	struct dump_tally tally;

@@ -101,19 +101,16 @@ void dbf_dump_probe(struct dump_memory *memory)
 static void add_stray(struct scan *scan, const struct dump_page *page,
 		      uint64_t offset)
 {
+	struct dbf_source *source = scan->memory->source;
 	uint64_t shift = page->header.self - offset;
-	long vote;
 
 	/* Headers packed into each other must not multiply the file's size. */
 	if (scan->stray_bytes > offset)
 		return;
 	scan->stray_bytes += page->size;
-	vote = dbf_names_add(&scan->votes, shift, "", 0);
-	if (vote < 0 || dbf_names_add(&scan->strays, shift,
-				      (const char *)page->data, page->size) < 0)
-		scan->memory->pages.failed = true;
-	else
-		scan->votes.items[vote].count++;
+	dbf_intern(source, &scan->votes, shift, "")->count++;
+	dbf_index_of(source, &scan->strays, shift, (const char *)page->data,
+		     page->size);
 }
 
 /* RAM comes in a few pieces, so up to four shifts can win. */
@@ -126,10 +123,10 @@ static void adopt_strays(struct scan *scan)
 	for (size_t i = 0; i < scan->strays.count && !memory->has_usual_shift;
 	     i++) {
 		const struct dbf_name *stray = &scan->strays.items[i];
-		long vote = dbf_names_find(&scan->votes, stray->number, "", 0);
 		struct dump_page page;
 
-		if (scan->votes.items[vote].count < quorum)
+		if (dbf_intern(memory->source, &scan->votes, stray->number, "")
+			    ->count < quorum)
 			continue;
 		dbf_dump_page_decode(&page, (unsigned char *)stray->text,
 				     stray->size);

@@ -1,26 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One dump in several files: split by makedumpfile, or simply cut into pieces. */
 #include "lib/dump/formats.h"
-#include "lib/dump/dump.h"
 
 struct pieces {
 	struct dbf_input **next, **end;
 };
 
-static bool starts_as(struct dbf_input *in,
-		      bool (*probe)(const unsigned char *, size_t))
-{
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, NULL);
-
-	return size > 0 && probe(head, (size_t)size);
-}
-
 bool dbf_dump_continues(struct dbf_input *first, struct dbf_input *next)
 {
-	if (starts_as(first, dbf_dump_is_split_kdump))
-		return starts_as(next, dbf_dump_is_split_kdump);
-	return !starts_as(next, dbf_dump_has_format);
+	if (dbf_dump_is_split_kdump(first->head, first->head_size))
+		return dbf_dump_is_split_kdump(next->head, next->head_size);
+	return !dbf_dump_has_format(next->head, next->head_size);
 }
 
 static ssize_t read_pieces(struct dbf_input *in, void *to, size_t size,
@@ -35,15 +25,14 @@ static ssize_t read_pieces(struct dbf_input *in, void *to, size_t size,
 	return got;
 }
 
-static int open_pieces(struct dbf_source *source, struct dbf_input **parts,
-		       size_t count, struct dbf_error *err)
+static void open_pieces(struct dbf_source *source, struct dbf_input **parts,
+			size_t count)
 {
 	struct pieces pieces = { parts, parts + count };
-	struct dbf_input *in = dbf_input_new(source->info.name, err);
-	int ret;
+	struct dbf_input *in = dbf_input_new(source->info.name, source->error);
 
 	if (!in)
-		return -1;
+		return;
 	in->read = read_pieces;
 	in->state = &pieces;
 	in->progress = source->options.progress;
@@ -52,9 +41,9 @@ static int open_pieces(struct dbf_source *source, struct dbf_input **parts,
 		source,
 		"reading %zu files as the pieces of one dump, in the order given",
 		count);
-	ret = dbf_dump_source.open(source, in, err);
+	if (!dbf_input_peek(in, source->error))
+		dbf_dump_source.open(source, in);
 	dbf_input_close(in);
-	return ret;
 }
 
 struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
@@ -63,13 +52,12 @@ struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
 {
 	struct dbf_source *source =
 		dbf_source_new(parts[0]->name, &dbf_dump_source, options, err);
-	int ret = -1;
 
-	if (source && starts_as(parts[0], dbf_dump_is_split_kdump))
-		ret = dbf_dump_open(source, dbf_dump_read_headers, parts, count,
-				    err);
+	if (source &&
+	    dbf_dump_is_split_kdump(parts[0]->head, parts[0]->head_size))
+		dbf_dump_open(source, dbf_dump_read_headers, parts, count);
 	else if (source)
-		ret = open_pieces(source, parts, count, err);
+		open_pieces(source, parts, count);
 	for (size_t i = 0; i < count; i++) {
 		if (source && parts[i]->damage)
 			dbf_damage(source,
@@ -77,5 +65,5 @@ struct dbf_source *dbf_open_dump_parts(struct dbf_input **parts, size_t count,
 				   parts[i]->name, parts[i]->damage);
 		dbf_input_close(parts[i]);
 	}
-	return dbf_source_finish(source, ret);
+	return source ? dbf_source_finish(source, err) : NULL;
 }

@@ -2,30 +2,22 @@
 /* Files of "key value" lines. */
 #include "lib/live/keys.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
-#include "lib/text/tree.h"
+#include "lib/model/view.h"
 
 #define FILE_LIMIT 65536
 
 int dbf_keys_read(struct dbf_buf *keys, const char *dir, const char *name,
 		  struct dbf_error *err)
 {
-	struct dbf_input *in;
 	struct dbf_path path;
-	int fd, ret;
+	struct dbf_view file = { .path = dbf_join(&path, dir, name) };
+	struct dbf_input *in = dbf_view_open(&file, err);
+	int ret;
 
 	keys->size = 0;
-	fd = open(dbf_join(&path, dir, name),
-		  O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd < 0)
-		return dbf_fail_access(err, errno, path.text);
-	in = dbf_input_from_fd(path.text, fd, err);
-	if (!in)
-		return -1;
-	ret = dbf_input_slurp(in, keys, FILE_LIMIT, err);
+	ret = in ? dbf_input_slurp(in, keys, FILE_LIMIT, err) : -1;
 	dbf_input_close(in);
 	for (size_t i = 0; i < keys->size; i++)
 		if (keys->data[i] == '\n')

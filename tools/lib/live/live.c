@@ -137,8 +137,8 @@ static void move_to_closed(struct live *live, struct dbf_log *log)
 		log, dbf_join(&live->path, live->module_dir.text, name));
 	log->closed = true;
 	state->dir = NULL;
-	for (size_t i = 0; i < state->nr_views; i++)
-		state->views[i].path = NULL;
+	for (size_t i = 0; i < state->views.count; i++)
+		dbf_view_at(log, i)->path = NULL;
 }
 
 /* Whether a follower has had every slot that the last scan told of. */
@@ -199,8 +199,7 @@ static void load_records(struct dbf_source *source, struct dbf_log *log)
 	if (!own->finished && own->records.fd < 0)
 		open_records(source, log);
 	if (own->missed)
-		dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN, DBF_LOSS_UNKNOWN,
-			    &source->error);
+		dbf_log_gap(log, DBF_NO_AREA, DBF_UNKNOWN, DBF_LOSS_UNKNOWN);
 	own->missed = false;
 	if (own->records.fd < 0)
 		return;
@@ -213,8 +212,7 @@ static void load_records(struct dbf_source *source, struct dbf_log *log)
 	}
 }
 
-static int live_load(struct dbf_source *source, struct dbf_log *log,
-		     struct dbf_error *err)
+static void live_load(struct dbf_source *source, struct dbf_log *log)
 {
 	const struct live *live = source->private;
 
@@ -222,7 +220,8 @@ static int live_load(struct dbf_source *source, struct dbf_log *log,
 		fall_back(source, log);
 	if (!dbf_log_is_text(log))
 		load_records(source, log);
-	return dbf_log_is_text(log) ? dbf_load_views(source, log, err) : 0;
+	if (dbf_log_is_text(log))
+		dbf_load_views(source, log);
 }
 
 static void live_close(struct dbf_source *source)
@@ -248,30 +247,34 @@ static const struct dbf_source_type live_source = {
 	.close = live_close,
 };
 
-static int start(struct dbf_source *source, struct dbf_error *err)
+static void start(struct dbf_source *source)
 {
 	struct live *live = calloc(1, sizeof(*live));
 	const char *path = source->info.name;
 
 	source->private = live;
-	if (!live)
-		return dbf_fail_memory(err);
-	if (access(path, R_OK | X_OK))
-		return dbf_fail_access(err, errno, path);
+	if (!dbf_allocated(source, live))
+		return;
+	if (access(path, R_OK | X_OK)) {
+		dbf_error_access(source->error, errno, path);
+		return;
+	}
+	source->sysctls = live->sysctls.text;
 	find_root(&live->debugfs, path);
 	dbf_join(&live->module_dir, live->debugfs.text, "dbf");
 	dbf_join(&live->native_dir, live->debugfs.text, DBF_TREE_NAME);
 	dbf_live_scan(source);
-	if (source->error.code || *live->views_dir.text)
-		return dbf_take_error(source, err);
+	if (source->error->code || *live->views_dir.text)
+		return;
 	if (access(live->native_dir.text, F_OK))
-		return dbf_fail_kind(
-			err, ENODEV,
+		dbf_fail_kind(
+			source->error, ENODEV,
 			"%s: no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)",
 			path);
-	dbf_take_native_status(source, dbf_join(&live->sysctls, "/proc/sys",
+	else
+		dbf_take_native_status(source,
+				       dbf_join(&live->sysctls, "/proc/sys",
 						DBF_TREE_NAME));
-	return 0;
 }
 
 const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
@@ -300,37 +303,19 @@ struct dbf_source *dbf_open_live(const char *path,
 				 struct dbf_error *err)
 {
 	struct dbf_source *source = NULL;
-	struct dbf_buf found = { 0 };
+	struct dbf_path found;
 
 	if (path || !dbf_find_debugfs(&found, err))
-		source = dbf_source_new(path ? path : found.data, &live_source,
+		source = dbf_source_new(path ? path : found.text, &live_source,
 					options, err);
-	dbf_buf_free(&found);
-	if (source) {
-		source->info.running = !path || dbf_is_in_debugfs(path);
-		source = dbf_source_finish(source, start(source, err));
-	}
-	return source;
-}
-
-bool dbf_source_is_live(const struct dbf_source *source)
-{
-	return source->type == &live_source;
-}
-
-const char *dbf_live_sysctls(const struct dbf_source *source)
-{
-	const struct live *live = source->private;
-
-	return dbf_source_is_live(source) ? live->sysctls.text : NULL;
-}
-
-bool dbf_live_is_native(const struct dbf_log *log)
-{
-	return !own_part(log);
+	if (!source)
+		return NULL;
+	source->info.running = !path || dbf_is_in_debugfs(path);
+	start(source);
+	return dbf_source_finish(source, err);
 }
 
 const char *dbf_live_switches(const struct dbf_log *log)
 {
-	return own_part(log)->dir;
+	return own_part(log) ? own_part(log)->dir : NULL;
 }

@@ -16,15 +16,7 @@ struct dbf_source *dbf_open_live(const char *path,
 /* The path of the last boot's logs, until the next call on the live source. */
 const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err);
 
-bool dbf_source_is_live(const struct dbf_source *source);
-
-/* Where the sysctls of a live source are; NULL for any other source. */
-const char *dbf_live_sysctls(const struct dbf_source *source);
-
-/* Whether a log of a live source belongs to s390's own debug feature. */
-bool dbf_live_is_native(const struct dbf_log *log);
-
-/* The directory with the switches of a log that is not native. */
+/* The directory with a live log's switches; NULL for one of s390's own feature. */
 const char *dbf_live_switches(const struct dbf_log *log);
 
 #endif /* DBF_LIVE_H */

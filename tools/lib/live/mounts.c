@@ -3,8 +3,6 @@
 #define _DEFAULT_SOURCE
 #include "lib/live/mounts.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <mntent.h>
 #include <stdlib.h>
 #include <sys/vfs.h>
@@ -15,36 +13,34 @@
 #define DEBUGFS_MAGIC 0x64626720
 
 /* Of several mounts the usual one wins, as another may show only a part. */
-static void search(FILE *table, struct dbf_buf *path)
+void dbf_find_mount(struct dbf_path *path, const char *type)
 {
+	FILE *table = setmntent("/proc/self/mounts", "re");
 	char line[2 * PATH_MAX];
 	struct mntent mount;
 
-	while (getmntent_r(table, &mount, line, sizeof(line))) {
-		if (strcmp(mount.mnt_type, "debugfs") != 0 ||
-		    (path->size && strcmp(mount.mnt_dir, USUAL_PLACE) != 0))
-			continue;
-		path->size = 0;
-		dbf_buf_printf(path, "%s", mount.mnt_dir);
-	}
-	endmntent(table);
+	*path->text = '\0';
+	while (table && getmntent_r(table, &mount, line, sizeof(line)))
+		if (!strcmp(mount.mnt_type, type) &&
+		    (!*path->text || !strcmp(mount.mnt_dir, USUAL_PLACE)))
+			snprintf(path->text, sizeof(path->text), "%s",
+				 mount.mnt_dir);
+	if (table)
+		endmntent(table);
+	/* An initramfs may lack /proc. */
+	else if (!strcmp(type, "debugfs") && !access(USUAL_PLACE, F_OK))
+		strcpy(path->text, USUAL_PLACE);
 }
 
-int dbf_find_debugfs(struct dbf_buf *path, struct dbf_error *err)
+int dbf_find_debugfs(struct dbf_path *path, struct dbf_error *err)
 {
 	const char *chosen = getenv("DBF_DEBUGFS");
-	FILE *table;
 
-	path->size = 0;
 	if (chosen && *chosen)
-		dbf_buf_printf(path, "%s", chosen);
-	else if ((table = setmntent("/proc/self/mounts", "re")))
-		search(table, path);
-	else if (!access(USUAL_PLACE, F_OK)) /* an initramfs may lack /proc */
-		dbf_buf_printf(path, USUAL_PLACE);
-	if (path->failed)
-		return dbf_fail_memory(err);
-	if (path->size)
+		snprintf(path->text, sizeof(path->text), "%s", chosen);
+	else
+		dbf_find_mount(path, "debugfs");
+	if (*path->text)
 		return 0;
 	return dbf_fail_kind(
 		err, ENODEV,

@@ -14,7 +14,6 @@
 #include <regex.h>
 #include <stdlib.h>
 
-#include "lib/live/live.h"
 #include "lib/live/scan.h"
 
 #define SYNTAX \
@@ -22,7 +21,7 @@
 
 static int check_source(const struct dbf_source *source, struct dbf_error *err)
 {
-	if (source->following && dbf_source_is_live(source))
+	if (source->following && source->sysctls)
 		return 0;
 	return dbf_fail_as(
 		err, DBF_ERR_USAGE,

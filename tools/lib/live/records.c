@@ -2,7 +2,6 @@
 /* Reading the binary stream in dbf/LOG/records. */
 #include "lib/live/records.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #include <uapi/dbf_stream.h>
@@ -20,8 +19,7 @@ static bool is_entry(const struct dbf_stream_record *head)
 }
 
 static void take_entry(struct dbf_log *log,
-		       const struct dbf_stream_record *head, const char *data,
-		       struct dbf_error *err)
+		       const struct dbf_stream_record *head, const char *data)
 {
 	char symbol[UINT16_MAX + 1];
 	struct dbf_record record = {
@@ -47,7 +45,7 @@ static void take_entry(struct dbf_log *log,
 	record.pid = head->flags & DBF_STREAM_PID ? tail.pid : 0;
 	memcpy(symbol, data + head->length, head->symbol_length);
 	symbol[head->symbol_length] = '\0';
-	dbf_log_append(log, &record, err);
+	dbf_log_append(log, &record);
 }
 
 /* Take off @head's slots those that were given before, and move the cursor on. */
@@ -66,7 +64,7 @@ static void advance(struct dbf_log *log, struct dbf_records *records,
 	/* A file starts at the last flush. */
 	if (next < head->sequence)
 		dbf_log_gap(log, head->area, (int64_t)(head->sequence - next),
-			    DBF_LOSS_UNKNOWN, &source->error);
+			    DBF_LOSS_UNKNOWN);
 	else
 		head->slots = end > next ? end - next : 0;
 }
@@ -83,15 +81,14 @@ static void take_record(struct dbf_log *log, struct dbf_records *records,
 			return;
 	}
 	if (is_entry(head)) {
-		take_entry(log, head, data, &source->error);
+		take_entry(log, head, data);
 	} else if (head->type == DBF_STREAM_GAP) {
 		dbf_log_gap(log, head->area, (int64_t)head->slots,
 			    head->flags & DBF_STREAM_OVERWRITTEN ?
 				    DBF_LOSS_OVERWRITTEN :
-				    DBF_LOSS_UNKNOWN,
-			    &source->error);
+				    DBF_LOSS_UNKNOWN);
 	} else if (head->type == DBF_STREAM_FIELD) {
-		dbf_log_add_field(log, data, head->length, &source->error);
+		dbf_log_add_field(log, data, head->length);
 	} else if (head->type == DBF_STREAM_END) {
 		records->had_pass = true;
 		log->closed = head->flags & DBF_STREAM_CLOSED;

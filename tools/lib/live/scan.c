@@ -51,8 +51,7 @@ static void take_view(struct dbf_log *log, const char *value)
 	has_text = state->dir && !strchr(name, '/') &&
 		   !lstat(dbf_join(&path, state->dir, name), &st) &&
 		   S_ISREG(st.st_mode) && (st.st_mode & 0444);
-	dbf_log_new_view(log, name, has_text ? path.text : NULL,
-			 &state->source->error);
+	dbf_log_add_view(log, name, has_text ? path.text : NULL);
 }
 
 static void take_stats(struct dbf_log *log, const struct dbf_buf *keys)
@@ -96,7 +95,7 @@ struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,
 	struct dbf_log *log = NULL;
 
 	if (dbf_allocated(source, own))
-		log = dbf_log_add(source, name, &source->error);
+		log = dbf_log_add(source, name);
 	if (!log) {
 		free(own);
 		return NULL;
@@ -217,15 +216,14 @@ static void scan_module(struct dbf_source *source)
 
 	live->scan_failed = !dir;
 	if (!dir && !source->following)
-		dbf_error_access(&source->error, errno, live->module_dir.text);
+		dbf_error_access(source->error, errno, live->module_dir.text);
 	if (!dir)
 		return;
 	index_logs(source);
 	/* A log moves once, so it cannot slip past two looks. */
 	for (int looks = source->following ? 1 : 2; looks--; rewinddir(dir))
 		while ((item = readdir(dir)))
-			if (strcmp(item->d_name, ".") != 0 &&
-			    strcmp(item->d_name, "..") != 0)
+			if (!dbf_is_dots(item->d_name))
 				scan_item(source, item->d_name);
 	closedir(dir);
 }
@@ -273,12 +271,12 @@ void dbf_live_scan(struct dbf_source *source)
 	} else if (cause.errnum == ENOENT || source->following) {
 		live->scan_failed = cause.errnum != ENOENT;
 	} else {
-		source->error = cause;
+		*source->error = cause;
 	}
 	if (source->forgetful && !live->scan_failed)
 		forget_gone_logs(source);
 	/* On s390 the module has a root of its own, beside the native one. */
-	if (strcmp(live->views_dir.text, native) != 0 && !source->error.code &&
+	if (strcmp(live->views_dir.text, native) != 0 && !source->error->code &&
 	    !access(native, F_OK))
 		dbf_tree_scan(source, &live->native, native);
 }

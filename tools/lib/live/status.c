@@ -14,7 +14,7 @@ static const char *keep_value(struct dbf_source *source,
 {
 	const char *value = dbf_keys_find(keys, key, NULL);
 
-	return value && *value ? dbf_keep(source, value, SIZE_MAX) : NULL;
+	return value ? dbf_keep(source, value, SIZE_MAX) : NULL;
 }
 
 static int64_t value_or_0(const struct dbf_buf *keys, const char *key)

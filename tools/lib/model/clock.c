@@ -17,7 +17,7 @@ static const struct dbf_offsets *clock_at(const struct dbf_source *source,
 {
 	static const struct dbf_offsets wall_only;
 
-	if (!number)
+	if (!number || !source->clocks.count)
 		return &wall_only;
 	return (const struct dbf_offsets *)source->clocks.items[number - 1].text;
 }
@@ -62,8 +62,8 @@ static void choose_epoch(struct dbf_log_state *state, int64_t wall,
 	state->epoch = source->epoch;
 }
 
-int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
-		  int64_t monotonic, int64_t printk, struct dbf_error *err)
+void dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
+		   int64_t monotonic, int64_t printk)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_source *source = state->source;
@@ -81,17 +81,12 @@ int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 		.has_printk = printk != 0,
 	};
 	if (memcmp(&clock, clock_at(source, source->last_clock),
-		   sizeof(clock)) != 0) {
-		long index = dbf_names_add(&source->clocks, 0,
-					   (const char *)&clock, sizeof(clock));
-
-		if (index < 0)
-			return dbf_fail_memory(err);
-		source->last_clock = (uint32_t)index + 1;
-	}
+		   sizeof(clock)) != 0)
+		source->last_clock = 1 + dbf_index_of(source, &source->clocks,
+						      0, (const char *)&clock,
+						      sizeof(clock));
 	entry->time = (int64_t)order;
 	entry->clock = source->last_clock;
-	return 0;
 }
 
 void dbf_note_step(const struct dbf_log *log, int64_t from, int64_t to)
@@ -99,17 +94,15 @@ void dbf_note_step(const struct dbf_log *log, int64_t from, int64_t to)
 	struct dbf_source *source = dbf_log_state(log)->source;
 	uint64_t step = to < from ? (uint64_t)from - (uint64_t)to :
 				    (uint64_t)to - (uint64_t)from;
-	char time[DBF_TIME_SIZE];
 
 	if (step < CLOCK_STEP_MIN || ++source->clock_steps > CLOCK_STEPS_NOTED)
 		return;
-	dbf_format_time(time, to);
 	dbf_note(
 		source,
 		"%s: the clock stepped %s by %" PRIu64
 		".%03u s, to %s%s; entries stay in the order they were written%s",
 		log->name, to < from ? "back" : "forward", step / DBF_SECOND,
-		(unsigned int)(step % DBF_SECOND / 1000000), time,
+		(unsigned int)(step % DBF_SECOND / 1000000), DBF_TIME_TEXT(to),
 		to < from ? "" : " (a suspend does that too)",
 		source->clock_steps < CLOCK_STEPS_NOTED ?
 			"" :

@@ -18,8 +18,8 @@ struct dbf_offsets {
  * changes no order, and logs that have wall times alone still merge in. The
  * epoch comes from info.alive_time and info.alive_monotonic, so set those first.
  */
-int dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
-		  int64_t monotonic, int64_t printk, struct dbf_error *err);
+void dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
+		   int64_t monotonic, int64_t printk);
 
 /* What to add to the time of @entry, modulo 2^64, to get its wall time. */
 uint64_t dbf_wall_offset(const struct dbf_log *log,

@@ -26,22 +26,17 @@ bool dbf_field_lookup(const struct dbf_name *description, const char *name,
 	return false;
 }
 
-int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
-		      struct dbf_error *err)
+void dbf_log_add_field(struct dbf_log *log, const void *record, size_t size)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_names *fields = &state->fields;
 
-	if (state->bad_fields)
-		return 0;
-	if (fields->count == DBF_MAX_FIELDS ||
-	    !dbf_field_is_sound((struct dbf_description){ record, size })) {
+	if (state->bad_fields || fields->count == DBF_MAX_FIELDS ||
+	    !dbf_field_is_sound((struct dbf_description){ record, size }))
 		dbf_log_lose_fields(log);
-		return 0;
-	}
-	if (dbf_names_add(fields, fields->count, record, size) < 0)
-		return dbf_fail_memory(err);
-	return 0;
+	else
+		dbf_index_of(state->source, fields, fields->count, record,
+			     size);
 }
 
 /* Without one of its cases, the rest of a description would mislead. */

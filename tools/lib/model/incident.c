@@ -6,15 +6,6 @@
 
 #include "util/times.h"
 
-/* Ends the text at @end, and returns what followed; "" if nothing did. */
-static char *split(char *text, const char *end)
-{
-	text += strcspn(text, end);
-	if (*text)
-		*text++ = '\0';
-	return text;
-}
-
 /*
  * An entry's lines are "NUMBER KIND", the cause, and "AREA NAME" for each log that
  * was moved. The result is one block, with 0 as its number if it makes no sense.
@@ -23,7 +14,7 @@ static struct dbf_incident_info *parse(const struct dbf_record *record)
 {
 	size_t lines = 1, size = strlen(record->data) + 1;
 	struct dbf_incident_info *incident;
-	char *text, *rest;
+	char *text, *first;
 	const char **logs;
 
 	for (const char *at = record->data; *at; at++)
@@ -33,22 +24,22 @@ static struct dbf_incident_info *parse(const struct dbf_record *record)
 		return NULL;
 	logs = (const char **)(incident + 1);
 	text = memcpy(logs + lines, record->data, size);
-	rest = split(text, "\n");
-	*incident = (struct dbf_incident_info){
-		.time = record->time,
-		.monotonic = record->monotonic,
-		.printk_time = record->printk_time,
-		.kind = split(text, " "),
-		.words = rest,
-		.logs = logs,
-	};
-	if (!dbf_parse_count(text, INT64_MAX, &incident->number))
+	first = dbf_take_word(&text, "\n");
+	if (!dbf_parse_count(dbf_take_word(&first, " "), INT64_MAX,
+			     &incident->number))
 		incident->number = 0;
-	for (text = split(rest, "\n"); *text; text = rest) {
-		rest = split(text, "\n");
-		text = split(text, " ");
-		if (*text)
-			*logs++ = text;
+	incident->time = record->time;
+	incident->monotonic = record->monotonic;
+	incident->printk_time = record->printk_time;
+	incident->kind = first;
+	incident->words = dbf_take_word(&text, "\n");
+	incident->logs = logs;
+	while (*text) {
+		char *name = dbf_take_word(&text, "\n");
+
+		dbf_take_word(&name, " ");
+		if (*name)
+			*logs++ = name;
 	}
 	return incident;
 }
@@ -90,8 +81,8 @@ const struct dbf_incident_info *dbf_incident_take(const struct dbf_log *list,
 	if (!dbf_entry_is_timed(entry))
 		return NULL;
 	dbf_log_unpack(list, entry, &record);
-	if (dbf_array_reserve(&source->incidents, &source->incidents_room,
-			      source->nr_incidents, sizeof(void *)))
+	if (dbf_array_reserve(&source->incidents, source->nr_incidents,
+			      sizeof(void *)))
 		new = parse(&record);
 	if (!dbf_allocated(source, new))
 		return NULL;
@@ -115,17 +106,15 @@ void dbf_incidents_load(struct dbf_source *source)
 {
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
-		const struct dbf_store *store = &dbf_log_state(log)->store;
 
 		/* A log that is only lent has told its own source. */
 		if (!dbf_log_lists_incidents(log) ||
 		    dbf_log_state(log)->source != source ||
-		    dbf_load_log(source, log, &source->error))
+		    dbf_load_log(source, log, source->error))
 			continue;
 		if (source->info.incidents == DBF_UNKNOWN)
 			source->info.incidents = 0;
-		for (const struct dbf_entry *entry = dbf_store_at(store, 0);
-		     entry; entry = dbf_store_next(store, entry))
+		dbf_for_each_entry(entry, &dbf_log_state(log)->store)
 			dbf_incident_take(log, entry);
 	}
 }

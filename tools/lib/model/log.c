@@ -5,17 +5,15 @@
 #include "lib/model/source.h"
 #include "util/times.h"
 
-struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
-			    struct dbf_error *err)
+struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name)
 {
 	static const char *const no_views[] = { NULL };
 	struct dbf_log_state *state =
 		calloc(1, sizeof(*state) + strlen(name) + 1);
 
-	if (!state || !dbf_append(source->logs, source->nr_logs,
-				  source->logs_room, &state->log)) {
+	if (!state || !dbf_append(source->logs, source->nr_logs, &state->log)) {
 		free(state);
-		dbf_fail_memory(err);
+		dbf_fail_memory(source->error);
 		return NULL;
 	}
 	state->log = (struct dbf_log){
@@ -46,11 +44,14 @@ void dbf_log_free(struct dbf_log *log)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 
-	for (size_t i = 0; i < state->nr_views; i++)
-		dbf_buf_free(&state->views[i].text);
-	free(state->views);
+	for (size_t i = 0; i < state->views.count; i++) {
+		struct dbf_view *view = dbf_view_at(log, i);
+
+		dbf_buf_free(&view->text);
+		free(view);
+	}
+	dbf_names_free(&state->views);
 	free(state->view_names);
-	dbf_names_free(&state->view_index);
 	dbf_names_free(&state->strings);
 	dbf_names_free(&state->fields);
 	dbf_store_free(&state->store);
@@ -93,22 +94,15 @@ void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size)
 				  (uint64_t)log->areas * (uint64_t)log->rings);
 }
 
-void **dbf_log_private(struct dbf_log *log)
+static bool is_possible(const struct dbf_log *log, bool possible)
 {
-	return &dbf_log_state(log)->private;
-}
+	struct dbf_source *source = dbf_log_state(log)->source;
 
-long dbf_caller_id(struct dbf_source *source, uint64_t address,
-		   const char *symbol, size_t symbol_size)
-{
-	return dbf_names_add(&source->callers, address, symbol, symbol_size);
-}
-
-static int fail_impossible(const struct dbf_log *log, struct dbf_error *err)
-{
-	return dbf_fail_as(err, DBF_ERR_DAMAGED,
-			   "%s: %s has an impossible entry",
-			   dbf_log_state(log)->source->info.name, log->name);
+	if (!possible)
+		dbf_fail_as(source->error, DBF_ERR_DAMAGED,
+			    "%s: %s has an impossible entry", source->info.name,
+			    log->name);
+	return possible;
 }
 
 /*
@@ -125,14 +119,14 @@ static bool continues_message(const struct dbf_entry *last,
 	       (uint64_t)entry->time - (uint64_t)last->time < DBF_SECOND;
 }
 
-int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
-		  const char *data, size_t size, struct dbf_error *err)
+void dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
+		   const char *data, size_t size)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_entry *last = dbf_store_at(&state->store, state->store.last);
 
-	if (size > INT32_MAX)
-		return fail_impossible(log, err);
+	if (!is_possible(log, size <= INT32_MAX))
+		return;
 	entry->size = (uint32_t)size;
 	if (entry->kind == DBF_RECORD_TEXT && !entry->newline && entry->size &&
 	    data[entry->size - 1] == '\n') {
@@ -144,18 +138,19 @@ int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
 	    continues_message(last, entry)) {
 		last->newline = entry->newline;
 		last->cut = entry->cut;
-		return dbf_store_extend(&state->store, data, entry->size, err);
+		dbf_store_extend(&state->store, data, entry->size,
+				 state->source->error);
+		return;
 	}
 	if (!dbf_log_is_text(log) && !log->kernel && !state->epoch && last &&
 	    last->area == entry->area && entry->time < last->time)
 		dbf_note_step(log, last->time, entry->time);
-	return dbf_store_add(&state->store, entry, data, err);
+	dbf_store_add(&state->store, entry, data, state->source->error);
 }
 
-int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
-		   struct dbf_error *err)
+void dbf_log_append(struct dbf_log *log, const struct dbf_record *record)
 {
-	struct dbf_log_state *state = dbf_log_state(log);
+	struct dbf_source *source = dbf_log_state(log)->source;
 	const char *symbol = record->symbol ? record->symbol : "";
 	struct dbf_entry entry = {
 		.pid = record->pid,
@@ -168,31 +163,28 @@ int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
 		.cut = record->cut,
 		.newline = record->newline,
 	};
-	long caller;
 
-	if (record->kind == DBF_RECORD_GAP)
-		return dbf_log_gap(log, record->area, record->lost,
-				   record->loss, err);
-	if (record->area >= DBF_MAX_AREAS)
-		return fail_impossible(log, err);
-	caller = dbf_caller_id(state->source, record->caller, symbol,
-			       strlen(symbol));
-	if (caller < 0)
-		return dbf_fail_memory(err);
-	entry.caller = (uint32_t)caller;
-	if (dbf_log_stamp(log, &entry, record->time, record->monotonic,
-			  record->printk_time, err))
-		return -1;
-	return dbf_log_store(log, &entry, record->data, record->size, err);
+	if (record->kind == DBF_RECORD_GAP) {
+		dbf_log_gap(log, record->area, record->lost, record->loss);
+	} else if (is_possible(log, record->area < DBF_MAX_AREAS)) {
+		entry.caller = dbf_index_of(source, &source->callers,
+					    record->caller, symbol,
+					    strlen(symbol));
+		dbf_log_stamp(log, &entry, record->time, record->monotonic,
+			      record->printk_time);
+		dbf_log_store(log, &entry, record->data, record->size);
+	}
 }
 
-int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
-		enum dbf_loss loss, struct dbf_error *err)
+void dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
+		 enum dbf_loss loss)
 {
-	if (!lost)
-		return 0;
-	return dbf_store_gap(&dbf_log_state(log)->store, area,
-			     lost < 0 ? DBF_UNKNOWN : lost, loss, err);
+	struct dbf_log_state *state = dbf_log_state(log);
+
+	if (lost)
+		dbf_store_gap(&state->store, area,
+			      lost < 0 ? DBF_UNKNOWN : lost, loss,
+			      state->source->error);
 }
 
 /* The mirror of printk's records knows a line's level, and not who wrote it. */
@@ -252,13 +244,12 @@ static int64_t wall_time(const struct dbf_log *log,
 
 static void count_records(struct dbf_log_state *state)
 {
-	const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
 	const struct dbf_entry *first = NULL, *last = NULL;
 	struct dbf_log *log = &state->log;
 
 	log->entries = 0;
 	log->lost = dbf_log_is_text(log) ? DBF_UNKNOWN : 0;
-	for (; entry; entry = dbf_store_next(&state->store, entry)) {
+	dbf_for_each_entry(entry, &state->store) {
 		if (entry->kind == DBF_RECORD_GAP)
 			log->lost = dbf_add_lost(log->lost,
 						 dbf_entry_gap(entry).lost);
@@ -283,8 +274,10 @@ int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,
 		return 0;
 	/* A source may only have lent it. */
 	source = state->source;
+	if (state->warning)
+		dbf_note(source, "%s", state->warning);
 	if (source->type->load)
-		source->type->load(source, &state->log, &source->error);
+		source->type->load(source, &state->log);
 	if (dbf_take_error(source, err)) {
 		dbf_store_free(&state->store);
 		return -1;

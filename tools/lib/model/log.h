@@ -19,14 +19,13 @@ struct dbf_follow_state {
 struct dbf_log_state {
 	struct dbf_log log;
 	struct dbf_source *source;
-	void *private;
+	void *private; /* the source's */
+	const char *warning; /* to be noted if somebody wants the log */
 	size_t number; /* in the order of adding */
 	const char *dir; /* of its views and controls, if it has one */
 	struct dbf_names strings;
-	struct dbf_view *views;
+	struct dbf_names views; /* each value is a struct dbf_view */
 	const char **view_names;
-	struct dbf_names view_index; /* numbers them as @views does */
-	size_t nr_views, views_room, view_names_room;
 	struct dbf_names fields; /* each text is a struct dbf_field_record */
 	struct dbf_store store;
 	uint64_t epoch; /* the source's, unless that holds several boots */
@@ -61,8 +60,7 @@ static inline void dbf_log_set_text(struct dbf_log *log)
  * may hold any bytes. Its entries keep the order in which each area's are
  * appended, whatever their times, and its loss is the sum of its gaps.
  */
-struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name,
-			    struct dbf_error *err);
+struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name);
 
 /* Set @closed, and @stopped to @flags, from DBF_LOG_*; and back. */
 void dbf_log_set_flags(struct dbf_log *log, uint32_t flags);
@@ -72,17 +70,13 @@ uint32_t dbf_log_flags(const struct dbf_log *log);
  * Add the log's next field: the @size bytes of a struct dbf_field_record, which
  * are copied and checked. One that makes no sense is reported as damage.
  */
-int dbf_log_add_field(struct dbf_log *log, const void *record, size_t size,
-		      struct dbf_error *err);
+void dbf_log_add_field(struct dbf_log *log, const void *record, size_t size);
 
 /* Report that a field is missing, and give up the log's description. */
 void dbf_log_lose_fields(struct dbf_log *log);
 
 /* Set @bytes, if @pages, @areas, @rings and @page_size are all known. */
 void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size);
-
-/* A place for the source's own pointer. */
-void **dbf_log_private(struct dbf_log *log);
 
 /*
  * Append a record, which is copied; its @log is ignored. Append an area at a
@@ -91,20 +85,15 @@ void **dbf_log_private(struct dbf_log *log);
  * @newline. In a kernel log without DBF_LOG_DMESG, a message without one is
  * continued by the next of the same CPU and context.
  */
-int dbf_log_append(struct dbf_log *log, const struct dbf_record *record,
-		   struct dbf_error *err);
+void dbf_log_append(struct dbf_log *log, const struct dbf_record *record);
 
 /* Append a gap of @lost slots. Neighbours with one cause become one gap. */
-int dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
-		enum dbf_loss loss, struct dbf_error *err);
+void dbf_log_gap(struct dbf_log *log, unsigned int area, int64_t lost,
+		 enum dbf_loss loss);
 
-/* The index of a caller in the source's table, or -1 without memory. */
-long dbf_caller_id(struct dbf_source *source, uint64_t address,
-		   const char *symbol, size_t symbol_size);
-
-/* dbf_log_append() for a source that has the caller's index and a sound area. */
-int dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
-		  const char *data, size_t size, struct dbf_error *err);
+/* dbf_log_append() for a source that has an index in its @callers and a sound area. */
+void dbf_log_store(struct dbf_log *log, struct dbf_entry *entry,
+		   const char *data, size_t size);
 
 void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 		    struct dbf_record *record);

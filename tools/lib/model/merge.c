@@ -16,23 +16,13 @@ static bool comes_before(const struct dbf_cursor *a, const struct dbf_cursor *b)
 	return a->time < b->time || (a->time == b->time && a->order < b->order);
 }
 
-static void sift_up(struct dbf_merge *merge, struct dbf_cursor cursor)
+static void sift_down(struct dbf_merge *merge, size_t at,
+		      struct dbf_cursor cursor)
 {
 	struct dbf_cursor *heap = merge->heap;
-	size_t at = merge->count - 1;
 
-	for (; at && comes_before(&cursor, &heap[(at - 1) / 2]);
-	     at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = cursor;
-}
-
-static void sift_down(struct dbf_merge *merge, struct dbf_cursor cursor)
-{
-	struct dbf_cursor *heap = merge->heap;
-	size_t at = 0;
-
-	for (size_t child = 1; child < merge->count; child = 2 * at + 1) {
+	for (size_t child = 2 * at + 1; child < merge->count;
+	     child = 2 * at + 1) {
 		if (child + 1 < merge->count &&
 		    comes_before(&heap[child + 1], &heap[child]))
 			child++;
@@ -44,23 +34,18 @@ static void sift_down(struct dbf_merge *merge, struct dbf_cursor cursor)
 	heap[at] = cursor;
 }
 
-int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
-		  size_t owner, struct dbf_error *err)
+void dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
+		   size_t owner, struct dbf_error *err)
 {
-	const struct dbf_entry *entry = dbf_store_at(store, 0);
-
-	for (; entry; entry = dbf_store_next(store, entry)) {
+	dbf_for_each_entry(entry, store) {
 		struct dbf_cursor cursor = { entry->time, store, entry,
 					     (uint32_t)merge->count,
 					     (uint32_t)owner };
 
-		if (!entry->starts_run)
-			continue;
-		if (!dbf_append(merge->heap, merge->count, merge->room, cursor))
-			return dbf_fail_memory(err);
-		sift_up(merge, cursor);
+		if (entry->starts_run &&
+		    !dbf_append(merge->heap, merge->count, cursor))
+			dbf_fail_memory(err);
 	}
-	return 0;
 }
 
 bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
@@ -69,6 +54,9 @@ bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
 
 	if (!merge->count)
 		return false;
+	for (size_t i = merge->count / 2; !merge->is_heap && i--;)
+		sift_down(merge, i, merge->heap[i]);
+	merge->is_heap = true;
 	cursor = merge->heap[0];
 	*pick = (struct dbf_pick){ .entry = cursor.next,
 				   .owner = cursor.owner };
@@ -77,7 +65,7 @@ bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick)
 		cursor.time = cursor.next->time;
 	else
 		cursor = merge->heap[--merge->count];
-	sift_down(merge, cursor);
+	sift_down(merge, 0, cursor);
 	return true;
 }
 

@@ -15,12 +15,13 @@ struct dbf_pick {
 /* Starts as all zeros. */
 struct dbf_merge {
 	struct dbf_cursor *heap;
-	size_t count, room;
+	size_t count;
+	bool is_heap;
 };
 
 /* Add every store before the first dbf_merge_next(), then leave them alone. */
-int dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
-		  size_t owner, struct dbf_error *err);
+void dbf_merge_add(struct dbf_merge *merge, const struct dbf_store *store,
+		   size_t owner, struct dbf_error *err);
 bool dbf_merge_next(struct dbf_merge *merge, struct dbf_pick *pick);
 void dbf_merge_free(struct dbf_merge *merge);
 

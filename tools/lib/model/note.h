@@ -7,17 +7,17 @@
 #include "util/error.h"
 #include "util/names.h"
 
-/* Both put the source's name in front. Damage makes dbf(1) exit with 3. */
-void dbf_note(struct dbf_source *source, const char *format, ...)
-	DBF_PRINTF(2, 3);
-void dbf_damage(struct dbf_source *source, const char *format, ...)
-	DBF_PRINTF(2, 3);
+/* Puts the source's name in front. Damage makes dbf(1) exit with 3. */
+void dbf_report(struct dbf_source *source, enum dbf_note_kind kind,
+		const char *format, ...) DBF_PRINTF(3, 4);
+#define dbf_note(source, ...) dbf_report(source, DBF_NOTE_INFO, __VA_ARGS__)
+#define dbf_damage(source, ...) dbf_report(source, DBF_NOTE_DAMAGE, __VA_ARGS__)
 
 /* Cheap enough to call often. End with a NULL @what. */
 void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
 		  uint64_t total);
 
-/* A copy of at most @max bytes that lasts until close(); NULL without memory. */
+/* A copy of at most @max bytes that lasts until close(); NULL if it is empty. */
 const char *dbf_keep(struct dbf_source *source, const char *text, size_t max);
 
 /*
@@ -36,6 +36,10 @@ struct dbf_name *dbf_lookup(const struct dbf_names *names, uint64_t number,
 			    const char *text);
 struct dbf_name *dbf_intern(struct dbf_source *source, struct dbf_names *names,
 			    uint64_t number, const char *text);
+
+/* The place in @names of a number and @size bytes, which are added likewise. */
+uint32_t dbf_index_of(struct dbf_source *source, struct dbf_names *names,
+		      uint64_t number, const char *text, size_t size);
 
 /* A copy that lasts as long as @log, by dbf_intern(). */
 const char *dbf_log_keep(struct dbf_log *log, const char *text);

@@ -23,13 +23,12 @@ struct dbf_source *dbf_source_new(const char *name,
 {
 	struct dbf_source *source = calloc(1, sizeof(*source));
 
-	if (source)
-		source->info.name = dbf_keep(source, name, SIZE_MAX);
-	if (!source || !source->info.name) {
-		dbf_close(source);
+	if (!source) {
 		dbf_fail_memory(err);
 		return NULL;
 	}
+	source->error = &source->own_error;
+	source->info.name = dbf_intern(source, &source->strings, 0, name)->text;
 	source->type = type;
 	source->info.kind = type->kind;
 	source->info.active = DBF_UNKNOWN;
@@ -42,14 +41,15 @@ struct dbf_source *dbf_source_new(const char *name,
 		       options->size < sizeof(*options) ? options->size :
 							  sizeof(*options));
 	source->options.size = sizeof(*options);
-	return source;
+	return source->error->code ? dbf_source_finish(source, err) : source;
 }
 
-struct dbf_source *dbf_source_finish(struct dbf_source *source, int status)
+struct dbf_source *dbf_source_finish(struct dbf_source *source,
+				     struct dbf_error *err)
 {
 	struct dbf_error cause;
 
-	if (status < 0) {
+	if (dbf_take_error(source, err)) {
 		dbf_close(source);
 		return NULL;
 	}
@@ -64,7 +64,7 @@ void dbf_close(struct dbf_source *source)
 {
 	if (!source)
 		return;
-	if (source->type && source->type->close)
+	if (source->type->close)
 		source->type->close(source);
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_log_free(source->logs[i]);
@@ -120,27 +120,34 @@ const struct dbf_property *dbf_property_at(const struct dbf_source *source,
 int dbf_property_add(struct dbf_source *source, const char *key,
 		     const char *value, struct dbf_error *err)
 {
-	size_t known = source->strings.count, at = 0,
-	       *count = &source->nr_properties;
-	struct dbf_property new = { dbf_keep(source, key, SIZE_MAX), NULL };
+	struct dbf_name *name = dbf_intern(source, &source->strings, 1, key);
+	/* A key that comes for the first time needs no search. */
+	size_t *count = &source->nr_properties, at = name->count++ ? 0 : *count;
+	struct dbf_property new = { name->text, NULL };
 
-	/* A key that had not been kept before is no property's. */
-	if (source->strings.count > known)
-		at = *count;
-	if (!new.key ||
-	    (value && !(new.value = dbf_keep(source, value, SIZE_MAX))))
-		return dbf_fail_memory(err);
-	while (at < *count && strcmp(source->properties[at].key, new.key) != 0)
+	if (value)
+		new.value =
+			dbf_intern(source, &source->strings, 0, value)->text;
+	while (at < *count && source->properties[at].key != new.key)
 		at++;
 	if (at < *count && value)
 		source->properties[at] = new;
 	else if (at < *count)
 		memmove(&source->properties[at], &source->properties[at + 1],
 			(--*count - at) * sizeof(new));
-	else if (value && !dbf_append(source->properties, *count,
-				      source->properties_room, new))
-		return dbf_fail_memory(err);
-	return 0;
+	else if (value)
+		dbf_allocated(source,
+			      dbf_append(source->properties, *count, new));
+	return dbf_take_error(source, err);
+}
+
+bool dbf_has_messages(const struct dbf_source *source)
+{
+	for (size_t i = 0; i < source->nr_logs; i++)
+		if (source->logs[i]->kernel &&
+		    !dbf_log_lists_incidents(source->logs[i]))
+			return true;
+	return false;
 }
 
 const char *dbf_context_name(enum dbf_context context)
@@ -181,21 +188,16 @@ const char *dbf_clock_name(int64_t kind)
 	return kind < (int64_t)ARRAY_SIZE(names) ? names[kind] : "unknown";
 }
 
-static int set_incident(struct dbf_source *source, struct dbf_stop *stop,
-			const struct dbf_incident *from, struct dbf_error *err)
+void dbf_set_stop(struct dbf_source *source, bool is_end,
+		  const struct dbf_incident *from)
 {
-	const char *task = dbf_keep(source, from->task, sizeof(from->task));
-	const char *symbol =
-		dbf_keep(source, from->symbol, sizeof(from->symbol));
-	const char *words = dbf_keep(source, from->words, sizeof(from->words));
+	struct dbf_stop *stop = is_end ? &source->end : &source->stop;
 
-	if (!task || !symbol || !words)
-		return dbf_fail_memory(err);
 	*stop = (struct dbf_stop){
 		.reason = dbf_stop_reason_name(from->reason),
-		.task = *task ? task : NULL,
-		.symbol = *symbol ? symbol : NULL,
-		.words = *words ? words : NULL,
+		.task = dbf_keep(source, from->task, sizeof(from->task)),
+		.symbol = dbf_keep(source, from->symbol, sizeof(from->symbol)),
+		.words = dbf_keep(source, from->words, sizeof(from->words)),
 		.time = (int64_t)from->time,
 		.monotonic = (int64_t)from->monotonic,
 		.ip = from->ip,
@@ -203,60 +205,43 @@ static int set_incident(struct dbf_source *source, struct dbf_stop *stop,
 		.pid = from->pid <= INT32_MAX ? (int)from->pid : DBF_UNKNOWN,
 		.context = dbf_context_of(from->context),
 	};
-	return 0;
+	*(is_end ? &source->info.end : &source->info.stop) =
+		from->reason ? stop : NULL;
 }
 
-int dbf_set_stop(struct dbf_source *source, const struct dbf_incident *incident,
-		 struct dbf_error *err)
+/* Give the item at @index of @from a place in @to, and return its index there. */
+static uint32_t move_name(struct dbf_source *source,
+			  const struct dbf_names *from, struct dbf_names *to,
+			  uint32_t index)
 {
-	source->info.stop = incident->reason ? &source->stop : NULL;
-	return set_incident(source, &source->stop, incident, err);
+	const struct dbf_name *name = &from->items[index];
+
+	return dbf_index_of(source, to, name->number, name->text, name->size);
 }
 
-int dbf_set_end(struct dbf_source *source, const struct dbf_incident *incident,
-		struct dbf_error *err)
-{
-	source->info.end = incident->reason ? &source->end : NULL;
-	return set_incident(source, &source->end, incident, err);
-}
-
-/* Give the item at @index of @from a place in @to, and its new index. */
-static bool move_name(const struct dbf_names *from, struct dbf_names *to,
-		      uint32_t *index)
-{
-	const struct dbf_name *name = &from->items[*index];
-	long moved = dbf_names_add(to, name->number, name->text, name->size);
-
-	*index = (uint32_t)moved;
-	return moved >= 0;
-}
-
-int dbf_source_trim(struct dbf_source *source, struct dbf_error *err)
+void dbf_source_trim(struct dbf_source *source)
 {
 	struct dbf_names callers = { 0 }, clocks = { 0 };
-	bool ok = true;
 
 	if (source->forgetful)
 		dbf_incidents_free(source);
 	if (source->callers.count + source->clocks.count < TRIM_THRESHOLD)
-		return 0;
+		return;
 	/* The keys of what was seen in a text hold the numbers of callers. */
 	for (size_t i = 0; i < source->nr_logs; i++)
 		if (dbf_log_state(source->logs[i])->follow.seen.count)
-			return 0;
+			return;
 	for (size_t i = 0; i < source->nr_logs; i++) {
-		const struct dbf_store *store =
-			&dbf_log_state(source->logs[i])->follow.context;
-		struct dbf_entry *entry = dbf_store_at(store, 0);
-
-		for (; entry && ok; entry = dbf_store_next(store, entry)) {
-			uint32_t clock = entry->clock - 1;
-
-			ok = move_name(&source->callers, &callers,
-				       &entry->caller) &&
-			     (!entry->clock ||
-			      move_name(&source->clocks, &clocks, &clock));
-			entry->clock = clock + 1;
+		dbf_for_each_entry(
+			entry,
+			&dbf_log_state(source->logs[i])->follow.context) {
+			entry->caller = move_name(source, &source->callers,
+						  &callers, entry->caller);
+			if (entry->clock)
+				entry->clock = 1 + move_name(source,
+							     &source->clocks,
+							     &clocks,
+							     entry->clock - 1);
 		}
 	}
 	dbf_names_free(&source->callers);
@@ -264,5 +249,4 @@ int dbf_source_trim(struct dbf_source *source, struct dbf_error *err)
 	source->callers = callers;
 	source->clocks = clocks;
 	source->last_clock = 0;
-	return ok ? 0 : dbf_fail_memory(err);
 }

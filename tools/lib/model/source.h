@@ -5,7 +5,8 @@
  * A source is opened in two steps. open() fills source->info and adds the
  * logs; load() appends the records of one log when somebody wants them. A
  * source that has to read everything in one pass appends in open() and has no
- * load(). Merging, filters, views, extract and save are the core's business.
+ * load(). Both fail by filling source->error. Merging, filters, views, extract
+ * and save are the core's business.
  */
 #ifndef DBF_SOURCE_H
 #define DBF_SOURCE_H
@@ -21,25 +22,15 @@ struct dbf_source_type {
 	/* Becomes info.kind unless open() sets a better one. */
 	const char *kind;
 
-	/*
-	 * Is this yours? @head is the start of the content, already
-	 * decompressed: DBF_INPUT_HEAD bytes, or all of a shorter one. Types
-	 * are asked in the order of the table in open/kind.c.
-	 */
-	bool (*probe)(const unsigned char *head, size_t size);
-
 	/* @in stands at its first byte, and stays open until after close(). */
-	int (*open)(struct dbf_source *source, struct dbf_input *in,
-		    struct dbf_error *err);
+	void (*open)(struct dbf_source *source, struct dbf_input *in);
 
 	/*
 	 * Optional. Called once a log, and again after each refresh() for what
 	 * is new. Fail only where nothing can go on, as without memory: for
-	 * unreadable parts append a gap and call dbf_damage(). @err is the
-	 * source's own error, which counts whatever is returned.
+	 * unreadable parts append a gap and call dbf_damage(). 
 	 */
-	int (*load)(struct dbf_source *source, struct dbf_log *log,
-		    struct dbf_error *err);
+	void (*load)(struct dbf_source *source, struct dbf_log *log);
 
 	/* Only for a source that can grow: add the logs that have appeared. */
 	void (*refresh)(struct dbf_source *source);
@@ -51,24 +42,26 @@ struct dbf_source_type {
 	void (*close)(struct dbf_source *source);
 };
 
-/* Two of the kinds that open/kind.c tells apart by their content. */
+/* One of the kinds that open/kind.c tells apart by their content. */
 extern const struct dbf_source_type dbf_saved_source;
-extern const struct dbf_source_type dbf_text_source;
+bool dbf_is_saved(const unsigned char *head, size_t size);
 
 struct dbf_source {
 	/* Its strings must last until close(): see dbf_keep(). */
 	struct dbf_info info;
 	void *private;
+	const char *sysctls; /* their directory, if it is a live source */
 
 	/* The rest belongs to the core. */
 	const struct dbf_source_type *type;
 	struct dbf_options options;
-	struct dbf_error error; /* see dbf_take_error() */
+	/* See dbf_take_error(). A part of a merged source uses that of the whole. */
+	struct dbf_error *error, own_error;
 	struct dbf_name blank; /* see dbf_intern() */
 	struct dbf_source *merged; /* that it is a part of, if any */
 	struct dbf_input *input;
 	struct dbf_log **logs;
-	size_t nr_logs, logs_room, logs_added;
+	size_t nr_logs, logs_added;
 	struct dbf_names strings;
 	struct dbf_names callers;
 	struct dbf_names clocks; /* each text is a struct dbf_offsets */
@@ -76,10 +69,10 @@ struct dbf_source {
 	unsigned int clock_steps;
 	struct dbf_stop stop, end;
 	struct dbf_incident_info **incidents; /* oldest first */
-	size_t nr_incidents, incidents_room;
+	size_t nr_incidents;
 	int64_t released; /* the number up to which incidents are */
 	struct dbf_property *properties;
-	size_t nr_properties, properties_room;
+	size_t nr_properties;
 	uint64_t epoch; /* see dbf_log_stamp() */
 	bool following;
 	bool forgetful; /* refresh() may free the logs that are gone */
@@ -95,20 +88,20 @@ static inline bool dbf_source_grows(const struct dbf_source *source)
 static inline bool dbf_allocated(struct dbf_source *source, bool ok)
 {
 	if (!ok)
-		dbf_fail_memory(&source->error);
+		dbf_fail_memory(source->error);
 	return ok;
 }
 
 /*
  * For a public constructor other than dbf_open(): make the source, add its
- * logs, and return dbf_source_finish(source, status of that work), which
- * closes it and returns NULL if @status is negative.
+ * logs, and return dbf_source_finish(), which closes it after a failure.
  */
 struct dbf_source *dbf_source_new(const char *name,
 				  const struct dbf_source_type *type,
 				  const struct dbf_options *options,
 				  struct dbf_error *err);
-struct dbf_source *dbf_source_finish(struct dbf_source *source, int status);
+struct dbf_source *dbf_source_finish(struct dbf_source *source,
+				     struct dbf_error *err);
 
 /* For info.stop_reason: the name of an enum dbf_stop_reason, or NULL. */
 const char *dbf_stop_reason_name(int64_t reason);
@@ -128,10 +121,8 @@ static inline enum dbf_context dbf_context_of(uint64_t context)
  * if it has no reason. A CPU, pid or context of UINT32_MAX is unknown. The
  * texts need no NUL.
  */
-int dbf_set_stop(struct dbf_source *source, const struct dbf_incident *incident,
-		 struct dbf_error *err);
-int dbf_set_end(struct dbf_source *source, const struct dbf_incident *incident,
-		struct dbf_error *err);
+void dbf_set_stop(struct dbf_source *source, bool is_end,
+		  const struct dbf_incident *from);
 
 /* "task", "softirq", "hardirq" or "nmi"; NULL for any other. */
 const char *dbf_context_name(enum dbf_context context);
@@ -141,7 +132,10 @@ const char *dbf_context_name(enum dbf_context context);
  * and clocks that nothing refers to, once they are many; and of the incidents, if
  * the source is forgetful.
  */
-int dbf_source_trim(struct dbf_source *source, struct dbf_error *err);
+void dbf_source_trim(struct dbf_source *source);
+
+/* Whether it holds any of the kernel's own messages. */
+bool dbf_has_messages(const struct dbf_source *source);
 
 /* By name, with the kernel's logs last. */
 void dbf_source_sort(struct dbf_source *source);

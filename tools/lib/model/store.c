@@ -32,15 +32,17 @@ static void close_gaps(struct dbf_store *store, const struct dbf_entry *next)
 	store->open_gaps = 0;
 }
 
-int dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
-		  const void *data, struct dbf_error *err)
+void dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
+		   const void *data, struct dbf_error *err)
 {
 	size_t space = dbf_entry_space(entry->size);
 	char *to = dbf_buf_reserve(&store->bytes, space);
 	bool starts_run = !continues_run(store, entry);
 
-	if (!to)
-		return dbf_fail_memory(err);
+	if (!to) {
+		dbf_fail_memory(err);
+		return;
+	}
 	if (starts_run)
 		store->open_gaps = 0;
 	if (entry->kind == DBF_RECORD_GAP)
@@ -54,7 +56,6 @@ int dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
 	to[sizeof(*entry) + entry->size] = '\0';
 	store->last = store->bytes.size;
 	store->bytes.size += space;
-	return 0;
 }
 
 int64_t dbf_add_lost(int64_t a, int64_t b)
@@ -62,8 +63,8 @@ int64_t dbf_add_lost(int64_t a, int64_t b)
 	return a < 0 || b < 0 || a > INT64_MAX - b ? DBF_UNKNOWN : a + b;
 }
 
-int dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
-		  enum dbf_loss loss, struct dbf_error *err)
+void dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
+		   enum dbf_loss loss, struct dbf_error *err)
 {
 	struct dbf_entry *last = dbf_store_at(store, store->last);
 	struct dbf_gap gap = { lost, INT64_MIN, INT64_MAX };
@@ -85,27 +86,27 @@ int dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
 		    last->area == area) {
 			gap.lost = dbf_add_lost(dbf_entry_gap(last).lost, lost);
 			memcpy(dbf_entry_data(last), &gap, sizeof(gap));
-			return 0;
+			return;
 		}
 	}
-	return dbf_store_add(store, &entry, &gap, err);
+	dbf_store_add(store, &entry, &gap, err);
 }
 
-int dbf_store_extend(struct dbf_store *store, const void *data, size_t size,
-		     struct dbf_error *err)
+void dbf_store_extend(struct dbf_store *store, const void *data, size_t size,
+		      struct dbf_error *err)
 {
-	struct dbf_entry *last;
+	bool has_room = dbf_buf_reserve(&store->bytes, dbf_entry_space(size));
+	struct dbf_entry *last = dbf_store_at(store, store->last);
 
-	if (!dbf_buf_reserve(&store->bytes, dbf_entry_space(size)))
-		return dbf_fail_memory(err);
-	last = (struct dbf_entry *)(store->bytes.data + store->last);
-	if (size > INT32_MAX - last->size)
-		return dbf_fail_memory(err);
+	/* It is missing only after an earlier failure. */
+	if (!has_room || !last || size > INT32_MAX - last->size) {
+		dbf_fail_memory(err);
+		return;
+	}
 	memcpy(dbf_entry_data(last) + last->size, data, size);
 	last->size += (uint32_t)size;
 	dbf_entry_data(last)[last->size] = '\0';
 	store->bytes.size = store->last + dbf_entry_space(last->size);
-	return 0;
 }
 
 void dbf_store_free(struct dbf_store *store)
@@ -128,32 +129,31 @@ static size_t key_size(const struct dbf_entry *entry)
 	return entry->kind == DBF_RECORD_LINE ? entry->size : 0;
 }
 
-int dbf_store_remember(const struct dbf_store *store, struct dbf_names *seen,
-		       struct dbf_error *err)
+void dbf_store_remember(const struct dbf_store *store, struct dbf_names *seen,
+			struct dbf_error *err)
 {
-	const struct dbf_entry *entry = dbf_store_at(store, 0);
-
-	for (; entry; entry = dbf_store_next(store, entry)) {
-		long index;
+	dbf_for_each_entry(entry, store) {
+		struct dbf_name *key;
 
 		if (entry->kind == DBF_RECORD_GAP)
 			continue;
-		index = dbf_names_add(seen, dbf_entry_key(entry),
-				      dbf_entry_data(entry), key_size(entry));
-		if (index < 0)
-			return dbf_fail_memory(err);
-		seen->items[index].count++;
+		key = dbf_names_add(seen, dbf_entry_key(entry),
+				    dbf_entry_data(entry), key_size(entry));
+		if (key)
+			key->count++;
+		else
+			dbf_fail_memory(err);
 	}
-	return 0;
 }
 
 bool dbf_store_take_key(struct dbf_names *seen, const struct dbf_entry *entry)
 {
-	long index = dbf_names_find(seen, dbf_entry_key(entry),
-				    dbf_entry_data(entry), key_size(entry));
+	struct dbf_name *key = dbf_names_find(seen, dbf_entry_key(entry),
+					      dbf_entry_data(entry),
+					      key_size(entry));
 
-	if (index < 0 || !seen->items[index].count)
+	if (!key || !key->count)
 		return false;
-	seen->items[index].count--;
+	key->count--;
 	return true;
 }

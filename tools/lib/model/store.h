@@ -8,8 +8,8 @@
 #define DBF_STORE_H
 
 #include "lib/libdbf.h"
-#include "util/buf.h"
 #include "util/names.h"
+#include "util/text.h"
 
 struct dbf_entry {
 	/*
@@ -55,15 +55,15 @@ struct dbf_store {
 	bool by_time;
 };
 
-/* Both copy what they are given. */
-int dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
-		  const void *data, struct dbf_error *err);
-int dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
-		  enum dbf_loss loss, struct dbf_error *err);
+/* Both copy what they are given. Without memory, all here fill @err. */
+void dbf_store_add(struct dbf_store *store, const struct dbf_entry *entry,
+		   const void *data, struct dbf_error *err);
+void dbf_store_gap(struct dbf_store *store, unsigned int area, int64_t lost,
+		   enum dbf_loss loss, struct dbf_error *err);
 
 /* Add @size bytes to the data of the last entry. */
-int dbf_store_extend(struct dbf_store *store, const void *data, size_t size,
-		     struct dbf_error *err);
+void dbf_store_extend(struct dbf_store *store, const void *data, size_t size,
+		      struct dbf_error *err);
 
 /* Empties it, and keeps @by_time. */
 void dbf_store_free(struct dbf_store *store);
@@ -89,6 +89,10 @@ static inline struct dbf_entry *dbf_store_next(const struct dbf_store *store,
 
 	return dbf_store_at(store, offset + dbf_entry_space(entry->size));
 }
+
+#define dbf_for_each_entry(entry, store)                              \
+	for (struct dbf_entry *entry = dbf_store_at(store, 0); entry; \
+	     entry = dbf_store_next(store, entry))
 
 static inline struct dbf_gap dbf_entry_gap(const struct dbf_entry *entry)
 {
@@ -118,8 +122,8 @@ int64_t dbf_add_lost(int64_t a, int64_t b);
 uint64_t dbf_entry_key(const struct dbf_entry *entry);
 
 /* Count the keys of @store's entries into @seen: see dbf_store_take_key(). */
-int dbf_store_remember(const struct dbf_store *store, struct dbf_names *seen,
-		       struct dbf_error *err);
+void dbf_store_remember(const struct dbf_store *store, struct dbf_names *seen,
+			struct dbf_error *err);
 
 /* Whether @seen counts @entry; if so, it then counts one less. */
 bool dbf_store_take_key(struct dbf_names *seen, const struct dbf_entry *entry);

@@ -1,58 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The views of a log. */
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "lib/model/source.h"
 
+struct dbf_view *dbf_view_at(const struct dbf_log *log, size_t index)
+{
+	const struct dbf_names *views = &dbf_log_state(log)->views;
+
+	return index < views->count ? views->items[index].value : NULL;
+}
+
 struct dbf_view *dbf_log_view(const struct dbf_log *log, const char *name)
 {
-	struct dbf_log_state *state = dbf_log_state(log);
-	long index = dbf_names_find(&state->view_index, 0, name, strlen(name));
+	const struct dbf_name *item =
+		dbf_lookup(&dbf_log_state(log)->views, 0, name);
 
-	return index < 0 ? NULL : &state->views[index];
+	return item ? item->value : NULL;
 }
 
 static struct dbf_view *append_view(struct dbf_log_state *state,
 				    const char *name)
 {
-	struct dbf_view view = { &state->log,
-				 .name = dbf_log_keep(&state->log, name) };
-	size_t count = state->nr_views, end = count + 1;
+	size_t count = state->views.count;
+	struct dbf_view *view = malloc(sizeof(*view));
+	struct dbf_name *item = NULL;
 
 	/* The names end with a NULL, also after a failure. */
-	if (!dbf_append(state->view_names, end, state->view_names_room, NULL))
-		return NULL;
-	state->view_names[count] = NULL;
-	state->log.views = state->view_names;
-	if (!dbf_append(state->views, state->nr_views, state->views_room, view))
-		return NULL;
-	if (dbf_names_add(&state->view_index, 0, name, strlen(name)) < 0) {
-		state->nr_views--;
+	if (view &&
+	    dbf_array_reserve(&state->view_names, count + 1, sizeof(char *))) {
+		state->view_names[count] = state->view_names[count + 1] = NULL;
+		state->log.views = state->view_names;
+		item = dbf_names_add(&state->views, 0, name, strlen(name) + 1);
+	}
+	if (!dbf_allocated(state->source, item)) {
+		free(view);
 		return NULL;
 	}
-	state->view_names[count] = view.name;
-	return &state->views[count];
+	*view = (struct dbf_view){ &state->log, .name = item->text };
+	state->view_names[count] = item->text;
+	return item->value = view;
 }
 
-struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
-				  const char *path, struct dbf_error *err)
+struct dbf_view *dbf_log_add_view(struct dbf_log *log, const char *name,
+				  const char *path)
 {
 	struct dbf_view *view = dbf_log_view(log, name);
 
 	if (!view)
 		view = append_view(dbf_log_state(log), name);
-	if (!view)
-		dbf_fail_memory(err);
-	else if (path)
+	if (view && path)
 		view->path = dbf_log_keep(log, path);
 	return view;
-}
-
-int dbf_log_add_view(struct dbf_log *log, const char *view,
-		     struct dbf_error *err)
-{
-	return dbf_log_new_view(log, view, NULL, err) ? 0 : -1;
 }
 
 bool dbf_view_is_rendered(const struct dbf_log *log, const char *name)

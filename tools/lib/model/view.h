@@ -12,7 +12,7 @@
 
 /* A view, and its text where the source has that in a file or in memory. */
 struct dbf_view {
-	const struct dbf_log *log;
+	struct dbf_log *log;
 	const char *name;
 	const char *path; /* only for messages if @text has data */
 	struct dbf_buf text;
@@ -29,13 +29,11 @@ static inline bool dbf_view_is_standard(const char *name)
 	return dbf_view_is_builtin(name) || !strcmp(name, DBF_FIELDS);
 }
 
-int dbf_log_add_view(struct dbf_log *log, const char *view,
-		     struct dbf_error *err);
-
-/* These two return a view that moves when the next one is added. */
+/* Each may return NULL. The last adds the view if it is new; @path may be NULL. */
+struct dbf_view *dbf_view_at(const struct dbf_log *log, size_t index);
 struct dbf_view *dbf_log_view(const struct dbf_log *log, const char *name);
-struct dbf_view *dbf_log_new_view(struct dbf_log *log, const char *name,
-				  const char *path, struct dbf_error *err);
+struct dbf_view *dbf_log_add_view(struct dbf_log *log, const char *name,
+				  const char *path);
 
 /* Fail with the reason why @log cannot be seen through @view. */
 int dbf_fail_view(const struct dbf_log *log, const char *view,

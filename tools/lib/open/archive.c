@@ -115,7 +115,7 @@ int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
 	archive_read_support_format_tar(archive.reader);
 	archive_read_support_format_zip_streamable(archive.reader);
 	status = archive_read_open(archive.reader, &archive, NULL, feed, NULL);
-	while (status == ARCHIVE_OK && !source->error.code) {
+	while (status == ARCHIVE_OK && !source->error->code) {
 		locale_t before = uselocale(utf8);
 		struct dbf_input *member;
 		bool is_link = false;
@@ -126,15 +126,14 @@ int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
 			continue;
 		if (is_link) {
 			take(context, path.data, NULL);
-		} else if ((member =
-				    dbf_input_new(path.data, &source->error))) {
+		} else if ((member = dbf_input_new(path.data, source->error))) {
 			member->read = read_member;
 			member->state = &archive;
 			member->borrowed = true;
 			take(context, path.data, member);
 		}
 	}
-	if (!source->error.code)
+	if (!source->error->code)
 		report_end(&archive, source, status);
 	archive_read_free(archive.reader);
 	if (utf8)

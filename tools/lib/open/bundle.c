@@ -38,7 +38,7 @@ struct bundle {
 	/* The files of one of those, until it proves to be a log's. */
 	const char *dir;
 	struct held_file *files;
-	size_t nr_files, files_room;
+	size_t nr_files;
 };
 
 static int compare_files(const void *a, const void *b)
@@ -69,10 +69,10 @@ static void release_files(struct bundle *bundle)
 			dbf_tree_skip_link(source, file->path);
 		else if (log)
 			dbf_tree_add_file(log, file->path, &file->text);
-		else if (!file->is_link && !source->error.code &&
+		else if (!file->is_link && !source->error->code &&
 			 (in = dbf_input_from_memory(
 				  file->path, file->text.data, file->text.size,
-				  &source->error)))
+				  source->error)))
 			dbf_candidates_add(&bundle->candidates, in);
 		bundle->kept -= file->text.size;
 		dbf_buf_free(&file->text);
@@ -107,10 +107,10 @@ static void hold_file(struct bundle *bundle, const char *path,
 	size_t room = TEXT_LIMIT - bundle->kept;
 
 	if (in)
-		dbf_input_slurp(in, &file.text, room, &source->error);
+		dbf_input_slurp(in, &file.text, room, source->error);
 	if (file.text.size > room)
 		dbf_fail(
-			&source->error,
+			source->error,
 			"%s: the views in this archive pass the limit of 1 GiB (unpack it, and name the directory)",
 			path);
 	if (in && in->damage)
@@ -118,17 +118,15 @@ static void hold_file(struct bundle *bundle, const char *path,
 			   in->damage);
 	bundle->kept += file.text.size;
 	if (dbf_allocated(source,
-			  file.path &&
-				  dbf_append(bundle->files, bundle->nr_files,
-					     bundle->files_room, file)))
+			  file.path && dbf_append(bundle->files,
+						  bundle->nr_files, file)))
 		return;
 	dbf_buf_free(&file.text);
 	free(file.path);
 }
 
 /* Of the large files in a support archive, few can be views. */
-static bool may_be_view(struct bundle *bundle, struct dbf_input *in,
-			const unsigned char *head, size_t size)
+static bool may_be_view(struct bundle *bundle, struct dbf_input *in)
 {
 	uint64_t signs =
 		enter_directory(bundle, in->name, dbf_tree_signs(in->name));
@@ -136,8 +134,9 @@ static bool may_be_view(struct bundle *bundle, struct dbf_input *in,
 
 	return signs >= DBF_LOG_SIGNS ||
 	       (!dbf_has_magic(kind) &&
-		(signs || size < DBF_INPUT_HEAD ||
-		 (dbf_is_text(kind) && dbf_head_has_entry(head, size))));
+		(signs || in->head_size < DBF_INPUT_HEAD ||
+		 (dbf_is_text(kind) &&
+		  dbf_head_has_entry(in->head, in->head_size))));
 }
 
 /* Support archives are full of files that are no logs, readable or not. */
@@ -190,7 +189,7 @@ static void unpack(struct bundle *bundle, struct dbf_input *in)
 
 	if (++bundle->depth > DBF_NESTING_LIMIT)
 		dbf_fail(
-			&bundle->source->error,
+			bundle->source->error,
 			"%s: archives are nested deeper than the limit of %d (unpack the outer ones)",
 			in->name, DBF_NESTING_LIMIT);
 	else if (dbf_archive_walk(bundle->source, in, take_member, bundle,
@@ -203,21 +202,14 @@ static void unpack(struct bundle *bundle, struct dbf_input *in)
 /* Takes over @in. Outside archives, dbf_tree_scan() has taken the views. */
 static void take_file(struct bundle *bundle, struct dbf_input *in)
 {
-	const unsigned char *head;
-	struct dbf_error cause;
-	ssize_t size = dbf_input_peek(in, &head, &cause);
-
 	in->progress = bundle->source->options.progress;
 	in->context = bundle->source->options.context;
-	if (size < 0) {
-		dbf_candidates_miss(&bundle->candidates, in->name, &cause);
-	} else if (dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
+	if (dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
 		unpack(bundle, in);
 	} else if (bundle->only && !strcmp(in->name, bundle->only)) {
 		dbf_candidates_choose(&bundle->candidates, in);
 		return;
-	} else if (bundle->depth &&
-		   may_be_view(bundle, in, head, (size_t)size)) {
+	} else if (bundle->depth && may_be_view(bundle, in)) {
 		hold_file(bundle, in->name, in);
 	} else {
 		dbf_candidates_add(&bundle->candidates, in);
@@ -271,7 +263,7 @@ static void take_directory(struct bundle *bundle, const char *path)
 	tree->others = &others;
 	tree_refresh(source);
 	tree->others = NULL;
-	for (size_t i = 0; !source->error.code && i < others.count; i++) {
+	for (size_t i = 0; !source->error->code && i < others.count; i++) {
 		struct dbf_input *in =
 			dbf_input_open(others.items[i].text, &cause);
 
@@ -310,5 +302,5 @@ struct dbf_source *dbf_open_bundle(const char *path, struct dbf_input *archive,
 		dbf_close(tree);
 	dbf_names_free(&bundle.dirs);
 	free(bundle.files);
-	return best ? dbf_source_finish(best, 0) : NULL;
+	return best ? dbf_source_finish(best, err) : NULL;
 }

@@ -94,28 +94,26 @@ void dbf_candidates_choose(struct dbf_candidates *all, struct dbf_input *in)
 	if (!is_piece)
 		add_name(all, RANK_MAGIC, in->name);
 	if (!all->tree->nr_logs && (is_first || is_piece))
-		dbf_pieces_add(&all->pieces, in, &all->tree->error);
+		dbf_pieces_add(all->tree, &all->pieces, in);
 	else
 		dbf_input_close(in);
 }
 
 void dbf_candidates_add(struct dbf_candidates *all, struct dbf_input *in)
 {
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, NULL);
 	enum dbf_kind kind = dbf_kind_of(in);
 
 	if (dbf_has_magic(kind)) {
 		dbf_candidates_choose(all, in);
 	} else if (kind == DBF_KIND_PSTORE) {
-		dbf_pieces_add(&all->pstore, in, &all->tree->error);
+		dbf_pieces_add(all->tree, &all->pstore, in);
 	} else if (kind == DBF_KIND_TEXT) {
 		try_open(all, RANK_TEXT, in);
 	} else if (in->damage ||
-		   (kind == DBF_KIND_RAW && size == DBF_INPUT_HEAD)) {
+		   (kind == DBF_KIND_RAW && in->head_size == DBF_INPUT_HEAD)) {
 		try_open(all, RANK_RAW, in);
 	} else {
-		if (size)
+		if (in->head_size)
 			dbf_intern(all->tree, &all->strange, 0, in->name);
 		dbf_input_close(in);
 	}
@@ -155,14 +153,14 @@ static struct dbf_source *take_opened(struct dbf_candidates *all)
 /* Unless a tree or dump was found, any of them may be what the user wants. */
 static void report_missed(const struct dbf_candidates *all, size_t first)
 {
-	void (*tell)(struct dbf_source *, const char *, ...) =
-		all->rank < RANK_MAGIC ? dbf_damage : dbf_note;
+	enum dbf_note_kind kind = all->rank < RANK_MAGIC ? DBF_NOTE_DAMAGE :
+							   DBF_NOTE_INFO;
 
 	for (size_t i = first; i < all->missed.count && i < NAMES_SHOWN; i++)
-		tell(all->tree, "%s", all->missed.items[i].text);
+		dbf_report(all->tree, kind, "%s", all->missed.items[i].text);
 	if (all->missed.count > NAMES_SHOWN)
-		tell(all->tree, "%zu more files could not be read",
-		     all->missed.count - NAMES_SHOWN);
+		dbf_report(all->tree, kind, "%zu more files could not be read",
+			   all->missed.count - NAMES_SHOWN);
 }
 
 static void fail_empty(const struct dbf_candidates *all, struct dbf_error *err)

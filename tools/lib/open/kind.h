@@ -15,7 +15,7 @@ enum dbf_kind {
 	DBF_KIND_RAW,
 };
 
-/* @in is only peeked at, and only once: it keeps the answer. */
+/* By the head of @in, which keeps the answer. */
 enum dbf_kind dbf_kind_of(struct dbf_input *in);
 
 /* Whether the first bytes prove it to be a source. */

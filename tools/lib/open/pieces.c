@@ -31,21 +31,16 @@ bool dbf_pieces_continue(const struct dbf_pieces *pieces, struct dbf_input *in)
 	       dbf_dump_continues(pieces->inputs[0], in);
 }
 
-int dbf_pieces_add(struct dbf_pieces *pieces, struct dbf_input *in,
-		   struct dbf_error *err)
+void dbf_pieces_add(struct dbf_source *source, struct dbf_pieces *pieces,
+		    struct dbf_input *in)
 {
 	/* pstore may have more parts than a process can have files open. */
-	if (is_pstore(in) && dbf_input_hold(in, PSTORE_PART_LIMIT, err)) {
-		dbf_input_close(in);
-		return -1;
-	}
-	in = dbf_input_detach(in, err);
-	if (!in)
-		return -1;
-	if (dbf_append(pieces->inputs, pieces->count, pieces->room, in))
-		return 0;
+	if (!dbf_input_detach(in, is_pstore(in) ? PSTORE_PART_LIMIT : 0,
+			      source->error) &&
+	    dbf_allocated(source,
+			  dbf_append(pieces->inputs, pieces->count, in)))
+		return;
 	dbf_input_close(in);
-	return dbf_fail_memory(err);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -8,15 +8,15 @@
 /* Starts as all zeros. */
 struct dbf_pieces {
 	struct dbf_input **inputs;
-	size_t count, room;
+	size_t count;
 };
 
-/* Whether @in belongs with @pieces. It is only peeked at. */
+/* Whether @in belongs with @pieces. Only its head is looked at. */
 bool dbf_pieces_continue(const struct dbf_pieces *pieces, struct dbf_input *in);
 
-/* Takes over @in, also on failure, and has done with its stream. */
-int dbf_pieces_add(struct dbf_pieces *pieces, struct dbf_input *in,
-		   struct dbf_error *err);
+/* Takes over @in, also where @source fails, and has done with its stream. */
+void dbf_pieces_add(struct dbf_source *source, struct dbf_pieces *pieces,
+		    struct dbf_input *in);
 
 /* Uses up the pieces. @name stands for several of pstore's. */
 struct dbf_source *dbf_pieces_open(struct dbf_pieces *pieces, const char *name,

@@ -40,7 +40,7 @@ static void add_path(struct dbf_source *merged, const char *path)
 {
 	struct members *members = merged->private;
 	struct member *member = members->at, *end = member + members->count;
-	struct dbf_error *err = &merged->error;
+	struct dbf_error *err = merged->error;
 	struct dbf_input *in = NULL;
 
 	if (dbf_path_is_bundle(path)) {
@@ -53,7 +53,7 @@ static void add_path(struct dbf_source *merged, const char *path)
 		while (member < end &&
 		       !dbf_pieces_continue(&member->pieces, in))
 			member++;
-		dbf_pieces_add(&member->pieces, in, err);
+		dbf_pieces_add(merged, &member->pieces, in);
 	}
 	members->count += end->source || end->pieces.count;
 }
@@ -62,12 +62,13 @@ static void borrow(struct dbf_source *merged, struct dbf_source *source,
 		   struct dbf_names *names)
 {
 	source->merged = merged;
+	source->error = merged->error;
 	for (size_t i = 0; i < source->nr_logs; i++) {
 		struct dbf_log *log = source->logs[i];
 
 		dbf_log_state(log)->number = merged->nr_logs;
-		dbf_allocated(merged, dbf_append(merged->logs, merged->nr_logs,
-						 merged->logs_room, log));
+		dbf_allocated(merged,
+			      dbf_append(merged->logs, merged->nr_logs, log));
 		/* A closed log shares its name with the one that followed it. */
 		if (!log->closed && !log->kernel)
 			log->name = dbf_unique_name(source, names, log->name,
@@ -76,9 +77,7 @@ static void borrow(struct dbf_source *merged, struct dbf_source *source,
 	for (size_t i = 0; i < source->nr_incidents; i++)
 		dbf_allocated(merged, dbf_append(merged->incidents,
 						 merged->nr_incidents,
-						 merged->incidents_room,
 						 source->incidents[i]));
-	dbf_take_error(source, &merged->error);
 }
 
 static int compare_incidents(const void *left, const void *right)
@@ -129,7 +128,7 @@ static void merge(struct dbf_source *merged, struct members *members)
 		if (!member->source)
 			member->source = dbf_pieces_open(
 				&member->pieces, member->pieces.inputs[0]->name,
-				&merged->options, &merged->error);
+				&merged->options, merged->error);
 		if (!member->source)
 			break;
 		borrow(merged, member->source, &names);
@@ -161,15 +160,15 @@ struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
 	members = calloc(1, sizeof(*members) + count * sizeof(members->at[0]));
 	merged->private = members;
 	dbf_allocated(merged, members);
-	for (size_t i = 0; !merged->error.code && i < count; i++)
+	for (size_t i = 0; !merged->error->code && i < count; i++)
 		add_path(merged, paths[i]);
-	if (!merged->error.code && members->count == 1) {
+	if (!merged->error->code && members->count == 1) {
 		source = dbf_pieces_open(&members->at[0].pieces, name, options,
 					 err);
 		dbf_close(merged);
 		return source;
 	}
-	if (!merged->error.code)
+	if (!merged->error->code)
 		merge(merged, members);
-	return dbf_source_finish(merged, dbf_take_error(merged, err));
+	return dbf_source_finish(merged, err);
 }

@@ -19,12 +19,11 @@ static void replace_records(struct dbf_feed *feed, struct dbf_store store)
 static void keep_unseen(struct dbf_feed *feed, struct dbf_source *source)
 {
 	struct dbf_follow_state *follow = &dbf_log_state(feed->log)->follow;
-	const struct dbf_entry *entry = dbf_store_at(feed->records, 0);
 	int64_t given = follow->resumed ? follow->newest : INT64_MIN;
 	struct dbf_store unseen = { .by_time = true };
 	struct dbf_names areas = { 0 }; /* each counts its old entries */
 
-	for (; entry; entry = dbf_store_next(feed->records, entry)) {
+	dbf_for_each_entry(entry, feed->records) {
 		struct dbf_name *area =
 			dbf_intern(source, &areas, entry->area, "");
 
@@ -35,7 +34,7 @@ static void keep_unseen(struct dbf_feed *feed, struct dbf_source *source)
 			area->count++;
 		else
 			dbf_store_add(&unseen, entry, dbf_entry_data(entry),
-				      &source->error);
+				      source->error);
 	}
 	/* Where nothing old is left, more may have passed than is there now. */
 	for (size_t i = 0; i < areas.count; i++)
@@ -44,12 +43,12 @@ static void keep_unseen(struct dbf_feed *feed, struct dbf_source *source)
 			dbf_store_gap(&feed->context,
 				      (unsigned int)areas.items[i].number,
 				      DBF_UNKNOWN, DBF_LOSS_UNKNOWN,
-				      &source->error);
+				      source->error);
 	dbf_names_free(&follow->seen);
 	dbf_names_free(&follow->areas);
 	follow->areas = areas;
 	follow->resumed = false;
-	dbf_store_remember(feed->records, &follow->seen, &source->error);
+	dbf_store_remember(feed->records, &follow->seen, source->error);
 	replace_records(feed, unseen);
 }
 
@@ -59,11 +58,13 @@ static struct dbf_view *only_own_view(const struct dbf_log *log)
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_view *own = NULL;
 
-	for (size_t i = state->nr_views; i--;) {
-		if (dbf_view_is_builtin(state->views[i].name))
+	for (size_t i = state->views.count; i--;) {
+		struct dbf_view *view = dbf_view_at(log, i);
+
+		if (dbf_view_is_builtin(view->name))
 			return NULL;
-		if (state->views[i].path)
-			own = &state->views[i];
+		if (view->path)
+			own = view;
 	}
 	return state->fields.count ? NULL : own;
 }
@@ -80,7 +81,7 @@ static void feed_overlay(struct dbf_feed *feed, struct dbf_view *view,
 		return;
 	/* Nothing is lost if a view that was not asked for cannot be read. */
 	view->noted |= !asked;
-	replace_records(feed, dbf_parse_view(&state->log, view));
+	replace_records(feed, dbf_parse_view(view));
 	first = dbf_store_at(&feed->store, 0);
 	if (!asked || !first || first->kind != DBF_RECORD_LINE)
 		replace_records(feed,
@@ -90,9 +91,7 @@ static void feed_overlay(struct dbf_feed *feed, struct dbf_view *view,
 /* Each record's data points to its incident. The list's own gaps are no loss. */
 static void feed_incidents(struct dbf_feed *feed, struct dbf_error *err)
 {
-	const struct dbf_entry *entry = dbf_store_at(feed->records, 0);
-
-	for (; entry; entry = dbf_store_next(feed->records, entry)) {
+	dbf_for_each_entry(entry, feed->records) {
 		const struct dbf_incident_info *incident =
 			dbf_incident_take(feed->log, entry);
 		struct dbf_entry marker = *entry;
@@ -106,8 +105,8 @@ static void feed_incidents(struct dbf_feed *feed, struct dbf_error *err)
 }
 
 /* Fill @feed from @log, seen through the view @name if that is not NULL. */
-static int feed_fill(struct dbf_feed *feed, const struct dbf_log *log,
-		     const char *name, struct dbf_error *err)
+static void feed_fill(struct dbf_feed *feed, const struct dbf_log *log,
+		      const char *name)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_source *source = state->source;
@@ -119,21 +118,20 @@ static int feed_fill(struct dbf_feed *feed, const struct dbf_log *log,
 	state->follow.context = (struct dbf_store){ 0 };
 	/* Loading may show that a log has fields, or has to be read as text. */
 	if (!(name && dbf_log_is_text(log) && dbf_text_view(log, name)) &&
-	    dbf_load_log(source, log, err))
-		return -1;
+	    dbf_load_log(source, log, source->error))
+		return;
 	view = name ? dbf_text_view(log, name) : NULL;
 	if (name && !view)
 		feed->rendering = dbf_rendering_of(name);
 	if (dbf_log_lists_incidents(log))
-		feed_incidents(feed, &source->error);
+		feed_incidents(feed, source->error);
 	else if (view && dbf_log_is_text(log))
-		replace_records(feed, dbf_parse_view(&state->log, view));
+		replace_records(feed, dbf_parse_view(view));
 	else if (view || (!name && !dbf_log_is_text(log) &&
 			  (view = only_own_view(log))))
 		feed_overlay(feed, view, name != NULL);
 	if (dbf_source_grows(source) && feed->records->by_time)
 		keep_unseen(feed, source);
-	return dbf_take_error(source, err);
 }
 
 static bool has_view(const struct dbf_log *log, const char *view)
@@ -149,7 +147,7 @@ static bool has_view(const struct dbf_log *log, const char *view)
  * has, a built-in view is rendered for all. Returns 1 if the view chooses.
  */
 static int view_chooses(const struct dbf_source *source,
-			const struct dbf_query *query, struct dbf_error *err)
+			const struct dbf_query *query)
 {
 	const char *view = query->view;
 	const struct dbf_log *example = NULL;
@@ -168,30 +166,25 @@ static int view_chooses(const struct dbf_source *source,
 		return 0;
 	if (dbf_source_grows(source))
 		return 1;
-	return dbf_fail_view(example, view, err);
+	return dbf_fail_view(example, view, source->error);
 }
 
-int dbf_feeds_fill(struct dbf_feeds *feeds, const struct dbf_source *source,
-		   const struct dbf_query *query, struct dbf_error *err)
+int dbf_feeds_fill(struct dbf_feeds *feeds)
 {
-	int by_view = view_chooses(source, query, err);
+	struct dbf_source *source = feeds->source;
+	int by_view = view_chooses(source, feeds->query);
 
-	if (by_view < 0)
-		return -1;
 	feeds->at = calloc(source->nr_logs + 1, sizeof(*feeds->at));
-	if (!feeds->at)
-		return dbf_fail_memory(err);
-	for (size_t i = 0; i < source->nr_logs; i++) {
+	dbf_allocated(source, feeds->at);
+	for (size_t i = 0; !source->error->code && i < source->nr_logs; i++) {
 		const struct dbf_log *log = source->logs[i];
-		const char *view = log->kernel ? NULL : query->view;
+		const char *view = log->kernel ? NULL : feeds->query->view;
 
-		if (!dbf_query_chooses(query, log) ||
-		    (by_view && view && !has_view(log, view)))
-			continue;
-		if (feed_fill(&feeds->at[feeds->count++], log, view, err))
-			return -1;
+		if (dbf_query_chooses(feeds->query, log) &&
+		    (!by_view || !view || has_view(log, view)))
+			feed_fill(&feeds->at[feeds->count++], log, view);
 	}
-	return 0;
+	return source->error->code ? -1 : 0;
 }
 
 void dbf_feeds_free(struct dbf_feeds *feeds)
@@ -201,5 +194,6 @@ void dbf_feeds_free(struct dbf_feeds *feeds)
 		dbf_store_free(&feeds->at[i].context);
 	}
 	free(feeds->at);
-	*feeds = (struct dbf_feeds){ 0 };
+	feeds->at = NULL;
+	feeds->count = 0;
 }

@@ -19,15 +19,16 @@ struct dbf_feed {
 	bool matched;
 };
 
-/* Starts as all zeros. */
+/* Starts as all zeros, but for @source and @query. Failures go to the former. */
 struct dbf_feeds {
+	struct dbf_source *source;
+	const struct dbf_query *query;
 	struct dbf_feed *at;
 	size_t count;
 };
 
 /* Load the chosen logs, for one pass. Free @feeds after a failure too. */
-int dbf_feeds_fill(struct dbf_feeds *feeds, const struct dbf_source *source,
-		   const struct dbf_query *query, struct dbf_error *err);
+int dbf_feeds_fill(struct dbf_feeds *feeds);
 void dbf_feeds_free(struct dbf_feeds *feeds);
 
 #endif /* DBF_FEED_H */

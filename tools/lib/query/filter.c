@@ -18,10 +18,7 @@ static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 	bool found = false;
 
 	for (size_t i = 0; i < feeds->count; i++) {
-		const struct dbf_store *store = feeds->at[i].records;
-		const struct dbf_entry *entry = dbf_store_at(store, 0);
-
-		for (; entry; entry = dbf_store_next(store, entry)) {
+		dbf_for_each_entry(entry, feeds->at[i].records) {
 			if (entry->kind == DBF_RECORD_INCIDENT ||
 			    (found && entry->time <= *order))
 				continue;
@@ -33,27 +30,22 @@ static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 	}
 }
 
-static int check_dmesg(const struct dbf_source *source,
-		       const struct dbf_feeds *feeds, struct dbf_error *err)
+static int check_dmesg(const struct dbf_source *source)
 {
-	for (size_t i = 0; i < feeds->count; i++)
-		if (feeds->at[i].log->kernel &&
-		    !dbf_log_lists_incidents(feeds->at[i].log))
-			return 0;
 	/* They may be among what is lost, which has been reported. */
-	if (source->info.damaged)
+	if (dbf_has_messages(source) || source->info.damaged)
 		return 0;
 	return dbf_fail(
-		err, "%s: %s (leave out --dmesg)", source->info.name,
+		source->error, "%s: %s (leave out --dmesg)", source->info.name,
 		source->info.running ?
 			"the kernel's messages need CAP_SYSLOG, and a dbf.ko that is set to mirror them" :
 			"this source holds none of the kernel's messages");
 }
 
-static int check_headers(const struct dbf_query *query,
-			 const struct dbf_source *source,
-			 const struct dbf_feeds *feeds, struct dbf_error *err)
+static int check_headers(const struct dbf_feeds *feeds)
 {
+	const struct dbf_source *source = feeds->source;
+	const struct dbf_query *query = feeds->query;
 	bool contexts = !query->contexts, symbols = !query->callers.count;
 	bool pids = query->pid == DBF_UNSET, entries = false;
 
@@ -76,28 +68,28 @@ static int check_headers(const struct dbf_query *query,
 	if (pids && (!entries || (contexts && symbols)))
 		return 0;
 	return dbf_fail(
-		err, "%s: the chosen logs do not tell %s", source->info.name,
+		source->error, "%s: the chosen logs do not tell %s",
+		source->info.name,
 		!pids ? "pids, which a driver asks for with DBF_PID (leave out --pid)" :
 		!symbols ?
 			"their callers' names (leave out --caller)" :
 			"the context of their entries (leave out --context)");
 }
 
-int dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query,
-		    const struct dbf_source *source,
-		    const struct dbf_feeds *feeds, struct dbf_error *err)
+int dbf_filter_init(struct dbf_filter *filter, const struct dbf_feeds *feeds)
 {
+	const struct dbf_source *source = feeds->source;
+	const struct dbf_query *query = feeds->query;
 	int64_t order = 0, wall = 0;
 
-	if (query->dmesg && check_dmesg(source, feeds, err))
+	if (query->dmesg && check_dmesg(source))
 		return -1;
 	/* For a follower, the log that is meant may be still to come. */
 	if (!dbf_source_grows(source) &&
-	    (check_headers(query, source, feeds, err) ||
-	     dbf_where_check(query->where, feeds, err)))
+	    (check_headers(feeds) || dbf_where_check(query->where, feeds)))
 		return -1;
 	if (query->grep && dbf_compile_grep(&filter->grep, query->grep,
-					    query->ignore_case, err))
+					    query->ignore_case, source->error))
 		return -1;
 	filter->query = query;
 	/* The module's last word is its answer to this reader. */
@@ -184,8 +176,7 @@ bool dbf_filter_admits(const struct dbf_filter *filter,
 }
 
 /* Raw data is searched as it is shown, and a message also behind a NUL. */
-static int grep(struct dbf_filter *filter, const struct dbf_record *record,
-		struct dbf_error *err)
+static bool grep(struct dbf_filter *filter, const struct dbf_record *record)
 {
 	const char *text = record->text ? record->text : record->data;
 	size_t size = record->text ? 0 : record->size;
@@ -194,8 +185,9 @@ static int grep(struct dbf_filter *filter, const struct dbf_record *record,
 	if (record->kind == DBF_RECORD_DATA && !record->text) {
 		filter->searched.size = 0;
 		dbf_add_hex_ascii(&filter->searched, text, size);
-		if (filter->searched.failed)
-			return dbf_fail_memory(err);
+		if (!dbf_allocated(dbf_log_state(record->log)->source,
+				   !filter->searched.failed))
+			return false;
 		text = filter->searched.data;
 		size = filter->searched.size;
 	}
@@ -204,16 +196,16 @@ static int grep(struct dbf_filter *filter, const struct dbf_record *record,
 	return found != filter->query->invert;
 }
 
-int dbf_filter_matches(struct dbf_filter *filter,
-		       const struct dbf_record *record,
-		       const struct dbf_decoder *decoder, struct dbf_error *err)
+bool dbf_filter_matches(struct dbf_filter *filter,
+			const struct dbf_record *record,
+			const struct dbf_decoder *decoder)
 {
 	const struct dbf_query *query = filter->query;
 
 	if (record->kind == DBF_RECORD_GAP || record->incident)
-		return 1;
+		return true;
 	if (query->where && !record->log->kernel &&
 	    !dbf_where_holds(query->where, decoder))
-		return 0;
-	return query->grep ? grep(filter, record, err) : 1;
+		return false;
+	return !query->grep || grep(filter, record);
 }

@@ -17,9 +17,7 @@ struct dbf_filter {
  * The bounds in time may go by the last entry of the @feeds. Fails if none of those
  * can answer the query, which would look like an empty result.
  */
-int dbf_filter_init(struct dbf_filter *filter, const struct dbf_query *query,
-		    const struct dbf_source *source,
-		    const struct dbf_feeds *feeds, struct dbf_error *err);
+int dbf_filter_init(struct dbf_filter *filter, const struct dbf_feeds *feeds);
 void dbf_filter_free(struct dbf_filter *filter);
 
 /* By its header: time, level, CPU, area, context, pid and caller. */
@@ -27,10 +25,9 @@ bool dbf_filter_admits(const struct dbf_filter *filter,
 		       const struct dbf_log *log,
 		       const struct dbf_entry *entry);
 
-/* By its text, and its fields in @decoder. Returns 1, 0, or -1 on failure. */
-int dbf_filter_matches(struct dbf_filter *filter,
-		       const struct dbf_record *record,
-		       const struct dbf_decoder *decoder,
-		       struct dbf_error *err);
+/* By its text, and its fields in @decoder. */
+bool dbf_filter_matches(struct dbf_filter *filter,
+			const struct dbf_record *record,
+			const struct dbf_decoder *decoder);
 
 #endif /* DBF_FILTER_H */

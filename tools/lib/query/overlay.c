@@ -126,30 +126,28 @@ struct dbf_store dbf_overlay(const struct dbf_log *log,
 {
 	const struct dbf_store *store = &dbf_log_state(log)->store;
 	struct dbf_source *source = dbf_log_state(log)->source;
-	const struct dbf_entry *entry = dbf_store_at(store, 0);
-	struct line *all =
-		calloc(lines->bytes.size / sizeof(*entry) + 1, sizeof(*all));
+	struct line *all = calloc(
+		lines->bytes.size / sizeof(struct dbf_entry) + 1, sizeof(*all));
 	struct dbf_names groups = { 0 };
 	struct dbf_store out = { 0 };
 	struct line *group;
 
 	if (dbf_allocated(source, all))
 		group_lines(log, &groups, lines, all);
-	for (; entry; entry = dbf_store_next(store, entry))
+	dbf_for_each_entry(entry, store)
 		if ((group = group_of(log, &groups, entry)->value))
 			group->surplus -= count_lines(log, entry);
-	for (entry = dbf_store_at(store, 0); entry;
-	     entry = dbf_store_next(store, entry)) {
+	dbf_for_each_entry(entry, store) {
 		group = group_of(log, &groups, entry)->value;
 		if (!group || group->surplus)
 			dbf_store_add(&out, entry, dbf_entry_data(entry),
-				      &source->error);
+				      source->error);
 		else if (replace)
 			add_lines(entry, group, count_lines(log, entry), &out,
-				  &source->error);
+				  source->error);
 		else
 			add_with_text(entry, group, count_lines(log, entry),
-				      &out, &source->error);
+				      &out, source->error);
 	}
 	dbf_names_free(&groups);
 	free(all);

@@ -177,8 +177,7 @@ static int add_glob(struct dbf_names *globs, const char *key, const char *value,
 	if (!*value)
 		return dbf_fail_as(err, DBF_ERR_USAGE,
 				   "%s: a name cannot be empty", key);
-	if (dbf_names_add(globs, !strcmp(key, "name"), value, strlen(value)) <
-	    0)
+	if (!dbf_names_add(globs, !strcmp(key, "name"), value, strlen(value)))
 		return dbf_fail_memory(err);
 	return 0;
 }

@@ -20,8 +20,7 @@ struct dbf_reader {
 	struct dbf_buf rendered;
 };
 
-static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
-		  struct dbf_error *err)
+static void unpack(struct dbf_reader *reader, struct dbf_pick pick)
 {
 	const struct dbf_feed *feed = &reader->feeds.at[pick.owner];
 	struct dbf_record *record = &reader->record;
@@ -40,66 +39,56 @@ static int unpack(struct dbf_reader *reader, struct dbf_pick pick,
 	     !dbf_decode(&reader->decoder, record)) ||
 	    (feed->rendering != DBF_RENDER_FIELDS &&
 	     !dbf_apply_view(record, feed->rendering, &reader->rendered)))
-		return dbf_fail_memory(err);
-	return 0;
+		dbf_fail_memory(reader->source->error);
 }
 
 /*
- * Returns 1 with the next record that passes the filters, unpacked. Where the
+ * Returns true with the next record that passes the filters, unpacked. Where the
  * entries around matches are wanted, it need not match.
  */
-static int next_match(struct dbf_reader *reader, struct dbf_pick *pick,
-		      struct dbf_error *err)
+static bool next_match(struct dbf_reader *reader, struct dbf_pick *pick)
 {
 	while (dbf_merge_next(&reader->merge, pick)) {
 		const struct dbf_log *log = reader->feeds.at[pick->owner].log;
-		int match;
+		bool match;
 
 		dbf_watch_merged(&reader->watch, log, pick->entry);
 		if (!dbf_filter_admits(&reader->filter, log, pick->entry))
 			continue;
-		if (unpack(reader, *pick, err))
-			return -1;
+		unpack(reader, *pick);
+		if (reader->source->error->code)
+			break;
 		match = dbf_filter_matches(&reader->filter, &reader->record,
-					   &reader->decoder, err);
+					   &reader->decoder);
 		pick->fate = match ? DBF_MATCHED : DBF_SKIPPED;
 		if (match || dbf_wants_neighbours(reader->query))
-			return match < 0 ? -1 : 1;
+			return true;
 	}
-	return 0;
+	return false;
 }
 
-static int look_ahead(struct dbf_reader *reader, struct dbf_error *err)
+static void start_pass(struct dbf_reader *reader)
 {
 	struct dbf_window *window = &reader->window;
+	struct dbf_source *source = reader->source;
+	struct dbf_feeds *feeds = &reader->feeds;
 	struct dbf_pick pick;
-	int ret;
 
-	if (!dbf_window_looks_ahead(window))
-		return 0;
-	while ((ret = next_match(reader, &pick, err)) > 0)
-		if (!dbf_append(window->picks, window->count, window->room,
-				pick))
-			return dbf_fail_memory(err);
-	return ret ? ret : dbf_window_narrow(window, err);
-}
-
-static int start_pass(struct dbf_reader *reader, struct dbf_error *err)
-{
-	if (dbf_feeds_fill(&reader->feeds, reader->source, reader->query, err))
-		return -1;
-	for (size_t i = 0; i < reader->feeds.count; i++) {
-		const struct dbf_feed *feed = &reader->feeds.at[i];
-
-		if (dbf_merge_add(&reader->merge, &feed->context, i, err) ||
-		    dbf_merge_add(&reader->merge, feed->records, i, err))
-			return -1;
+	if (dbf_feeds_fill(feeds) ||
+	    (!reader->filter.query && dbf_filter_init(&reader->filter, feeds)))
+		return;
+	for (size_t i = 0; i < feeds->count; i++) {
+		dbf_merge_add(&reader->merge, &feeds->at[i].context, i,
+			      source->error);
+		dbf_merge_add(&reader->merge, feeds->at[i].records, i,
+			      source->error);
 	}
-	if (!reader->filter.query &&
-	    dbf_filter_init(&reader->filter, reader->query, reader->source,
-			    &reader->feeds, err))
-		return -1;
-	return look_ahead(reader, err);
+	if (!dbf_window_looks_ahead(window))
+		return;
+	while (next_match(reader, &pick))
+		dbf_allocated(source,
+			      dbf_append(window->picks, window->count, pick));
+	dbf_window_narrow(window);
 }
 
 static void end_pass(struct dbf_reader *reader)
@@ -154,14 +143,12 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 		dbf_fail_memory(err);
 		return NULL;
 	}
-	reader->source = source;
-	reader->query = query;
-	reader->window = (struct dbf_window){
-		.query = query,
-		.feeds = &reader->feeds,
-		.tail = query->tail,
-	};
-	if (!start_pass(reader, err))
+	reader->source = reader->feeds.source = source;
+	reader->query = reader->feeds.query = reader->window.query = query;
+	reader->window.feeds = &reader->feeds;
+	reader->window.tail = query->tail;
+	start_pass(reader);
+	if (!dbf_take_error(source, err))
 		return reader;
 	dbf_reader_free(reader);
 	return NULL;
@@ -185,12 +172,15 @@ int dbf_next(struct dbf_reader *reader, const struct dbf_record **record,
 	     struct dbf_error *err)
 {
 	struct dbf_window *window = &reader->window;
+	bool more = window->next < window->count;
 	struct dbf_pick pick;
 
 	*record = &reader->record;
-	if (window->next >= window->count)
-		return next_match(reader, &pick, err);
-	return unpack(reader, window->picks[window->next++], err) ? -1 : 1;
+	if (more)
+		unpack(reader, window->picks[window->next++]);
+	else
+		more = next_match(reader, &pick);
+	return dbf_take_error(reader->source, err) ? -1 : more;
 }
 
 int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
@@ -202,11 +192,11 @@ int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
 	end_pass(reader);
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_log_unload(source->logs[i]);
-	if (dbf_source_trim(source, err))
-		return -1;
+	dbf_source_trim(source);
 	source->type->refresh(source);
 	dbf_source_sort(source);
-	return dbf_take_error(source, err) || start_pass(reader, err) ? -1 : 1;
+	start_pass(reader);
+	return dbf_take_error(source, err) ? -1 : 1;
 }
 
 char *dbf_reader_position(const struct dbf_reader *reader,

@@ -214,8 +214,9 @@ static bool survey(const struct dbf_condition *condition,
 }
 
 int dbf_where_check(const struct dbf_condition *list,
-		    const struct dbf_feeds *feeds, struct dbf_error *err)
+		    const struct dbf_feeds *feeds)
 {
+	struct dbf_error *err = feeds->source->error;
 	bool found = true;
 
 	for (; list && found; list = list->next) {

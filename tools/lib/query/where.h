@@ -26,6 +26,6 @@ bool dbf_where_holds(const struct dbf_condition *list,
 
 /* Fail if a condition makes sense for none of the @feeds. */
 int dbf_where_check(const struct dbf_condition *list,
-		    const struct dbf_feeds *feeds, struct dbf_error *err);
+		    const struct dbf_feeds *feeds);
 
 #endif /* DBF_WHERE_H */

@@ -51,7 +51,7 @@ static bool reach_forward(struct dbf_window *window, struct dbf_pick *pick)
 }
 
 /* Keep the matches, the entries around them, and every marker: a gap may hide one. */
-static int keep_neighbours(struct dbf_window *window, struct dbf_error *err)
+static void keep_neighbours(struct dbf_window *window)
 {
 	size_t kept = 0;
 
@@ -66,13 +66,12 @@ static int keep_neighbours(struct dbf_window *window, struct dbf_error *err)
 			window->picks[kept++] = pick;
 		else if (pick.fate == DBF_CARRIED &&
 			 dbf_source_grows(state->source) &&
-			 dbf_entry_is_timed(pick.entry) &&
-			 dbf_store_add(&state->follow.context, pick.entry,
-				       dbf_entry_data(pick.entry), err))
-			return -1;
+			 dbf_entry_is_timed(pick.entry))
+			dbf_store_add(&state->follow.context, pick.entry,
+				      dbf_entry_data(pick.entry),
+				      state->source->error);
 	}
 	window->count = kept;
-	return 0;
 }
 
 static void keep_tail(struct dbf_window *window)
@@ -120,17 +119,15 @@ bool dbf_window_looks_ahead(const struct dbf_window *window)
 	       window->tail != DBF_UNSET;
 }
 
-int dbf_window_narrow(struct dbf_window *window, struct dbf_error *err)
+void dbf_window_narrow(struct dbf_window *window)
 {
-	if ((window->query->exceptions != DBF_UNSET ||
-	     dbf_wants_neighbours(window->query)) &&
-	    keep_neighbours(window, err))
-		return -1;
+	if (window->query->exceptions != DBF_UNSET ||
+	    dbf_wants_neighbours(window->query))
+		keep_neighbours(window);
 	if (window->tail != DBF_UNSET)
 		keep_tail(window);
 	if (window->query->reverse)
 		reverse(window);
 	/* A follower shows all that comes later. */
 	window->tail = DBF_UNSET;
-	return 0;
 }

@@ -19,7 +19,7 @@ struct dbf_window {
 	struct dbf_feeds *feeds; /* the owners of the picks */
 	int64_t tail; /* the query's, until the first pass has ended */
 	struct dbf_pick *picks;
-	size_t count, room, next;
+	size_t count, next;
 	/* For the entries around matches, from one pass to the next: */
 	int64_t owed; /* how many more the last match asks for */
 	bool shown, skipped;
@@ -34,6 +34,6 @@ static inline bool dbf_wants_neighbours(const struct dbf_query *query)
 bool dbf_window_looks_ahead(const struct dbf_window *window);
 
 /* Leave those that are to be given, from @next up to @count. */
-int dbf_window_narrow(struct dbf_window *window, struct dbf_error *err);
+void dbf_window_narrow(struct dbf_window *window);
 
 #endif /* DBF_WINDOW_H */

@@ -30,7 +30,7 @@ struct loader {
 	bool bad;
 	/* Its callers, and its last entry's time, offsets and data. */
 	struct caller *callers;
-	size_t nr_callers, callers_room;
+	size_t nr_callers;
 	uint64_t time, monotonic, printk;
 	struct dbf_buf data;
 };
@@ -94,7 +94,7 @@ static const char *get_string(struct loader *in)
 	const char *text = get_bytes(in, &size);
 
 	in->bad |= memchr(text, 0, size) != NULL;
-	return size && !in->bad ? dbf_keep(in->source, text, size) : NULL;
+	return !in->bad ? dbf_keep(in->source, text, size) : NULL;
 }
 
 static void get_chars(struct loader *in, char *to, size_t room)
@@ -158,8 +158,7 @@ static void load_cause(struct loader *in)
 	get_chars(in, incident.symbol, sizeof(incident.symbol));
 	get_chars(in, incident.words, sizeof(incident.words));
 	if (!in->bad)
-		(is_end ? dbf_set_end : dbf_set_stop)(in->source, &incident,
-						      in->err);
+		dbf_set_stop(in->source, is_end, &incident);
 }
 
 /*
@@ -178,8 +177,7 @@ static bool get_log(struct loader *in, bool has_name)
 	known = dbf_intern(in->source, &in->logs, (uint64_t)number, "");
 	snprintf(numbered, sizeof(numbered), "log%" PRId64, number);
 	if (!known->value)
-		known->value = dbf_log_add(in->source, name ? name : numbered,
-					   in->err);
+		known->value = dbf_log_add(in->source, name ? name : numbered);
 	in->log = known->value;
 	return in->log;
 }
@@ -217,7 +215,7 @@ static void load_field(struct loader *in, struct dbf_log *log)
 	const char *record = get_bytes(in, &size);
 
 	if (!in->bad)
-		dbf_log_add_field(log, record, size, in->err);
+		dbf_log_add_field(log, record, size);
 }
 
 static void load_view(struct loader *in, struct dbf_log *log)
@@ -229,11 +227,11 @@ static void load_view(struct loader *in, struct dbf_log *log)
 	struct dbf_view *view;
 	char path[256];
 
-	in->bad |= dbf_log_state(log)->nr_views >= VIEW_LIMIT;
+	in->bad |= dbf_log_state(log)->views.count >= VIEW_LIMIT;
 	if (in->bad || !name)
 		return;
 	snprintf(path, sizeof(path), "%s/%s", log->name, name);
-	view = dbf_log_new_view(log, name, has_text ? path : NULL, in->err);
+	view = dbf_log_add_view(log, name, has_text ? path : NULL);
 	if (view && has_text) {
 		dbf_buf_add(&view->text, piece, size);
 		dbf_allocated(in->source, !view->text.failed);
@@ -249,8 +247,7 @@ static struct caller get_caller(struct loader *in)
 		return in->callers[index];
 	new.address = (uint64_t)get_any(in);
 	new.symbol = get_string(in);
-	dbf_allocated(in->source, dbf_append(in->callers, in->nr_callers,
-					     in->callers_room, new));
+	dbf_allocated(in->source, dbf_append(in->callers, in->nr_callers, new));
 	return new;
 }
 
@@ -310,7 +307,7 @@ static void load_records(struct loader *in, struct dbf_log *log)
 		}
 		if (in->bad || in->err->code)
 			break;
-		dbf_log_append(log, &record, in->err);
+		dbf_log_append(log, &record);
 	}
 }
 
@@ -359,8 +356,8 @@ static void lose_chunk(struct loader *in, char type, const char *what)
 	if (in->log && type == DBF_CHUNK_FIELD)
 		dbf_log_lose_fields(in->log);
 	if (in->log && type == DBF_CHUNK_RECORDS)
-		dbf_log_gap(in->log, DBF_NO_AREA, DBF_UNKNOWN, DBF_LOSS_DAMAGED,
-			    in->err);
+		dbf_log_gap(in->log, DBF_NO_AREA, DBF_UNKNOWN,
+			    DBF_LOSS_DAMAGED);
 }
 
 /* Returns whether more chunks should follow. */
@@ -419,12 +416,11 @@ static int check_magic(struct loader *in)
 	return 0;
 }
 
-static int saved_open(struct dbf_source *source, struct dbf_input *input,
-		      struct dbf_error *err)
+static void saved_open(struct dbf_source *source, struct dbf_input *input)
 {
 	struct loader loader = { .source = source,
 				 .input = input,
-				 .err = &source->error };
+				 .err = source->error };
 	bool more = !check_magic(&loader);
 
 	while (more)
@@ -433,17 +429,15 @@ static int saved_open(struct dbf_source *source, struct dbf_input *input,
 	dbf_buf_free(&loader.chunk);
 	dbf_buf_free(&loader.data);
 	free(loader.callers);
-	return dbf_take_error(source, err);
 }
 
 /* The rest of the magic shows whether line ends were converted. */
-static bool saved_probe(const unsigned char *head, size_t size)
+bool dbf_is_saved(const unsigned char *head, size_t size)
 {
 	return size > DBF_SAVED_MAGIC_SIZE && !memcmp(head, DBF_SAVED_MAGIC, 4);
 }
 
 const struct dbf_source_type dbf_saved_source = {
 	.kind = "saved",
-	.probe = saved_probe,
 	.open = saved_open,
 };

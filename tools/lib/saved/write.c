@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Writing a saved file; dbf_saved.h describes it. */
-#include <errno.h>
+#include "lib/saved/write.h"
+
 #include <stdlib.h>
 
 #include "codec/saved.h"
-#include "lib/model/source.h"
 
 struct writer {
 	struct dbf_saved file;
 	FILE *out;
 	int errnum;
-	bool lacks_text;
+	const struct dbf_selection *part;
 };
 
 static bool grow(struct dbf_saved *file, size_t room)
@@ -86,16 +86,29 @@ static bool needs_text(const struct dbf_log *log, const struct dbf_view *view)
 	return !dbf_view_is_builtin(view->name);
 }
 
-static void save_view(struct writer *writer, const struct dbf_view *view,
+static bool takes(const struct writer *writer, const struct dbf_log *log,
+		  const struct dbf_entry *entry)
+{
+	return !writer->part ||
+	       writer->part->takes(writer->part->context, log, entry);
+}
+
+static void save_view(struct writer *writer, struct dbf_view *view,
 		      int64_t number)
 {
+	const struct dbf_selection *part = writer->part;
+	struct dbf_view cut = { .path = view->path };
 	struct dbf_error cause = { 0 };
-	struct dbf_input *in = needs_text(view->log, view) ?
-				       dbf_view_open(view, &cause) :
-				       NULL;
+	struct dbf_input *in = NULL;
 	char piece[DBF_SAVED_CHUNK_TARGET];
 	ssize_t got;
 
+	if (needs_text(view->log, view) && part && part->cut) {
+		cut.text = part->cut(part->context, view);
+		in = cut.text.data ? dbf_view_open(&cut, &cause) : NULL;
+	} else if (needs_text(view->log, view)) {
+		in = dbf_view_open(view, &cause);
+	}
 	do {
 		struct dbf_saved *file = next_chunk(writer, DBF_CHUNK_VIEW);
 
@@ -107,11 +120,10 @@ static void save_view(struct writer *writer, const struct dbf_view *view,
 	} while (got == (ssize_t)sizeof(piece));
 	if (in && in->damage && !view->noted)
 		dbf_fail(&cause, "%s: %s", in->name, in->damage);
-	if (cause.code) {
+	if (cause.code)
 		dbf_damage(dbf_log_state(view->log)->source, "%s", cause.text);
-		writer->lacks_text = true;
-	}
 	dbf_input_close(in);
+	dbf_buf_free(&cut.text);
 }
 
 static uint32_t entry_flags(const struct dbf_record *record)
@@ -163,10 +175,10 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 		     int64_t number)
 {
 	const struct dbf_log_state *state = dbf_log_state(log);
-	const struct dbf_entry *entry = dbf_store_at(&state->store, 0);
 	struct dbf_saved *file = next_chunk(writer, DBF_CHUNK_LOG);
 	int flags = (log->closed ? DBF_SAVED_CLOSED : 0) |
 		    (dbf_log_is_text(log) ? DBF_SAVED_TEXT : 0);
+	bool started = false;
 
 	dbf_saved_put(file, number);
 	dbf_saved_put_text(file, log->name);
@@ -180,25 +192,33 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 		dbf_saved_put_bytes(file, state->fields.items[i].text,
 				    state->fields.items[i].size);
 	}
-	for (size_t i = 0; i < state->nr_views; i++)
-		save_view(writer, &state->views[i], number);
-	while (entry && !writer->errnum) {
-		dbf_saved_put(next_chunk(writer, DBF_CHUNK_RECORDS), number);
-		for (; entry && file->size < DBF_SAVED_CHUNK_TARGET;
-		     entry = dbf_store_next(&state->store, entry))
-			put_record(file, log, entry);
+	for (size_t i = 0; i < state->views.count; i++)
+		save_view(writer, dbf_view_at(log, i), number);
+	dbf_for_each_entry(entry, &state->store) {
+		if (writer->errnum || !takes(writer, log, entry))
+			continue;
+		if (!started || file->size >= DBF_SAVED_CHUNK_TARGET)
+			dbf_saved_put(next_chunk(writer, DBF_CHUNK_RECORDS),
+				      number);
+		started = true;
+		put_record(file, log, entry);
 	}
 }
 
-int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
+int dbf_save_part(struct dbf_source *source, const struct dbf_selection *part,
+		  FILE *out, struct dbf_error *err)
 {
-	struct writer writer = { .file.grow = grow, .out = out };
+	struct writer writer = { .file.grow = grow, .out = out, .part = part };
 	struct dbf_info *info = &source->info;
 	struct dbf_saved *file = &writer.file;
+	int64_t number = 0;
+	bool was_damaged;
 
 	for (size_t i = 0; i < source->nr_logs; i++)
-		if (dbf_load_log(source, source->logs[i], err))
+		if (takes(&writer, source->logs[i], NULL) &&
+		    dbf_load_log(source, source->logs[i], err))
 			return -1;
+	was_damaged = info->damaged;
 	dbf_saved_start(file);
 	dbf_saved_begin_chunk(file, DBF_CHUNK_INFO);
 	put_info(file, info);
@@ -214,19 +234,24 @@ int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
 		dbf_saved_put_text(file, source->properties[i].value);
 	}
 	for (size_t i = 0; i < source->nr_logs; i++)
-		save_log(&writer, source->logs[i], (int64_t)i);
+		if (takes(&writer, source->logs[i], NULL))
+			save_log(&writer, source->logs[i], number++);
 	/* The text of some views is not read until it is saved. */
-	if (writer.lacks_text) {
-		info->damaged = true;
+	if (info->damaged != was_damaged)
 		put_info(next_chunk(&writer, DBF_CHUNK_INFO), info);
-	}
-	next_chunk(&writer, DBF_CHUNK_END);
+	if (!source->error->code)
+		next_chunk(&writer, DBF_CHUNK_END);
 	flush(&writer);
 	if (fflush(out) && !writer.errnum)
 		writer.errnum = errno;
 	free(writer.file.data);
 	if (writer.errnum)
-		return dbf_fail_errno(err, writer.errnum,
-				      "cannot write the saved file");
-	return 0;
+		dbf_fail_errno(source->error, writer.errnum,
+			       "cannot write the saved file");
+	return dbf_take_error(source, err);
+}
+
+int dbf_save(struct dbf_source *source, FILE *out, struct dbf_error *err)
+{
+	return dbf_save_part(source, NULL, out, err);
 }

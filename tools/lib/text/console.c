@@ -108,8 +108,7 @@ void dbf_console_describe(struct dbf_console *console, const char *keys)
 	if (flags > 0 && !(flags & DBF_LOG_KERNEL))
 		dbf_log_set_flags(log, (uint32_t)flags);
 	console->after_loss = false;
-	dbf_log_gap(log, DBF_NO_AREA, omitted, DBF_LOSS_OMITTED,
-		    console->parser->err);
+	dbf_log_gap(log, DBF_NO_AREA, omitted, DBF_LOSS_OMITTED);
 }
 
 /* Whether no earlier excerpt has printed the entry. */
@@ -144,7 +143,7 @@ void dbf_console_entry(struct dbf_console *console, const char *word,
 	console->log->has_pid |= pid > 0;
 	if (!is_new(console, record))
 		return;
-	dbf_parser_append(console->parser, console->log, record);
+	dbf_parser_append(console->log, record);
 	console->in_entry = !console->parser->err->code;
 	dbf_console_more(console, text);
 }
@@ -208,6 +207,5 @@ void dbf_console_lose(struct dbf_console *console)
 		dbf_log_gap(console->log,
 			    last_entry(console) ? last_entry(console)->area :
 						  DBF_NO_AREA,
-			    DBF_UNKNOWN, DBF_LOSS_DAMAGED,
-			    console->parser->err);
+			    DBF_UNKNOWN, DBF_LOSS_DAMAGED);
 }

@@ -202,23 +202,14 @@ bool dbf_excerpts_line(struct dbf_excerpts *all, const char *limit)
 	return true;
 }
 
-/* Cuts the next word off @text. */
-static char *take_word(char **text)
-{
-	char *word = *text;
-
-	*text += strcspn(word, " ");
-	if (**text)
-		*(*text)++ = '\0';
-	return word;
-}
-
 /* "AREA SECONDS.MICROSECONDS LEVEL[*] cpuN CALLER: TEXT" */
 static void take_entry(struct dbf_console *console, const char *word,
 		       char *text)
 {
-	const char *area = take_word(&text), *time = take_word(&text);
-	const char *level = take_word(&text), *cpu = take_word(&text);
+	const char *area = dbf_take_word(&text, " "),
+		   *time = dbf_take_word(&text, " ");
+	const char *level = dbf_take_word(&text, " "),
+		   *cpu = dbf_take_word(&text, " ");
 	struct dbf_record record = { .context = DBF_CONTEXT_TASK };
 	char *end = strstr(text, ": ");
 	uint64_t numbers[2];
@@ -243,7 +234,7 @@ static void take_entry(struct dbf_console *console, const char *word,
 
 static bool choose_log(struct dbf_console *console, char **text)
 {
-	char *name = take_word(text);
+	char *name = dbf_take_word(text, " ");
 
 	dbf_unescape(name, strlen(name));
 	return dbf_console_choose(console, DBF_FORM_EXCERPT, name);
@@ -251,7 +242,7 @@ static bool choose_log(struct dbf_console *console, char **text)
 
 static void take_line(struct dbf_console *console, char *text)
 {
-	const char *word = take_word(&text);
+	const char *word = dbf_take_word(&text, " ");
 	struct dbf_record incident = { .symbol = "" };
 
 	console->in_entry &= !strcmp(word, "more");
@@ -264,7 +255,7 @@ static void take_line(struct dbf_console *console, char *text)
 	} else if (!strcmp(word, "incident") &&
 		   dbf_console_choose(console, DBF_FORM_INCIDENTS,
 				      "incidents")) {
-		dbf_parse_time(take_word(&text), &incident.time);
+		dbf_parse_time(dbf_take_word(&text, " "), &incident.time);
 		dbf_console_entry(console, word, &incident, text);
 	} else if ((dbf_starts(word, "text") || dbf_starts(word, "data")) &&
 		   choose_log(console, &text)) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Writing logs out again as the files of s390dbf. */
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,7 +84,7 @@ int dbf_write_view(struct dbf_source *source, const struct dbf_log *log,
 static int create(struct dbf_path *path, const char *dir, const char *name,
 		  const char *suffix, bool directory, struct dbf_error *err)
 {
-	bool is_special = !*name || !strcmp(name, ".") || !strcmp(name, "..");
+	bool is_special = !*name || dbf_is_dots(name);
 	char safe[NAME_MAX + 1];
 	int size = snprintf(safe, sizeof(safe), "%s%.*s%.8s",
 			    is_special ? "!" : "", FILE_NAME_MAX, name, suffix),
@@ -175,8 +174,7 @@ static int prepare_directory(const char *path, struct dbf_error *err)
 	if (!dir)
 		return dbf_fail_errno(err, errno, "cannot create %s", path);
 	while (empty && (item = readdir(dir)))
-		empty = !strcmp(item->d_name, ".") ||
-			!strcmp(item->d_name, "..");
+		empty = dbf_is_dots(item->d_name);
 	closedir(dir);
 	if (!empty)
 		return dbf_fail(

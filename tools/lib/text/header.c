@@ -6,14 +6,9 @@
 
 #include "util/times.h"
 
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
 static int hex_value(char c)
 {
-	if (is_digit(c))
+	if (dbf_is_digit(c))
 		return c - '0';
 	c |= 0x20;
 	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
@@ -40,7 +35,7 @@ static bool take_column(char **text, int min, int max, uint64_t *value)
 {
 	char *end = *text;
 
-	while (is_digit(*end) && end - *text < max)
+	while (dbf_is_digit(*end) && end - *text < max)
 		end++;
 	if (end - *text < min || !dbf_is_blank(*end))
 		return false;
@@ -164,7 +159,7 @@ static bool parse_right(char *text, struct dbf_header *header)
 
 static char *digits_before(const char *text, char *at, int max)
 {
-	while (at > text && is_digit(at[-1]) && max--)
+	while (at > text && dbf_is_digit(at[-1]) && max--)
 		at--;
 	return at;
 }
@@ -212,7 +207,7 @@ bool dbf_find_header(char *text, const char *end, unsigned int last_area,
 	char *colon = text;
 
 	for (; (colon = memchr(colon, ':', (size_t)(end - colon))); colon++)
-		if (colon > text && is_digit(colon[-1]) &&
+		if (colon > text && dbf_is_digit(colon[-1]) &&
 		    parse_right(colon + 1, header) &&
 		    parse_left(text, colon, last_area, header))
 			return true;

@@ -54,9 +54,4 @@ static inline char *dbf_skip_blanks(const char *text)
 	return (char *)text;
 }
 
-static inline bool dbf_starts(const char *text, const char *word)
-{
-	return !strncmp(text, word, strlen(word));
-}
-
 #endif /* DBF_TEXT_HEADER_H */

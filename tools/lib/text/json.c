@@ -3,7 +3,7 @@
  * dbf's own JSON lines. In `journalctl -o json` a key such as "area" is DBF_AREA
  * and every value a string; older feeds put the whole line into MESSAGE.
  */
-#include "lib/text/json.h"
+#include "lib/text/paste.h"
 
 #ifdef HAVE_JSON_C
 #include <ctype.h>
@@ -164,7 +164,7 @@ static void append(struct object *object, struct dbf_log *log,
 			object->bad,
 			object->of_journal ? " (use journalctl --all)" : "");
 	else if (dbf_allocated(parser->source, log && !parser->bytes.failed))
-		dbf_parser_append(parser, log, record);
+		dbf_parser_append(log, record);
 }
 
 static void add_record(struct object *object)

@@ -16,7 +16,7 @@ struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
 
 	if (log)
 		return log;
-	log = known->value = dbf_log_add(parser->source, name, parser->err);
+	log = known->value = dbf_log_add(parser->source, name);
 	/* Only an excerpt tells the order in which entries were written. */
 	if (log && form != DBF_FORM_EXCERPT)
 		dbf_log_set_text(log);
@@ -27,14 +27,13 @@ struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
 	return log;
 }
 
-void dbf_parser_append(struct dbf_parser *parser, struct dbf_log *log,
-		       const struct dbf_record *record)
+void dbf_parser_append(struct dbf_log *log, const struct dbf_record *record)
 {
 	if (!log->kernel && record->kind != DBF_RECORD_GAP)
 		dbf_log_add_view(log,
 				 record->newline ? DBF_SPRINTF : DBF_HEX_ASCII,
-				 parser->err);
-	dbf_log_append(log, record, parser->err);
+				 NULL);
+	dbf_log_append(log, record);
 }
 
 static bool find_first(struct dbf_parser *parser)
@@ -82,11 +81,10 @@ static struct dbf_entry take_header(struct dbf_parser *parser)
 {
 	const struct dbf_header *header = &parser->header;
 	struct dbf_entry entry = header->entry;
-	long caller = dbf_caller_id(parser->source, header->caller,
-				    header->symbol, header->symbol_size);
 
-	dbf_allocated(parser->source, caller >= 0);
-	entry.caller = (uint32_t)caller;
+	entry.caller = dbf_index_of(parser->source, &parser->source->callers,
+				    header->caller, header->symbol,
+				    header->symbol_size);
 	if (header->caller_digits > 8)
 		parser->log->word_size = 8;
 	else if (header->caller_digits == 8 && parser->log->word_size < 0)

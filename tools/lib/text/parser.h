@@ -41,8 +41,7 @@ struct dbf_log *dbf_parser_log(struct dbf_parser *parser, enum dbf_form form,
 			       const char *name);
 
 /* Add a record that is no view's to its log, and the view that would print it. */
-void dbf_parser_append(struct dbf_parser *parser, struct dbf_log *log,
-		       const struct dbf_record *record);
+void dbf_parser_append(struct dbf_log *log, const struct dbf_record *record);
 
 /* The first header of the current line, into @header. */
 bool dbf_parser_find(struct dbf_parser *parser);

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One text file as people paste it, with prompts, quoting and prose. */
-#include <errno.h>
+#include "lib/text/paste.h"
 
 #include "lib/text/excerpt.h"
-#include "lib/text/json.h"
-#include "lib/text/pstore.h"
-#include "lib/text/refusal.h"
 
 #define LOG_NAME_MAX 63
 
@@ -187,7 +184,7 @@ static void leave_log(struct dbf_parser *parser)
 	if (parser->log)
 		dbf_log_add_view(parser->log,
 				 parser->messages ? DBF_SPRINTF : DBF_HEX_ASCII,
-				 parser->err);
+				 NULL);
 	parser->messages = 0;
 }
 
@@ -334,11 +331,10 @@ static const struct dbf_refusal *read_paste(struct paste *paste)
 	return refusal && refusal->hides ? refusal : NULL;
 }
 
-static int text_open(struct dbf_source *source, struct dbf_input *in,
-		     struct dbf_error *err)
+static void text_open(struct dbf_source *source, struct dbf_input *in)
 {
 	struct paste paste = {
-		.parser = { source, &source->error, .lines.in = in },
+		.parser = { source, source->error, .lines.in = in },
 		.console.parser = &paste.parser,
 		.excerpts.console = &paste.console,
 		.old.console = &paste.console,
@@ -348,17 +344,16 @@ static int text_open(struct dbf_source *source, struct dbf_input *in,
 	name_from_file(&paste, in->name);
 	refusal = read_paste(&paste);
 	if (refusal)
-		dbf_fail(&source->error, "%s: this is %s", source->info.name,
+		dbf_fail(source->error, "%s: this is %s", source->info.name,
 			 refusal->what);
 	dbf_parser_free(&paste.parser);
 	dbf_printk_free(&paste.console.printk);
 	dbf_names_free(&paste.console.printed);
 	dbf_excerpts_free(&paste.excerpts, &paste.old);
 	dbf_buf_free(&paste.indent);
-	return dbf_take_error(source, err);
 }
 
-static bool text_probe(const unsigned char *head, size_t size)
+bool dbf_may_be_text(const unsigned char *head, size_t size)
 {
 	size_t controls = 0;
 
@@ -377,7 +372,5 @@ static bool text_probe(const unsigned char *head, size_t size)
 
 const struct dbf_source_type dbf_text_source = {
 	.kind = "text",
-	.probe = text_probe,
 	.open = text_open,
-	.load = dbf_printk_load,
 };

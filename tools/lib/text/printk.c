@@ -79,7 +79,6 @@ enum dbf_printk_form dbf_printk_form(const char *line)
 
 static void append_boot(struct dbf_printk *printk, struct dbf_parser *parser)
 {
-	const struct dbf_entry *line = dbf_store_at(&printk->lines, 0);
 	int64_t offset = printk->offset;
 
 	/* Logging stops at an oops, so the newest entry came just before it. */
@@ -90,8 +89,7 @@ static void append_boot(struct dbf_printk *printk, struct dbf_parser *parser)
 		parser->source->info.boot_time = offset;
 	}
 	printk->log = dbf_parser_log(parser, DBF_FORM_KERNEL, "kernel");
-	for (; printk->log && line;
-	     line = dbf_store_next(&printk->lines, line)) {
+	dbf_for_each_entry(line, &printk->lines) {
 		struct dbf_record record = {
 			.data = dbf_entry_data(line),
 			.size = line->size,
@@ -103,12 +101,12 @@ static void append_boot(struct dbf_printk *printk, struct dbf_parser *parser)
 			.newline = true,
 		};
 
-		if (line->loss == printk->form &&
+		if (printk->log && line->loss == printk->form &&
 		    (!line->time ||
 		     !dbf_intern(parser->source, &printk->taken,
 				 (uint64_t)line->time, record.data)
 			      ->count++))
-			dbf_parser_append(parser, printk->log, &record);
+			dbf_parser_append(printk->log, &record);
 	}
 }
 
@@ -156,18 +154,7 @@ void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser)
 	if (!printk->spoilt)
 		printk->spoilt = warnings[printk->left_out][printk->guessed];
 	if (printk->log)
-		*dbf_log_private(printk->log) = (void *)printk->spoilt;
-}
-
-int dbf_printk_load(struct dbf_source *source, struct dbf_log *log,
-		    struct dbf_error *err)
-{
-	const char *warning = *dbf_log_private(log);
-
-	(void)err;
-	if (warning)
-		dbf_note(source, "%s", warning);
-	return 0;
+		dbf_log_state(printk->log)->warning = printk->spoilt;
 }
 
 void dbf_printk_free(struct dbf_printk *printk)

@@ -42,10 +42,6 @@ enum dbf_printk_form dbf_printk_form(const char *line);
 /* After the last line. */
 void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser);
 
-/* A load() that warns of what was guessed or left out. */
-int dbf_printk_load(struct dbf_source *source, struct dbf_log *log,
-		    struct dbf_error *err);
-
 void dbf_printk_free(struct dbf_printk *printk);
 
 #endif /* DBF_TEXT_PRINTK_H */

@@ -3,7 +3,7 @@
  * Putting the parts of pstore's records back in order. Each line is held as an
  * entry whose time is its boot, its record and its part, so a merge sorts them.
  */
-#include "lib/text/pstore.h"
+#include "lib/text/paste.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Text that may hold entries, but in a form that dbf does not read. */
-#include "lib/text/refusal.h"
+#include "lib/text/paste.h"
 
 #include <regex.h>
 
@@ -41,15 +41,13 @@ static const struct dbf_refusal forms[] = {
 	  true, false },
 };
 
-const struct dbf_refusal *dbf_text_refusal(struct dbf_input *in)
+const struct dbf_refusal *dbf_text_refusal(const struct dbf_input *in)
 {
 	const struct dbf_refusal *found = NULL;
-	const unsigned char *head;
-	ssize_t size = dbf_input_peek(in, &head, NULL);
 	struct dbf_buf text = { 0 };
 	regex_t regex;
 
-	dbf_buf_add(&text, head, size > 0 ? (size_t)size : 0);
+	dbf_buf_add(&text, in->head, in->head_size);
 	for (size_t i = 0; text.data && !found && i < ARRAY_SIZE(forms); i++) {
 		if (!strstr(text.data, forms[i].word) ||
 		    regcomp(&regex, forms[i].pattern,

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "lib/text/header.h"
 #include "util/lines.h"
 #include "util/times.h"
 
@@ -28,18 +27,13 @@ static const char *component(const char *path, const char *end)
 	return end;
 }
 
-static const char *base_name(const char *path)
-{
-	return component(path, path + strlen(path));
-}
-
 /* A file's name without the suffix that a compressor adds. */
 static void plain_name(char name[NAME_MAX + 1], const char *path)
 {
 	static const char *const suffixes[] = { ".gz", ".bz2", ".xz", ".zst" };
 	char *dot;
 
-	snprintf(name, NAME_MAX + 1, "%s", base_name(path));
+	snprintf(name, NAME_MAX + 1, "%s", dbf_base_name(path));
 	dot = strrchr(name, '.');
 	for (size_t i = 0; dot && dot > name && i < ARRAY_SIZE(suffixes); i++)
 		if (!strcmp(dot, suffixes[i]))
@@ -58,7 +52,7 @@ void dbf_tree_skip_link(struct dbf_source *source, const char *path)
 
 unsigned int dbf_tree_signs(const char *path)
 {
-	const char *above = base_name(path);
+	const char *above = dbf_base_name(path);
 	char name[NAME_MAX + 1];
 	int up = 0;
 
@@ -90,16 +84,16 @@ struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
 			     const char *dir)
 {
 	struct dbf_name *known = dbf_intern(source, &tree->dirs, 0, dir);
-	const char *name = base_name(dir);
+	const char *name = dbf_base_name(dir);
 	char real[PATH_MAX];
 
 	if (known->value)
 		return known->value;
-	if (!strcmp(name, ".") || !strcmp(name, ".."))
-		name = realpath(dir, real) ? base_name(real) : "log";
+	if (dbf_is_dots(name))
+		name = realpath(dir, real) ? dbf_base_name(real) : "log";
 	/* Several copies of the tree in one source have the same names. */
 	name = dbf_unique_name(source, &tree->names, name, dir);
-	known->value = dbf_log_add(source, name, &source->error);
+	known->value = dbf_log_add(source, name);
 	if (known->value) {
 		dbf_log_set_text(known->value);
 		dbf_log_state(known->value)->dir = known->text;
@@ -152,9 +146,8 @@ void dbf_tree_add_file(struct dbf_log *log, const char *path,
 	/* Beside a plain view, a compressed one may be an older copy. */
 	view = dbf_log_view(log, name);
 	if (view && view->path && strcmp(view->path, path) != 0)
-		file.name = base_name(path);
-	view = dbf_log_new_view(log, file.name, path,
-				&dbf_log_state(log)->source->error);
+		file.name = dbf_base_name(path);
+	view = dbf_log_add_view(log, file.name, path);
 	if (view && text) {
 		dbf_buf_free(&view->text);
 		view->text = *text;
@@ -177,8 +170,7 @@ static bool is_ordinary(const char *path, const struct stat *st)
 
 static int is_item(const struct dirent *item)
 {
-	return strcmp(item->d_name, ".") != 0 &&
-	       strcmp(item->d_name, "..") != 0;
+	return !dbf_is_dots(item->d_name);
 }
 
 static void visit(struct dbf_source *source, struct dbf_tree *tree,
@@ -193,7 +185,7 @@ static void visit(struct dbf_source *source, struct dbf_tree *tree,
 	struct stat st;
 
 	if (count < 0 && !source->following && (!depth || errno != ENOENT)) {
-		dbf_error_access(depth ? &cause : &source->error, errno, dir);
+		dbf_error_access(depth ? &cause : source->error, errno, dir);
 		if (depth)
 			dbf_damage(source, "%s", cause.text);
 	}
@@ -217,13 +209,6 @@ static void visit(struct dbf_source *source, struct dbf_tree *tree,
 			dbf_intern(source, tree->others, 0, path.text);
 	}
 	free(items);
-}
-
-const char *dbf_join(struct dbf_path *path, const char *dir, const char *name)
-{
-	snprintf(path->text, sizeof(path->text), "%s%s%s", dir,
-		 *dir && dir[strlen(dir) - 1] == '/' ? "" : "/", name);
-	return path->text;
 }
 
 void dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,

@@ -3,8 +3,6 @@
 #ifndef DBF_TEXT_TREE_H
 #define DBF_TEXT_TREE_H
 
-#include <limits.h>
-
 #include "lib/model/source.h"
 
 #define DBF_TREE_NAME "s390dbf"
@@ -15,14 +13,6 @@ struct dbf_tree {
 	/* If not NULL, it gets the paths of the files that are no log's. */
 	struct dbf_names *others;
 };
-
-/* One that is cut short here is still too long for the kernel to take. */
-struct dbf_path {
-	char text[PATH_MAX + 1];
-};
-
-/* Set @path to @dir/@name, and return its text. */
-const char *dbf_join(struct dbf_path *path, const char *dir, const char *name);
 
 /* A directory is a log's if the signs of its files add up to DBF_LOG_SIGNS. */
 #define DBF_LOG_SIGNS 2

@@ -2,8 +2,6 @@
 /* Reading a log from the text of its view files. */
 #include "lib/text/views.h"
 
-#include <errno.h>
-
 #include "lib/model/render.h"
 #include "lib/text/parser.h"
 #include "lib/text/tree.h"
@@ -65,16 +63,16 @@ static void parse_lines(struct dbf_parser *parser, const struct dbf_view *view,
 	dbf_parser_report(parser);
 }
 
-struct dbf_store dbf_parse_view(struct dbf_log *log, struct dbf_view *view)
+struct dbf_store dbf_parse_view(struct dbf_view *view)
 {
-	struct dbf_source *source = dbf_log_state(log)->source;
+	struct dbf_source *source = dbf_log_state(view->log)->source;
 	struct dbf_store store = { .by_time = true };
 	struct dbf_error cause = { 0 };
 	struct dbf_parser parser = {
 		.source = source,
-		.err = &source->error,
+		.err = source->error,
 		.lines.in = dbf_view_open(view, &cause),
-		.log = log,
+		.log = view->log,
 		.store = &store,
 		.all_hex = !strcmp(view->name, DBF_HEX_ASCII),
 		.quiet = view->noted,
@@ -87,7 +85,7 @@ struct dbf_store dbf_parse_view(struct dbf_log *log, struct dbf_view *view)
 	    !(cause.errnum == EIO && source->following))
 		dbf_damage(source, "%s", cause.text);
 	view->noted = true;
-	if (source->error.code)
+	if (source->error->code)
 		dbf_store_free(&store);
 	dbf_parser_free(&parser);
 	dbf_input_close(parser.lines.in);
@@ -99,14 +97,15 @@ struct dbf_store dbf_parse_view(struct dbf_log *log, struct dbf_view *view)
  * moment: each may hold some that the others lack. @seen has the keys of those so
  * far, and @lines gathers the views that lack the default header.
  */
-static void load_view(struct dbf_log *log, struct dbf_view *view,
-		      struct dbf_store *lines, struct dbf_names *seen,
-		      struct dbf_error *err)
+static void load_view(struct dbf_view *view, struct dbf_store *lines,
+		      struct dbf_names *seen)
 {
-	struct dbf_store parsed = dbf_parse_view(log, view);
+	struct dbf_log_state *state = dbf_log_state(view->log);
+	struct dbf_error *err = state->source->error;
+	struct dbf_store parsed = dbf_parse_view(view);
 	const struct dbf_entry *entry = dbf_store_at(&parsed, 0);
 	bool timed = entry && dbf_entry_is_timed(entry);
-	struct dbf_store *to = timed ? &dbf_log_state(log)->store : lines;
+	struct dbf_store *to = timed ? &state->store : lines;
 
 	if (!to->bytes.size) {
 		dbf_store_free(to);
@@ -117,7 +116,7 @@ static void load_view(struct dbf_log *log, struct dbf_view *view,
 		dbf_store_remember(to, seen, err);
 	for (; entry; entry = dbf_store_next(&parsed, entry))
 		if (!timed ||
-		    dbf_names_find(seen, dbf_entry_key(entry), NULL, 0) < 0)
+		    !dbf_names_find(seen, dbf_entry_key(entry), NULL, 0))
 			dbf_store_add(to, entry, dbf_entry_data(entry), err);
 	if (timed)
 		dbf_store_remember(&parsed, seen, err);
@@ -132,24 +131,22 @@ static int rank_of(const struct dbf_view *view)
 	return dbf_view_is_standard(view->name) ? rank : LAST_RANK;
 }
 
-int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
-		   struct dbf_error *err)
+void dbf_load_views(struct dbf_source *source, struct dbf_log *log)
 {
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_store lines = { .by_time = true };
 	struct dbf_names seen = { 0 };
+	struct dbf_view *view;
 
 	for (int rank = 0; rank <= LAST_RANK; rank++)
-		for (size_t i = 0; i < state->nr_views; i++)
-			if (state->views[i].path &&
-			    rank_of(&state->views[i]) == rank)
-				load_view(log, &state->views[i], &lines, &seen,
-					  err);
+		for (size_t i = 0; (view = dbf_view_at(log, i)); i++)
+			if (view->path && rank_of(view) == rank)
+				load_view(view, &lines, &seen);
 	dbf_names_free(&seen);
 	if (!state->store.bytes.size) {
 		dbf_store_free(&state->store);
 		state->store = lines;
-		return 0;
+		return;
 	}
 	if (lines.bytes.size && log->entries == DBF_UNKNOWN)
 		dbf_note(
@@ -157,5 +154,4 @@ int dbf_load_views(struct dbf_source *source, struct dbf_log *log,
 			"%s: a view without the default header is left out (--view NAME shows it)",
 			log->name);
 	dbf_store_free(&lines);
-	return 0;
 }

@@ -157,6 +157,6 @@ bool dbf_s390_add_entry(struct s390_decoder *decoder, const unsigned char *slot)
 		record.symbol = symbol;
 	if (decoder->sprintf && record.size >= WORD)
 		take_message(decoder, slot + S390_SLOT_HEADER, &record);
-	dbf_log_append(decoder->log, &record, &native->source->error);
+	dbf_log_append(decoder->log, &record);
 	return true;
 }

@@ -80,16 +80,6 @@ static size_t count_logs(struct s390_kernel *kernel, uint64_t log)
 	return count;
 }
 
-/* False if @number was in the set already. */
-static bool is_new(struct s390_native *native, struct dbf_names *set,
-		   uint64_t number)
-{
-	size_t known = set->count;
-
-	dbf_intern(native->source, set, number, "");
-	return set->count > known;
-}
-
 /* Every s390x kernel has several logs, and the longest list is theirs. */
 static uint64_t search_first_log(struct s390_native *native)
 {
@@ -100,7 +90,8 @@ static uint64_t search_first_log(struct s390_native *native)
 
 	while ((log = dbf_s390_next_pointer(kernel, &address))) {
 		if (s390_word(kernel, log + PREVIOUS_AT) ||
-		    !next_log(kernel, log) || !is_new(native, &tried, log))
+		    !next_log(kernel, log) ||
+		    dbf_intern(native->source, &tried, log, "")->count++)
 			continue;
 		count = count_logs(kernel, log);
 		if (count > most) {
@@ -155,8 +146,7 @@ static void lose(struct s390_decoder *decoder, int64_t slots,
 {
 	if (loss == DBF_LOSS_DAMAGED)
 		decoder->damaged += (uint64_t)slots;
-	dbf_log_gap(decoder->log, decoder->area, slots, loss,
-		    &decoder->native->source->error);
+	dbf_log_gap(decoder->log, decoder->area, slots, loss);
 }
 
 /*
@@ -198,7 +188,10 @@ static unsigned char *fetch_page(struct s390_decoder *decoder, uint64_t link,
 
 	if (!dbf_s390_read(kernel, address, page, S390_PAGE_SIZE))
 		return NULL;
-	return is_new(decoder->native, &decoder->seen, frame) ? page : NULL;
+	return dbf_intern(decoder->native->source, &decoder->seen, frame, "")
+			       ->count++ ?
+		       NULL :
+		       page;
 }
 
 /* The current area's item, of @size bytes, in the array that @pointer points to. */
@@ -253,8 +246,7 @@ static void add_views(struct s390_decoder *decoder, uint64_t log)
 
 		if (dbf_s390_name(&native->kernel, view, name, sizeof(name)) &&
 		    s390_word(&native->kernel, view + VIEW_FORMAT_AT))
-			dbf_log_add_view(decoder->log, name,
-					 &native->source->error);
+			dbf_log_add_view(decoder->log, name, NULL);
 	}
 	decoder->sprintf = dbf_log_view(decoder->log, DBF_SPRINTF);
 	decoder->hex_ascii = dbf_log_view(decoder->log, DBF_HEX_ASCII);
@@ -271,8 +263,7 @@ static void add_log(struct s390_decoder *decoder, uint64_t log)
 		return;
 	}
 	decoder->lost_formats = decoder->damaged = decoder->area = 0;
-	decoder->log =
-		dbf_log_add(native->source, shape.name, &native->source->error);
+	decoder->log = dbf_log_add(native->source, shape.name);
 	if (!decoder->log)
 		return;
 	add_views(decoder, log);

@@ -61,9 +61,7 @@ void dbf_s390_native_read(struct s390_native *native)
 	/* Beside the logs of dbf.ko, the state that is shown is theirs. */
 	if (!info->format_version) {
 		info->arch = "s390x";
-		if (*native->kernel.host)
-			info->host = dbf_keep(source, native->kernel.host,
-					      DBF_UTS_LEN);
+		info->host = dbf_keep(source, native->kernel.host, DBF_UTS_LEN);
 		info->boot_time = native->boot_time;
 		info->active = read_switch(native, "debug_active");
 		info->stoppable = read_switch(native, "debug_stoppable");
@@ -73,8 +71,6 @@ void dbf_s390_native_read(struct s390_native *native)
 			source,
 			"the kernel's symbols are not in this dump's reach (before Linux 6.0, VMCOREINFO does not lead to them), so its callers have no names");
 	dbf_s390_add_logs(native);
-	for (size_t i = 0; i < source->nr_logs; i++)
-		if (source->logs[i]->kernel)
-			return;
-	dbf_s390_add_printk(native);
+	if (!dbf_has_messages(source))
+		dbf_s390_add_printk(native);
 }

@@ -103,7 +103,6 @@ static void read_ring(struct s390_native *native, struct ring *ring,
 {
 	uint64_t count = ((ring->head - ring->tail) & ID_MASK) + 1, missed = 0;
 	struct s390_kernel *kernel = ring->kernel;
-	struct dbf_error *err = &native->source->error;
 	bool first = true;
 	char text[TEXT_MAX];
 
@@ -133,17 +132,17 @@ static void read_ring(struct s390_native *native, struct ring *ring,
 		if (state == STATE_REUSABLE)
 			continue;
 		if (state == STATE_RESERVED) {
-			dbf_log_gap(log, 0, 1, DBF_LOSS_UNFINISHED, err);
+			dbf_log_gap(log, 0, 1, DBF_LOSS_UNFINISHED);
 		} else if (state & ID_MASK || !read_text(ring, id, descriptor,
 							 text, record.size)) {
-			dbf_log_gap(log, 0, 1, DBF_LOSS_DAMAGED, err);
+			dbf_log_gap(log, 0, 1, DBF_LOSS_DAMAGED);
 			missed++;
 		} else {
 			if (first && sequence > missed)
 				dbf_log_gap(log, 0,
 					    (int64_t)(sequence - missed),
-					    DBF_LOSS_OVERWRITTEN, err);
-			dbf_log_append(log, &record, err);
+					    DBF_LOSS_OVERWRITTEN);
+			dbf_log_append(log, &record);
 			first = false;
 		}
 	}
@@ -169,7 +168,7 @@ void dbf_s390_add_printk(struct s390_native *native)
 		dbf_note(
 			native->source,
 			"the time of the boot is unknown, so the kernel's messages count from 1970");
-	log = dbf_log_add(native->source, "kernel", &native->source->error);
+	log = dbf_log_add(native->source, "kernel");
 	if (!log)
 		return;
 	log->kernel = true;

@@ -38,7 +38,7 @@ static bool add_symbol(struct s390_symbols *symbols, struct s390_symbol symbol,
 	if (symbols->count >= SYMBOLS_MAX || symbols->names.size >= NAMES_MAX)
 		return false;
 	symbol.name = add_name(symbols, name);
-	if (!dbf_append(symbols->items, symbols->count, symbols->room, symbol))
+	if (!dbf_append(symbols->items, symbols->count, symbol))
 		symbols->names.failed = true;
 	return !symbols->names.failed;
 }

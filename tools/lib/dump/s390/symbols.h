@@ -18,7 +18,7 @@ struct s390_symbol {
 /* Starts as all zeros. */
 struct s390_symbols {
 	struct s390_symbol *items;
-	size_t count, room;
+	size_t count;
 	struct dbf_buf names;
 	/* The kernel's own table was found; dbf.ko is among the modules. */
 	bool has_kernel, has_dbf;
