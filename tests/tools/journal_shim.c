@@ -4,7 +4,8 @@
  *
  * What libsystemd would send is appended to the file $JOURNAL, with an empty line
  * behind each entry, and nothing leaves by a socket. Without that file, there is
- * no journal. While it is a directory, the journal refuses.
+ * no journal. While it is a directory, the journal refuses: with EPIPE if
+ * $JOURNAL_GONE is set.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -37,7 +38,7 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 	(void)fd;
 	(void)flags;
 	if (file < 0) {
-		errno = ECONNREFUSED;
+		errno = getenv("JOURNAL_GONE") ? EPIPE : ECONNREFUSED;
 		return -1;
 	}
 	size = writev(file, message->msg_iov, (int)message->msg_iovlen);

@@ -40,6 +40,15 @@ test_cut_off_elf_gives_every_whole_slot() {
 	assert_same "$OUT" tree/wrapped/sprintf
 }
 
+test_page_that_is_cut_off_does_not_shrink_its_log() {
+	edit 'last wrapped/log'
+	whole=$("$DBF" list --from dump --format json wrapped | jq .bytes)
+	truncate -s -1000 dump
+	run "$DBF" list --from dump --format json wrapped
+	assert_status 3
+	assert_eq "$(jq .bytes "$OUT")" "$whole" 'the bytes of wrapped'
+}
+
 test_cut_off_kdump_is_called_truncated() {
 	edit 'last wrapped/entries/1' 'format kdump'
 	truncate -s -10 dump

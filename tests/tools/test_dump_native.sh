@@ -50,6 +50,13 @@ test_callers_have_the_names_that_kallsyms_gave() {
 	assert grep -q 'fill_logs+0x.* \[native_client\]' saved/callers
 }
 
+test_longest_name_of_a_function_is_printed_as_it_is() {
+	change 'lengthen fill_logs 509'
+	run "$DBF" show --from dump --format s390dbf
+	assert_status 0
+	assert grep -aqE '1234 x x{509} \[native_client\] schedule' "$OUT"
+}
+
 test_kernel_messages_are_those_of_dmesg() {
 	for kernel in $KERNELS; do
 		use_kernel "$kernel"

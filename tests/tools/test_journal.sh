@@ -113,6 +113,14 @@ test_feed_waits_for_the_module_and_outlasts_it() {
 	assert_journal .MESSAGE 'net: first|net: second'
 }
 
+test_broken_pipe_of_the_journal_is_a_failure() {
+	echo 'log("net"); say("first")' | synthesise
+	rm journal
+	mkdir journal
+	run env JOURNAL_GONE=1 "$DBF" show --format journal
+	assert_error 1 'cannot write to the journal: broken pipe'
+}
+
 test_position_stays_behind_what_was_not_delivered() {
 	echo 'log("net"); say("first")' | synthesise
 	rm journal

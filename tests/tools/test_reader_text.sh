@@ -90,6 +90,17 @@ test_what_mail_and_web_pages_add_does_not_matter() {
 	tr -s ' ' <"$PASTE" | assert_reads_as_paste
 }
 
+test_no_break_space_in_a_later_header_of_a_line_still_parts_it() {
+	for blank in 1 2 3 4 5 6; do
+		{
+			entry 1 one | tr -d '\n'
+			entry 2 two | sed "s/ /\\xc2\\xa0/$blank"
+		} >joined
+		json joined
+		assert_jq .text 'one|two'
+	done
+}
+
 test_columns_of_older_kernels_are_read() {
 	sed -E 's/ 00([0-9]{2}) ffffffff/ \1 /' "$PASTE" | assert_reads_as_paste
 	assert_jq 'select(.cpu == 13) | .caller' c0a01040

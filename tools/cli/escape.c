@@ -25,55 +25,49 @@ static size_t printable_size(const char *text, size_t left)
 	return code >= 0xa0 && code <= 0x10ffff ? (size_t)(from - text) : 0;
 }
 
-/* Write up to the first byte that needs escaping, and return how many. */
-static size_t write_plain(FILE *out, const char *text, size_t size, bool json)
+static void write_escaped(FILE *out, const char *text, size_t size, bool json)
 {
-	size_t at = 0;
+	size_t plain = 0, at = 0;
 
-	while (at < size && !(json && (text[at] == '"' || text[at] == '\\'))) {
-		size_t step = printable_size(text + at, size - at);
+	while (at < size) {
+		unsigned char byte = (unsigned char)text[at];
+		bool is_special = json && (byte == '"' || byte == '\\');
+		size_t step = is_special ? 0 :
+					   printable_size(text + at, size - at);
 
-		if (!step)
-			break;
 		at += step;
+		if (step)
+			continue;
+		fwrite(text + plain, 1, at++ - plain, out);
+		/* U+0080 to U+009F are valid, but are controls. */
+		if (json && byte == 0xc2 && at < size &&
+		    (text[at] & 0xe0) == 0x80)
+			byte = (unsigned char)text[at++];
+		if (is_special)
+			fprintf(out, "\\%c", byte);
+		else if (json && (byte == '\n' || byte == '\t'))
+			fputs(byte == '\n' ? "\\n" : "\\t", out);
+		else
+			fprintf(out,
+				json	     ? "\\u%04x" :
+				byte == '\t' ? "%c" :
+					       "\\x%02x",
+				byte);
+		plain = at;
 	}
-	fwrite(text, 1, at, out);
-	return at;
+	fwrite(text + plain, 1, size - plain, out);
 }
 
 void dbf_json_string(FILE *out, const char *text, size_t size)
 {
-	size_t at = 0;
-
 	putc('"', out);
-	while ((at += write_plain(out, text + at, size - at, true)) < size) {
-		unsigned char byte = (unsigned char)text[at++];
-
-		/* U+0080 to U+009F are valid, but are controls. */
-		if (byte == 0xc2 && at < size && (text[at] & 0xe0) == 0x80)
-			byte = (unsigned char)text[at++];
-		if (byte == '"' || byte == '\\')
-			fprintf(out, "\\%c", byte);
-		else if (byte == '\n' || byte == '\t')
-			fputs(byte == '\n' ? "\\n" : "\\t", out);
-		else
-			fprintf(out, "\\u%04x", byte);
-	}
+	write_escaped(out, text, size, true);
 	putc('"', out);
 }
 
 void dbf_terminal_text(FILE *out, const char *text, size_t size)
 {
-	size_t at = 0;
-
-	while ((at += write_plain(out, text + at, size - at, false)) < size) {
-		unsigned char byte = (unsigned char)text[at++];
-
-		if (byte == '\t')
-			putc('\t', out);
-		else
-			fprintf(out, "\\x%02x", byte);
-	}
+	write_escaped(out, text, size, false);
 }
 
 /* Spreadsheets skip blanks, and may skip quotes, before they look for one. */

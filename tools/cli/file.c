@@ -13,12 +13,12 @@
 
 #define SIZE_LIMIT ((size_t)1 << 30)
 
-char *file_read(const char *path, size_t *size, struct dbf_error *err)
+char *file_read(const char *path, size_t *size)
 {
-	struct dbf_input *in = dbf_input_open(path, err);
+	struct dbf_input *in = dbf_input_open(path, &cli_err);
 	struct dbf_buf all = { 0 };
 
-	if (in && dbf_input_slurp(in, &all, SIZE_LIMIT, err))
+	if (in && dbf_input_slurp(in, &all, SIZE_LIMIT, &cli_err))
 		dbf_buf_free(&all);
 	dbf_input_close(in);
 	if (size)
@@ -28,17 +28,15 @@ char *file_read(const char *path, size_t *size, struct dbf_error *err)
 
 char *file_must_read(const char *path)
 {
-	struct dbf_error err;
-	char *text = file_read(path, NULL, &err);
+	char *text = file_read(path, NULL);
 
-	if (!text)
-		exit(cli_error(&err));
+	cli_check(text);
 	return text;
 }
 
-char *file_line(const char *dir, const char *name, struct dbf_error *err)
+char *file_line(const char *dir, const char *name)
 {
-	char *text = file_read(xasprintf("%s/%s", dir, name), NULL, err);
+	char *text = file_read(xasprintf("%s/%s", dir, name), NULL);
 
 	if (text)
 		text[strcspn(text, "\n")] = '\0';

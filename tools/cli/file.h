@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Small files and directories, each taken whole. */
+/* Small files and directories, each taken whole. Why a read fails is in cli_err. */
 #ifndef DBF_CLI_FILE_H
 #define DBF_CLI_FILE_H
 
@@ -7,13 +7,13 @@
 #include "util/text.h"
 
 /* Its content, decompressed and with a NUL behind it, or NULL. @size may be NULL. */
-char *file_read(const char *path, size_t *size, struct dbf_error *err);
+char *file_read(const char *path, size_t *size);
 
 /* The same for a text without which the program ends. */
 char *file_must_read(const char *path);
 
 /* The first line of @dir/@name, without its end; or NULL. */
-char *file_line(const char *dir, const char *name, struct dbf_error *err);
+char *file_line(const char *dir, const char *name);
 
 /* The bytes of a file, or of all in a directory. */
 int64_t file_size(const char *path);

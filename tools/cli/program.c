@@ -15,6 +15,7 @@
 
 #define PROGRESS_INTERVAL_MS 200
 
+struct dbf_error cli_err;
 const char *cli_place = "";
 static const char *command = "";
 static bool progress_shown;
@@ -68,18 +69,14 @@ int cli_error(const struct dbf_error *err)
 
 int cli_fail_errno(const char *what, const char *path)
 {
-	struct dbf_error err;
-
-	dbf_fail_errno(&err, errno, "%s %s", what, path);
-	return cli_fail("%s", err.text);
+	dbf_fail_errno(&cli_err, errno, "%s %s", what, path);
+	return cli_fail("%s", cli_err.text);
 }
 
 int cli_fail_access(const char *path)
 {
-	struct dbf_error err;
-
-	dbf_fail_access(&err, errno, path);
-	return cli_error(&err);
+	dbf_fail_access(&cli_err, errno, path);
+	return cli_error(&cli_err);
 }
 
 int cli_option(int argc, char **argv, const char *letters,

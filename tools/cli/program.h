@@ -29,7 +29,16 @@ int cli_error(const struct dbf_error *err);
 int cli_fail_errno(const char *what, const char *path);
 int cli_fail_access(const char *path);
 
-/* The same, and exit. The second points to --help, and is for EXIT_USAGE. */
+/* Where a program leaves its last failure; and exiting with that unless @ok. */
+extern struct dbf_error cli_err;
+
+static inline void cli_check(bool ok)
+{
+	if (!ok)
+		exit(cli_error(&cli_err));
+}
+
+/* Print a line, and exit. The second points to --help, and is for EXIT_USAGE. */
 #define cli_die(...) exit(cli_fail(__VA_ARGS__))
 _Noreturn void cli_usage(const char *format, ...) DBF_PRINTF(1, 2);
 

@@ -115,14 +115,12 @@ struct dbf_query *cli_query(void)
 
 void cli_query_set(struct dbf_query *query, const char *key, const char *value)
 {
-	struct dbf_error err;
-
-	if (!dbf_query_set(query, key, value, &err))
+	if (!dbf_query_set(query, key, value, &cli_err))
 		return;
-	if (err.code != DBF_ERR_USAGE || !strcmp(key, "name") ||
+	if (cli_err.code != DBF_ERR_USAGE || !strcmp(key, "name") ||
 	    !strcmp(key, "log"))
-		exit(cli_error(&err));
-	cli_usage("--%s", err.text);
+		exit(cli_error(&cli_err));
+	cli_usage("--%s", cli_err.text);
 }
 
 static bool holds_dump(const struct dbf_source *source)
@@ -137,7 +135,7 @@ static bool holds_dump(const struct dbf_source *source)
 	return false;
 }
 
-struct dbf_source *cli_try_open(struct dbf_error *err)
+struct dbf_source *cli_try_open(void)
 {
 	struct dbf_options options = cli_open_options();
 	struct dbf_source *source;
@@ -146,10 +144,10 @@ struct dbf_source *cli_try_open(struct dbf_error *err)
 	options.previous = cli_from.previous;
 	if (cli_from.incident)
 		source = dbf_open(catalogue_find(cli_from.incident), &options,
-				  err);
+				  &cli_err);
 	else
 		source = dbf_open_all((const char *const *)cli_from.paths.at,
-				      cli_from.paths.count, &options, err);
+				      cli_from.paths.count, &options, &cli_err);
 	/* An option that went unheeded would pass other logs off as those asked for. */
 	if (source && cli_from.instance && !holds_dump(source))
 		cli_usage(
@@ -164,18 +162,15 @@ struct dbf_source *cli_try_open(struct dbf_error *err)
 
 struct dbf_source *cli_open(void)
 {
-	struct dbf_error err;
-	struct dbf_source *source = cli_try_open(&err);
+	struct dbf_source *source = cli_try_open();
 
-	if (!source)
-		exit(cli_error(&err));
+	cli_check(source);
 	return source;
 }
 
 void cli_property(struct dbf_source *source, const char *key, const char *value)
 {
-	if (dbf_property_add(source, key, value, NULL))
-		cli_die("out of memory");
+	cli_check(!dbf_property_add(source, key, value, &cli_err));
 }
 
 int cli_damage(const struct dbf_source *source)

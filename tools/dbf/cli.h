@@ -23,12 +23,11 @@ int cmd_discard(int argc, char **argv);
 int cmd_extract(int argc, char **argv);
 int cmd_flush(int argc, char **argv);
 int cmd_incidents(int argc, char **argv);
-int cmd_keep_first(int argc, char **argv);
 int cmd_level(int argc, char **argv);
 int cmd_list(int argc, char **argv);
 int cmd_mark(int argc, char **argv);
+int cmd_mode(int argc, char **argv); /* keep-first and per-cpu */
 int cmd_pages(int argc, char **argv);
-int cmd_per_cpu(int argc, char **argv);
 int cmd_persist(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_save(int argc, char **argv);
@@ -90,7 +89,7 @@ struct dbf_query *cli_query(void);
 void cli_query_set(struct dbf_query *query, const char *key, const char *value);
 
 /* Open cli_from. The first returns NULL where the second exits. */
-struct dbf_source *cli_try_open(struct dbf_error *err);
+struct dbf_source *cli_try_open(void);
 struct dbf_source *cli_open(void);
 
 /* dbf_property_add(), which exits without memory. */

@@ -52,12 +52,11 @@ int control_each(const char *glob, bool closed,
 	struct dbf_source *source = asks ? cli_open() : control_open();
 	struct dbf_query *query = cli_query();
 	const struct dbf_log *log;
-	struct dbf_error err;
 	int status = 0;
 
 	cli_query_set(query, "log", glob);
-	if (dbf_query_check_globs(query, source, &err))
-		return cli_error(&err);
+	if (dbf_query_check_globs(query, source, &cli_err))
+		return cli_error(&cli_err);
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		bool is_open = !log->closed && dbf_log_state(log)->dir;
 
@@ -89,11 +88,10 @@ int control_write(const char *dir, const char *file, const char *text)
 
 int control_check(const char *dir, const char *file, const char *text)
 {
-	struct dbf_error err;
-	const char *has = file_line(dir, file, &err);
+	const char *has = file_line(dir, file);
 
 	if (!has)
-		return cli_error(&err);
+		return cli_error(&cli_err);
 	if (strcmp(has, text) != 0)
 		return cli_fail("%s/%s: the kernel did not take %s, and has %s",
 				dir, file, text, has);

@@ -15,12 +15,11 @@ int cmd_extract(int argc, char **argv)
 {
 	static const struct option options[] = { CLI_SOURCE_OPTIONS, { 0 } };
 	struct dbf_source *source;
-	struct dbf_error err;
 	const char *dir;
 
 	cli_source_option(argc, argv, "", options, help);
 	dir = cli_target(argc, argv);
 	source = cli_open();
-	return dbf_extract(source, dir, &err) ? cli_error(&err) :
-						cli_damage(source);
+	cli_check(!dbf_extract(source, dir, &cli_err));
+	return cli_damage(source);
 }

@@ -16,11 +16,10 @@ static int check_emptied(const struct dbf_log *log, int area,
 			 struct dbf_names *before)
 {
 	const struct dbf_log_state *state = dbf_log_state(log);
-	struct dbf_error err;
 
 	dbf_log_unload(log);
-	if (dbf_load_log(state->source, log, &err))
-		return cli_error(&err);
+	if (dbf_load_log(state->source, log, &cli_err))
+		return cli_error(&cli_err);
 	dbf_for_each_entry(entry, &state->store)
 		if (dbf_entry_is_timed(entry) &&
 		    (area == ALL_AREAS || entry->area == area) &&
@@ -36,7 +35,6 @@ static int flush_log(const struct dbf_log *log, int area)
 	const struct dbf_log_state *state = dbf_log_state(log);
 	const char *request = area == ALL_AREAS ? "-" : xasprintf("%d", area);
 	struct dbf_names before = { 0 };
-	struct dbf_error err;
 	int status;
 
 	if (log->areas > 0 && area >= log->areas)
@@ -46,11 +44,10 @@ static int flush_log(const struct dbf_log *log, int area)
 		return cli_fail(
 			"%s: s390dbf reads one digit, and would not empty area %d but another (flush the whole log)",
 			log->name, area);
-	if (dbf_load_log(state->source, log, &err))
-		return cli_error(&err);
+	if (dbf_load_log(state->source, log, &cli_err))
+		return cli_error(&cli_err);
 	dbf_store_remember(&state->store, &before, state->source->error);
-	if (dbf_take_error(state->source, &err))
-		return cli_error(&err);
+	cli_check(!dbf_take_error(state->source, &cli_err));
 	status = control_write(state->dir, "flush", request) ||
 		 check_emptied(log, area, &before);
 	dbf_names_free(&before);

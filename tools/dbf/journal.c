@@ -12,19 +12,19 @@
 #define JOURNAL_SOCKET "/run/systemd/journal/socket"
 
 /* Where there is no journal, libsystemd reports that all was sent. */
-int journal_check(struct dbf_error *err)
+int journal_check(void)
 {
 	if (access(JOURNAL_SOCKET, W_OK))
-		return dbf_fail_errno(err, errno,
+		return dbf_fail_errno(&cli_err, errno,
 				      "no journal: " JOURNAL_SOCKET);
 	return 0;
 }
 #else
 #define sd_journal_sendv(fields, count) (-ENOSYS)
 
-int journal_check(struct dbf_error *err)
+int journal_check(void)
 {
-	return dbf_fail(err,
+	return dbf_fail(&cli_err,
 			"no journal: this dbf was built without libsystemd");
 }
 #endif

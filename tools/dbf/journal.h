@@ -9,7 +9,7 @@
 #define JOURNAL_NAME_MAX 64
 
 /* Fail unless this build can reach a journal, and the system has one. */
-int journal_check(struct dbf_error *err);
+int journal_check(void);
 
 /* Add a field to the next entry. Print its value, of any bytes, to the result. */
 FILE *journal_field(const char *name);

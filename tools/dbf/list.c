@@ -141,18 +141,15 @@ static void list_logs(struct dbf_source *source, const struct dbf_query *query,
 		      bool json)
 {
 	const struct dbf_log *log;
-	struct dbf_error err;
 
-	if (dbf_query_check_globs(query, source, &err))
-		exit(cli_error(&err));
+	cli_check(!dbf_query_check_globs(query, source, &cli_err));
 	if (source->info.running)
 		recorder_count_sites(source);
 	table_start(columns, ARRAY_SIZE(columns));
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++) {
 		if (!dbf_query_chooses(query, log))
 			continue;
-		if (dbf_load_log(source, log, &err))
-			exit(cli_error(&err));
+		cli_check(!dbf_load_log(source, log, &cli_err));
 		if (json)
 			print_object(log);
 		else

@@ -113,8 +113,7 @@ static void warn_of_losses(const struct losses *losses)
 }
 
 /* Returns 1 if there were any, else 0 or -1. */
-static int print_records(struct dbf_source *source, struct dbf_reader *reader,
-			 struct dbf_error *err)
+static int print_records(struct dbf_source *source, struct dbf_reader *reader)
 {
 	bool sum_up = listing.filtered && !listing.format->keeps_gaps;
 	bool any = false, skip = false;
@@ -122,7 +121,8 @@ static int print_records(struct dbf_source *source, struct dbf_reader *reader,
 	const struct dbf_record *next;
 	int ret;
 
-	while ((ret = dbf_next(reader, &next, err)) > 0 && !ferror(stdout)) {
+	while ((ret = dbf_next(reader, &next, &cli_err)) > 0 &&
+	       !ferror(stdout)) {
 		struct dbf_record record = *next;
 		bool hidden = record.kind == DBF_RECORD_GAP && sum_up;
 
@@ -167,15 +167,13 @@ static void print_state(struct dbf_source *source)
 static void load_position(void)
 {
 	const char *path = listing.position, *text;
-	struct dbf_error err;
 	size_t size;
 
 	if (access(path, F_OK) && errno == ENOENT)
 		return;
 	/* To file_read(), "-" would be standard input. */
-	text = file_read(strcmp(path, "-") != 0 ? path : "./-", &size, &err);
-	if (!text)
-		exit(cli_error(&err));
+	text = file_read(strcmp(path, "-") != 0 ? path : "./-", &size);
+	cli_check(text);
 	if (strlen(text) != size ||
 	    dbf_query_set(listing.query, "position", text, NULL))
 		cli_die("%s: it holds no position (remove it, or name another file)",
@@ -186,18 +184,15 @@ static void load_position(void)
 
 static void store_position(const struct dbf_reader *reader)
 {
-	struct dbf_error err;
-	char *text = dbf_reader_position(reader, &err);
+	char *text = dbf_reader_position(reader, &cli_err);
 
-	if (!text)
-		exit(cli_error(&err));
+	cli_check(text);
 	if (file_replace(listing.position, text))
 		exit(cli_fail_errno("cannot write", listing.position));
 	free(text);
 }
 
-static int print_all(struct dbf_source *source, struct dbf_reader *reader,
-		     struct dbf_error *err)
+static int print_all(struct dbf_source *source, struct dbf_reader *reader)
 {
 	const struct dbf_log *log;
 	bool first = true;
@@ -211,7 +206,7 @@ static int print_all(struct dbf_source *source, struct dbf_reader *reader,
 	if (listing.query->reverse)
 		print_state(source);
 	do {
-		ret = print_records(source, reader, err);
+		ret = print_records(source, reader);
 		if (ret < 0 || ferror(stdout))
 			return ret < 0 ? -1 : 0;
 		print_state(source);
@@ -221,7 +216,7 @@ static int print_all(struct dbf_source *source, struct dbf_reader *reader,
 			store_position(reader);
 		first = false;
 		ret = listing.follow && pause_for(FOLLOW_INTERVAL_MS) ?
-			      dbf_poll(reader, err) :
+			      dbf_poll(reader, &cli_err) :
 			      0;
 	} while (ret > 0);
 	return ret;
@@ -244,11 +239,9 @@ static void check_boot_times(const struct dbf_source *source)
 static struct dbf_source *await_source(void)
 {
 	struct dbf_source *source;
-	struct dbf_error err;
 
-	for (bool told = false; !(source = cli_try_open(&err)); told = true) {
-		if (!listing.wait || err.errnum != ENODEV)
-			exit(cli_error(&err));
+	for (bool told = false; !(source = cli_try_open()); told = true) {
+		cli_check(listing.wait && cli_err.errnum == ENODEV);
 		if (!told)
 			cli_warn("waiting for dbf.ko to be loaded");
 		/* All that the module then has is new. */
@@ -264,11 +257,9 @@ int listing_run(void)
 	bool goes_on = listing.follow || listing.position;
 	struct dbf_source *source;
 	struct dbf_reader *reader;
-	struct dbf_error err;
 	int ret;
 
-	if (listing.format == &journal_format && journal_check(&err))
-		return cli_error(&err);
+	cli_check(listing.format != &journal_format || !journal_check());
 	if (goes_on)
 		prepare_to_follow();
 	source = await_source();
@@ -276,12 +267,12 @@ int listing_run(void)
 		check_boot_times(source);
 	if (listing.position)
 		load_position();
-	reader = (goes_on ? dbf_follow : dbf_read)(source, listing.query, &err);
-	if (!reader)
-		return cli_error(&err);
+	reader = (goes_on ? dbf_follow : dbf_read)(source, listing.query,
+						   &cli_err);
+	cli_check(reader);
 	start_output(source);
-	ret = print_all(source, reader, &err);
+	ret = print_all(source, reader);
 	if (listing.format->end)
 		listing.format->end();
-	return ret ? cli_error(&err) : cli_damage(source);
+	return ret ? cli_error(&cli_err) : cli_damage(source);
 }

@@ -43,14 +43,13 @@ static void write_to(int fd, struct dbf_source *source,
 		     const struct dbf_query *query, const char *path)
 {
 	FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
-	struct dbf_error err;
 
 	check(out, path);
-	if (query ? dbf_save_query(source, query, out, &err) :
-		    dbf_save(source, out, &err)) {
-		errno = err.errnum;
+	if (query ? dbf_save_query(source, query, out, &cli_err) :
+		    dbf_save(source, out, &cli_err)) {
+		errno = cli_err.errnum;
 		check(!errno, path);
-		exit(cli_error(&err));
+		exit(cli_error(&cli_err));
 	}
 	/* A pipe has no disk. */
 	check(!fsync(fd) || errno == EINVAL || errno == EROFS, path);

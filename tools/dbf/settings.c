@@ -39,6 +39,7 @@ static const char per_cpu_help[] =
 	"  dbf per-cpu 'nvme*' on\n";
 
 static int discard;
+static bool of_cpus; /* the mode is per-cpu, and not keep-first */
 
 static int print_number(const struct dbf_log *log, int value)
 {
@@ -99,53 +100,34 @@ int cmd_pages(int argc, char **argv)
 	return control_each(argv[optind], false, pages, value);
 }
 
-static int do_switch(const struct dbf_log *log, const char *file, bool is_on,
-		     int value)
+static int mode(const struct dbf_log *log, int value)
 {
-	if (value != CONTROL_ASK && control_switch(log, file, value))
-		return EXIT_FAILED;
-	if (value == CONTROL_ASK && log->rings == DBF_UNKNOWN)
-		return print_number(log, DBF_UNKNOWN);
-	dbf_terminal_text(stdout, log->name, strlen(log->name));
-	puts((value == CONTROL_ASK ? is_on : value) ? " on" : " off");
-	return 0;
-}
-
-static int parse_switch(int argc, char **argv, const char *help)
-{
-	const char *text = control_parse(argc, argv, NULL, help);
-
-	if (!text)
-		return CONTROL_ASK;
-	if (!strcmp(text, "on") || !strcmp(text, "off"))
-		return !strcmp(text, "on");
-	return control_number(text, 1, "on or off");
-}
-
-static int keep_first(const struct dbf_log *log, int value)
-{
-	if (value == 1 && log->areas == 1)
+	if (!of_cpus && value == 1 && log->areas == 1)
 		return cli_fail(
 			"%s: it has one area, so none would be left to record in",
 			log->name);
-	return do_switch(log, "keep_first", log->keep_first, value);
+	if (value == CONTROL_ASK && log->rings == DBF_UNKNOWN)
+		return print_number(log, DBF_UNKNOWN);
+	if (value == CONTROL_ASK)
+		value = of_cpus ? log->per_cpu : log->keep_first;
+	else if (control_switch(log, of_cpus ? "per_cpu" : "keep_first", value))
+		return EXIT_FAILED;
+	dbf_terminal_text(stdout, log->name, strlen(log->name));
+	puts(value ? " on" : " off");
+	return 0;
 }
 
-int cmd_keep_first(int argc, char **argv)
+int cmd_mode(int argc, char **argv)
 {
-	int value = parse_switch(argc, argv, keep_first_help);
+	const char *text;
+	int value = CONTROL_ASK;
 
-	return control_each(argv[optind], false, keep_first, value);
-}
-
-static int per_cpu(const struct dbf_log *log, int value)
-{
-	return do_switch(log, "per_cpu", log->per_cpu, value);
-}
-
-int cmd_per_cpu(int argc, char **argv)
-{
-	int value = parse_switch(argc, argv, per_cpu_help);
-
-	return control_each(argv[optind], false, per_cpu, value);
+	of_cpus = !strcmp(argv[0], "per-cpu");
+	text = control_parse(argc, argv, NULL,
+			     of_cpus ? per_cpu_help : keep_first_help);
+	if (text && (!strcmp(text, "on") || !strcmp(text, "off")))
+		value = !strcmp(text, "on");
+	else if (text)
+		value = control_number(text, 1, "on or off");
+	return control_each(argv[optind], false, mode, value);
 }

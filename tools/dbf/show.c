@@ -148,7 +148,6 @@ static void check_options(void)
 {
 	bool running = !cli_from.paths.count && !cli_from.incident &&
 		       !cli_from.previous;
-	struct dbf_error err;
 
 	if (listing.follow && cli_from.paths.count > 1)
 		cli_usage("--follow takes one source");
@@ -161,8 +160,8 @@ static void check_options(void)
 	if (!running && listing.format == &journal_format)
 		cli_usage(
 			"--format journal is for the running system: other sources may hold addresses");
-	if (dbf_query_check(listing.query, &err))
-		cli_usage("%s", err.text);
+	if (dbf_query_check(listing.query, &cli_err))
+		cli_usage("%s", cli_err.text);
 }
 
 int cmd_show(int argc, char **argv)

@@ -280,10 +280,9 @@ static char *list_troubles(struct dbf_source *source)
 /* A monitor reads standard output, whatever is wrong. */
 static int check(void)
 {
-	struct dbf_error err;
-	struct dbf_source *source = cli_try_open(&err);
+	struct dbf_source *source = cli_try_open();
 	char *line = source ? list_troubles(source) :
-			      xasprintf("; %s", err.text);
+			      xasprintf("; %s", cli_err.text);
 
 	if (!line) {
 		printf("ok: logging is active, in %zu logs\n",

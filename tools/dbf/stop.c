@@ -22,8 +22,8 @@ static int switch_all(const char *dir, bool on)
 
 	if (control_write(dir, "debug_active", value))
 		return EXIT_FAILED;
-	active = file_line(dir, "debug_active", NULL);
-	stoppable = file_line(dir, "debug_stoppable", NULL);
+	active = file_line(dir, "debug_active");
+	stoppable = file_line(dir, "debug_stoppable");
 	if (active && *active != *value && stoppable && *stoppable == '0')
 		return cli_fail(
 			"logging is still %s, because debug_stoppable is 0 (write 1 to %s/debug_stoppable)",

@@ -19,7 +19,7 @@ char *sysfs_path(const char *name)
 
 static void add_text(char **facts, const char *dir, const char *name)
 {
-	const char *text = file_line(dir, name, NULL);
+	const char *text = file_line(dir, name);
 
 	if (text && *text)
 		xappend(facts, " %s=%s", name, text);
@@ -28,7 +28,7 @@ static void add_text(char **facts, const char *dir, const char *name)
 static void add_build_id(char **facts, const char *path)
 {
 	size_t size;
-	const char *notes = file_read(path, &size, NULL);
+	const char *notes = file_read(path, &size);
 	Elf32_Nhdr head;
 
 	for (uint64_t at = 0, id; at + sizeof(head) <= size;) {
@@ -68,8 +68,7 @@ static struct dbf_names find_modules(struct dbf_source *source,
 				     const struct dbf_query *query)
 {
 	struct dbf_names modules = { 0 };
-	struct dbf_error err;
-	struct dbf_reader *reader = dbf_read(source, query, &err);
+	struct dbf_reader *reader = dbf_read(source, query, &cli_err);
 	const struct dbf_record *record;
 	const char *name = "[dbf]";
 	int more = reader ? 1 : -1;
@@ -78,13 +77,12 @@ static struct dbf_names find_modules(struct dbf_source *source,
 		if (name)
 			xchecked(dbf_names_add(&modules, 0, name + 1,
 					       strcspn(name + 1, " ]/")));
-		more = dbf_next(reader, &record, &err);
+		more = dbf_next(reader, &record, &cli_err);
 		if (more > 0)
 			name = record->symbol ? strchr(record->symbol, '[') :
 						NULL;
 	}
-	if (more < 0)
-		exit(cli_error(&err));
+	cli_check(!more);
 	dbf_reader_free(reader);
 	return modules;
 }
@@ -107,7 +105,7 @@ void sysfs_describe(struct dbf_source *source)
 
 		/* One that is not for reading gives NULL, and no property. */
 		cli_property(source, xasprintf("parameter.%s", name),
-			     file_line(dir, name, NULL));
+			     file_line(dir, name));
 	}
 }
 

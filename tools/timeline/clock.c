@@ -21,10 +21,15 @@
 /* The median residual is 0.8 sigma of the markers' jitter. */
 #define JITTER_FACTOR 3
 
+int compare_doubles(const void *a, const void *b)
+{
+	return DBF_COMPARE(*(const double *)a, *(const double *)b);
+}
+
 static int compare_stamps(const void *a, const void *b)
 {
-	return COMPARE(((const struct stamp *)a)->raw,
-		       ((const struct stamp *)b)->raw);
+	return DBF_COMPARE(((const struct stamp *)a)->raw,
+			   ((const struct stamp *)b)->raw);
 }
 
 static void add_knot(struct clock *clock, const struct source *source,
@@ -44,7 +49,6 @@ static void add_knot(struct clock *clock, const struct source *source,
 			source, marker->line,
 			"%s=%" PRIu64
 			" is out of order with the markers of %s (did time run backwards, or are these two captures?)",
-
 			source->tag_names[TAG_SYNC], marker->number,
 			reference->name);
 	/* Two markers within one tick of either clock say no more than one. */
@@ -61,7 +65,7 @@ static void find_knots(struct clock *clock, const struct source *source,
 	for (size_t i = 0; i < count; i++)
 		markers[i] =
 			source->stamps.at[source->keys[TAG_SYNC].at[i].stamp];
-	array_sort(markers, count, sizeof(*markers), compare_stamps);
+	dbf_sort(markers, count, sizeof(*markers), compare_stamps);
 	for (size_t i = 0; i < count; i++)
 		add_knot(clock, source, reference, &markers[i]);
 	free(markers);
@@ -100,7 +104,7 @@ static double jitter(const struct clock *clock)
 	residuals = xcalloc(count, sizeof(*residuals));
 	for (size_t i = 0; i < count; i++)
 		residuals[i] = residual(clock, i + 1);
-	array_sort_doubles(residuals, count);
+	dbf_sort(residuals, count, sizeof(double), compare_doubles);
 	median = residuals[(count - 1) / 2];
 	free(residuals);
 	return JITTER_FACTOR * median;

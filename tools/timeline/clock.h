@@ -38,6 +38,9 @@ void clock_calibrate(struct clock *clock, const struct source *source,
 		     const struct source *reference);
 struct instant clock_convert(const struct clock *clock, double raw);
 
+/* For dbf_sort(). */
+int compare_doubles(const void *a, const void *b);
+
 /* wrap.c: add the laps that gaps hide in counters, before calibration. */
 void resolve_wraps(struct source *sources, size_t count);
 

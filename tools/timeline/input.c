@@ -57,12 +57,11 @@ void source_note_damage(struct source *source, const struct dbf_input *in)
 
 bool source_next_line(struct source *source, struct dbf_lines *lines)
 {
-	struct dbf_error err;
-	int more = dbf_lines_next(lines, &err);
+	int more = dbf_lines_next(lines, &cli_err);
 
 	source_note_damage(source, lines->in);
 	if (more < 0)
-		source_fail(source, "%s", err.text);
+		source_fail(source, "%s", cli_err.text);
 	return more;
 }
 
@@ -202,8 +201,8 @@ static int compare_keys(const void *left, const void *right)
 {
 	const struct key *a = left, *b = right;
 
-	return a->number != b->number ? COMPARE(a->number, b->number) :
-					COMPARE(a->stamp, b->stamp);
+	return a->number != b->number ? DBF_COMPARE(a->number, b->number) :
+					DBF_COMPARE(a->stamp, b->stamp);
 }
 
 static void drop_duplicates(struct source *source, enum tag tag)
@@ -243,16 +242,16 @@ void source_index(struct source *source)
 		array_push(source->keys[stamp->tag], key);
 	}
 	for (int tag = 0; tag < NR_TAGS; tag++) {
-		array_sort(source->keys[tag].at, source->keys[tag].count,
-			   sizeof(struct key), compare_keys);
+		dbf_sort(source->keys[tag].at, source->keys[tag].count,
+			 sizeof(struct key), compare_keys);
 		drop_duplicates(source, tag);
 	}
 }
 
 static int compare_number(const void *number, const void *key)
 {
-	return COMPARE(*(const uint64_t *)number,
-		       ((const struct key *)key)->number);
+	return DBF_COMPARE(*(const uint64_t *)number,
+			   ((const struct key *)key)->number);
 }
 
 uint32_t source_find(const struct source *source, enum tag tag, uint64_t number)

@@ -11,7 +11,6 @@
 #include "cli/alloc.h"
 #include "cli/number.h"
 #include "cli/program.h"
-#include "timeline/sort.h"
 #include "util/lines.h"
 
 #define NO_STAMP UINT32_MAX

@@ -66,11 +66,10 @@ static enum source_type classify_text(struct source *source,
 static struct dbf_input *open_input(const struct source *source,
 				    const char *path)
 {
-	struct dbf_error err;
-	struct dbf_input *in = dbf_input_open(path, &err);
+	struct dbf_input *in = dbf_input_open(path, &cli_err);
 
 	if (!in)
-		source_fail(source, "%s", err.text);
+		source_fail(source, "%s", cli_err.text);
 	return in;
 }
 
@@ -118,10 +117,9 @@ static void read_text(struct source *source, const char *path)
 static const char *copy_of_pipe(struct source *source)
 {
 	struct dbf_input *in = open_input(source, source->path);
-	struct dbf_error err;
 
-	if (dbf_input_seekable(in, &err))
-		source_fail(source, "%s", err.text);
+	if (dbf_input_seekable(in, &cli_err))
+		source_fail(source, "%s", cli_err.text);
 	source_note_damage(source, in);
 	return xasprintf("/proc/self/fd/%d", in->fd);
 }

@@ -9,9 +9,9 @@ static int compare_sightings(const void *left, const void *right)
 	const struct sighting *a = left, *b = right;
 
 	if (a->at.time != b->at.time)
-		return COMPARE(a->at.time, b->at.time);
-	return a->source != b->source ? COMPARE(a->source, b->source) :
-					COMPARE(a->stamp, b->stamp);
+		return DBF_COMPARE(a->at.time, b->at.time);
+	return a->source != b->source ? DBF_COMPARE(a->source, b->source) :
+					DBF_COMPARE(a->stamp, b->stamp);
 }
 
 /* A latency may be negative, so the order of the sources does not tell. */
@@ -103,8 +103,8 @@ void timeline_merge(struct timeline *timeline)
 	for (size_t event = 0; event < timeline->ids.count; event++)
 		add_event(timeline, event);
 	add_markers(timeline);
-	array_sort(timeline->sightings.at, timeline->sightings.count,
-		   sizeof(struct sighting), compare_sightings);
+	dbf_sort(timeline->sightings.at, timeline->sightings.count,
+		 sizeof(struct sighting), compare_sightings);
 	mark_overlaps(timeline, 1);
 	mark_overlaps(timeline, -1);
 }

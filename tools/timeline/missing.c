@@ -47,8 +47,8 @@ static int compare_ranked(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
 
-	return a->time != b->time ? COMPARE(a->time, b->time) :
-				    COMPARE(a->event, b->event);
+	return a->time != b->time ? DBF_COMPARE(a->time, b->time) :
+				    DBF_COMPARE(a->event, b->event);
 }
 
 /* The events in the order that makes them neighbours: by id, or else by time. */
@@ -63,7 +63,7 @@ static struct ranked *rank_events(const struct timeline *timeline)
 		order[event].event = event;
 		order[event].time = by_id ? 0 : start_time(timeline, event);
 	}
-	array_sort(order, timeline->ids.count, sizeof(*order), compare_ranked);
+	dbf_sort(order, timeline->ids.count, sizeof(*order), compare_ranked);
 	return order;
 }
 
@@ -93,8 +93,8 @@ static int compare_missing(const void *left, const void *right)
 {
 	const struct missing *a = left, *b = right;
 
-	return a->source != b->source ? COMPARE(a->source, b->source) :
-					COMPARE(a->id, b->id);
+	return a->source != b->source ? DBF_COMPARE(a->source, b->source) :
+					DBF_COMPARE(a->id, b->id);
 }
 
 static void warn_of_doubt(const struct source *source, size_t collection,
@@ -150,6 +150,6 @@ void timeline_find_missing(struct timeline *timeline)
 	for (size_t i = 0; i < timeline->nr_sources; i++)
 		find_in_source(timeline, i, order);
 	free(order);
-	array_sort(timeline->missing.at, timeline->missing.count,
-		   sizeof(struct missing), compare_missing);
+	dbf_sort(timeline->missing.at, timeline->missing.count,
+		 sizeof(struct missing), compare_missing);
 }

@@ -237,11 +237,10 @@ void read_csv(struct source *source, struct dbf_lines *lines)
 	struct layout layout = { .tags = { -1, -1 }, .unit = 1 };
 	struct dbf_buf text = { 0 };
 	const struct table_row *row;
-	struct dbf_error err;
 	struct table *table;
 
-	if (dbf_lines_join(lines, &text, &err))
-		source_fail(source, "%s", err.text);
+	if (dbf_lines_join(lines, &text, &cli_err))
+		source_fail(source, "%s", cli_err.text);
 	source_note_damage(source, lines->in);
 	table = table_open(text.data, 0);
 	layout.text = text.data;

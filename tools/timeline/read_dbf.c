@@ -97,10 +97,9 @@ static void read_records(struct source *source, struct dbf_reader *reader)
 	unsigned long entries = 0;
 	bool any_events = false;
 	states_t states = { 0 };
-	struct dbf_error err;
 	int more;
 
-	while ((more = dbf_next(reader, &record, &err)) > 0) {
+	while ((more = dbf_next(reader, &record, &cli_err)) > 0) {
 		struct log_state *state = state_of(&states, record->log);
 
 		if (record->kind == DBF_RECORD_GAP)
@@ -110,7 +109,7 @@ static void read_records(struct source *source, struct dbf_reader *reader)
 		any_events |= state->has_events;
 	}
 	if (more < 0)
-		source_fail(source, "%s", err.text);
+		source_fail(source, "%s", cli_err.text);
 	/* That some other driver's log has wrapped excuses no missing event. */
 	for (size_t i = 0; i < states.count; i++)
 		if (states.at[i].has_events || !any_events)
@@ -120,20 +119,19 @@ static void read_records(struct source *source, struct dbf_reader *reader)
 bool read_dbf(struct source *source, const char *path)
 {
 	const struct dbf_options options = cli_open_options();
-	struct dbf_error err;
-	struct dbf_source *logs = dbf_open(path, &options, &err);
-	struct dbf_query *query = logs ? dbf_query_new(&err) : NULL;
+	struct dbf_source *logs = dbf_open(path, &options, &cli_err);
+	struct dbf_query *query = logs ? dbf_query_new(&cli_err) : NULL;
 	struct dbf_reader *reader = NULL;
 
-	if (query &&
-	    (!source->only || !dbf_query_set(query, "log", source->only, &err)))
-		reader = dbf_read(logs, query, &err);
+	if (query && (!source->only ||
+		      !dbf_query_set(query, "log", source->only, &cli_err)))
+		reader = dbf_read(logs, query, &cli_err);
 	if (!reader) {
 		/* libdbf names @path, which may be our copy of a pipe. */
-		bool named = !strncmp(err.text, path, strlen(path));
+		bool named = !strncmp(cli_err.text, path, strlen(path));
 
 		source_say(source, "", 0, "%s%s", named ? source->path : "",
-			   err.text + (named ? strlen(path) : 0));
+			   cli_err.text + (named ? strlen(path) : 0));
 		return false;
 	}
 	read_records(source, reader);

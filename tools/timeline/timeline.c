@@ -111,7 +111,7 @@ static void summarise(struct boundary *boundary, double *latencies)
 		boundary->max = boundary->uncertainty = NAN;
 		return;
 	}
-	array_sort_doubles(latencies, count);
+	dbf_sort(latencies, count, sizeof(double), compare_doubles);
 	boundary->median =
 		(latencies[(count - 1) / 2] + latencies[count / 2]) / 2;
 	boundary->p99 = latencies[count - count / 100 - 1];

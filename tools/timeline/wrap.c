@@ -148,7 +148,6 @@ static void count_laps(struct unwrapping *state)
 		previous = i;
 	}
 	if (previous != count)
-
 		check_outside(state, previous, previous + 1, count);
 }
 

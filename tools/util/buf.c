@@ -21,6 +21,19 @@ bool dbf_array_reserve(void *array, size_t count, size_t item_size)
 	return items;
 }
 
+void dbf_sort(void *items, size_t count, size_t size,
+	      int (*compare)(const void *, const void *))
+{
+	const char *bytes = items;
+	size_t i = 1;
+
+	while (i < count &&
+	       compare(bytes + (i - 1) * size, bytes + i * size) <= 0)
+		i++;
+	if (i < count)
+		qsort(items, count, size, compare);
+}
+
 char *dbf_buf_grow(struct dbf_buf *buf, size_t more)
 {
 	size_t room = (buf->size + more) / 2 * 3 + 8;

@@ -62,4 +62,10 @@ bool dbf_array_reserve(void *array, size_t count, size_t item_size);
 	(dbf_array_reserve(&(array), count, sizeof(__typeof__(*(array)))) && \
 	 ((array)[count] = (__VA_ARGS__), (count) += 1))
 
+/* qsort(), at the cost of one pass for what is in order or empty. */
+void dbf_sort(void *items, size_t count, size_t size,
+	      int (*compare)(const void *, const void *));
+
+#define DBF_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 #endif /* DBF_UTIL_BUF_H */

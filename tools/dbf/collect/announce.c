@@ -27,7 +27,7 @@ static void tell(const char *path, const char *number,
 
 	dbf_terminal_text(stdout, text, strlen(text));
 	putchar('\n');
-	if (journal_check(NULL))
+	if (journal_check())
 		return;
 	fputs(MESSAGE_ID, journal_field("MESSAGE_ID"));
 	fputs(number, journal_field("DBF_INCIDENT"));
@@ -96,7 +96,7 @@ static void announce(const char *path)
 	strings_t hooks = { 0 };
 	struct summary summary;
 
-	summary_of_file(&summary, path, NULL);
+	summary_of_file(&summary, path);
 	tell(path, number, &summary);
 	store_set_announced(path);
 	/* Another run may have to save while a hook takes its time. */

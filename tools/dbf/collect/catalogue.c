@@ -85,7 +85,6 @@ static void place_dump(catalogue_t *rows, const struct catalogue_row *dump)
 int catalogue_read(catalogue_t *rows, char **dirs, int count)
 {
 	catalogue_t dumps = { 0 };
-	struct dbf_error err;
 	int status = 0;
 
 	if (!count) {
@@ -95,18 +94,16 @@ int catalogue_read(catalogue_t *rows, char **dirs, int count)
 	for (int i = 0; i < count; i++)
 		status |= list(dirs[i], rows, &dumps);
 	for (size_t i = 0; i < rows->count; i++) {
-		if (summary_of_file(&rows->at[i].summary, rows->at[i].path,
-				    &err)) {
-			cli_error(&err);
+		if (summary_of_file(&rows->at[i].summary, rows->at[i].path)) {
+			cli_error(&cli_err);
 			status = cli_worse(status, EXIT_DAMAGED);
 		}
 	}
 	for (size_t i = 0; i < dumps.count; i++) {
 		/* A dump from before dbf was installed is no fault. */
-		if (!summary_of_file(&dumps.at[i].summary, dumps.at[i].path,
-				     &err))
+		if (!summary_of_file(&dumps.at[i].summary, dumps.at[i].path))
 			place_dump(rows, &dumps.at[i]);
-		else if (cli_error(&err) && err.errnum == EACCES)
+		else if (cli_error(&cli_err) && cli_err.errnum == EACCES)
 			status = EXIT_FAILED;
 	}
 	return status;

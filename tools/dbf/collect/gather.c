@@ -90,11 +90,10 @@ static int gather_last_boot(void)
 {
 	struct dbf_options options = { .size = sizeof(options),
 				       .previous = true };
-	struct dbf_error err;
-	struct dbf_source *source = dbf_open(NULL, &options, &err);
+	struct dbf_source *source = dbf_open(NULL, &options, &cli_err);
 
 	if (!source)
-		return err.errnum == ENODEV ? 0 : cli_error(&err);
+		return cli_err.errnum == ENODEV ? 0 : cli_error(&cli_err);
 	if (!add_ended(source) || !source->info.damaged)
 		return 0;
 	cli_warn(
@@ -105,13 +104,11 @@ static int gather_last_boot(void)
 /* Read all of the running system. Returns NULL if it has nothing to be saved. */
 static struct dbf_source *read_running(void)
 {
-	struct dbf_error err;
-	struct dbf_source *source = cli_try_open(&err);
+	struct dbf_source *source = cli_try_open();
 	const struct dbf_incident_info *last;
 	int64_t age;
 
-	if (!source && err.errnum != ENODEV)
-		exit(cli_error(&err));
+	cli_check(source || cli_err.errnum == ENODEV);
 	if (!source || source->info.unsaved <= 0)
 		return NULL;
 	last = story_last_incident(source);
@@ -122,8 +119,7 @@ static struct dbf_source *read_running(void)
 		nanosleep(&(struct timespec){ .tv_nsec = SETTLE_TIME - age },
 			  NULL);
 	for (size_t i = 0; i < source->nr_logs; i++)
-		if (dbf_load_log(source, source->logs[i], &err))
-			exit(cli_error(&err));
+		cli_check(!dbf_load_log(source, source->logs[i], &cli_err));
 	return source;
 }
 

@@ -89,14 +89,13 @@ struct summary summary_of_source(struct dbf_source *source)
 	return summary;
 }
 
-int summary_of_file(struct summary *summary, const char *path,
-		    struct dbf_error *err)
+int summary_of_file(struct summary *summary, const char *path)
 {
 	struct dbf_options options = cli_open_options();
 	struct dbf_source *source;
 
 	options.note = NULL;
-	source = dbf_open(path, &options, err);
+	source = dbf_open(path, &options, &cli_err);
 	if (!source) {
 		*summary =
 			(struct summary){ .cause = "?", .logs = xstrdup("") };

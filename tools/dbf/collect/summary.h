@@ -21,8 +21,7 @@ struct summary summary_of_incident(const struct dbf_incident_info *incident);
 struct summary summary_of_source(struct dbf_source *source);
 
 /* The same of a file, without a word about damage. Fills @summary in any case. */
-int summary_of_file(struct summary *summary, const char *path,
-		    struct dbf_error *err);
+int summary_of_file(struct summary *summary, const char *path);
 
 /* Have it saved with @source. */
 void summary_attach(const struct summary *summary, struct dbf_source *source);

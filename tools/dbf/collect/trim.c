@@ -36,7 +36,7 @@ static char *pattern_of(const char *path)
 	char *pattern = xstrdup("");
 	struct summary summary;
 
-	summary_of_file(&summary, path, NULL);
+	summary_of_file(&summary, path);
 	for (const char *word = summary.cause; *word;) {
 		size_t size = strcspn(word, SEPARATORS);
 

@@ -17,14 +17,11 @@ static void s390dbf_record(const struct dbf_record *record)
 	if (record->log->kernel) {
 		shown.caller = 0;
 		shown.symbol = "printk";
-		if (shown.level == DBF_NO_LEVEL)
-			shown.level = 0;
 	}
 	lines.size = 0;
 	dbf_add_view_lines(&lines, &shown);
-	if (lines.failed)
-		cli_die("out of memory");
-	output_lines(lines.data, lines.size, "");
+	output_lines(xchecked(lines.failed ? NULL : lines.data), lines.size,
+		     "");
 }
 
 const struct format s390dbf_format = { .record = s390dbf_record };

@@ -258,13 +258,12 @@ static int start_line(void)
 static int start_file(void)
 {
 	int more = -1, status = 0;
-	struct dbf_error err;
 
-	lines.in = dbf_input_open(config, &err);
-	while (lines.in && (more = dbf_lines_next(&lines, &err)) > 0)
+	lines.in = dbf_input_open(config, &cli_err);
+	while (lines.in && (more = dbf_lines_next(&lines, &cli_err)) > 0)
 		if (cli_step(start_line))
 			status = EXIT_FAILED;
-	return more < 0 ? cli_error(&err) : status;
+	return more < 0 ? cli_error(&cli_err) : status;
 }
 
 static int stop(const char *name)

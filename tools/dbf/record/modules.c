@@ -23,7 +23,7 @@
 static bool file_has(const char *path, const char *text)
 {
 	size_t size;
-	char *all = file_read(path, &size, NULL);
+	char *all = file_read(path, &size);
 	bool has = all && memmem(all, size, text, strlen(text));
 
 	free(all);
@@ -155,7 +155,7 @@ int recorder_stop(const char *name)
 
 strings_t recorder_names(void)
 {
-	char *text = file_read(PARAMETER, NULL, NULL);
+	char *text = file_read(PARAMETER, NULL);
 	strings_t names = { 0 };
 
 	for (char *name; text && (name = strtok_r(text, " \n", &text));)

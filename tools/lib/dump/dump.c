@@ -62,57 +62,51 @@ static void read_instance(struct dump *dump)
 static int fail_without_logs(const struct dump_memory *memory,
 			     const char *problem)
 {
-	const struct dbf_options *options = &memory->source->options;
-	const char *name = memory->source->info.name;
+	const struct dbf_source *source = memory->source;
+	const struct dbf_options *options = &source->options;
 	const char *why = dbf_dump_flaw(memory);
 	bool truncated = memory->flaws.truncated;
-	struct dbf_error *err = memory->err;
 
 	if (!why && !truncated)
 		why = problem;
 	if (why)
-		return dbf_fail(err, "%s: %s", name, why);
+		return dbf_refuse(source, "%s", why);
 	if (memory->pages.other_version)
-		return dbf_fail(
-			err,
-			"%s: the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
-			name, memory->pages.other_version, DUMP_NEWEST_VERSION);
+		return dbf_refuse(
+			source,
+			"the logs have format version %u, and this dbf reads up to version %d (use a newer dbf)",
+			memory->pages.other_version, DUMP_NEWEST_VERSION);
 	if (options->instance)
-		return dbf_fail_kind(err, ENODATA,
-				     "%s: no instance %s in this dump", name,
+		return dbf_refuse_as(source, DBF_ERR_FAILED, ENODATA,
+				     "no instance %s in this dump",
 				     options->instance);
 	if (memory->half.size && !truncated)
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
-			"%s: nothing is left of the last boot's logs (the memory has decayed, or the firmware has used it)",
-			name);
+		return dbf_refuse_as(
+			source, DBF_ERR_DAMAGED, 0,
+			"nothing is left of the last boot's logs (the memory has decayed, or the firmware has used it)");
 	if (options->previous)
-		return dbf_fail_kind(
-			err, ENODATA,
-			"%s: no logs of the previous boot in this dump (only a reserved region keeps them)",
-			name);
+		return dbf_refuse_as(
+			source, DBF_ERR_FAILED, ENODATA,
+			"no logs of the previous boot in this dump (only a reserved region keeps them)");
 	if (truncated || (memory->file.in && memory->file.in->damage))
-		return dbf_fail_as(
-			err, DBF_ERR_DAMAGED,
-			"%s: the file is truncated, and what is left of it holds no dbf logs",
-			name);
+		return dbf_refuse_as(
+			source, DBF_ERR_DAMAGED, 0,
+			"the file is truncated, and what is left of it holds no dbf logs");
 	if (memory->pages.count)
-		return dbf_fail(
-			err,
-			"%s: no dbf logs of kernel %s in this dump, only of an earlier boot (was dbf.ko loaded?)",
-			name, memory->release);
+		return dbf_refuse(
+			source,
+			"no dbf logs of kernel %s in this dump, only of an earlier boot (was dbf.ko loaded?)",
+			memory->release);
 	if (memory->raw)
-		return dbf_fail_kind(
-			err, ENODATA,
-			"%s: not a dump, log or archive that dbf knows, and a scan of its bytes found no page of dbf.ko (if it is packed or encoded, unpack it first)",
-			name);
+		return dbf_refuse_as(
+			source, DBF_ERR_FAILED, ENODATA,
+			"not a dump, log or archive that dbf knows, and a scan of its bytes found no page of dbf.ko (if it is packed or encoded, unpack it first)");
 	if (memory->running)
-		return dbf_fail(
-			err,
-			"%s: no dbf logs found in the running kernel (if dbf.ko is loaded, leave out --from)",
-			name);
-	return dbf_fail(
-		err, "%s: no dbf logs in this dump (was dbf.ko loaded?)", name);
+		return dbf_refuse(
+			source,
+			"no dbf logs found in the running kernel (if dbf.ko is loaded, leave out --from)");
+	return dbf_refuse(source,
+			  "no dbf logs in this dump (was dbf.ko loaded?)");
 }
 
 static void report_file(const struct dump_memory *memory, const char *problem)
@@ -171,10 +165,9 @@ void dbf_dump_open(struct dbf_source *source,
 		   struct dbf_input **inputs, size_t count)
 {
 	struct s390_native *s390 = calloc(1, sizeof(*s390));
-	struct dump *dump = calloc(1, sizeof(*dump));
+	struct dump *dump = source->private;
 
-	source->private = dump;
-	if (dbf_allocated(source, dump && s390)) {
+	if (dbf_allocated(source, s390)) {
 		struct dump_memory *memory = &dump->memory;
 
 		memory->source = source;
@@ -214,19 +207,17 @@ static void dump_close(struct dbf_source *source)
 {
 	struct dump *dump = source->private;
 
-	if (!dump)
-		return;
 	dbf_buf_free(&dump->decoder.data);
 	dbf_dump_pages_free(&dump->memory.pages);
 	free(dump->memory.offsets.items);
 	free(dump->memory.addresses.items);
 	free(dump->memory.file.parts.items);
 	free(dump->memory.file.state);
-	free(dump);
 }
 
 const struct dbf_source_type dbf_dump_source = {
 	.kind = "dump",
+	.private_size = sizeof(struct dump),
 	.open = dump_open,
 	.load = dump_load,
 	.close = dump_close,

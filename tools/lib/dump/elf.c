@@ -112,10 +112,9 @@ int dbf_dump_read_elf(struct dump_memory *memory)
 		read_segments(&elf, table,
 			      ELF_GET(&elf, header, Ehdr, e_phnum));
 	if (memory->running && file->stream)
-		return dbf_fail(
-			memory->err,
-			"%s: this is /proc/kcore, which is too large for a pipe (name the file itself)",
-			file->in->name);
+		return dbf_refuse(
+			memory->source,
+			"this is /proc/kcore, which is too large for a pipe (name the file itself)");
 	if (elf.notes_size && within_reach(file, elf.notes_at + elf.notes_size))
 		dbf_dump_read_vmcoreinfo(memory, elf.notes_at, elf.notes_size);
 	return 0;

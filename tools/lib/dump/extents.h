@@ -3,7 +3,7 @@
 #ifndef DBF_DUMP_EXTENTS_H
 #define DBF_DUMP_EXTENTS_H
 
-#include "util/error.h"
+#include "util/buf.h"
 
 /* No real address or offset is greater, and sums of a few cannot overflow. */
 #define DUMP_NUMBER_MAX (UINT64_C(1) << 56)
@@ -45,12 +45,6 @@ static inline uint64_t dump_min(uint64_t a, uint64_t b)
 static inline uint64_t dump_max(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
-}
-
-/* For qsort(). */
-static inline int dump_order(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
 }
 
 #endif /* DBF_DUMP_EXTENTS_H */

@@ -100,8 +100,8 @@ int dbf_dump_read_headers(struct dump_memory *memory)
 	const struct format *format = recognise(in->head, in->head_size);
 
 	if (format && !format->read)
-		return dbf_fail(memory->err, "%s: this is %s (%s)", in->name,
-				format->what, format->way_out);
+		return dbf_refuse(memory->source, "this is %s (%s)",
+				  format->what, format->way_out);
 	if (!can_be_streamed(format, in->head, in->head_size) &&
 	    dbf_input_seekable(in, memory->err))
 		return -1;

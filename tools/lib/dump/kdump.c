@@ -63,8 +63,8 @@ static size_t read_block(struct dump_file *file, uint64_t offset, void *to,
 
 static int compare_parts(const void *a, const void *b)
 {
-	return dump_order(((const struct kdump_index *)a)->first_frame,
-			  ((const struct kdump_index *)b)->first_frame);
+	return DBF_COMPARE(((const struct kdump_index *)a)->first_frame,
+			   ((const struct kdump_index *)b)->first_frame);
 }
 
 static int check_parts(struct kdump *kdump, struct dbf_error *err)

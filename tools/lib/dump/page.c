@@ -314,18 +314,17 @@ static int compare_pages(const void *left, const void *right)
 	int order = 0;
 
 	for (unsigned int key = 0; key <= DUMP_BY_INDEX && !order; key++)
-		order = dump_order(dbf_dump_page_key(a, key),
-				   dbf_dump_page_key(b, key));
+		order = DBF_COMPARE(dbf_dump_page_key(a, key),
+				    dbf_dump_page_key(b, key));
 	if (!order)
 		order = b->linked - a->linked;
-	return order ? order : dump_order(a->header.self, b->header.self);
+	return order ? order : DBF_COMPARE(a->header.self, b->header.self);
 }
 
 struct dump_span dbf_dump_pages_sort(struct dump_pages *pages)
 {
-	if (pages->count)
-		qsort(pages->items, pages->count, sizeof(struct dump_page *),
-		      compare_pages);
+	dbf_sort(pages->items, pages->count, sizeof(struct dump_page *),
+		 compare_pages);
 	return (struct dump_span){ pages->items, pages->count };
 }
 

@@ -27,10 +27,10 @@ enum {
 
 static int refuse(const struct dump_memory *memory, const char *what)
 {
-	return dbf_fail(
-		memory->err,
-		"%s: this stand-alone dump is %s (copy it with 'zgetdump DEVICE >vmcore')",
-		memory->file.in->name, what);
+	return dbf_refuse(
+		memory->source,
+		"this stand-alone dump is %s (copy it with 'zgetdump DEVICE >vmcore')",
+		what);
 }
 
 static int read_extended(struct dump_memory *memory, uint32_t version)

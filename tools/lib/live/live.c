@@ -230,17 +230,14 @@ static void live_close(struct dbf_source *source)
 
 	for (size_t i = 0; i < source->nr_logs; i++)
 		dbf_live_free_part(source->logs[i]);
-	if (!live)
-		return;
-	dbf_tree_free(&live->native);
 	dbf_buf_free(&live->keys);
 	dbf_names_free(&live->known);
 	dbf_names_free(&live->by_id);
-	free(live);
 }
 
 static const struct dbf_source_type live_source = {
 	.kind = "live",
+	.private_size = sizeof(struct live),
 	.load = live_load,
 	.refresh = dbf_live_scan,
 	.has_files = live_has_files,
@@ -249,12 +246,9 @@ static const struct dbf_source_type live_source = {
 
 static void start(struct dbf_source *source)
 {
-	struct live *live = calloc(1, sizeof(*live));
+	struct live *live = source->private;
 	const char *path = source->info.name;
 
-	source->private = live;
-	if (!dbf_allocated(source, live))
-		return;
 	if (access(path, R_OK | X_OK)) {
 		dbf_error_access(source->error, errno, path);
 		return;
@@ -267,17 +261,16 @@ static void start(struct dbf_source *source)
 	if (source->error->code || *live->views_dir.text)
 		return;
 	if (access(live->native_dir.text, F_OK))
-		dbf_fail_kind(
-			source->error, ENODEV,
-			"%s: no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)",
-			path);
+		dbf_refuse_as(
+			source, DBF_ERR_FAILED, ENODEV,
+			"no dbf or s390dbf directory (load the module with `modprobe dbf`, or name a file with --from)");
 	else
 		dbf_take_native_status(source,
 				       dbf_join(&live->sysctls, "/proc/sys",
 						DBF_TREE_NAME));
 }
 
-const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
+const char *dbf_live_previous(struct dbf_source *now)
 {
 	struct live *live = now->private;
 	const char *why =
@@ -293,8 +286,9 @@ const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err)
 		why = "persist= was refused: ";
 	else if (dbf_keys_number(&live->keys, "region_bytes", 1, INT64_MAX) > 0)
 		why = "the region was new to dbf.ko (the last boot had no such persist=, the power was off, the firmware cleared memory, or the region has moved)";
-	dbf_fail_kind(err, ENODEV, "%s: no logs of the last boot: %s%s",
-		      now->info.name, why, problem ? problem : "");
+	dbf_refuse_as(now, DBF_ERR_FAILED, ENODEV,
+		      "no logs of the last boot: %s%s", why,
+		      problem ? problem : "");
 	return NULL;
 }
 

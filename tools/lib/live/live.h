@@ -14,7 +14,7 @@ struct dbf_source *dbf_open_live(const char *path,
 				 struct dbf_error *err);
 
 /* The path of the last boot's logs, until the next call on the live source. */
-const char *dbf_live_previous(struct dbf_source *now, struct dbf_error *err);
+const char *dbf_live_previous(struct dbf_source *now);
 
 /* The directory with a live log's switches; NULL for one of s390's own feature. */
 const char *dbf_live_switches(const struct dbf_log *log);

@@ -19,14 +19,13 @@
 #define SYNTAX \
 	"^position [0-9]+ \n((open|done) [^ \n]+ [^\n]*\n|text [0-9]+ [^\n]*\n|ring [0-9]+ [0-9]+\n)*end\n?$"
 
-static int check_source(const struct dbf_source *source, struct dbf_error *err)
+static int check_source(const struct dbf_source *source)
 {
 	if (source->following && source->sysctls)
 		return 0;
-	return dbf_fail_as(
-		err, DBF_ERR_USAGE,
-		"%s: only a follower of the running system has a position",
-		source->info.name);
+	return dbf_refuse_as(
+		source, DBF_ERR_USAGE, 0,
+		"only a follower of the running system has a position");
 }
 
 static void add_log(struct dbf_buf *text, const struct dbf_log *log,
@@ -52,12 +51,12 @@ static void add_log(struct dbf_buf *text, const struct dbf_log *log,
 			       own->records.cursors.items[i].count);
 }
 
-char *dbf_position_get(const struct dbf_source *source, struct dbf_error *err)
+char *dbf_position_get(const struct dbf_source *source)
 {
 	const struct live *live = source->private;
 	struct dbf_buf text = { 0 };
 
-	if (check_source(source, err))
+	if (check_source(source))
 		return NULL;
 	dbf_buf_printf(&text, "position %" PRIu64 " \n",
 		       (uint64_t)live->load_time);
@@ -67,7 +66,7 @@ char *dbf_position_get(const struct dbf_source *source, struct dbf_error *err)
 	if (!text.failed)
 		return text.data;
 	dbf_buf_free(&text);
-	dbf_fail_memory(err);
+	dbf_fail_memory(source->error);
 	return NULL;
 }
 
@@ -119,14 +118,13 @@ static void resume_text(struct dbf_source *source, const char *name,
 	}
 }
 
-int dbf_position_set(struct dbf_source *source, const char *text,
-		     struct dbf_error *err)
+int dbf_position_set(struct dbf_source *source, const char *text)
 {
 	const struct live *live = source->private;
 	struct live_log *own = NULL;
 	bool same_loading = false;
 
-	if (check_source(source, err))
+	if (check_source(source))
 		return -1;
 	for (; strchr(text, ' '); text = strchr(text, '\n') + 1) {
 		char line[PATH_MAX], word[PATH_MAX] = "", kind[9] = "";
@@ -150,5 +148,5 @@ int dbf_position_set(struct dbf_source *source, const char *text,
 				->count = strtoull(rest, NULL, 10);
 	}
 	dbf_source_sort(source);
-	return dbf_take_error(source, err);
+	return source->error->code ? -1 : 0;
 }

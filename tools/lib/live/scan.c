@@ -278,5 +278,5 @@ void dbf_live_scan(struct dbf_source *source)
 	/* On s390 the module has a root of its own, beside the native one. */
 	if (strcmp(live->views_dir.text, native) != 0 && !source->error->code &&
 	    !access(native, F_OK))
-		dbf_tree_scan(source, &live->native, native);
+		dbf_tree_scan(source, native, NULL);
 }

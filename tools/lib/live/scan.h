@@ -21,7 +21,6 @@ struct live {
 		known; /* the directories that need no look in this scan */
 	struct dbf_names by_id; /* the logs, until a scan forgets some */
 	bool scan_failed;
-	struct dbf_tree native;
 	struct dbf_buf keys;
 	struct dbf_path path; /* for whoever needs one */
 	bool told_fallback;

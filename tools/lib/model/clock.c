@@ -22,10 +22,13 @@ static const struct dbf_offsets *clock_at(const struct dbf_source *source,
 	return (const struct dbf_offsets *)source->clocks.items[number - 1].text;
 }
 
-uint64_t dbf_wall_offset(const struct dbf_log *log,
-			 const struct dbf_entry *entry)
+/* Times come from files, so their sums may wrap. */
+int64_t dbf_wall_time(const struct dbf_log *log, const struct dbf_entry *entry,
+		      int64_t time)
 {
-	return clock_at(dbf_log_state(log)->source, entry->clock)->wall;
+	return (int64_t)((uint64_t)time +
+			 clock_at(dbf_log_state(log)->source, entry->clock)
+				 ->wall);
 }
 
 void dbf_unpack_times(const struct dbf_log *log, const struct dbf_entry *entry,
@@ -120,7 +123,7 @@ void dbf_watch_merged(struct dbf_watch *watch, const struct dbf_log *log,
 	if (!state->epoch || !dbf_entry_is_timed(entry) ||
 	    entry->time < watch->time)
 		return;
-	offset = dbf_wall_offset(log, entry);
+	offset = clock_at(state->source, entry->clock)->wall;
 	if (state->epoch == watch->epoch && offset != watch->offset)
 		dbf_note_step(log, (int64_t)(order + watch->offset),
 			      (int64_t)(order + offset));

@@ -21,9 +21,9 @@ struct dbf_offsets {
 void dbf_log_stamp(struct dbf_log *log, struct dbf_entry *entry, int64_t wall,
 		   int64_t monotonic, int64_t printk);
 
-/* What to add to the time of @entry, modulo 2^64, to get its wall time. */
-uint64_t dbf_wall_offset(const struct dbf_log *log,
-			 const struct dbf_entry *entry);
+/* The wall time of @time, which is comparable with that of @entry. */
+int64_t dbf_wall_time(const struct dbf_log *log, const struct dbf_entry *entry,
+		      int64_t time);
 
 /* Set the times of @record from those of @entry. */
 void dbf_unpack_times(const struct dbf_log *log, const struct dbf_entry *entry,

@@ -99,9 +99,8 @@ static bool is_possible(const struct dbf_log *log, bool possible)
 	struct dbf_source *source = dbf_log_state(log)->source;
 
 	if (!possible)
-		dbf_fail_as(source->error, DBF_ERR_DAMAGED,
-			    "%s: %s has an impossible entry", source->info.name,
-			    log->name);
+		dbf_refuse_as(source, DBF_ERR_DAMAGED, 0,
+			      "%s has an impossible entry", log->name);
 	return possible;
 }
 
@@ -234,14 +233,6 @@ void dbf_log_unpack(const struct dbf_log *log, const struct dbf_entry *entry,
 	dbf_unpack_times(log, entry, record);
 }
 
-static int64_t wall_time(const struct dbf_log *log,
-			 const struct dbf_entry *entry)
-{
-	if (!entry)
-		return 0;
-	return (int64_t)((uint64_t)entry->time + dbf_wall_offset(log, entry));
-}
-
 static void count_records(struct dbf_log_state *state)
 {
 	const struct dbf_entry *first = NULL, *last = NULL;
@@ -261,8 +252,8 @@ static void count_records(struct dbf_log_state *state)
 			last = entry;
 		log->entries++;
 	}
-	log->first_time = wall_time(log, first);
-	log->last_time = wall_time(log, last);
+	log->first_time = first ? dbf_wall_time(log, first, first->time) : 0;
+	log->last_time = last ? dbf_wall_time(log, last, last->time) : 0;
 }
 
 int dbf_load_log(struct dbf_source *source, const struct dbf_log *log,

@@ -29,6 +29,20 @@ void dbf_report(struct dbf_source *source, enum dbf_note_kind kind,
 	source->options.note(source->options.context, kind, text);
 }
 
+int dbf_refuse_as(const struct dbf_source *source, int code, int errnum,
+		  const char *format, ...)
+{
+	char what[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(what, sizeof(what), format, args);
+	va_end(args);
+	dbf_error_set(source->error, code, -errnum, "%s: %s", source->info.name,
+		      what);
+	return -1;
+}
+
 void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
 		  uint64_t total)
 {

@@ -13,6 +13,12 @@ void dbf_report(struct dbf_source *source, enum dbf_note_kind kind,
 #define dbf_note(source, ...) dbf_report(source, DBF_NOTE_INFO, __VA_ARGS__)
 #define dbf_damage(source, ...) dbf_report(source, DBF_NOTE_DAMAGE, __VA_ARGS__)
 
+/* Fill source->error likewise, and give -1. For @errnum, see dbf_fail_kind(). */
+int dbf_refuse_as(const struct dbf_source *source, int code, int errnum,
+		  const char *format, ...) DBF_PRINTF(4, 5);
+#define dbf_refuse(source, ...) \
+	dbf_refuse_as(source, DBF_ERR_FAILED, 0, __VA_ARGS__)
+
 /* Cheap enough to call often. End with a NULL @what. */
 void dbf_progress(struct dbf_source *source, const char *what, uint64_t done,
 		  uint64_t total);

@@ -21,7 +21,8 @@ struct dbf_source *dbf_source_new(const char *name,
 				  const struct dbf_options *options,
 				  struct dbf_error *err)
 {
-	struct dbf_source *source = calloc(1, sizeof(*source));
+	struct dbf_source *source =
+		calloc(1, sizeof(*source) + type->private_size);
 
 	if (!source) {
 		dbf_fail_memory(err);
@@ -30,6 +31,7 @@ struct dbf_source *dbf_source_new(const char *name,
 	source->error = &source->own_error;
 	source->info.name = dbf_intern(source, &source->strings, 0, name)->text;
 	source->type = type;
+	source->private = source + 1;
 	source->info.kind = type->kind;
 	source->info.active = DBF_UNKNOWN;
 	source->info.stoppable = DBF_UNKNOWN;
@@ -74,6 +76,8 @@ void dbf_close(struct dbf_source *source)
 	free(source->properties);
 	dbf_input_close(source->input);
 	dbf_names_free(&source->strings);
+	dbf_names_free(&source->dirs);
+	dbf_names_free(&source->log_names);
 	dbf_names_free(&source->callers);
 	dbf_names_free(&source->clocks);
 	free(source);
@@ -93,9 +97,8 @@ static int compare_logs(const void *left, const void *right)
 
 void dbf_source_sort(struct dbf_source *source)
 {
-	if (source->nr_logs)
-		qsort(source->logs, source->nr_logs, sizeof(struct dbf_log *),
-		      compare_logs);
+	dbf_sort(source->logs, source->nr_logs, sizeof(struct dbf_log *),
+		 compare_logs);
 }
 
 const struct dbf_info *dbf_source_info(const struct dbf_source *source)

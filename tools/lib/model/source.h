@@ -21,6 +21,7 @@
 struct dbf_source_type {
 	/* Becomes info.kind unless open() sets a better one. */
 	const char *kind;
+	size_t private_size; /* of source->private, which starts as zeros */
 
 	/* @in stands at its first byte, and stays open until after close(). */
 	void (*open)(struct dbf_source *source, struct dbf_input *in);
@@ -38,7 +39,7 @@ struct dbf_source_type {
 	/* Optional. Whether the paths of the log's views are still its own. */
 	bool (*has_files)(const struct dbf_log *log);
 
-	/* Optional. Frees source->private; also called after a failed open(). */
+	/* Optional. Also called after a failed open(). */
 	void (*close)(struct dbf_source *source);
 };
 
@@ -63,6 +64,7 @@ struct dbf_source {
 	struct dbf_log **logs;
 	size_t nr_logs, logs_added;
 	struct dbf_names strings;
+	struct dbf_names dirs, log_names; /* see text/tree.h */
 	struct dbf_names callers;
 	struct dbf_names clocks; /* each text is a struct dbf_offsets */
 	uint32_t last_clock;

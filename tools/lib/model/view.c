@@ -72,20 +72,19 @@ struct dbf_view *dbf_text_view(const struct dbf_log *log, const char *name)
 	return view;
 }
 
-int dbf_fail_view(const struct dbf_log *log, const char *view,
-		  struct dbf_error *err)
+int dbf_fail_view(const struct dbf_log *log, const char *view)
 {
-	const char *source = dbf_log_state(log)->source->info.name;
+	const struct dbf_source *source = dbf_log_state(log)->source;
 
 	if (dbf_log_view(log, view))
-		return dbf_fail(
-			err,
-			"%s: only its driver can print the view '%s' of %s (try the view hex_ascii)",
-			source, view, log->name);
-	return dbf_fail(
-		err,
-		"%s: no such view '%s' (`dbf list` shows each log's; hex_ascii, sprintf, ascii, ebcdic and hex always work)",
-		source, view);
+		return dbf_refuse(
+			source,
+			"only its driver can print the view '%s' of %s (try the view hex_ascii)",
+			view, log->name);
+	return dbf_refuse(
+		source,
+		"no such view '%s' (`dbf list` shows each log's; hex_ascii, sprintf, ascii, ebcdic and hex always work)",
+		view);
 }
 
 static bool is_stale(const struct dbf_view *view)

@@ -36,8 +36,7 @@ struct dbf_view *dbf_log_add_view(struct dbf_log *log, const char *name,
 				  const char *path);
 
 /* Fail with the reason why @log cannot be seen through @view. */
-int dbf_fail_view(const struct dbf_log *log, const char *view,
-		  struct dbf_error *err);
+int dbf_fail_view(const struct dbf_log *log, const char *view);
 
 /* Whether the records of @log, once loaded, give that view of the module's. */
 bool dbf_view_is_rendered(const struct dbf_log *log, const char *name);

@@ -29,7 +29,7 @@ struct held_file {
 };
 
 struct bundle {
-	struct dbf_source *source; /* the tree; its private is a dbf_tree */
+	struct dbf_source *source; /* the tree */
 	struct dbf_candidates candidates;
 	const char *only;
 	int depth; /* how many archives lie around the current file */
@@ -57,7 +57,7 @@ static void release_files(struct bundle *bundle)
 		return;
 	if (dbf_intern(source, &bundle->dirs, 0, bundle->dir)->count >=
 	    DBF_LOG_SIGNS)
-		log = dbf_tree_log(source, source->private, bundle->dir);
+		log = dbf_tree_log(source, bundle->dir);
 	if (log)
 		dbf_log_state(log)->dir = NULL;
 	qsort(bundle->files, bundle->nr_files, sizeof(*bundle->files),
@@ -220,27 +220,18 @@ static void take_file(struct bundle *bundle, struct dbf_input *in)
 
 static void tree_refresh(struct dbf_source *source)
 {
-	dbf_tree_scan(source, source->private, source->info.name);
-}
-
-static void tree_close(struct dbf_source *source)
-{
-	if (source->private)
-		dbf_tree_free(source->private);
-	free(source->private);
+	dbf_tree_scan(source, source->info.name, NULL);
 }
 
 static const struct dbf_source_type directory_source = {
 	.kind = "tree",
 	.load = dbf_load_views,
 	.refresh = tree_refresh,
-	.close = tree_close,
 };
 
 static const struct dbf_source_type archive_source = {
 	.kind = "archive",
 	.load = dbf_load_views,
-	.close = tree_close,
 };
 
 bool dbf_path_is_bundle(const char *path)
@@ -255,14 +246,11 @@ bool dbf_path_is_bundle(const char *path)
 static void take_directory(struct bundle *bundle, const char *path)
 {
 	struct dbf_source *source = bundle->source;
-	struct dbf_tree *tree = source->private;
 	struct dbf_names others = { 0 };
 	struct dbf_error cause;
 
 	source->info.running = dbf_is_in_debugfs(path);
-	tree->others = &others;
-	tree_refresh(source);
-	tree->others = NULL;
+	dbf_tree_scan(source, path, &others);
 	for (size_t i = 0; !source->error->code && i < others.count; i++) {
 		struct dbf_input *in =
 			dbf_input_open(others.items[i].text, &cause);
@@ -290,13 +278,13 @@ struct dbf_source *dbf_open_bundle(const char *path, struct dbf_input *archive,
 		.only = archive ? path : NULL,
 	};
 
+	if (tree && archive)
+		unpack(&bundle, archive);
+	else if (tree)
+		take_directory(&bundle, path);
+	dbf_input_close(archive);
 	if (!tree)
 		return NULL;
-	tree->private = calloc(1, sizeof(struct dbf_tree));
-	if (dbf_allocated(tree, tree->private) && archive)
-		unpack(&bundle, archive);
-	else if (tree->private)
-		take_directory(&bundle, path);
 	best = dbf_candidates_best(&bundle.candidates, err);
 	if (best != tree)
 		dbf_close(tree);

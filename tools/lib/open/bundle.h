@@ -9,7 +9,7 @@
 bool dbf_path_is_bundle(const char *path);
 
 /*
- * Open the directory @path, or else an @archive, which stays the caller's. Then
+ * Open the directory @path, or else an @archive, which this takes over. Then
  * @path is NULL, or the archive's name and a path in it, to look at nothing else.
  */
 struct dbf_source *dbf_open_bundle(const char *path, struct dbf_input *archive,

@@ -8,8 +8,8 @@
 
 static void refuse(struct dbf_source *source, struct dbf_input *in)
 {
-	dbf_fail(
-		source->error, "%s: %s", in->name,
+	dbf_refuse(
+		source, "%s",
 		in->head_size ?
 			"not a dump, an archive, a saved file or the text of a log" :
 			"it is empty, so it holds no logs");
@@ -71,9 +71,9 @@ struct dbf_source *dbf_open_input(struct dbf_input *in,
 	source->type->open(source, in);
 	/* Damaged packing is the likelier cause of whatever else went wrong. */
 	if (in->damage && source->error->code)
-		dbf_fail_as(source->error, DBF_ERR_DAMAGED,
-			    "%s: %s, and no log is left in it (copy it again)",
-			    in->name, in->damage);
+		dbf_refuse_as(source, DBF_ERR_DAMAGED, 0,
+			      "%s, and no log is left in it (copy it again)",
+			      in->damage);
 	else if (in->damage)
 		dbf_damage(source, "%s: whatever followed is missing",
 			   in->damage);

@@ -13,7 +13,6 @@ static struct dbf_source *open_member(const char *path,
 				      struct dbf_error *err)
 {
 	char member[PATH_MAX], file[PATH_MAX], *slash;
-	struct dbf_source *source = NULL;
 	struct dbf_input *in;
 	struct stat st;
 
@@ -25,11 +24,11 @@ static struct dbf_source *open_member(const char *path,
 		*slash = '\0';
 	in = dbf_input_open(file, err);
 	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE)
-		source = dbf_open_bundle(member, in, options, err);
-	else if (in)
+		return dbf_open_bundle(member, in, options, err);
+	if (in)
 		dbf_fail_errno(err, ENOTDIR, "%s", path);
 	dbf_input_close(in);
-	return source;
+	return NULL;
 }
 
 static struct dbf_source *open_file(const char *path,
@@ -37,20 +36,17 @@ static struct dbf_source *open_file(const char *path,
 				    struct dbf_error *err)
 {
 	struct dbf_input *in = dbf_input_open(path, err);
-	struct dbf_source *source;
 
-	if (!in || dbf_kind_of(in) != DBF_KIND_ARCHIVE)
-		return in ? dbf_open_input(in, options, err) : NULL;
-	source = dbf_open_bundle(NULL, in, options, err);
-	dbf_input_close(in);
-	return source;
+	if (in && dbf_kind_of(in) == DBF_KIND_ARCHIVE)
+		return dbf_open_bundle(NULL, in, options, err);
+	return in ? dbf_open_input(in, options, err) : NULL;
 }
 
 /* The module offers the last boot's half of its region as a dump. */
 static struct dbf_source *open_previous(struct dbf_source *now,
 					struct dbf_error *err)
 {
-	const char *path = dbf_live_previous(now, err);
+	const char *path = dbf_live_previous(now);
 	struct dbf_options options = now->options;
 	struct dbf_source *source;
 
@@ -58,6 +54,7 @@ static struct dbf_source *open_previous(struct dbf_source *now,
 	source = path ? open_file(path, &options, err) : NULL;
 	if (source)
 		source->info.previous = true;
+	dbf_take_error(now, err);
 	dbf_close(now);
 	return source;
 }

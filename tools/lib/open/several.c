@@ -14,8 +14,8 @@ struct member {
 };
 
 struct members {
+	struct member *at;
 	size_t count;
-	struct member at[];
 };
 
 static void merged_close(struct dbf_source *merged)
@@ -24,15 +24,16 @@ static void merged_close(struct dbf_source *merged)
 
 	merged->nr_logs = 0;
 	merged->nr_incidents = 0;
-	for (size_t i = 0; members && i < members->count; i++) {
+	for (size_t i = 0; i < members->count; i++) {
 		dbf_pieces_free(&members->at[i].pieces);
 		dbf_close(members->at[i].source);
 	}
-	free(members);
+	free(members->at);
 }
 
 static const struct dbf_source_type merged_source = {
 	.kind = "merged",
+	.private_size = sizeof(struct members),
 	.close = merged_close,
 };
 
@@ -48,7 +49,6 @@ static void add_path(struct dbf_source *merged, const char *path)
 	} else if ((in = dbf_input_open(path, err)) &&
 		   dbf_kind_of(in) == DBF_KIND_ARCHIVE) {
 		end->source = dbf_open_bundle(NULL, in, &merged->options, err);
-		dbf_input_close(in);
 	} else if (in) {
 		while (member < end &&
 		       !dbf_pieces_continue(&member->pieces, in))
@@ -58,8 +58,7 @@ static void add_path(struct dbf_source *merged, const char *path)
 	members->count += end->source || end->pieces.count;
 }
 
-static void borrow(struct dbf_source *merged, struct dbf_source *source,
-		   struct dbf_names *names)
+static void borrow(struct dbf_source *merged, struct dbf_source *source)
 {
 	source->merged = merged;
 	source->error = merged->error;
@@ -71,7 +70,7 @@ static void borrow(struct dbf_source *merged, struct dbf_source *source,
 			      dbf_append(merged->logs, merged->nr_logs, log));
 		/* A closed log shares its name with the one that followed it. */
 		if (!log->closed && !log->kernel)
-			log->name = dbf_unique_name(source, names, log->name,
+			log->name = dbf_unique_name(source, log->name,
 						    source->info.name);
 	}
 	for (size_t i = 0; i < source->nr_incidents; i++)
@@ -87,7 +86,7 @@ static int compare_incidents(const void *left, const void *right)
 	const struct dbf_incident_info *b =
 		*(struct dbf_incident_info *const *)right;
 
-	return (a->time > b->time) - (a->time < b->time);
+	return DBF_COMPARE(a->time, b->time);
 }
 
 /* What is known of the machine holds if just one member knows of any. */
@@ -122,7 +121,6 @@ static void describe(struct dbf_source *merged, const struct members *members)
 static void merge(struct dbf_source *merged, struct members *members)
 {
 	struct member *member = members->at, *end = member + members->count;
-	struct dbf_names names = { 0 };
 
 	for (; member < end; member++) {
 		if (!member->source)
@@ -131,14 +129,12 @@ static void merge(struct dbf_source *merged, struct members *members)
 				&merged->options, merged->error);
 		if (!member->source)
 			break;
-		borrow(merged, member->source, &names);
+		borrow(merged, member->source);
 	}
-	dbf_names_free(&names);
 	if (member == end)
 		describe(merged, members);
-	if (merged->nr_incidents)
-		qsort(merged->incidents, merged->nr_incidents, sizeof(void *),
-		      compare_incidents);
+	dbf_sort(merged->incidents, merged->nr_incidents, sizeof(void *),
+		 compare_incidents);
 }
 
 struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
@@ -157,9 +153,9 @@ struct dbf_source *dbf_open_all(const char *const *paths, size_t count,
 	merged = dbf_source_new(name, &merged_source, options, err);
 	if (!merged)
 		return NULL;
-	members = calloc(1, sizeof(*members) + count * sizeof(members->at[0]));
-	merged->private = members;
-	dbf_allocated(merged, members);
+	members = merged->private;
+	members->at = calloc(count, sizeof(*members->at));
+	dbf_allocated(merged, members->at);
 	for (size_t i = 0; !merged->error->code && i < count; i++)
 		add_path(merged, paths[i]);
 	if (!merged->error->code && members->count == 1) {

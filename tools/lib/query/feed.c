@@ -166,7 +166,7 @@ static int view_chooses(const struct dbf_source *source,
 		return 0;
 	if (dbf_source_grows(source))
 		return 1;
-	return dbf_fail_view(example, view, source->error);
+	return dbf_fail_view(example, view);
 }
 
 int dbf_feeds_fill(struct dbf_feeds *feeds)

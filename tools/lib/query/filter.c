@@ -5,12 +5,6 @@
 #include "lib/model/render.h"
 #include "util/times.h"
 
-/* Times come from files, so their sums may wrap. */
-static int64_t add(int64_t time, uint64_t offset)
-{
-	return (int64_t)((uint64_t)time + offset);
-}
-
 /* The order and the wall time of the last entry stay as they are if there is none. */
 static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 		      int64_t *wall)
@@ -24,8 +18,7 @@ static void find_last(const struct dbf_feeds *feeds, int64_t *order,
 				continue;
 			found = true;
 			*order = entry->time;
-			*wall = add(*order,
-				    dbf_wall_offset(feeds->at[i].log, entry));
+			*wall = dbf_wall_time(feeds->at[i].log, entry, *order);
 		}
 	}
 }
@@ -35,8 +28,8 @@ static int check_dmesg(const struct dbf_source *source)
 	/* They may be among what is lost, which has been reported. */
 	if (dbf_has_messages(source) || source->info.damaged)
 		return 0;
-	return dbf_fail(
-		source->error, "%s: %s (leave out --dmesg)", source->info.name,
+	return dbf_refuse(
+		source, "%s (leave out --dmesg)",
 		source->info.running ?
 			"the kernel's messages need CAP_SYSLOG, and a dbf.ko that is set to mirror them" :
 			"this source holds none of the kernel's messages");
@@ -67,9 +60,8 @@ static int check_headers(const struct dbf_feeds *feeds)
 	}
 	if (pids && (!entries || (contexts && symbols)))
 		return 0;
-	return dbf_fail(
-		source->error, "%s: the chosen logs do not tell %s",
-		source->info.name,
+	return dbf_refuse(
+		source, "the chosen logs do not tell %s",
 		!pids ? "pids, which a driver asks for with DBF_PID (leave out --pid)" :
 		!symbols ?
 			"their callers' names (leave out --caller)" :
@@ -122,7 +114,7 @@ static int64_t on_scale_of(const struct dbf_bound *bound,
 {
 	if (!bound->is_wall || time == INT64_MIN || time == INT64_MAX)
 		return time;
-	return add(time, dbf_wall_offset(log, entry));
+	return dbf_wall_time(log, entry, time);
 }
 
 static bool is_in_time(const struct dbf_filter *filter,

@@ -24,7 +24,7 @@ static struct dbf_name *group_of(const struct dbf_log *log,
 				 struct dbf_names *groups,
 				 const struct dbf_entry *entry)
 {
-	uint64_t time = (uint64_t)entry->time + dbf_wall_offset(log, entry);
+	uint64_t time = (uint64_t)dbf_wall_time(log, entry, entry->time);
 	char place[16] = "";
 
 	if (dbf_entry_is_timed(entry))

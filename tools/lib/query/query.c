@@ -42,26 +42,8 @@ void dbf_query_free(struct dbf_query *query)
 	dbf_names_free(&query->globs);
 	dbf_names_free(&query->callers);
 	dbf_where_free(query->where);
-	free(query->view);
-	free(query->grep);
-	free(query->since);
-	free(query->until);
-	free(query->position);
+	dbf_names_free(&query->texts);
 	free(query);
-}
-
-static int set_count(int64_t *field, int64_t max, const char *key,
-		     const char *value, struct dbf_error *err)
-{
-	uint64_t count;
-
-	if (!dbf_parse_count(value, (uint64_t)max, &count))
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: '%s' is not a number from 0 to %" PRId64, key,
-			value, max);
-	*field = (int64_t)count;
-	return 0;
 }
 
 /* Times come from files, so their sums may wrap. */
@@ -130,9 +112,10 @@ int dbf_compile_grep(regex_t *regex, const char *pattern, bool ignore_case,
 }
 
 /* What a text means depends on other keys and on the source, so it is only checked. */
-static int set_text(char **field, const char *key, const char *value,
-		    struct dbf_error *err)
+static int set_text(struct dbf_query *query, const char **field,
+		    const char *key, const char *value, struct dbf_error *err)
 {
+	const struct dbf_name *kept;
 	struct dbf_bound bound;
 	regex_t regex;
 
@@ -149,9 +132,11 @@ static int set_text(char **field, const char *key, const char *value,
 			return -1;
 		regfree(&regex);
 	}
-	free(*field);
-	*field = strdup(value);
-	return *field ? 0 : dbf_fail_memory(err);
+	kept = dbf_names_add(&query->texts, 0, value, strlen(value) + 1);
+	if (!kept)
+		return dbf_fail_memory(err);
+	*field = kept->text;
+	return 0;
 }
 
 static int add_context(struct dbf_query *query, const char *value,
@@ -187,54 +172,49 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 {
 	const struct {
 		const char *key;
-		int64_t *field, max;
-	} counts[] = {
-		{ "level", &query->level, MAX_LEVEL },
-		{ "cpu", &query->cpu, UINT16_MAX },
-		{ "area", &query->area, DBF_MAX_AREAS - 1 },
-		{ "pid", &query->pid, INT32_MAX },
-		{ "tail", &query->tail, INT32_MAX },
-		{ "exceptions", &query->exceptions, INT32_MAX },
-		{ "before", &query->before, INT32_MAX },
-		{ "after", &query->after, INT32_MAX },
+		int64_t max, *count;
+		bool *flag;
+		const char **text;
+	} keys[] = {
+		{ "level", MAX_LEVEL, .count = &query->level },
+		{ "cpu", UINT16_MAX, .count = &query->cpu },
+		{ "area", DBF_MAX_AREAS - 1, .count = &query->area },
+		{ "pid", INT32_MAX, .count = &query->pid },
+		{ "tail", INT32_MAX, .count = &query->tail },
+		{ "exceptions", INT32_MAX, .count = &query->exceptions },
+		{ "before", INT32_MAX, .count = &query->before },
+		{ "after", INT32_MAX, .count = &query->after },
+		{ "ignore-case", 1, .flag = &query->ignore_case },
+		{ "invert-match", 1, .flag = &query->invert },
+		{ "dmesg", 1, .flag = &query->dmesg },
+		{ "local", 1, .flag = &query->local },
+		{ "forget", 1, .flag = &query->forget },
+		{ "reverse", 1, .flag = &query->reverse },
+		{ "incidents", 1, .flag = &query->incidents },
+		{ "view", .text = &query->view },
+		{ "grep", .text = &query->grep },
+		{ "since", .text = &query->since },
+		{ "until", .text = &query->until },
+		{ "position", .text = &query->position },
 	};
-	const struct {
-		const char *key;
-		bool *field;
-	} flags[] = {
-		{ "ignore-case", &query->ignore_case },
-		{ "invert-match", &query->invert },
-		{ "dmesg", &query->dmesg },
-		{ "local", &query->local },
-		{ "forget", &query->forget },
-		{ "reverse", &query->reverse },
-		{ "incidents", &query->incidents },
-	};
-	const struct {
-		const char *key;
-		char **field;
-	} texts[] = {
-		{ "view", &query->view },	  { "grep", &query->grep },
-		{ "since", &query->since },	  { "until", &query->until },
-		{ "position", &query->position },
-	};
-	int64_t on;
+	uint64_t count;
 
-	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
-		if (!strcmp(key, counts[i].key))
-			return set_count(counts[i].field, counts[i].max, key,
-					 value, err);
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-		if (strcmp(key, flags[i].key) != 0)
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (strcmp(key, keys[i].key) != 0)
 			continue;
-		if (set_count(&on, 1, key, value, err))
-			return -1;
-		*flags[i].field = on;
+		if (keys[i].text)
+			return set_text(query, keys[i].text, key, value, err);
+		if (!dbf_parse_count(value, (uint64_t)keys[i].max, &count))
+			return dbf_fail_as(
+				err, DBF_ERR_USAGE,
+				"%s: '%s' is not a number from 0 to %" PRId64,
+				key, value, keys[i].max);
+		if (keys[i].flag)
+			*keys[i].flag = count;
+		else
+			*keys[i].count = (int64_t)count;
 		return 0;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
-		if (!strcmp(key, texts[i].key))
-			return set_text(texts[i].field, key, value, err);
 	if (!strcmp(key, "log") || !strcmp(key, "name"))
 		return add_glob(&query->globs, key, value, err);
 	if (!strcmp(key, "caller"))
@@ -377,7 +357,7 @@ static size_t edit_distance(const char *a, const char *b)
 }
 
 static int check_glob(const struct dbf_name *choice,
-		      const struct dbf_source *source, struct dbf_error *err)
+		      const struct dbf_source *source)
 {
 	size_t best = SIZE_MAX;
 	const char *glob = choice->text, *nearest = NULL;
@@ -398,22 +378,21 @@ static int check_glob(const struct dbf_name *choice,
 		}
 	}
 	if (!nearest)
-		return dbf_fail(
-			err,
-			"%s: no such log '%s', nor any other (is its driver loaded?)",
-			source->info.name, glob);
-	return dbf_fail(
-		err,
-		"%s: no such log '%s' (the nearest is '%s'; `dbf list` shows all)",
-		source->info.name, glob, nearest);
+		return dbf_refuse(
+			source,
+			"no such log '%s', nor any other (is its driver loaded?)",
+			glob);
+	return dbf_refuse(
+		source,
+		"no such log '%s' (the nearest is '%s'; `dbf list` shows all)",
+		glob, nearest);
 }
 
 int dbf_query_check_globs(const struct dbf_query *query,
-			  const struct dbf_source *source,
-			  struct dbf_error *err)
+			  struct dbf_source *source, struct dbf_error *err)
 {
 	for (size_t i = 0; i < query->globs.count; i++)
-		if (check_glob(&query->globs.items[i], source, err))
-			return -1;
+		if (check_glob(&query->globs.items[i], source))
+			return dbf_take_error(source, err);
 	return 0;
 }

@@ -17,7 +17,8 @@ struct dbf_bound {
 struct dbf_query {
 	struct dbf_names globs; /* with 1 as the number, from the key "name" */
 	struct dbf_names callers;
-	char *view, *grep, *since, *until, *position;
+	struct dbf_names texts; /* it holds the next five */
+	const char *view, *grep, *since, *until, *position;
 	struct dbf_condition *where;
 	unsigned int contexts; /* a bit for each enum dbf_context; 0 for all */
 	/* Each may be DBF_UNSET. */
@@ -50,7 +51,6 @@ int dbf_query_check(const struct dbf_query *query, struct dbf_error *err);
 
 /* Fail, naming the nearest log, if some glob matches none. */
 int dbf_query_check_globs(const struct dbf_query *query,
-			  const struct dbf_source *source,
-			  struct dbf_error *err);
+			  struct dbf_source *source, struct dbf_error *err);
 
 #endif /* DBF_QUERY_H */

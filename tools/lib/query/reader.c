@@ -9,7 +9,6 @@
 
 struct dbf_reader {
 	struct dbf_source *source;
-	const struct dbf_query *query;
 	struct dbf_filter filter;
 	struct dbf_feeds feeds;
 	struct dbf_merge merge;
@@ -61,7 +60,7 @@ static bool next_match(struct dbf_reader *reader, struct dbf_pick *pick)
 		match = dbf_filter_matches(&reader->filter, &reader->record,
 					   &reader->decoder);
 		pick->fate = match ? DBF_MATCHED : DBF_SKIPPED;
-		if (match || dbf_wants_neighbours(reader->query))
+		if (match || dbf_wants_neighbours(reader->feeds.query))
 			return true;
 	}
 	return false;
@@ -100,26 +99,24 @@ static void end_pass(struct dbf_reader *reader)
 }
 
 static int prepare_source(struct dbf_source *source,
-			  const struct dbf_query *query, bool follow,
-			  struct dbf_error *err)
+			  const struct dbf_query *query, bool follow)
 {
 	if (source->following)
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"%s: a follower has used it up (open it again)",
-			source->info.name);
-	if (dbf_query_check(query, err))
+		return dbf_refuse_as(
+			source, DBF_ERR_USAGE, 0,
+			"a follower has used it up (open it again)");
+	if (dbf_query_check(query, source->error))
 		return -1;
 	if (follow && query->reverse)
 		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
+			source->error, DBF_ERR_USAGE,
 			"a follower cannot start with the newest entry (leave out --reverse)");
 	source->following = follow;
 	source->forgetful = follow && query->forget;
-	if (query->position && dbf_position_set(source, query->position, err))
+	if (query->position && dbf_position_set(source, query->position))
 		return -1;
 	if (!dbf_source_grows(source))
-		return dbf_query_check_globs(query, source, err);
+		return dbf_query_check_globs(query, source, source->error);
 	if (dbf_query_check_globs(query, source, NULL))
 		dbf_note(source, "waiting for logs that do not exist yet");
 	/* A snapshot that was taken before has no cursor to go on from. */
@@ -132,22 +129,18 @@ static struct dbf_reader *new_reader(struct dbf_source *source,
 				     const struct dbf_query *query, bool follow,
 				     struct dbf_error *err)
 {
-	struct dbf_reader *reader;
+	struct dbf_reader *reader = calloc(1, sizeof(*reader));
 
 	if (!query)
 		query = &dbf_query_all;
-	if (prepare_source(source, query, follow, err))
-		return NULL;
-	reader = calloc(1, sizeof(*reader));
-	if (!reader) {
-		dbf_fail_memory(err);
-		return NULL;
+	if (dbf_allocated(source, reader) &&
+	    !prepare_source(source, query, follow)) {
+		reader->source = reader->feeds.source = source;
+		reader->feeds.query = reader->window.query = query;
+		reader->window.feeds = &reader->feeds;
+		reader->window.tail = query->tail;
+		start_pass(reader);
 	}
-	reader->source = reader->feeds.source = source;
-	reader->query = reader->feeds.query = reader->window.query = query;
-	reader->window.feeds = &reader->feeds;
-	reader->window.tail = query->tail;
-	start_pass(reader);
 	if (!dbf_take_error(source, err))
 		return reader;
 	dbf_reader_free(reader);
@@ -202,7 +195,10 @@ int dbf_poll(struct dbf_reader *reader, struct dbf_error *err)
 char *dbf_reader_position(const struct dbf_reader *reader,
 			  struct dbf_error *err)
 {
-	return dbf_position_get(reader->source, err);
+	char *text = dbf_position_get(reader->source);
+
+	dbf_take_error(reader->source, err);
+	return text;
 }
 
 void dbf_reader_free(struct dbf_reader *reader)

@@ -398,21 +398,18 @@ static bool next_chunk(struct loader *in)
 
 static int check_magic(struct loader *in)
 {
-	const char *name = in->source->info.name;
-
 	if (!read_more(in, DBF_SAVED_MAGIC_SIZE + 1))
 		return -1;
 	if (memcmp(in->chunk.data, DBF_SAVED_MAGIC, DBF_SAVED_MAGIC_SIZE) != 0)
-		return dbf_fail_as(
-			in->err, DBF_ERR_DAMAGED,
-			"%s: a saved file that was changed on its way (send it again, as binary)",
-			name);
+		return dbf_refuse_as(
+			in->source, DBF_ERR_DAMAGED, 0,
+			"a saved file that was changed on its way (send it again, as binary)");
 	in->version = (unsigned char)in->chunk.data[DBF_SAVED_MAGIC_SIZE];
 	if (!in->version || in->version > DBF_SAVED_VERSION)
-		return dbf_fail(
-			in->err,
-			"%s: saved in version %d of the format, but this dbf reads versions 1 to %d (use a newer dbf)",
-			name, in->version, DBF_SAVED_VERSION);
+		return dbf_refuse(
+			in->source,
+			"saved in version %d of the format, but this dbf reads versions 1 to %d (use a newer dbf)",
+			in->version, DBF_SAVED_VERSION);
 	return 0;
 }
 

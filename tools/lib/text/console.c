@@ -57,10 +57,9 @@ void dbf_console_begin(struct dbf_console *console, const char *line)
 	if (offset != DBF_UNKNOWN)
 		console->printk.offset = offset + !offset;
 	if (field(line, "version=", 0, INT32_MAX) > DBF_EXCERPT_VERSION)
-		dbf_fail(
-			console->parser->err,
-			"%s: the excerpt is of a newer dbf (use that release to read it)",
-			console->parser->source->info.name);
+		dbf_refuse(
+			console->parser->source,
+			"the excerpt is of a newer dbf (use that release to read it)");
 }
 
 void dbf_console_end(struct dbf_console *console, const char *line)

@@ -28,33 +28,30 @@ static void copy_view(struct dbf_source *source, const struct dbf_view *view,
 	dbf_input_close(in);
 }
 
-/* Returns false without memory. */
-static bool render_view(const struct dbf_log *log, enum dbf_rendering rendering,
+static void render_view(const struct dbf_log *log, enum dbf_rendering rendering,
 			FILE *out)
 {
-	const struct dbf_store *store = &dbf_log_state(log)->store;
-	const struct dbf_entry *entry = dbf_store_at(store, 0);
+	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_buf lines = { 0 }, scratch = { 0 };
 	struct dbf_decoder decoder = { 0 };
 	struct dbf_record record;
-	bool ok = true;
 
-	for (; ok && entry && !ferror(out);
-	     entry = dbf_store_next(store, entry)) {
+	dbf_for_each_entry(entry, &state->store) {
 		dbf_log_unpack(log, entry, &record);
-		ok = dbf_decode(&decoder, &record) &&
-		     dbf_apply_view(&record, rendering, &scratch);
 		lines.size = 0;
-		if (ok)
-			dbf_add_view_lines(&lines, &record);
-		ok &= !lines.failed;
-		if (lines.size)
+		if (ferror(out) ||
+		    !dbf_allocated(state->source,
+				   dbf_decode(&decoder, &record) &&
+					   dbf_apply_view(&record, rendering,
+							  &scratch)))
+			break;
+		dbf_add_view_lines(&lines, &record);
+		if (dbf_allocated(state->source, !lines.failed) && lines.size)
 			fwrite(lines.data, 1, lines.size, out);
 	}
 	dbf_buf_free(&lines);
 	dbf_buf_free(&scratch);
 	dbf_decoder_free(&decoder);
-	return ok;
 }
 
 int dbf_write_view(struct dbf_source *source, const struct dbf_log *log,
@@ -65,14 +62,12 @@ int dbf_write_view(struct dbf_source *source, const struct dbf_log *log,
 	if (text)
 		copy_view(dbf_log_state(log)->source, text, out);
 	else if (dbf_rendering_of(view) == DBF_RENDER_CUSTOM)
-		return dbf_fail_view(log, view, err);
-	else if (dbf_load_log(source, log, err))
-		return -1;
-	else if (!render_view(log, dbf_rendering_of(view), out))
-		return dbf_fail_memory(err);
+		dbf_fail_view(log, view);
+	else if (!dbf_load_log(source, log, source->error))
+		render_view(log, dbf_rendering_of(view), out);
 	if (ferror(out))
-		return dbf_fail_errno(err, errno, "cannot write the output");
-	return 0;
+		dbf_fail_errno(source->error, errno, "cannot write the output");
+	return dbf_take_error(source, err);
 }
 
 /*

@@ -37,7 +37,7 @@ static bool take_column(char **text, int min, int max, uint64_t *value)
 
 	while (dbf_is_digit(*end) && end - *text < max)
 		end++;
-	if (end - *text < min || !dbf_is_blank(*end))
+	if (end - *text < min || dbf_skip_blank(end) == end)
 		return false;
 	*value = decimal(*text, end);
 	*text = dbf_skip_blanks(end);
@@ -62,7 +62,6 @@ static char *take_symbol(char *text, struct dbf_header *header)
 	if (size == 1 && header->symbol[0] == '?')
 		size = 0;
 	header->symbol[size] = '\0';
-	header->symbol_size = size;
 	return text + 1;
 }
 
@@ -83,10 +82,7 @@ static char *take_function(char *text, struct dbf_header *header)
 		module = strcspn(end, "]") + 1;
 	if (name + module > DBF_SYMBOL_MAX)
 		return NULL;
-	memcpy(header->symbol, text, name);
-	memcpy(header->symbol + name, end, module);
-	header->symbol_size = name + module;
-	header->symbol[header->symbol_size] = '\0';
+	sprintf(header->symbol, "%.*s%.*s", (int)name, text, (int)module, end);
 	return end + module;
 }
 
@@ -101,7 +97,7 @@ static char *take_caller(char *text, struct dbf_header *header)
 
 	header->caller = 0;
 	header->caller_digits = 0;
-	header->symbol_size = 0;
+	header->symbol[0] = '\0';
 	if (*text == '<')
 		return take_symbol(text, header);
 	for (size_t i = 0; *text == '(' && i < ARRAY_SIZE(hidden); i++)
@@ -114,7 +110,7 @@ static char *take_caller(char *text, struct dbf_header *header)
 		caller = caller << 4 | (uint64_t)value;
 		digits++;
 	}
-	if (*text && !dbf_is_blank(*text))
+	if (*text && dbf_skip_blank(text) == text)
 		return take_function(start, header);
 	header->caller = caller;
 	header->caller_digits = digits;
@@ -138,16 +134,16 @@ static bool parse_right(char *text, struct dbf_header *header)
 		flag = '-';
 		text += 2;
 	}
-	if ((flag != '-' && flag != '*') || !dbf_is_blank(text[1]))
+	if ((flag != '-' && flag != '*') ||
+	    dbf_skip_blank(text + 1) == text + 1)
 		return false;
 	text = dbf_skip_blanks(text + 1);
 	if (!take_column(&text, 1, 5, &cpu) || cpu > UINT16_MAX)
 		return false;
 	text = take_caller(text, header);
-	if (!text || (*text && !dbf_is_blank(*text)))
+	if (!text || (*text && dbf_skip_blank(text) == text))
 		return false;
-	text += dbf_is_blank(*text);
-	header->data = text + dbf_is_blank(*text);
+	header->data = dbf_skip_blank(dbf_skip_blank(text));
 	header->entry = (struct dbf_entry){
 		.time = (int64_t)microseconds * 1000,
 		.cpu = (uint16_t)cpu,
@@ -190,7 +186,8 @@ static bool parse_left(char *text, char *colon, unsigned int last_area,
 	uint64_t value = decimal(seconds, colon);
 	char *area_end = seconds;
 
-	while (area_end > text && dbf_is_blank(area_end[-1]))
+	while (area_end > text && (dbf_is_blank(area_end[-1]) ||
+				   dbf_starts(area_end - 1, "\xc2\xa0")))
 		area_end--;
 	if (colon - seconds < 10 || area_end == seconds ||
 	    value >= INT64_MAX / DBF_SECOND)

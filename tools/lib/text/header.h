@@ -13,7 +13,6 @@ struct dbf_header {
 	struct dbf_entry entry; /* its time, area, CPU, level and flag */
 	uint64_t caller;
 	int caller_digits; /* 0 where there is no address */
-	size_t symbol_size;
 	char symbol[DBF_SYMBOL_MAX + 1];
 };
 
@@ -41,16 +40,24 @@ bool dbf_parse_hex_ascii(const char *text, const char *end, bool trusted,
 /* The value of two hex digits, or -1. */
 int dbf_hex_byte(const char *text);
 
-/* The last is the no-break space of Latin-1. */
+/* The last is the no-break space of Latin-1, and the end of UTF-8's. */
 static inline bool dbf_is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\xa0';
 }
 
+/* What follows the blank at @text, or else @text. */
+static inline char *dbf_skip_blank(const char *text)
+{
+	return (char *)text + (text[0] == '\xc2' && text[1] == '\xa0' ?
+				       2 :
+				       dbf_is_blank(*text));
+}
+
 static inline char *dbf_skip_blanks(const char *text)
 {
-	while (dbf_is_blank(*text))
-		text++;
+	while (dbf_skip_blank(text) > text)
+		text = dbf_skip_blank(text);
 	return (char *)text;
 }
 

@@ -271,10 +271,9 @@ static bool take_objects(struct dbf_parser *parser, const char *text,
 			 bool is_message)
 {
 	(void)text, (void)is_message;
-	return dbf_fail(
-		parser->err,
-		"%s: this build cannot read JSON (rebuild with libjson-c-dev)",
-		parser->lines.in->name);
+	return dbf_refuse(
+		parser->source,
+		"this build cannot read JSON (rebuild with libjson-c-dev)");
 }
 #endif
 

@@ -117,7 +117,7 @@ static void take_entry(struct dbf_console *console, const char *word,
 		       char *text)
 {
 	struct dbf_header *header = &console->parser->header;
-	struct dbf_record record = { .symbol = "" };
+	struct dbf_record record = { .symbol = header->symbol };
 
 	if (!dbf_find_header(text, text + strlen(text), DBF_NO_AREA, header) ||
 	    header->start != text) {
@@ -129,8 +129,6 @@ static void take_entry(struct dbf_console *console, const char *word,
 	record.cpu = header->entry.cpu;
 	record.level = header->entry.level;
 	record.exception = header->entry.exception;
-	if (header->symbol_size)
-		record.symbol = header->symbol;
 	/* The module began to print contexts and the offset at the same time. */
 	if (console->printk.offset)
 		record.context = DBF_CONTEXT_TASK;
@@ -172,10 +170,9 @@ static void take_line(struct dbf_old_excerpts *old, char *name, char *word)
 		return;
 	}
 	if (is_log && goes_on && old->ends > old->begins)
-		dbf_fail(
-			parser->err,
-			"%s: the newest line comes first, as from journalctl -r (pipe it through tac)",
-			parser->lines.in->name);
+		dbf_refuse(
+			parser->source,
+			"the newest line comes first, as from journalctl -r (pipe it through tac)");
 	old->has_entry = !is_log;
 	/* /dev/kmsg escapes each backslash once more. */
 	if (name - strlen(MARKER) > parser->lines.text &&
@@ -229,10 +226,9 @@ bool dbf_old_excerpts_line(struct dbf_old_excerpts *old, const char *limit)
 		return is_open && is_damage(old, text, *limit);
 	dbf_console_found(console, marker);
 	if (begins && strstr(text, MARKER END))
-		dbf_fail(
-			console->parser->err,
-			"%s: the log's lines ran together (ask for it as an attached file)",
-			lines->in->name);
+		dbf_refuse(
+			console->parser->source,
+			"the log's lines ran together (ask for it as an attached file)");
 	old->last_at = lines->number;
 	if (is_copy(old, marker, begins))
 		return true;

@@ -59,8 +59,7 @@ bool dbf_parser_find(struct dbf_parser *parser)
 
 	if (memchr(lines->text, '\033', size))
 		what |= DBF_CLEAN_COLOURS;
-	if (memchr(lines->text, '\xc2', size) ||
-	    dbf_starts(lines->text + size, "\xc2\xa0"))
+	if (memchr(lines->text, '\xc2', size))
 		what |= DBF_CLEAN_BLANKS;
 	if (!what)
 		return found;
@@ -84,7 +83,7 @@ static struct dbf_entry take_header(struct dbf_parser *parser)
 
 	entry.caller = dbf_index_of(parser->source, &parser->source->callers,
 				    header->caller, header->symbol,
-				    header->symbol_size);
+				    strlen(header->symbol));
 	if (header->caller_digits > 8)
 		parser->log->word_size = 8;
 	else if (header->caller_digits == 8 && parser->log->word_size < 0)
@@ -203,10 +202,10 @@ void dbf_parser_check_unquoted(const struct dbf_parser *parser, const char *at)
 	while (quote > text && quote[-1] == ' ')
 		quote--;
 	if (quote == text || strchr(":,;\t", quote[-1]))
-		dbf_fail(
-			parser->err,
-			"%s: line %lu: the log's lines are strings in JSON or CSV (take them out first, as with `jq -r .message`)",
-			parser->lines.in->name, parser->lines.number);
+		dbf_refuse(
+			parser->source,
+			"line %lu: the log's lines are strings in JSON or CSV (take them out first, as with `jq -r .message`)",
+			parser->lines.number);
 }
 
 void dbf_parser_damage(struct dbf_parser *parser, const char *format, ...)

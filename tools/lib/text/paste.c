@@ -276,22 +276,19 @@ static void take_line(void *context)
 
 static void fail_empty(const struct paste *paste)
 {
-	const struct dbf_info *info = &paste->parser.source->info;
+	const struct dbf_source *source = paste->parser.source;
+	const char *why = "not a dump, and no line of this text is a log entry";
 
-	if (info->damaged)
-		dbf_fail_as(
-			paste->parser.err, DBF_ERR_DAMAGED,
-			"%s: no entry in this text is whole (ask for it as an attached file)",
-			info->name);
+	if (paste->excerpts.count || paste->old.begins)
+		why = "the excerpt in this kernel log has no entries";
+	else if (paste->console.printk.seen)
+		why = "this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)";
+	if (source->info.damaged)
+		dbf_refuse_as(
+			source, DBF_ERR_DAMAGED, 0,
+			"no entry in this text is whole (ask for it as an attached file)");
 	else
-		dbf_fail_kind(
-			paste->parser.err, ENODATA,
-			paste->excerpts.count || paste->old.begins ?
-				"%s: the excerpt in this kernel log has no entries" :
-			paste->console.printk.seen ?
-				"%s: this kernel log holds no entries (dbf.ko prints them at an oops or panic only with dump_on_oops=N)" :
-				"%s: not a dump, and no line of this text is a log entry",
-			info->name);
+		dbf_refuse_as(source, DBF_ERR_FAILED, ENODATA, "%s", why);
 }
 
 /* Returns a refusal if one turns out to apply. */
@@ -344,8 +341,7 @@ static void text_open(struct dbf_source *source, struct dbf_input *in)
 	name_from_file(&paste, in->name);
 	refusal = read_paste(&paste);
 	if (refusal)
-		dbf_fail(source->error, "%s: this is %s", source->info.name,
-			 refusal->what);
+		dbf_refuse(source, "this is %s", refusal->what);
 	dbf_parser_free(&paste.parser);
 	dbf_printk_free(&paste.console.printk);
 	dbf_names_free(&paste.console.printed);

@@ -65,10 +65,12 @@ unsigned int dbf_tree_signs(const char *path)
 	return is_control(name);
 }
 
-const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
-			    const char *name, const char *place)
+const char *dbf_unique_name(struct dbf_source *source, const char *name,
+			    const char *place)
 {
-	size_t count = (size_t)++dbf_intern(source, names, 0, name)->count;
+	struct dbf_source *whole = source->merged ? source->merged : source;
+	size_t count =
+		(size_t)++dbf_intern(source, &whole->log_names, 0, name)->count;
 	char unique[PATH_MAX];
 
 	if (count > 1) {
@@ -80,10 +82,9 @@ const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
 	return dbf_intern(source, &source->strings, 0, name)->text;
 }
 
-struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
-			     const char *dir)
+struct dbf_log *dbf_tree_log(struct dbf_source *source, const char *dir)
 {
-	struct dbf_name *known = dbf_intern(source, &tree->dirs, 0, dir);
+	struct dbf_name *known = dbf_intern(source, &source->dirs, 0, dir);
 	const char *name = dbf_base_name(dir);
 	char real[PATH_MAX];
 
@@ -92,7 +93,7 @@ struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
 	if (dbf_is_dots(name))
 		name = realpath(dir, real) ? dbf_base_name(real) : "log";
 	/* Several copies of the tree in one source have the same names. */
-	name = dbf_unique_name(source, &tree->names, name, dir);
+	name = dbf_unique_name(source, name, dir);
 	known->value = dbf_log_add(source, name);
 	if (known->value) {
 		dbf_log_set_text(known->value);
@@ -173,7 +174,7 @@ static int is_item(const struct dirent *item)
 	return !dbf_is_dots(item->d_name);
 }
 
-static void visit(struct dbf_source *source, struct dbf_tree *tree,
+static void visit(struct dbf_source *source, struct dbf_names *others,
 		  const char *dir, int depth)
 {
 	struct dirent **items = NULL;
@@ -194,25 +195,25 @@ static void visit(struct dbf_source *source, struct dbf_tree *tree,
 		    S_ISREG(st.st_mode))
 			signs += dbf_tree_signs(path.text);
 	if (signs >= DBF_LOG_SIGNS)
-		log = dbf_tree_log(source, tree, dir);
+		log = dbf_tree_log(source, dir);
 	for (int i = 0; i < count; free(items[i++])) {
 		if (lstat(dbf_join(&path, dir, items[i]->d_name), &st))
 			continue;
 		if (S_ISDIR(st.st_mode) && depth < DEPTH_LIMIT)
-			visit(source, tree, path.text, depth + 1);
+			visit(source, others, path.text, depth + 1);
 		if (log && S_ISLNK(st.st_mode) && !source->following)
 			dbf_tree_skip_link(source, path.text);
 		/* A view that only takes input has no read bits. */
 		if (log && S_ISREG(st.st_mode) && (st.st_mode & 0666) != 0200)
 			dbf_tree_add_file(log, path.text, NULL);
-		if (!log && tree->others && is_ordinary(path.text, &st))
-			dbf_intern(source, tree->others, 0, path.text);
+		if (!log && others && is_ordinary(path.text, &st))
+			dbf_intern(source, others, 0, path.text);
 	}
 	free(items);
 }
 
-void dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
-		   const char *path)
+void dbf_tree_scan(struct dbf_source *source, const char *path,
+		   struct dbf_names *others)
 {
 	char dir[PATH_MAX];
 	size_t size = strlen(path);
@@ -220,11 +221,5 @@ void dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
 	while (size > 1 && path[size - 1] == '/')
 		size--;
 	snprintf(dir, sizeof(dir), "%.*s", (int)size, path);
-	visit(source, tree, dir, 0);
-}
-
-void dbf_tree_free(struct dbf_tree *tree)
-{
-	dbf_names_free(&tree->dirs);
-	dbf_names_free(&tree->names);
+	visit(source, others, dir, 0);
 }

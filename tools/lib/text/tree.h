@@ -7,27 +7,19 @@
 
 #define DBF_TREE_NAME "s390dbf"
 
-/* The logs found so far. Starts as all zeros. */
-struct dbf_tree {
-	struct dbf_names dirs, names;
-	/* If not NULL, it gets the paths of the files that are no log's. */
-	struct dbf_names *others;
-};
-
 /* A directory is a log's if the signs of its files add up to DBF_LOG_SIGNS. */
 #define DBF_LOG_SIGNS 2
 unsigned int dbf_tree_signs(const char *path);
 
 /*
- * @name, or with "~2" and so on if @names has it already; then a note names
- * @place. The result lasts as long as @source.
+ * @name, or with "~2" and so on if it has come before in @source, or in the merged
+ * one that has it; then a note names @place. The result lasts as long as @source.
  */
-const char *dbf_unique_name(struct dbf_source *source, struct dbf_names *names,
-			    const char *name, const char *place);
+const char *dbf_unique_name(struct dbf_source *source, const char *name,
+			    const char *place);
 
 /* The log of the directory @dir, which is added the first time; or NULL. */
-struct dbf_log *dbf_tree_log(struct dbf_source *source, struct dbf_tree *tree,
-			     const char *dir);
+struct dbf_log *dbf_tree_log(struct dbf_source *source, const char *dir);
 
 /* Take in a file of the log's directory, and @text if it has been read. */
 void dbf_tree_add_file(struct dbf_log *log, const char *path,
@@ -36,10 +28,8 @@ void dbf_tree_add_file(struct dbf_log *log, const char *path,
 /* A link in somebody else's tree may point at any file. */
 void dbf_tree_skip_link(struct dbf_source *source, const char *path);
 
-/* Add the logs at any depth below the directory @path. */
-void dbf_tree_scan(struct dbf_source *source, struct dbf_tree *tree,
-		   const char *path);
-
-void dbf_tree_free(struct dbf_tree *tree);
+/* Add the logs at any depth below @path; @others, if any, gets the other files. */
+void dbf_tree_scan(struct dbf_source *source, const char *path,
+		   struct dbf_names *others);
 
 #endif /* DBF_TEXT_TREE_H */

@@ -70,6 +70,11 @@ class Dump:
         for at in self.find(text):
             self.put(at, bytes(len(text)))
 
+    def lengthen(self, name, size):
+        """A module's symbol, to the letter x, a blank and as many more."""
+        for at in self.find(f"\0{name}\0".encode()):
+            self.put(at + 1, b"x " + b"x" * int(size) + b"\0")
+
     def rename(self, key):
         """In VMCOREINFO."""
         for at in self.find(f"({key})".encode()):

@@ -215,10 +215,10 @@ static int compare_symbols(const void *left, const void *right)
 	const struct s390_symbol *a = left, *b = right;
 
 	if (a->address != b->address)
-		return dump_order(a->address, b->address);
+		return DBF_COMPARE(a->address, b->address);
 	if (!a->size != !b->size)
-		return dump_order(a->size, b->size);
-	return dump_order(b->name, a->name);
+		return DBF_COMPARE(a->size, b->size);
+	return DBF_COMPARE(b->name, a->name);
 }
 
 bool dbf_s390_symbols_read(struct s390_symbols *symbols,
@@ -236,9 +236,8 @@ bool dbf_s390_symbols_read(struct s390_symbols *symbols,
 		read_module(symbols, kernel, link - MODULE_LIST_AT, &budget);
 		link = s390_word(kernel, next + 8) == link ? next : 0;
 	}
-	if (symbols->count)
-		qsort(symbols->items, symbols->count, sizeof(*symbols->items),
-		      compare_symbols);
+	dbf_sort(symbols->items, symbols->count, sizeof(*symbols->items),
+		 compare_symbols);
 	return !symbols->names.failed;
 }
 
