@@ -131,7 +131,7 @@ static ssize_t control_read(struct file *file, char __user *buf, size_t size,
 			    loff_t *position)
 {
 	long value = (long)file->private_data;
-	char text[16] = "-\n";
+	char text[24] = "-\n";
 
 	if (!(control_of(file)->useful_mode & 0444))
 		return 0;
