@@ -190,13 +190,14 @@ static bool read_record(struct reader *reader)
 /* For a writer. Returns whether it has left records to read. */
 static bool read_batch(void)
 {
-	unsigned int left = oops_in_progress ? BATCH * MAX_BATCHES : BATCH;
+	bool in_crash = dbf_trigger_in_crash();
+	unsigned int left = in_crash ? BATCH * MAX_BATCHES : BATCH;
 	struct reader *reader = readers;
 	int calls;
 
 	/* The owner sees the call, and looks once more. */
 	if (atomic_inc_return(&reader->calls) > 1 &&
-	    (!oops_in_progress || atomic_inc_return(&(++reader)->calls) > 1))
+	    (!in_crash || atomic_inc_return(&(++reader)->calls) > 1))
 		return false;
 	calls = 1;
 	do {
@@ -212,7 +213,7 @@ void dbf_mirror_catch_up(void)
 	unsigned int batches = MAX_BATCHES;
 	bool has_more = READ_ONCE(mirror);
 
-	while (has_more && batches-- && !oops_in_progress) {
+	while (has_more && batches-- && !dbf_trigger_in_crash()) {
 		preempt_disable();
 		has_more = read_batch();
 		preempt_enable();
@@ -267,7 +268,7 @@ static void keep_last_line(const char *said, size_t length)
 static void probe(void *unused, const char *said, size_t length)
 {
 	if (!dbf_chore_may_interrupt() ||
-	    !irq_work_queue(this_cpu_ptr(&drains)) || oops_in_progress)
+	    !irq_work_queue(this_cpu_ptr(&drains)) || dbf_trigger_in_crash())
 		dbf_mirror_drain();
 	keep_last_line(said, length);
 	dbf_notify_overhear(said, length);
@@ -357,6 +358,7 @@ int __init dbf_mirror_init(void)
 		return -ENOMEM;
 	}
 	/* What was said before makes no incident. */
+	dbf_trigger_end_crash();
 	dbf_mirror_catch_up();
 	WRITE_ONCE(is_listening, true);
 	WRITE_ONCE(mirror->catch_up, dbf_mirror_catch_up);

@@ -80,7 +80,7 @@ void dbf_notify_overhear(const char *text, size_t length)
 {
 	if (dbf_trigger_is_oops(text))
 		keep_headline(text, length);
-	if (oops_in_progress)
+	if (dbf_trigger_in_crash())
 		overhear_crash(text, length);
 }
 
@@ -128,9 +128,12 @@ static int rebooting(struct notifier_block *block, unsigned long event,
 	return NOTIFY_DONE;
 }
 
-static void shut_down(struct kmsg_dumper *dumper, dbf_kmsg_dump_detail detail)
+/* At the end of an oops, a panic and a reboot. */
+static void ended(struct kmsg_dumper *dumper, dbf_kmsg_dump_detail detail)
 {
 	dbf_mirror_drain();
+	if (dbf_kmsg_dump_reason(detail) == KMSG_DUMP_OOPS)
+		dbf_trigger_end_crash();
 	if (dbf_kmsg_dump_reason(detail) == KMSG_DUMP_SHUTDOWN)
 		dbf_cause_record(&dbf_anchor->end, DBF_STOP_REBOOT, 0, "");
 	dbf_anchor_write_back();
@@ -159,7 +162,7 @@ static struct notifier_block last_at_oops = { write_back_at_oops,
 					      .priority = INT_MIN };
 static struct notifier_block last_at_panic = { write_back,
 					       .priority = INT_MIN };
-static struct kmsg_dumper last_at_reboot = { .dump = shut_down,
+static struct kmsg_dumper last_at_reboot = { .dump = ended,
 					     .max_reason = KMSG_DUMP_SHUTDOWN };
 
 int __init dbf_notify_init(void)

@@ -22,6 +22,24 @@ static int incident_level = LOGLEVEL_ERR;
 static bool incident_warn = true;
 static struct patterns to_match = { "" }, to_ignore = { "" };
 
+/* On arm64 and others, each bad access leaves oops_in_progress higher for good. */
+static int left_over;
+
+void dbf_trigger_end_crash(void)
+{
+	WRITE_ONCE(left_over, READ_ONCE(oops_in_progress));
+}
+
+bool dbf_trigger_in_crash(void)
+{
+	int depth = READ_ONCE(oops_in_progress);
+
+	/* Another CPU was in an oops when this was noted. */
+	if (unlikely(depth < READ_ONCE(left_over)))
+		WRITE_ONCE(left_over, depth);
+	return depth > READ_ONCE(left_over);
+}
+
 static bool matches(const struct patterns *patterns, const char *text)
 {
 	const char *pattern = READ_ONCE(patterns->texts);
@@ -79,7 +97,7 @@ void dbf_trigger_hear(int level, const char *text)
 	else
 		return;
 	/* A crash is no more than one incident, which its notifier sees to. */
-	if (!oops_in_progress && !str_has_prefix(text, pr_fmt("")) &&
+	if (!dbf_trigger_in_crash() && !str_has_prefix(text, pr_fmt("")) &&
 	    !matches(&to_ignore, text))
 		dbf_incident_end(dbf_incident_begin(DBF_IF_LOGGED), kind, text);
 }

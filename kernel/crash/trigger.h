@@ -9,4 +9,8 @@
 void dbf_trigger_hear(int level, const char *text);
 bool dbf_trigger_is_oops(const char *text);
 
+/* Any context. Whether an oops or panic has begun since the last crash ended. */
+bool dbf_trigger_in_crash(void);
+void dbf_trigger_end_crash(void);
+
 #endif /* _DBF_TRIGGER_H */

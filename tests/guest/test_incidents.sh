@@ -204,12 +204,25 @@ test_oops_is_one_incident_also_within_the_holdoff() {
 	echo 0 >"$SYSCTL/debug_stoppable"
 	kernel_says 3 first
 	drive oops null
-	drive oops bug
+	# After a BUG(), arm64 warns at some later time, which would be an incident.
+	if [ "$(uname -m)" = aarch64 ]; then drive oops null; else drive oops bug; fi
 	catch_up
 	read_incidents
 	assert_match "$text" '^2 oops\|(BUG: [Kk]ernel NULL|Unable to handle|general protection)'
 	assert_match "$text" '^3 oops\|'
 	assert_count 3
+}
+
+test_errors_after_an_oops_are_incidents_and_a_reload_repeats_none() {
+	allow_splat oops
+	echo 0 >"$SYSCTL/debug_stoppable"
+	drive oops null
+	say a 2
+	kernel_says 3 later
+	assert_count 2
+	setup
+	kernel_says 3 latest
+	assert_incidents '1 error|latest|0 a'
 }
 
 test_level_and_patterns_choose_the_messages() {

@@ -101,18 +101,21 @@ def read_pages(path):
         content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     if content[:2] == b"\x1f\x8b":
         content = gzip.decompress(content)
-    Page.order = ">" if content[5] == 2 else "<"
-    magic = struct.pack(Page.order + "I", MAGIC)
+    ranges = segments(content, ">" if content[5] == 2 else "<")
+    # QEMU may give a little-endian POWER guest a big-endian file.
+    orders = {struct.pack(order + "I", MAGIC): order for order in "<>"}
     pages = {}
-    for offset, address, size in segments(content, Page.order):
+    for offset, address, size in ranges:
         for at in range(offset, offset + size, 4096):
-            if content[at:at + 4] == magic:
+            order = orders.get(content[at:at + 4])
+            if order and struct.unpack_from(order + "Q", content, at + 8)[0] == \
+                    address + at - offset:
+                Page.order = order
                 page = Page(content[at:at + (1 << (content[at + 6] & 0x3f))])
-                if page.get("self") == address + at - offset:
-                    pages[page.get("self")] = page
+                pages[page.get("self")] = page
     for anchor in [page for page in pages.values() if page.is_a("anchor")]:
         link = anchor.get("witness")
-        for offset, address, size in segments(content, Page.order):
+        for offset, address, size in ranges:
             if link and address <= link < address + size:
                 at = offset + link - address
                 pages[link] = Page(content[at:at + 32])
