@@ -146,7 +146,7 @@ assert_choice_is() {
 
 test_queries_choose_as_in_dynamic_debug() {
 	for query in 'func *_tai?' 'file load.c' 'file stock.c line 20-45' 'file stock.c:-30' \
-		'file */stock.c:say_pair' 'format "in an "' 'format ^no' 'format left\073\040' \
+		'file *stock.c:say_pair' 'format "in an "' 'format ^no' 'format left\073\040' \
 		'format tail\n func first*'; do
 		assert_choice_is "$query"
 	done
