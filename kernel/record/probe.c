@@ -129,7 +129,8 @@ static int by_site(struct kprobe *probe, struct pt_regs *regs)
 {
 	const struct _ddebug *site = argument(regs, 0);
 
-	return divert_if(site->flags == MARK &&
+	/* A site that is being switched on already calls, but has no flags yet. */
+	return divert_if((site->flags == MARK || !site->flags) &&
 				 (dbf_target_of(site) || site == &trial),
 			 probe, regs);
 }

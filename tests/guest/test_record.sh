@@ -82,6 +82,13 @@ test_arguments_are_evaluated_only_while_it_is_recorded() {
 	assert_messages 'evaluated 1'
 }
 
+test_site_that_is_being_switched_on_sends_nothing_to_dmesg() {
+	dbf record $DRIVER
+	speak too_soon
+	assert_messages 'before the flags'
+	assert_eq "$(debug_lines)" ''
+}
+
 test_log_that_is_off_sends_nothing_to_dmesg() {
 	dbf record $DRIVER
 	dbf level $DRIVER off

@@ -112,17 +112,27 @@ static noinline void say_counted(void)
 	pr_debug("evaluated %d\n", ++evaluated);
 }
 
+/* Dynamic debug enables a site's branch first, and then gives it its flags. */
+static noinline void say_too_soon(void)
+{
+	static struct _ddebug site = { .modname = KBUILD_MODNAME,
+				       .function = "say_too_soon" };
+
+	__dynamic_pr_debug(&site, "before the flags\n");
+}
+
 static int say(const char *text, const struct kernel_param *param)
 {
 	static const struct {
 		const char *name;
 		void (*say)(void);
 	} speeches[] = {
-		{ "plain", say_plain },	    { "tails", say_tails },
-		{ "pair", say_pair },	    { "net", say_net },
-		{ "rdma", say_rdma },	    { "secrets", say_secrets },
-		{ "loud", say_loud },	    { "limited", say_limited },
-		{ "counted", say_counted }, { "quiet", stock_load_stop },
+		{ "plain", say_plain },	      { "tails", say_tails },
+		{ "pair", say_pair },	      { "net", say_net },
+		{ "rdma", say_rdma },	      { "secrets", say_secrets },
+		{ "loud", say_loud },	      { "limited", say_limited },
+		{ "counted", say_counted },   { "quiet", stock_load_stop },
+		{ "too_soon", say_too_soon },
 	};
 	int i;
 
