@@ -159,7 +159,7 @@ test_error_goes_to_the_kernel_and_to_the_log() {
 	expect 1 error NULL
 	assert_eq "$(dmesg | grep -c '] drv drv.0: error 1 in test$')" 2
 	assert_view drv-drv.0-msg/sprintf '00 1 - probing' '00 1 * error 1 in test'
-	assert_match "$(dbf show --tail 1 2>/dev/null)" ' do_error\+0x'
+	assert_match "$(dbf show --tail 1 2>/dev/null)" ' do_error(\.cold)?\+0x'
 }
 
 chatter_passes() {

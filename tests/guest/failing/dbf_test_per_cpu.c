@@ -37,16 +37,21 @@ static int remove_device(unsigned int cpu)
 
 static int __init per_cpu_init(void)
 {
-	int err = platform_driver_register(&driver);
+	int cpu, err = platform_driver_register(&driver);
 
 	if (err)
 		return err;
-	state = cpuhp_setup_state(early ? CPUHP_BP_PREPARE_DYN :
-					  CPUHP_AP_ONLINE_DYN,
-				  KBUILD_MODNAME, add_device, remove_device);
-	if (state < 0)
+	/* Linux 5.10 would make no calls for the early state. */
+	state = cpuhp_setup_state_nocalls(
+		early ? CPUHP_BP_PREPARE_DYN : CPUHP_AP_ONLINE_DYN,
+		KBUILD_MODNAME, add_device, remove_device);
+	if (state < 0) {
 		platform_driver_unregister(&driver);
-	return min(state, 0);
+		return state;
+	}
+	for_each_online_cpu(cpu)
+		add_device(cpu);
+	return 0;
 }
 module_init(per_cpu_init);
 
