@@ -75,7 +75,7 @@ int cli_fail_errno(const char *what, const char *path)
 
 int cli_fail_access(const char *path)
 {
-	dbf_fail_access(&cli_err, errno, path);
+	dbf_error_access(&cli_err, errno, path);
 	return cli_error(&cli_err);
 }
 

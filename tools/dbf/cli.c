@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "dbf/collect/catalogue.h"
-#include "lib/dump/dump.h"
+#include "lib/model/source.h"
 
 #define MAX_PATHS 256
 
@@ -123,18 +123,6 @@ void cli_query_set(struct dbf_query *query, const char *key, const char *value)
 	cli_usage("--%s", cli_err.text);
 }
 
-static bool holds_dump(const struct dbf_source *source)
-{
-	for (size_t i = 0; i <= source->nr_logs; i++) {
-		const struct dbf_source *part =
-			i ? dbf_log_state(source->logs[i - 1])->source : source;
-
-		if (part->type == &dbf_dump_source)
-			return true;
-	}
-	return false;
-}
-
 struct dbf_source *cli_try_open(void)
 {
 	struct dbf_options options = cli_open_options();
@@ -149,7 +137,7 @@ struct dbf_source *cli_try_open(void)
 		source = dbf_open_all((const char *const *)cli_from.paths.at,
 				      cli_from.paths.count, &options, &cli_err);
 	/* An option that went unheeded would pass other logs off as those asked for. */
-	if (source && cli_from.instance && !holds_dump(source))
+	if (source && cli_from.instance && !source->has_instances)
 		cli_usage(
 			"%s: only a dump holds several instances, so leave out --instance",
 			source->info.name);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `dbf show`: its options. */
-#include <limits.h>
 
 #include "dbf/listing.h"
 #include "lib/query/query.h"

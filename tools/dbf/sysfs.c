@@ -70,18 +70,15 @@ static struct dbf_names find_modules(struct dbf_source *source,
 	struct dbf_names modules = { 0 };
 	struct dbf_reader *reader = dbf_read(source, query, &cli_err);
 	const struct dbf_record *record;
-	const char *name = "[dbf]";
-	int more = reader ? 1 : -1;
+	const char *name;
+	int more;
 
-	while (more > 0) {
-		if (name)
+	cli_check(reader);
+	xchecked(dbf_names_add(&modules, 0, "dbf", strlen("dbf")));
+	while ((more = dbf_next(reader, &record, &cli_err)) > 0)
+		if (record->symbol && (name = strchr(record->symbol, '[')))
 			xchecked(dbf_names_add(&modules, 0, name + 1,
 					       strcspn(name + 1, " ]/")));
-		more = dbf_next(reader, &record, &cli_err);
-		if (more > 0)
-			name = record->symbol ? strchr(record->symbol, '[') :
-						NULL;
-	}
 	cli_check(!more);
 	dbf_reader_free(reader);
 	return modules;

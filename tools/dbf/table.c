@@ -3,7 +3,6 @@
 #include "dbf/table.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -8,7 +8,6 @@
 #include "timeline/timeline.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 struct ranked {
 	double time;

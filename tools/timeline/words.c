@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keys, times and units, as they stand in a line of text. */
 #include "timeline/words.h"
+#include "util/text.h"
 #include "util/times.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef HAVE_JSON_C
 #include <json-c/json.h>
@@ -143,11 +143,10 @@ double unit_named(const char *text, size_t length)
 
 double unit_in_name(const char *name)
 {
-	size_t end = strlen(name), start;
+	const char *end = name + strlen(name), *start;
 
-	if (end && strchr(")]", name[end - 1]))
+	if (*name && strchr(")]", end[-1]))
 		end--;
-	for (start = end; start && !strchr("_ [(/", name[start - 1]); start--)
-		;
-	return unit_named(name + start, end - start);
+	start = dbf_word_before(name, end, "_ [(/");
+	return unit_named(start, (size_t)(end - start));
 }

@@ -6,9 +6,6 @@
 #include "util/buf.h"
 #include "cli/number.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
 /* The value of the whole word KEY= in @text, or NULL. */
 const char *find_value(const char *text, const char *key);
 

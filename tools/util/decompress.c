@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* gzip, bzip2, xz and zstd as layers over a struct dbf_input. Each is optional. */
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -368,7 +367,7 @@ struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
 	struct dbf_input *in;
 
 	if (fd < 0) {
-		dbf_fail_access(err, errno, name);
+		dbf_error_access(err, errno, name);
 		return NULL;
 	}
 	in = dbf_input_from_fd(name, fd, err);

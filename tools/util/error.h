@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Filling in a struct dbf_error. Each call returns -1 and takes a NULL @err. */
+/* Filling in a struct dbf_error. All take a NULL @err, and the macros give -1. */
 #ifndef DBF_UTIL_ERROR_H
 #define DBF_UTIL_ERROR_H
 
@@ -17,10 +17,14 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 
-/* Adds the text of @errnum, unless that is negated. */
+/*
+ * Adds the text of @errnum. A negated one only tells the kind of failure: ENODATA
+ * for a file read to its end without entries, ENODEV for a module not loaded.
+ */
 void dbf_error_set(struct dbf_error *err, int code, int errnum,
 		   const char *format, ...) DBF_PRINTF(4, 5);
 
+/* For a file that would not open; a lack of permission gets its way out. */
 void dbf_error_access(struct dbf_error *err, int errnum, const char *path);
 
 /* Inline, so that compilers and analysers see the -1. */
@@ -37,18 +41,6 @@ static inline int dbf_failed(void)
 /* Adds ": " and the text of @errnum. */
 #define dbf_fail_errno(err, errnum, ...) \
 	(dbf_error_set(err, DBF_ERR_FAILED, errnum, __VA_ARGS__), dbf_failed())
-
-/*
- * @errnum only tells the caller what kind of failure it is. ENODATA is for a file
- * that was read to its end and has no entries, ENODEV for a module not loaded.
- */
-#define dbf_fail_kind(err, errnum, ...)                              \
-	(dbf_error_set(err, DBF_ERR_FAILED, -(errnum), __VA_ARGS__), \
-	 dbf_failed())
-
-/* For a file that would not open; a lack of permission gets its way out. */
-#define dbf_fail_access(err, errnum, path) \
-	(dbf_error_access(err, errnum, path), dbf_failed())
 
 #define dbf_fail_memory(err) dbf_fail(err, "out of memory")
 

@@ -3,16 +3,13 @@
 #define _GNU_SOURCE /* NOLINT: mkostemp() */
 #include "util/input.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define SPOOL_CHUNK ((size_t)1 << 20)
 #define SPOOL_BLOCK ((size_t)32768)
 #define SPOOL_LEAVES ((uint64_t)1 << 30)
 /* Stands in for a text of in->damage that would not last. */
@@ -219,22 +216,6 @@ static int fail_temporary(struct dbf_error *err, int errnum)
 		temporary_directory());
 }
 
-/* Leaves a hole for each block of zeros. */
-static int write_sparse(int fd, const char *data, size_t size, uint64_t offset)
-{
-	for (size_t at = 0; at < size;) {
-		size_t step = size - at < SPOOL_BLOCK ? size - at : SPOOL_BLOCK;
-		ssize_t put = (ssize_t)step;
-
-		if (!dbf_is_all(data + at, step, 0))
-			put = pwrite(fd, data + at, step, (off_t)(offset + at));
-		if (put < 0 && errno != EINTR)
-			return -1;
-		at += put > 0 ? (size_t)put : 0;
-	}
-	return 0;
-}
-
 /* A file system that tells no size has no limit either. */
 static uint64_t free_space(int fd)
 {
@@ -245,22 +226,26 @@ static uint64_t free_space(int fd)
 	return (uint64_t)fs.f_bavail * fs.f_frsize;
 }
 
-static int copy_to(struct dbf_input *in, int fd, char *chunk,
-		   struct dbf_error *err)
+/* Leaves a hole for each block of zeros. */
+static int copy_to(struct dbf_input *in, int fd, struct dbf_error *err)
 {
 	uint64_t size = 0, leave = free_space(fd) / 2;
+	char block[SPOOL_BLOCK];
 	ssize_t got;
 
 	if (leave > SPOOL_LEAVES)
 		leave = SPOOL_LEAVES;
-	while ((got = dbf_input_read(in, chunk, SPOOL_CHUNK, err)) > 0) {
+	while ((got = dbf_input_read(in, block, sizeof(block), err)) > 0) {
 		if (free_space(fd) < leave + (uint64_t)got)
 			return dbf_fail(
 				err,
 				"%s: unpacking it would leave less than the limit of %" PRIu64
 				" MiB free in %s (set TMPDIR to a place with more room)",
 				in->name, leave >> 20, temporary_directory());
-		if (write_sparse(fd, chunk, (size_t)got, size))
+		/* For a write that is short. */
+		errno = ENOSPC;
+		if (!dbf_is_all(block, (size_t)got, 0) &&
+		    pwrite(fd, block, (size_t)got, (off_t)size) != got)
 			return fail_temporary(err, errno);
 		size += (uint64_t)got;
 		if (in->progress)
@@ -276,7 +261,7 @@ static int copy_to(struct dbf_input *in, int fd, char *chunk,
 
 int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 {
-	char path[PATH_MAX], *chunk;
+	char path[PATH_MAX];
 	int fd, ret;
 
 	if (in->fd >= 0)
@@ -286,9 +271,7 @@ int dbf_input_seekable(struct dbf_input *in, struct dbf_error *err)
 	if (fd < 0)
 		return fail_temporary(err, errno);
 	unlink(path);
-	chunk = malloc(SPOOL_CHUNK);
-	ret = chunk ? copy_to(in, fd, chunk, err) : dbf_fail_memory(err);
-	free(chunk);
+	ret = copy_to(in, fd, err);
 	if (in->progress)
 		in->progress(in->context, NULL, 0, 0);
 	if (ret)

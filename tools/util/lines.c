@@ -2,8 +2,6 @@
 /* Lines of text as people save them. */
 #include "util/lines.h"
 
-#include <errno.h>
-
 #define CHUNK ((size_t)65536)
 
 bool dbf_is_utf16(const unsigned char *head, size_t size)

@@ -27,19 +27,19 @@ static uint32_t hash_pair(uint64_t number, const char *text, size_t size)
 }
 
 /* A slot holds an item's index plus one; at least half of them are empty. */
-static uint32_t *find_slot(const struct dbf_names *names, uint32_t hash,
-			   uint64_t number, const char *text, size_t size)
+static uint32_t *find_slot(const struct dbf_names *names,
+			   const struct dbf_name *key)
 {
-	for (size_t i = hash;; i++) {
+	for (size_t i = key->hash;; i++) {
 		uint32_t *slot = &names->slots[i & (names->nr_slots - 1)];
 		const struct dbf_name *item;
 
 		if (!*slot)
 			return slot;
 		item = &names->items[*slot - 1];
-		if (item->hash == hash && item->number == number &&
-		    item->size == size &&
-		    (!size || !memcmp(item->text, text, size)))
+		if (item->hash == key->hash && item->number == key->number &&
+		    item->size == key->size &&
+		    (!key->size || !memcmp(item->text, key->text, key->size)))
 			return slot;
 	}
 }
@@ -58,25 +58,20 @@ static bool make_room(struct dbf_names *names)
 	slots = calloc(nr_slots, sizeof(*slots));
 	if (!slots)
 		return false;
-	for (size_t i = 0; i < names->count; i++) {
-		size_t at = names->items[i].hash;
-
-		while (slots[at & (nr_slots - 1)])
-			at++;
-		slots[at & (nr_slots - 1)] = (uint32_t)i + 1;
-	}
 	free(names->slots);
 	names->slots = slots;
 	names->nr_slots = nr_slots;
+	for (uint32_t i = 0; i < names->count; i++)
+		*find_slot(names, &names->items[i]) = i + 1;
 	return true;
 }
 
 struct dbf_name *dbf_names_find(const struct dbf_names *names, uint64_t number,
 				const char *text, size_t size)
 {
-	uint32_t hash = hash_pair(number, text, size);
-	uint32_t slot =
-		names->count ? *find_slot(names, hash, number, text, size) : 0;
+	struct dbf_name key = { number, (char *)text, .size = (uint32_t)size,
+				.hash = hash_pair(number, text, size) };
+	uint32_t slot = names->count ? *find_slot(names, &key) : 0;
 
 	return slot ? &names->items[slot - 1] : NULL;
 }
@@ -97,8 +92,7 @@ struct dbf_name *dbf_names_add(struct dbf_names *names, uint64_t number,
 			return NULL;
 		memcpy(item->text, text, size);
 	}
-	*find_slot(names, item->hash, number, text, size) =
-		(uint32_t)++names->count;
+	*find_slot(names, item) = (uint32_t)++names->count;
 	return item;
 }
 

@@ -12,11 +12,17 @@ char *dbf_take_word(char **text, const char *ends)
 	return word;
 }
 
+const char *dbf_word_before(const char *text, const char *end,
+			    const char *separators)
+{
+	while (end > text && !strchr(separators, end[-1]))
+		end--;
+	return end;
+}
+
 const char *dbf_base_name(const char *path)
 {
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
+	return dbf_word_before(path, path + strlen(path), "/");
 }
 
 const char *dbf_join(struct dbf_path *path, const char *dir, const char *name)

@@ -20,6 +20,10 @@ static inline bool dbf_starts(const char *text, const char *word)
 /* As strsep(), but at the end *@text becomes "" and not NULL. */
 char *dbf_take_word(char **text, const char *ends);
 
+/* The start of what ends at @end in @text, behind one of the @separators. */
+const char *dbf_word_before(const char *text, const char *end,
+			    const char *separators);
+
 /* What follows the last slash. */
 const char *dbf_base_name(const char *path);
 

@@ -4,7 +4,7 @@
 #define _TIME_BITS 64 /* no time_t leaves this file */
 #include "util/times.h"
 
-#include <string.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <time.h>
 
@@ -73,14 +73,9 @@ static bool take_number(const char **text, uint64_t max, uint64_t *value)
 {
 	if (!dbf_is_digit(**text))
 		return false;
-	for (*value = 0; dbf_is_digit(**text); ++*text) {
-		uint64_t digit = (uint64_t)(**text - '0');
-
-		if (digit > max || *value > (max - digit) / 10)
-			return false;
-		*value = *value * 10 + digit;
-	}
-	return true;
+	errno = 0;
+	*value = strtoull(*text, (char **)text, 10);
+	return !errno && *value <= max;
 }
 
 bool dbf_parse_count(const char *text, uint64_t max, uint64_t *count)
@@ -96,17 +91,6 @@ static bool take_char(const char **text, const char *choices)
 	return true;
 }
 
-static bool take_field(const char **text, int digits, int64_t max,
-		       int64_t *value)
-{
-	for (*value = 0; digits--; ++*text) {
-		if (!dbf_is_digit(**text))
-			return false;
-		*value = *value * 10 + (**text - '0');
-	}
-	return *value <= max;
-}
-
 /* What the digits after a decimal point are worth of @unit. */
 static int64_t take_fraction(const char **text, int64_t unit)
 {
@@ -119,23 +103,6 @@ static int64_t take_fraction(const char **text, int64_t unit)
 	return value;
 }
 
-/* Returns what follows "Z", "UTC" or an offset, or else @text. */
-static const char *take_zone(const char *text, int64_t *time)
-{
-	int64_t hour, minute = 0, sign = *text == '-' ? -1 : 1;
-	const char *at = text;
-
-	if (!strncasecmp(text, "UTC", 3))
-		return text + 3;
-	if (!take_char(&at, "+-") || !take_field(&at, 2, 23, &hour))
-		return text + (*text == 'Z' || *text == 'z');
-	at += *at == ':' && dbf_is_digit(at[1]);
-	if (dbf_is_digit(*at) && !take_field(&at, 2, 59, &minute))
-		return text;
-	*time -= sign * (hour * HOUR + minute * MINUTE);
-	return at;
-}
-
 /* strptime() would also take fewer digits, or blanks before them. */
 static bool take_form(const char **text, const char *form, long size,
 		      struct tm *tm)
@@ -146,6 +113,24 @@ static bool take_form(const char **text, const char *form, long size,
 		return false;
 	*text = end;
 	return true;
+}
+
+/* Returns what follows "Z", "UTC" or an offset, or else @text. */
+static const char *take_zone(const char *text, int64_t *time)
+{
+	int64_t sign = *text == '-' ? -1 : 1;
+	const char *at = text;
+	struct tm zone = { 0 };
+
+	if (!strncasecmp(text, "UTC", 3))
+		return text + 3;
+	if (!take_char(&at, "+-") || !take_form(&at, "%H", 2, &zone))
+		return text + (*text == 'Z' || *text == 'z');
+	at += *at == ':' && dbf_is_digit(at[1]);
+	if (dbf_is_digit(*at) && !take_form(&at, "%M", 2, &zone))
+		return text;
+	*time -= sign * (zone.tm_hour * HOUR + zone.tm_min * MINUTE);
+	return at;
 }
 
 const char *dbf_scan_date(const char *text, bool blank, int64_t *time,

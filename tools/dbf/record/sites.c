@@ -2,7 +2,6 @@
 /* Dynamic debug's control file, and its language of queries. */
 #include <ctype.h>
 #include <fnmatch.h>
-#include <limits.h>
 
 #include "dbf/record/sites.h"
 

@@ -3,7 +3,6 @@
 #include "lib/dump/decode_log.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "lib/model/merge.h"
 
@@ -60,31 +59,24 @@ static size_t count_pages(const struct dump_generation *all, uint8_t number)
 	       of_generation(all->entries, number).count;
 }
 
-static bool has_pids(const struct dump_page *page)
-{
-	return page->header.layout & DBF_LAYOUT_PID;
-}
-
-static bool most(struct dump_span pages, bool (*test)(const struct dump_page *))
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < pages.count; i++)
-		count += test(pages.items[i]);
-	return count > pages.count / 2;
-}
-
 static struct dump_generation generation(const struct dump_generation *all,
 					 uint8_t number)
 {
 	struct dump_generation new = *all;
+	size_t with_pids = 0, checked = 0;
+	struct dump_span voters;
 
 	new.tables = dbf_dump_span_where(of_generation(all->tables, number),
 					 DUMP_BY_RING, 0);
 	new.entries = of_generation(all->entries, number);
-	new.has_pid = most(new.entries, has_pids);
-	new.is_checked = most(new.entries.count ? new.entries : new.tables,
-			      dump_page_is_checked);
+	voters = new.entries.count ? new.entries : new.tables;
+	for (size_t i = 0; i < voters.count; i++) {
+		with_pids +=
+			!!(voters.items[i]->header.layout & DBF_LAYOUT_PID);
+		checked += dump_page_is_checked(voters.items[i]);
+	}
+	new.has_pid = new.entries.count &&with_pids > voters.count / 2;
+	new.is_checked = checked > voters.count / 2;
 	for (size_t i = 0; i < new.tables.count; i++) {
 		if (dump_table_fits(all, new.tables.items[i])) {
 			new.table = new.tables.items[i];
@@ -299,7 +291,6 @@ static void merge_rings(struct dump_decoder *decoder,
 		dbf_merge_add(&merge, &stores[i], i,
 			      decoder->dictionary.source->error);
 	}
-	decoder->store = NULL;
 	while (dbf_merge_next(&merge, &pick)) {
 		struct dbf_entry entry = *pick.entry;
 
@@ -363,6 +354,7 @@ void dbf_dump_log_load(struct dump_decoder *decoder, struct dbf_log *log,
 
 	decoder->tally = (struct dump_tally){ 0 };
 	decoder->log = log;
+	decoder->store = &dbf_log_state(log)->store;
 	for (unsigned int area = 0; area < remains.all.nr_areas; area++) {
 		if (rings > 1)
 			merge_rings(decoder, &remains, area, rings);

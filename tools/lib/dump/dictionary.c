@@ -152,7 +152,7 @@ void dbf_dump_dictionary_init(struct dump_dictionary *dictionary,
 		.origin = {
 			.text = recall_text,
 			.dictionary = dictionary,
-			.word_size = dump_word_size(any),
+			.word_size = any->header.machine & DBF_MACHINE_64BIT ? 8 : 4,
 			.big_endian = any->big_endian,
 		},
 	};

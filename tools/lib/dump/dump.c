@@ -170,6 +170,7 @@ void dbf_dump_open(struct dbf_source *source,
 	if (dbf_allocated(source, s390)) {
 		struct dump_memory *memory = &dump->memory;
 
+		source->has_instances = true;
 		memory->source = source;
 		memory->err = source->error;
 		memory->inputs = inputs;

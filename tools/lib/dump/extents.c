@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "util/buf.h"
-
 static uint64_t end_of(const struct dump_extent *extent)
 {
 	return extent->start + extent->size;

@@ -2,7 +2,6 @@
 /* The bytes of a dump by offset: from a file, a flattened file or a stream. */
 #include "lib/dump/file.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -21,13 +20,15 @@ static size_t read_plain(struct dump_file *file, uint64_t offset, void *to,
 	return 0;
 }
 
-/* The last part ends the file, so every offset is in one or before one. */
-static size_t read_parts(struct dump_file *file, uint64_t offset, void *to,
-			 size_t size)
+/* The last part ends a flattened file, so every offset is in one or before one. */
+static size_t read_file(struct dump_file *file, uint64_t offset, void *to,
+			size_t size)
 {
 	const struct dump_extent *part =
 		dbf_dump_extents_from(&file->parts, offset);
 
+	if (!file->flattened)
+		return read_plain(file, offset, to, size);
 	if (offset < part->start) {
 		size = dump_min(size, part->start - offset);
 		memset(to, 0, size);
@@ -36,13 +37,6 @@ static size_t read_parts(struct dump_file *file, uint64_t offset, void *to,
 	offset -= part->start;
 	return read_plain(file, part->target + offset, to,
 			  dump_min(size, part->size - offset));
-}
-
-static size_t read_file(struct dump_file *file, uint64_t offset, void *to,
-			size_t size)
-{
-	return file->flattened ? read_parts(file, offset, to, size) :
-				 read_plain(file, offset, to, size);
 }
 
 static size_t read_on(struct dump_file *file, void *to, size_t size)

@@ -12,12 +12,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/dump/search.h"
 #include "lib/dump/slot.h"
 #include "util/times.h"
 
 #define OTHERS_NAMED 8
 #define ID_DIGITS 8
+#define HOW_TO_READ " (--instance %08" PRIx32 " reads it)"
 
 static uint32_t id_of(const struct dump_instance *instance)
 {
@@ -194,25 +194,23 @@ static void name_instance(struct dbf_source *source,
 			  const struct dump_instance *instance)
 {
 	const char *time = DBF_TIME_TEXT((int64_t)instance->alive);
-	char what[256];
 	size_t count = instance->pages.count;
 
 	if (instance->anchor)
-		snprintf(
-			what, sizeof(what),
-			"another instance of dbf.ko, which ran at %s on kernel %s",
-			time, instance->anchor->anchor->release);
+		dbf_note(
+			source,
+			"ignoring another instance of dbf.ko, which ran at %s on kernel %s" HOW_TO_READ,
+			time, instance->anchor->anchor->release,
+			id_of(instance));
 	else
-		snprintf(
-			what, sizeof(what),
-			"%zu page%s of another instance of dbf.ko, which %s%s",
+		dbf_note(
+			source,
+			"ignoring %zu page%s of another instance of dbf.ko, which %s%s" HOW_TO_READ,
 			count, count == 1 ? "" : "s",
 			instance->alive ?
 				"ran at " :
 				"has lost its anchor page and may be older or newer",
-			instance->alive ? time : "");
-	dbf_note(source, "ignoring %s (--instance %08" PRIx32 " reads it)",
-		 what, id_of(instance));
+			instance->alive ? time : "", id_of(instance));
 }
 
 static void name_others(const struct dump_memory *memory,

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#include "lib/dump/raw.h"
 #include "util/times.h"
 
 /* VMCOREINFO is at most a page, and follows the notes of the CPUs. */

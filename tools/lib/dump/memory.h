@@ -65,6 +65,25 @@ struct dump_page *dbf_dump_fetch(struct dump_memory *memory, uint64_t address);
 /* The first of its flaws other than truncation, or NULL. */
 const char *dbf_dump_flaw(const struct dump_memory *memory);
 
+/* In search.c. Both add to memory->pages: where an anchor may be, or from anywhere. */
+void dbf_dump_probe(struct dump_memory *memory); /* not for a stream */
+void dbf_dump_scan(struct dump_memory *memory);
+
+/*
+ * Where RAM starts, and the holes in it, are taken to be multiples of this; so
+ * then is a page's "shift", its address less its offset.
+ */
+#define DUMP_RAM_ALIGN (UINT64_C(256) << 20)
+
+static inline bool dump_fits_raw(uint64_t address, uint64_t offset)
+{
+	return address >= offset && (address - offset) % DUMP_RAM_ALIGN == 0;
+}
+
+/* In raw.c. */
+size_t dbf_raw_read(struct dump_memory *memory, uint64_t address, void *to,
+		    size_t size);
+
 /* In half.c. Reports decay of memory->half, in which @page is one of dbf's. */
 void dbf_dump_half_check(struct dump_memory *memory,
 			 const struct dump_page *page);

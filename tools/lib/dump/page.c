@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "util/buf.h"
+#include "codec/codec.h"
 
 /* How many writers may have been stopped between a count and its seal. */
 #define UNSEALED_MAX 256
@@ -155,14 +155,9 @@ static void check_lines(struct dump_page *page)
 static void swap_bytes(struct dump_page *page, const struct numbers *run)
 {
 	for (size_t at = run->start;
-	     at + run->size <= dump_min(run->end, page->size);
-	     at += run->size) {
-		unsigned char number[sizeof(uint64_t)];
-
-		memcpy(number, page->data + at, run->size);
-		for (size_t i = 0; i < run->size; i++)
-			page->data[at + i] = number[run->size - 1 - i];
-	}
+	     at + run->size <= dump_min(run->end, page->size); at += run->size)
+		dbf_codec_store(page->data + at, run->size,
+				dbf_get(page->data + at, run->size, true));
 }
 
 static bool is_uts_name(const char *name)

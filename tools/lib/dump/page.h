@@ -75,11 +75,6 @@ static inline size_t dump_page_extent(const struct dump_page *page)
 						       dump_page_size(page);
 }
 
-static inline unsigned int dump_word_size(const struct dump_page *page)
-{
-	return page->header.machine & DBF_MACHINE_64BIT ? 8 : 4;
-}
-
 /* Of those that the dump has. */
 static inline size_t dump_table_cells(const struct dump_page *table)
 {

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Raw memory: RAM and nothing else, from an address that is not recorded. */
-#include "lib/dump/raw.h"
-
 #include "lib/dump/dump.h"
+#include "lib/dump/memory.h"
 
 /* The address that a page at @offset names, or UINT64_MAX. */
 static uint64_t address_at(struct dump_file *file, uint64_t offset)

@@ -242,13 +242,8 @@ static bool counters_are_sound(const struct ring *ring)
 
 static void store_gap(struct ring *ring, int64_t slots, enum dbf_loss loss)
 {
-	struct dump_decoder *decoder = ring->decoder;
-
-	if (decoder->store)
-		dbf_store_gap(decoder->store, ring->area, slots, loss,
-			      decoder->dictionary.source->error);
-	else
-		dbf_log_gap(decoder->log, ring->area, slots, loss);
+	dbf_store_gap(ring->decoder->store, ring->area, slots, loss,
+		      ring->decoder->dictionary.source->error);
 }
 
 static void add_gap(struct ring *ring, uint64_t slots, enum dbf_loss loss)
@@ -380,7 +375,7 @@ static void add_entry(struct ring *ring, const struct dump_slot *last,
 		size = out.length;
 	}
 	entry.size = (uint32_t)size;
-	if (decoder->store)
+	if (decoder->store != &dbf_log_state(decoder->log)->store)
 		dbf_store_add(decoder->store, &entry, data,
 			      decoder->dictionary.source->error);
 	else

@@ -42,7 +42,7 @@ struct dump_decoder {
 	struct dump_dictionary dictionary;
 	struct dump_clock clock;
 	struct dbf_log *log;
-	/* If set, it takes the records in place of @log, to be merged later. */
+	/* That of @log, or one that takes its records to be merged later. */
 	struct dbf_store *store;
 	struct dump_tally tally;
 	/* The data of a split entry. */

@@ -8,11 +8,9 @@
  * most pages share is believed; the copies in a page cache are scattered and
  * share none.
  */
-#include "lib/dump/search.h"
-
 #include <stdlib.h>
 
-#include "lib/dump/raw.h"
+#include "lib/dump/memory.h"
 
 #define CHUNK ((size_t)1 << 20)
 /* Of the segments in an ELF file. */

@@ -3,7 +3,6 @@
 #include "lib/live/live.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

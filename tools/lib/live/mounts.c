@@ -42,10 +42,11 @@ int dbf_find_debugfs(struct dbf_path *path, struct dbf_error *err)
 		dbf_find_mount(path, "debugfs");
 	if (*path->text)
 		return 0;
-	return dbf_fail_kind(
-		err, ENODEV,
+	dbf_error_set(
+		err, DBF_ERR_FAILED, -ENODEV,
 		"debugfs is not mounted (as root: mount -t debugfs none " USUAL_PLACE
 		"; or name a file with --from)");
+	return -1;
 }
 
 bool dbf_is_in_debugfs(const char *path)

@@ -53,31 +53,21 @@ void dbf_log_lose_fields(struct dbf_log *log)
 	dbf_names_free(&state->fields);
 }
 
-static enum dbf_value_kind kind_of(struct dbf_description description,
-				   uint64_t number)
-{
-	switch (description.field->type) {
-	case DBF_FIELD_IS_SIGNED:
-		return DBF_VALUE_SIGNED;
-	case DBF_FIELD_IS_BOOL:
-		return DBF_VALUE_BOOL;
-	case DBF_FIELD_IS_FLAGS:
-		return DBF_VALUE_NAMED;
-	case DBF_FIELD_IS_ENUM:
-		return dbf_field_name_of(description, number) ?
-			       DBF_VALUE_NAMED :
-			       DBF_VALUE_UNSIGNED;
-	default:
-		return DBF_VALUE_UNSIGNED;
-	}
-}
+static const enum dbf_value_kind kinds[UINT8_MAX + 1] = {
+	[DBF_FIELD_IS_SIGNED] = DBF_VALUE_SIGNED,
+	[DBF_FIELD_IS_BOOL] = DBF_VALUE_BOOL,
+	[DBF_FIELD_IS_FLAGS] = DBF_VALUE_NAMED,
+	[DBF_FIELD_IS_TEXT] = DBF_VALUE_TEXT,
+	[DBF_FIELD_IS_BYTES] = DBF_VALUE_BYTES,
+};
 
 static void add_field(struct dbf_decoder *decoder, const struct dbf_name *name,
 		      const char *data)
 {
 	struct dbf_description description = description_of(name);
 	const struct dbf_field_record *field = description.field;
-	struct dbf_value value = { .name = field->names };
+	struct dbf_value value = { .name = field->names,
+				   .kind = kinds[field->type] };
 	size_t skip = strlen(value.name) + 1, size;
 	char printed[FIELD_ROOM];
 	struct dbf_output out = { .text = printed, .room = sizeof(printed) };
@@ -91,17 +81,16 @@ static void add_field(struct dbf_decoder *decoder, const struct dbf_name *name,
 	size = out.length - skip;
 
 	if (field->type == DBF_FIELD_IS_TEXT) {
-		value.kind = DBF_VALUE_TEXT;
 		text = data + DBF_FIELD_GET(field->offset);
 		size = strnlen(text, DBF_FIELD_GET(field->size));
-	} else if (field->type == DBF_FIELD_IS_BYTES) {
-		value.kind = DBF_VALUE_BYTES;
-	} else {
+	} else if (field->type != DBF_FIELD_IS_BYTES) {
 		value.number = dbf_field_number(field, data);
-		if (field->type == DBF_FIELD_IS_BOOL)
-			value.number = value.number != 0;
-		value.kind = kind_of(description, value.number);
 	}
+	if (field->type == DBF_FIELD_IS_BOOL)
+		value.number = value.number != 0;
+	if (field->type == DBF_FIELD_IS_ENUM &&
+	    dbf_field_name_of(description, value.number))
+		value.kind = DBF_VALUE_NAMED;
 	decoder->fields[decoder->count++] =
 		(struct dbf_decoded_field){ value, name, decoder->texts.size };
 	dbf_buf_add(&decoder->texts, text, size);

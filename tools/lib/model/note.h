@@ -13,7 +13,7 @@ void dbf_report(struct dbf_source *source, enum dbf_note_kind kind,
 #define dbf_note(source, ...) dbf_report(source, DBF_NOTE_INFO, __VA_ARGS__)
 #define dbf_damage(source, ...) dbf_report(source, DBF_NOTE_DAMAGE, __VA_ARGS__)
 
-/* Fill source->error likewise, and give -1. For @errnum, see dbf_fail_kind(). */
+/* Fill source->error likewise, and give -1. @errnum tells only its kind. */
 int dbf_refuse_as(const struct dbf_source *source, int code, int errnum,
 		  const char *format, ...) DBF_PRINTF(4, 5);
 #define dbf_refuse(source, ...) \

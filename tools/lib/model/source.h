@@ -11,8 +11,6 @@
 #ifndef DBF_SOURCE_H
 #define DBF_SOURCE_H
 
-#include <uapi/dbf_format.h>
-
 #include "lib/model/clock.h"
 #include "lib/model/log.h"
 #include "lib/model/note.h"
@@ -76,6 +74,7 @@ struct dbf_source {
 	struct dbf_property *properties;
 	size_t nr_properties;
 	uint64_t epoch; /* see dbf_log_stamp() */
+	bool has_instances; /* it is a dump, or one is a part of it */
 	bool following;
 	bool forgetful; /* refresh() may free the logs that are gone */
 };

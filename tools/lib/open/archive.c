@@ -12,7 +12,6 @@ bool dbf_is_archive(const unsigned char *head, size_t size)
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <errno.h>
 #include <locale.h>
 
 struct dbf_archive {

@@ -8,9 +8,6 @@
  */
 #include "lib/open/candidates.h"
 
-#include <errno.h>
-#include <limits.h>
-
 #include "lib/open/kind.h"
 
 #define NAMES_SHOWN 6

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From a path to a source. */
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "lib/live/live.h"

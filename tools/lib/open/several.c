@@ -60,6 +60,7 @@ static void add_path(struct dbf_source *merged, const char *path)
 
 static void borrow(struct dbf_source *merged, struct dbf_source *source)
 {
+	merged->has_instances |= source->has_instances;
 	source->merged = merged;
 	source->error = merged->error;
 	for (size_t i = 0; i < source->nr_logs; i++) {

@@ -2,7 +2,6 @@
 /* Judging one record by a query. */
 #include "lib/query/filter.h"
 
-#include "lib/model/render.h"
 #include "util/times.h"
 
 /* The order and the wall time of the last entry stay as they are if there is none. */
@@ -77,9 +76,11 @@ int dbf_filter_init(struct dbf_filter *filter, const struct dbf_feeds *feeds)
 	if (query->dmesg && check_dmesg(source))
 		return -1;
 	/* For a follower, the log that is meant may be still to come. */
-	if (!dbf_source_grows(source) &&
-	    (check_headers(feeds) || dbf_where_check(query->where, feeds)))
+	if (!dbf_source_grows(source) && check_headers(feeds))
 		return -1;
+	for (size_t i = query->nr_where; !dbf_source_grows(source) && i--;)
+		if (dbf_where_check(&query->where[i], feeds))
+			return -1;
 	if (query->grep && dbf_compile_grep(&filter->grep, query->grep,
 					    query->ignore_case, source->error))
 		return -1;
@@ -196,8 +197,8 @@ bool dbf_filter_matches(struct dbf_filter *filter,
 
 	if (record->kind == DBF_RECORD_GAP || record->incident)
 		return true;
-	if (query->where && !record->log->kernel &&
-	    !dbf_where_holds(query->where, decoder))
-		return false;
+	for (size_t i = 0; i < query->nr_where && !record->log->kernel; i++)
+		if (!dbf_where_holds(&query->where[i], decoder))
+			return false;
 	return !query->grep || grep(filter, record);
 }

@@ -41,7 +41,7 @@ void dbf_query_free(struct dbf_query *query)
 		return;
 	dbf_names_free(&query->globs);
 	dbf_names_free(&query->callers);
-	dbf_where_free(query->where);
+	free(query->where);
 	dbf_names_free(&query->texts);
 	free(query);
 }
@@ -156,6 +156,25 @@ static int add_context(struct dbf_query *query, const char *value,
 			"");
 }
 
+static int add_condition(struct dbf_query *query, const char *value,
+			 struct dbf_error *err)
+{
+	/* Under a number of its own, since parsing changes it. */
+	struct dbf_name *copy = dbf_names_add(&query->texts,
+					      1 + query->texts.count, value,
+					      strlen(value) + 1);
+	struct dbf_condition new;
+
+	if (copy && !dbf_where_parse(&new, copy->text))
+		return dbf_fail_as(
+			err, DBF_ERR_USAGE,
+			"where: '%s' is not a field, one of = != < <= > >= &, and a value",
+			value);
+	if (!copy || !dbf_append(query->where, query->nr_where, new))
+		return dbf_fail_memory(err);
+	return 0;
+}
+
 static int add_glob(struct dbf_names *globs, const char *key, const char *value,
 		    struct dbf_error *err)
 {
@@ -222,7 +241,7 @@ int dbf_query_set(struct dbf_query *query, const char *key, const char *value,
 	if (!strcmp(key, "context"))
 		return add_context(query, value, err);
 	if (!strcmp(key, "where"))
-		return dbf_where_add(&query->where, value, err);
+		return add_condition(query, value, err);
 	return dbf_fail_as(err, DBF_ERR_USAGE, "a query has no key '%s'", key);
 }
 
@@ -233,7 +252,7 @@ int dbf_query_check(const struct dbf_query *query, struct dbf_error *err)
 	if (query->invert && !query->grep)
 		return dbf_fail_as(err, DBF_ERR_USAGE,
 				   "--invert-match needs --grep");
-	if (around && !query->grep && !query->where)
+	if (around && !query->grep && !query->nr_where)
 		return dbf_fail_as(err, DBF_ERR_USAGE,
 				   "-A, -B and -C need --grep or --where");
 	if (around && query->exceptions != DBF_UNSET)

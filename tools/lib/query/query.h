@@ -17,9 +17,10 @@ struct dbf_bound {
 struct dbf_query {
 	struct dbf_names globs; /* with 1 as the number, from the key "name" */
 	struct dbf_names callers;
-	struct dbf_names texts; /* it holds the next five */
+	struct dbf_names texts; /* it holds the strings below */
 	const char *view, *grep, *since, *until, *position;
 	struct dbf_condition *where;
+	size_t nr_where;
 	unsigned int contexts; /* a bit for each enum dbf_context; 0 for all */
 	/* Each may be DBF_UNSET. */
 	int64_t level, cpu, area, pid, tail, exceptions, before, after;

@@ -3,7 +3,6 @@
 #include "lib/query/where.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -31,11 +30,10 @@ static char *trim(char *start, char *end)
 	return start;
 }
 
-static bool parse(struct dbf_condition *condition)
+bool dbf_where_parse(struct dbf_condition *condition, char *text)
 {
 	static const char *const operators[] = { "=",  "==", "!=", "<",
 						 "<=", ">",  ">=", "&" };
-	char *text = condition->text;
 	char *at = text + strcspn(text, OPERATOR_BYTES);
 	size_t size = strspn(at, OPERATOR_BYTES);
 	bool known = false;
@@ -49,37 +47,6 @@ static bool parse(struct dbf_condition *condition)
 	condition->value = trim(at + size, at + strlen(at));
 	condition->name = trim(text, at);
 	return known && *condition->name;
-}
-
-int dbf_where_add(struct dbf_condition **list, const char *text,
-		  struct dbf_error *err)
-{
-	size_t size = strlen(text) + 1;
-	struct dbf_condition *condition = malloc(sizeof(*condition) + size);
-
-	if (!condition)
-		return dbf_fail_memory(err);
-	memcpy(condition->text, text, size);
-	if (!parse(condition)) {
-		free(condition);
-		return dbf_fail_as(
-			err, DBF_ERR_USAGE,
-			"where: '%s' is not a field, one of = != < <= > >= &, and a value",
-			text);
-	}
-	condition->next = *list;
-	*list = condition;
-	return 0;
-}
-
-void dbf_where_free(struct dbf_condition *list)
-{
-	while (list) {
-		struct dbf_condition *next = list->next;
-
-		free(list);
-		list = next;
-	}
 }
 
 static bool tests_bits(const struct dbf_condition *condition)
@@ -160,19 +127,14 @@ static bool field_passes(const struct dbf_condition *condition,
 	return order < 0 ? condition->below : condition->above;
 }
 
-bool dbf_where_holds(const struct dbf_condition *list,
+bool dbf_where_holds(const struct dbf_condition *condition,
 		     const struct dbf_decoder *decoder)
 {
-	for (; list; list = list->next) {
-		bool holds = false;
-
-		for (size_t i = 0; !holds && i < decoder->count; i++)
-			holds = !strcmp(decoder->values[i]->name, list->name) &&
-				field_passes(list, &decoder->fields[i]);
-		if (!holds)
-			return false;
-	}
-	return true;
+	for (size_t i = 0; i < decoder->count; i++)
+		if (!strcmp(decoder->values[i]->name, condition->name) &&
+		    field_passes(condition, &decoder->fields[i]))
+			return true;
+	return false;
 }
 
 static bool suits(const struct dbf_condition *condition,
@@ -213,36 +175,31 @@ static bool survey(const struct dbf_condition *condition,
 	return false;
 }
 
-int dbf_where_check(const struct dbf_condition *list,
+int dbf_where_check(const struct dbf_condition *condition,
 		    const struct dbf_feeds *feeds)
 {
 	struct dbf_error *err = feeds->source->error;
-	bool found = true;
+	const char *name = condition->name;
+	struct dbf_names names = { 0 };
+	struct dbf_buf known = { 0 };
+	bool found = false;
 
-	for (; list && found; list = list->next) {
-		struct dbf_names names = { 0 };
-		struct dbf_buf known = { 0 };
-
-		found = false;
-		for (size_t i = 0; !found && i < feeds->count; i++)
-			found = survey(list, feeds->at[i].log, &names, &known);
-		if (!found && dbf_lookup(&names, 0, list->name))
-			dbf_fail(err, "the field '%s' cannot be %s '%s'",
-				 list->name,
-				 tests_bits(list) ? "tested for the bits" :
-						    "compared with",
-				 list->value);
-		else if (!found && known.size)
-			dbf_fail(err,
-				 "no field '%s' (the chosen logs have: %s)",
-				 list->name, known.data);
-		else if (!found)
-			dbf_fail(
-				err,
-				"no field '%s': none of the chosen logs describes its records (try --grep)",
-				list->name);
-		dbf_names_free(&names);
-		dbf_buf_free(&known);
-	}
+	for (size_t i = 0; !found && i < feeds->count; i++)
+		found = survey(condition, feeds->at[i].log, &names, &known);
+	if (!found && dbf_lookup(&names, 0, name))
+		dbf_fail(err, "the field '%s' cannot be %s '%s'", name,
+			 tests_bits(condition) ? "tested for the bits" :
+						 "compared with",
+			 condition->value);
+	else if (!found && known.size)
+		dbf_fail(err, "no field '%s' (the chosen logs have: %s)", name,
+			 known.data);
+	else if (!found)
+		dbf_fail(
+			err,
+			"no field '%s': none of the chosen logs describes its records (try --grep)",
+			name);
+	dbf_names_free(&names);
+	dbf_buf_free(&known);
 	return found ? 0 : -1;
 }

@@ -340,12 +340,3 @@ void dbf_excerpts_end(struct dbf_excerpts *all)
 		take_lines(all->console, lines + first, lines + end);
 	}
 }
-
-void dbf_excerpts_free(struct dbf_excerpts *all, struct dbf_old_excerpts *old)
-{
-	dbf_names_free(&all->keys);
-	dbf_names_free(&all->lines);
-	dbf_names_free(&all->ids);
-	dbf_buf_free(&all->open);
-	dbf_buf_free(&old->last);
-}

@@ -41,6 +41,4 @@ bool dbf_old_excerpts_line(struct dbf_old_excerpts *old, const char *limit);
 void dbf_excerpts_end(struct dbf_excerpts *all);
 void dbf_old_excerpts_end(const struct dbf_old_excerpts *old);
 
-void dbf_excerpts_free(struct dbf_excerpts *all, struct dbf_old_excerpts *old);
-
 #endif /* DBF_TEXT_EXCERPT_H */

@@ -157,35 +157,32 @@ static int extract_log(struct dbf_source *source, const char *top,
 					DBF_UNKNOWN, err);
 }
 
-static int prepare_directory(const char *path, struct dbf_error *err)
+static bool is_empty(DIR *dir)
 {
 	const struct dirent *item;
-	bool empty = true;
-	DIR *dir;
 
-	if (!mkdir(path, 0700))
-		return 0;
-	dir = errno == EEXIST ? opendir(path) : NULL;
-	if (!dir)
-		return dbf_fail_errno(err, errno, "cannot create %s", path);
-	while (empty && (item = readdir(dir)))
-		empty = dbf_is_dots(item->d_name);
+	while ((item = readdir(dir)) && dbf_is_dots(item->d_name))
+		;
 	closedir(dir);
-	if (!empty)
-		return dbf_fail(
-			err,
-			"%s: the directory is not empty (name a new or empty one)",
-			path);
-	return 0;
+	return !item;
 }
 
 int dbf_extract(struct dbf_source *source, const char *dir,
 		struct dbf_error *err)
 {
-	int ret = prepare_directory(dir, err);
+	DIR *listing = !mkdir(dir, 0700) || errno == EEXIST ? opendir(dir) :
+							      NULL;
 	const struct dbf_log *log;
 
-	for (size_t i = 0; !ret && (log = dbf_log_at(source, i)); i++)
-		ret = extract_log(source, dir, log, err);
-	return ret;
+	if (!listing)
+		return dbf_fail_errno(err, errno, "cannot create %s", dir);
+	if (!is_empty(listing))
+		return dbf_fail(
+			err,
+			"%s: the directory is not empty (name a new or empty one)",
+			dir);
+	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
+		if (extract_log(source, dir, log, err))
+			return -1;
+	return 0;
 }

@@ -32,13 +32,6 @@ static void set_name(struct paste *paste, const char *name, const char *end)
 	paste->name[size] = '\0';
 }
 
-static const char *word_before(const char *text, const char *at)
-{
-	while (at > text && !strchr("/ \t", at[-1]))
-		at--;
-	return at;
-}
-
 /* Take the name from ".../NAME/sprintf" before @end. */
 static bool name_from_path(struct paste *paste, const char *text,
 			   const char *end)
@@ -50,7 +43,8 @@ static bool name_from_path(struct paste *paste, const char *text,
 		const char *view = strstr(text, views[i]);
 
 		if (view && view < end) {
-			set_name(paste, word_before(text, view), view);
+			set_name(paste, dbf_word_before(text, view, "/ \t"),
+				 view);
 			return true;
 		}
 	}
@@ -70,7 +64,7 @@ static void name_from_file(struct paste *paste, const char *path)
 		 (int)((dot > base ? dot : end) - base), base);
 	paste->verbatim = dbf_view_is_builtin(base);
 	if (slash && dbf_view_is_standard(paste->name))
-		set_name(paste, word_before(path, slash), slash);
+		set_name(paste, dbf_word_before(path, slash, "/ \t"), slash);
 }
 
 /* "# ", "user@host:~$ ", "[root@host dir]# ", or what frames a paste. */
@@ -328,6 +322,20 @@ static const struct dbf_refusal *read_paste(struct paste *paste)
 	return refusal && refusal->hides ? refusal : NULL;
 }
 
+static void free_paste(struct paste *paste)
+{
+	dbf_parser_free(&paste->parser);
+	dbf_store_free(&paste->console.printk.lines);
+	dbf_names_free(&paste->console.printk.taken);
+	dbf_names_free(&paste->console.printed);
+	dbf_names_free(&paste->excerpts.keys);
+	dbf_names_free(&paste->excerpts.lines);
+	dbf_names_free(&paste->excerpts.ids);
+	dbf_buf_free(&paste->excerpts.open);
+	dbf_buf_free(&paste->old.last);
+	dbf_buf_free(&paste->indent);
+}
+
 static void text_open(struct dbf_source *source, struct dbf_input *in)
 {
 	struct paste paste = {
@@ -342,11 +350,7 @@ static void text_open(struct dbf_source *source, struct dbf_input *in)
 	refusal = read_paste(&paste);
 	if (refusal)
 		dbf_refuse(source, "this is %s", refusal->what);
-	dbf_parser_free(&paste.parser);
-	dbf_printk_free(&paste.console.printk);
-	dbf_names_free(&paste.console.printed);
-	dbf_excerpts_free(&paste.excerpts, &paste.old);
-	dbf_buf_free(&paste.indent);
+	free_paste(&paste);
 }
 
 bool dbf_may_be_text(const unsigned char *head, size_t size)

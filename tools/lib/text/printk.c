@@ -145,20 +145,12 @@ void dbf_printk_line(struct dbf_printk *printk, struct dbf_parser *parser,
 
 void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser)
 {
-	static const char *const warnings[2][2] = {
-		{ NULL, GUESSED },
-		{ LEFT_OUT, LEFT_OUT "; " GUESSED },
-	};
-
 	end_boot(printk, parser);
-	if (!printk->spoilt)
-		printk->spoilt = warnings[printk->left_out][printk->guessed];
+	if (!printk->spoilt && printk->guessed)
+		printk->spoilt = printk->left_out ? LEFT_OUT "; " GUESSED :
+						    GUESSED;
+	else if (!printk->spoilt && printk->left_out)
+		printk->spoilt = LEFT_OUT;
 	if (printk->log)
 		dbf_log_state(printk->log)->warning = printk->spoilt;
-}
-
-void dbf_printk_free(struct dbf_printk *printk)
-{
-	dbf_store_free(&printk->lines);
-	dbf_names_free(&printk->taken);
 }

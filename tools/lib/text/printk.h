@@ -42,6 +42,4 @@ enum dbf_printk_form dbf_printk_form(const char *line);
 /* After the last line. */
 void dbf_printk_end(struct dbf_printk *printk, struct dbf_parser *parser);
 
-void dbf_printk_free(struct dbf_printk *printk);
-
 #endif /* DBF_TEXT_PRINTK_H */

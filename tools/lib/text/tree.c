@@ -3,7 +3,6 @@
 #include "lib/text/tree.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -18,14 +17,6 @@
 #define DEBUGFS_MAGIC 0x64626720
 #define PROC_SUPER_MAGIC 0x9fa0
 #define SYSFS_MAGIC 0x62656572
-
-/* The component of @path that ends at @end. */
-static const char *component(const char *path, const char *end)
-{
-	while (end > path && end[-1] != '/')
-		end--;
-	return end;
-}
 
 /* A file's name without the suffix that a compressor adds. */
 static void plain_name(char name[NAME_MAX + 1], const char *path)
@@ -58,7 +49,7 @@ unsigned int dbf_tree_signs(const char *path)
 
 	plain_name(name, path);
 	for (; up < 2 && above > path; up++)
-		above = component(path, above - 1);
+		above = dbf_word_before(path, above - 1, "/");
 	if (dbf_view_is_standard(name) ||
 	    (up == 2 && dbf_starts(above, DBF_TREE_NAME "/")))
 		return DBF_LOG_SIGNS;

@@ -20,8 +20,8 @@
 
 struct ring {
 	struct s390_kernel *kernel;
-	uint64_t descriptors, descriptor_size, state_at, begin_at, next_at;
-	uint64_t infos, info_size, sequence_at, time_at, length_at;
+	uint64_t descriptors, descriptor_size;
+	uint64_t infos, info_size;
 	uint64_t count, tail, head;
 	uint64_t data, data_size;
 	/* Bytes of text that the ring can still hold, if it is sound. */
@@ -48,7 +48,6 @@ static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 	uint64_t descs = prb + offset(kernel, "printk_ringbuffer.desc_ring");
 	uint64_t text =
 		prb + offset(kernel, "printk_ringbuffer.text_data_ring");
-	uint64_t place = offset(kernel, "prb_desc.text_blk_lpos");
 	/* These two have 32 bits. */
 	uint64_t count_bits = word(kernel, descs, "prb_desc_ring.count_bits") >>
 			      32;
@@ -61,14 +60,8 @@ static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 		.kernel = kernel,
 		.descriptors = word(kernel, descs, "prb_desc_ring.descs"),
 		.descriptor_size = dbf_s390_info(kernel, "SIZE(prb_desc)"),
-		.state_at = offset(kernel, "prb_desc.state_var"),
-		.begin_at = place + offset(kernel, "prb_data_blk_lpos.begin"),
-		.next_at = place + offset(kernel, "prb_data_blk_lpos.next"),
 		.infos = word(kernel, descs, "prb_desc_ring.infos"),
 		.info_size = dbf_s390_info(kernel, "SIZE(printk_info)"),
-		.sequence_at = offset(kernel, "printk_info.seq"),
-		.time_at = offset(kernel, "printk_info.ts_nsec"),
-		.length_at = offset(kernel, "printk_info.text_len"),
 		.count = UINT64_C(1) << count_bits,
 		.tail = word(kernel, descs, "prb_desc_ring.tail_id"),
 		.head = word(kernel, descs, "prb_desc_ring.head_id"),
@@ -83,8 +76,10 @@ static bool find_ring(struct s390_kernel *kernel, struct ring *ring)
 static bool read_text(struct ring *ring, uint64_t id, uint64_t descriptor,
 		      char *text, size_t size)
 {
-	uint64_t begin = s390_word(ring->kernel, descriptor + ring->begin_at);
-	uint64_t next = s390_word(ring->kernel, descriptor + ring->next_at);
+	uint64_t place =
+		descriptor + offset(ring->kernel, "prb_desc.text_blk_lpos");
+	uint64_t begin = word(ring->kernel, place, "prb_data_blk_lpos.begin");
+	uint64_t next = word(ring->kernel, place, "prb_data_blk_lpos.next");
 	uint64_t block = ring->data;
 
 	if (begin & NO_TEXT)
@@ -114,15 +109,17 @@ static void read_ring(struct s390_native *native, struct ring *ring,
 			ring->infos + id % ring->count * ring->info_size;
 		/* Only the state is left of this word if it has the right id. */
 		uint64_t state =
-			s390_word(kernel, descriptor + ring->state_at) ^ id;
-		uint64_t time = s390_word(kernel, info + ring->time_at) &
+			word(kernel, descriptor, "prb_desc.state_var") ^ id;
+		uint64_t time = word(kernel, info, "printk_info.ts_nsec") &
 				ID_MASK;
-		uint64_t sequence = s390_word(kernel, info + ring->sequence_at);
+		uint64_t sequence = word(kernel, info, "printk_info.seq");
 		struct dbf_record record = {
 			.kind = DBF_RECORD_TEXT,
 			.data = text,
-			.size = dbf_s390_number(kernel, info + ring->length_at,
-						2),
+			.size = dbf_s390_number(
+				kernel,
+				info + offset(kernel, "printk_info.text_len"),
+				2),
 			.time = native->boot_time + (int64_t)time,
 			.printk_time = (int64_t)time,
 			.cpu = DBF_NO_CPU,
