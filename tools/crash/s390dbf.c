@@ -4,6 +4,7 @@
 
 #include "lib/dump/dump.h"
 #include "lib/dump/memory.h"
+#include "lib/model/render.h"
 #include "util/times.h"
 
 #include <crash/defs.h>
@@ -160,13 +161,6 @@ static int list_logs(bool verbose, struct dbf_error *err)
 	return 0;
 }
 
-static bool is_among(const char *name, const char *const *names)
-{
-	while (*names && strcmp(*names, name) != 0)
-		names++;
-	return *names;
-}
-
 static int list_views(const struct dbf_log *log, bool verbose,
 		      struct dbf_error *err)
 {
@@ -179,12 +173,11 @@ static int list_views(const struct dbf_log *log, bool verbose,
 	}
 	for (view = log->views; *view; view++)
 		fprintf(fp, "%s%s\n", *view,
-			is_among(*view, standard_views) ||
-					!strcmp(*view, DBF_FIELDS) ?
+			dbf_rendering_of(*view) != DBF_RENDER_CUSTOM ?
 				"" :
 				" (the driver's own; not available)");
 	for (view = standard_views; *view; view++)
-		if (!is_among(*view, log->views))
+		if (!dbf_log_view(log, *view))
 			fprintf(fp, "%s (not registered)\n", *view);
 	return 0;
 }

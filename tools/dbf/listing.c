@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "dbf/journal.h"
-#include "dbf/pager.h"
 #include "dbf/story.h"
 #include "lib/query/query.h"
 

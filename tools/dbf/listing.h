@@ -19,6 +19,12 @@ extern struct listing {
 	bool filtered; /* by something that a gap cannot answer */
 } listing;
 
+/*
+ * In pager.c. Send standard output, and standard error if it is a terminal too,
+ * through $DBF_PAGER, $PAGER or less until the program exits.
+ */
+void pager_start(void);
+
 /* Returns the exit status. */
 int listing_run(void);
 

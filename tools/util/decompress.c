@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* gzip, bzip2, xz and zstd as layers over a struct dbf_input. Each is optional. */
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #ifdef HAVE_ZLIB
 #include <zlib.h>
@@ -356,20 +354,4 @@ struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 	}
 	dbf_input_close(in);
 	return NULL;
-}
-
-struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
-{
-	bool is_stdin = !strcmp(path, "-");
-	const char *name = is_stdin ? "standard input" : path;
-	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
-			    open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	struct dbf_input *in;
-
-	if (fd < 0) {
-		dbf_error_access(err, errno, name);
-		return NULL;
-	}
-	in = dbf_input_from_fd(name, fd, err);
-	return in ? dbf_input_decompress(in, err) : NULL;
 }

@@ -86,8 +86,13 @@ static void find_size(struct dbf_input *in, int fd)
 struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 				    struct dbf_error *err)
 {
-	struct dbf_input *in = dbf_input_new(name, err);
+	struct dbf_input *in;
 
+	if (fd < 0) {
+		dbf_error_access(err, errno, name);
+		return NULL;
+	}
+	in = dbf_input_new(name, err);
 	if (!in) {
 		close(fd);
 		return NULL;
@@ -95,7 +100,17 @@ struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 	in->read = read_fd;
 	in->stream_fd = fd;
 	find_size(in, fd);
-	return in;
+	return dbf_input_decompress(in, err);
+}
+
+struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
+{
+	if (!strcmp(path, "-"))
+		return dbf_input_from_fd(
+			"standard input",
+			fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), err);
+	return dbf_input_from_fd(
+		path, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), err);
 }
 
 struct dbf_input *dbf_input_from_memory(const char *name, const void *data,

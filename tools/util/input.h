@@ -52,9 +52,11 @@ struct dbf_input {
 /* Open @path, or "-", and undo any gzip, bzip2, xz or zstd around it. */
 struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err);
 
-/* These three decompress nothing. The first takes over @fd. */
+/* The same for what open() has just returned. Takes over @fd. */
 struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 				    struct dbf_error *err);
+
+/* These two decompress nothing. */
 struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 					size_t size, struct dbf_error *err);
 /* The caller sets @read, and @release and @state if it needs them. */
@@ -64,7 +66,7 @@ struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err);
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err);
 
-/* Fill @head, before the first read. An input from an fd, or a new one, lacks it. */
+/* Fill @head, before the first read. Only a new input lacks it. */
 int dbf_input_peek(struct dbf_input *in, struct dbf_error *err);
 
 /* Returns less than @size only at the end, and -1 on failure. */

@@ -172,7 +172,6 @@ void dbf_dump_open(struct dbf_source *source,
 
 		source->has_instances = true;
 		memory->source = source;
-		memory->err = source->error;
 		memory->inputs = inputs;
 		memory->nr_inputs = count;
 		if (!describe(memory) &&

@@ -103,7 +103,7 @@ int dbf_dump_read_headers(struct dump_memory *memory)
 		return dbf_refuse(memory->source, "this is %s (%s)",
 				  format->what, format->way_out);
 	if (!can_be_streamed(format, in->head, in->head_size) &&
-	    dbf_input_seekable(in, memory->err))
+	    dbf_input_seekable(in, memory->source->error))
 		return -1;
 	dbf_dump_file_init(&memory->file, in, &memory->flaws);
 	memory->source->info.kind = "raw memory";

@@ -274,7 +274,7 @@ int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
 	if (wanted && (strlen(wanted) != ID_DIGITS ||
 		       strspn(wanted, "0123456789abcdefABCDEF") != ID_DIGITS))
 		return dbf_fail_as(
-			memory->err, DBF_ERR_USAGE,
+			memory->source->error, DBF_ERR_USAGE,
 			"'%s' is no instance (give the %d hex digits by which a note names it)",
 			wanted, ID_DIGITS);
 	pages->only_checked = memory->source->info.previous;
@@ -293,8 +293,8 @@ int dbf_dump_find_instance(struct dump_memory *memory, bool expected,
 		dbf_dump_scan(memory);
 		choose_and_walk(memory, chosen);
 	}
-	if (pages->failed)
-		return dbf_fail_memory(memory->err);
+	if (!dbf_allocated(memory->source, !pages->failed))
+		return -1;
 	if (is_left_over(memory, chosen))
 		dbf_note(
 			memory->source,

@@ -98,21 +98,22 @@ static int read_parts(struct dump_memory *memory, struct kdump *kdump)
 	for (size_t i = 0; i < kdump->nr_parts; i++) {
 		struct kdump_index *part = &kdump->parts[i];
 
-		if (dbf_input_seekable(memory->inputs[i], memory->err))
+		if (dbf_input_seekable(memory->inputs[i],
+				       memory->source->error))
 			return -1;
 		if (i)
 			dbf_dump_file_init(&part->file, memory->inputs[i],
 					   &memory->flaws);
 		else
 			part->file = memory->file;
-		if (dbf_kdump_index_read(part, memory->err))
+		if (dbf_kdump_index_read(part, memory->source->error))
 			return -1;
 	}
 	dbf_dump_read_vmcoreinfo(memory, kdump->parts->vmcoreinfo_at,
 				 kdump->parts->vmcoreinfo_size);
 	qsort(kdump->parts, kdump->nr_parts, sizeof(*kdump->parts),
 	      compare_parts);
-	return check_parts(kdump, memory->err);
+	return check_parts(kdump, memory->source->error);
 }
 
 int dbf_dump_read_kdump(struct dump_memory *memory)
@@ -123,7 +124,7 @@ int dbf_dump_read_kdump(struct dump_memory *memory)
 	uint64_t count;
 
 	if (!kdump)
-		return dbf_fail_memory(memory->err);
+		return dbf_fail_memory(memory->source->error);
 	memory->source->info.kind = file->flattened ? "flattened kdump" :
 						      "compressed kdump";
 	file->state = kdump;

@@ -9,7 +9,6 @@
 /* Only @pages and @release may be used once the source is open. */
 struct dump_memory {
 	struct dbf_source *source;
-	struct dbf_error *err; /* the source's own */
 	/* Several only for the parts of a split kdump file. */
 	struct dbf_input **inputs;
 	size_t nr_inputs;

@@ -11,7 +11,6 @@
 #include "lib/live/keys.h"
 #include "lib/live/mounts.h"
 #include "lib/live/scan.h"
-#include "lib/live/status.h"
 #include "lib/text/views.h"
 
 static bool is_same(const struct stat *st, const char *dir, const char *name)

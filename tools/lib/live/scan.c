@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "lib/live/keys.h"
-#include "lib/live/status.h"
 
 #define KERNEL_FILE ".kmsg"
 #define INCIDENTS_FILE ".incidents"

@@ -53,6 +53,11 @@ static inline bool dbf_is_gone(int errnum)
 /* Take in the status, and add the logs that are new. */
 void dbf_live_scan(struct dbf_source *source);
 
+/* In status.c. Fill source->info from the @keys of dbf/.status. */
+void dbf_take_status(struct dbf_source *source, const struct dbf_buf *keys);
+/* The same for s390's own debug feature, whose switches are in @sysctls. */
+void dbf_take_native_status(struct dbf_source *source, const char *sysctls);
+
 /* Both are for a log of this loading of the module, and may return NULL. */
 struct dbf_log *dbf_live_find_log(const struct live *live, const char *id);
 struct dbf_log *dbf_live_add_log(struct dbf_source *source, const char *name,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What a running system says about its logging as a whole. */
-#include "lib/live/status.h"
+#include "lib/live/scan.h"
 
 #include <stdlib.h>
 #include <sys/utsname.h>

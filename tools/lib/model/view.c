@@ -98,7 +98,6 @@ static bool is_stale(const struct dbf_view *view)
 struct dbf_input *dbf_view_open(const struct dbf_view *view,
 				struct dbf_error *err)
 {
-	struct dbf_input *in;
 	int fd;
 
 	if (view->text.data)
@@ -110,10 +109,5 @@ struct dbf_input *dbf_view_open(const struct dbf_view *view,
 		fd = -1;
 		errno = ENOENT;
 	}
-	if (fd < 0) {
-		dbf_error_access(err, errno, view->path);
-		return NULL;
-	}
-	in = dbf_input_from_fd(view->path, fd, err);
-	return in ? dbf_input_decompress(in, err) : NULL;
+	return dbf_input_from_fd(view->path, fd, err);
 }

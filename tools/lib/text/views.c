@@ -2,11 +2,8 @@
 /* Reading a log from the text of its view files. */
 #include "lib/text/views.h"
 
-#include "lib/model/render.h"
 #include "lib/text/parser.h"
 #include "lib/text/tree.h"
-
-#define LAST_RANK (DBF_RENDER_HEX_ASCII + 1)
 
 /* The kernel wrote this text, so whatever follows a message belongs to it. */
 static void parse_line(struct dbf_parser *parser, bool custom)
@@ -123,25 +120,22 @@ static void load_view(struct dbf_view *view, struct dbf_store *lines,
 	dbf_store_free(&parsed);
 }
 
-/* The most telling views come first. */
-static int rank_of(const struct dbf_view *view)
-{
-	int rank = dbf_rendering_of(view->name);
-
-	return dbf_view_is_standard(view->name) ? rank : LAST_RANK;
-}
-
 void dbf_load_views(struct dbf_source *source, struct dbf_log *log)
 {
+	/* The most telling views come first. */
+	static const char *const best[] = { DBF_FIELDS, DBF_SPRINTF,
+					    DBF_HEX_ASCII };
 	struct dbf_log_state *state = dbf_log_state(log);
 	struct dbf_store lines = { .by_time = true };
 	struct dbf_names seen = { 0 };
 	struct dbf_view *view;
 
-	for (int rank = 0; rank <= LAST_RANK; rank++)
-		for (size_t i = 0; (view = dbf_view_at(log, i)); i++)
-			if (view->path && rank_of(view) == rank)
-				load_view(view, &lines, &seen);
+	for (size_t i = 0; i < ARRAY_SIZE(best); i++)
+		if ((view = dbf_log_view(log, best[i])) && view->path)
+			load_view(view, &lines, &seen);
+	for (size_t i = 0; (view = dbf_view_at(log, i)); i++)
+		if (view->path && !dbf_view_is_standard(view->name))
+			load_view(view, &lines, &seen);
 	dbf_names_free(&seen);
 	if (!state->store.bytes.size) {
 		dbf_store_free(&state->store);
