@@ -18,10 +18,6 @@ struct remains {
 	struct dump_generation generations[2];
 };
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
 
 /* Without the log's own page, its entry pages vote on their layout. */
 static void guess_geometry(struct dump_generation *all)
@@ -306,42 +302,25 @@ static void merge_rings(struct dump_decoder *decoder,
 		dbf_store_free(&stores[--rings]);
 }
 
-static void report_tally(struct dbf_source *source, const char *name,
-			 const struct dump_tally *tally)
+static void report_tally(struct dbf_source *source, const char *name, const struct dump_tally *tally)
 {
-	if (tally->unfinished)
-		dbf_note(source,
-			 "log %s: %" PRIu64
-			 " slot%s half written at the crash, and not shown",
-			 name, tally->unfinished, plural(tally->unfinished));
-	if (tally->lost_counters)
-		dbf_damage(
-			source,
-			"log %s: the counters of %" PRIu64
-			" ring%s are missing, so the loss is unknown and flushed entries may show",
-			name, tally->lost_counters,
-			plural(tally->lost_counters));
-	if (tally->lost_heads)
-		dbf_damage(
-			source,
-			"log %s: the head of %" PRIu64
-			" ring%s is stale or has decayed, so the newest entries may be missing",
-			name, tally->lost_heads, plural(tally->lost_heads));
-	if (tally->damaged)
-		dbf_damage(source,
-			   "log %s: %" PRIu64 " slot%s missing or damaged",
-			   name, tally->damaged, plural(tally->damaged));
-	if (tally->lost_texts)
-		dbf_damage(source,
-			   "log %s: the format or a string of %" PRIu64
-			   " message%s is missing; raw values stand in",
-			   name, tally->lost_texts, plural(tally->lost_texts));
-	if (tally->lost_callers)
-		dbf_damage(source,
-			   "log %s: the caller of %" PRIu64
-			   " entr%s is missing",
-			   name, tally->lost_callers,
-			   tally->lost_callers == 1 ? "y" : "ies");
+	const struct {
+		uint64_t count;
+		const char *before, *one, *many, *after;
+	} rows[] = {
+		{ tally->unfinished, "", "slot", "slots", "half written at the crash, and not shown" },
+		{ tally->lost_counters, "the counters of ", "ring", "rings", "are missing, so the loss is unknown and flushed entries may show" },
+		{ tally->lost_heads, "the head of ", "ring", "rings", "is stale or has decayed, so the newest entries may be missing" },
+		{ tally->damaged, "", "slot", "slots", "missing or damaged" },
+		{ tally->lost_texts, "the format or a string of ", "message", "messages", "is missing; raw values stand in" },
+		{ tally->lost_callers, "the caller of ", "entry", "entries", "is missing" },
+	};
+
+	/* The first is to be expected of a crash. */
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		if (rows[i].count)
+			dbf_report(source, i ? DBF_NOTE_DAMAGE : DBF_NOTE_INFO, "log %s: %s%" PRIu64 " %s %s", name, rows[i].before,
+				   rows[i].count, rows[i].count == 1 ? rows[i].one : rows[i].many, rows[i].after);
 }
 
 void dbf_dump_log_load(struct dump_decoder *decoder, struct dbf_log *log,

@@ -19,4 +19,10 @@ const char *dbf_live_previous(struct dbf_source *now);
 /* The directory with a live log's switches; NULL for one of s390's own feature. */
 const char *dbf_live_switches(const struct dbf_log *log);
 
+/* In position.c: how far a follower has come, as a text that the caller frees. */
+char *dbf_position_get(const struct dbf_source *source);
+int dbf_position_check(const char *text, struct dbf_error *err);
+/* Set the cursors of a follower that has not read yet, from a checked @text. */
+int dbf_position_set(struct dbf_source *source, const char *text);
+
 #endif /* DBF_LIVE_H */

@@ -8,7 +8,7 @@
  *	text TIME NAME		the newest entry of a log that is read from views
  *	end
  */
-#include "lib/live/position.h"
+#include "lib/live/live.h"
 
 #include <inttypes.h>
 #include <regex.h>

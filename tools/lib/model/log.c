@@ -76,14 +76,6 @@ void dbf_log_set_flags(struct dbf_log *log, uint32_t flags)
 	log->flags = flags;
 }
 
-uint32_t dbf_log_flags(const struct dbf_log *log)
-{
-	/* Sources set these three by themselves too. */
-	return (log->flags & ~(uint32_t)DBF_LOG_CLOSED) |
-	       (log->closed ? DBF_LOG_CLOSED : 0) |
-	       (log->has_pid ? DBF_LOG_PID : 0) |
-	       (log->kernel ? DBF_LOG_KERNEL : 0);
-}
 
 void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size)
 {

@@ -62,9 +62,8 @@ static inline void dbf_log_set_text(struct dbf_log *log)
  */
 struct dbf_log *dbf_log_add(struct dbf_source *source, const char *name);
 
-/* Set @closed, and @stopped to @flags, from DBF_LOG_*; and back. */
+/* Set @closed, and @stopped to @flags, from DBF_LOG_*. */
 void dbf_log_set_flags(struct dbf_log *log, uint32_t flags);
-uint32_t dbf_log_flags(const struct dbf_log *log);
 
 /*
  * Add the log's next field: the @size bytes of a struct dbf_field_record, which

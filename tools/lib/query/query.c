@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "lib/live/position.h"
+#include "lib/live/live.h"
 #include "util/times.h"
 
 #define MAX_LEVEL 6

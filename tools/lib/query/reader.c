@@ -2,7 +2,7 @@
 /* A reader: it merges its feeds by time, and filters the result. */
 #include <stdlib.h>
 
-#include "lib/live/position.h"
+#include "lib/live/live.h"
 #include "lib/query/filter.h"
 #include "lib/query/overlay.h"
 #include "lib/query/window.h"

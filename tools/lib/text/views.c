@@ -100,8 +100,8 @@ static void load_view(struct dbf_view *view, struct dbf_store *lines,
 	struct dbf_log_state *state = dbf_log_state(view->log);
 	struct dbf_error *err = state->source->error;
 	struct dbf_store parsed = dbf_parse_view(view);
-	const struct dbf_entry *entry = dbf_store_at(&parsed, 0);
-	bool timed = entry && dbf_entry_is_timed(entry);
+	const struct dbf_entry *first = dbf_store_at(&parsed, 0);
+	bool timed = first && dbf_entry_is_timed(first);
 	struct dbf_store *to = timed ? &state->store : lines;
 
 	if (!to->bytes.size) {
@@ -111,9 +111,8 @@ static void load_view(struct dbf_view *view, struct dbf_store *lines,
 	}
 	if (timed && !seen->count)
 		dbf_store_remember(to, seen, err);
-	for (; entry; entry = dbf_store_next(&parsed, entry))
-		if (!timed ||
-		    !dbf_names_find(seen, dbf_entry_key(entry), NULL, 0))
+	dbf_for_each_entry(entry, &parsed)
+		if (!timed || !dbf_names_find(seen, dbf_entry_key(entry), NULL, 0))
 			dbf_store_add(to, entry, dbf_entry_data(entry), err);
 	if (timed)
 		dbf_store_remember(&parsed, seen, err);
