@@ -36,10 +36,10 @@ static long write_in_turn(unsigned char *model, const uint8_t *data,
 		if (!length || offset > MODEL_SIZE ||
 		    length > MODEL_SIZE - offset)
 			return -1;
-		length = dump_min(length, size - 16);
+		length = dbf_min(length, size - 16);
 		memcpy(model + offset, data + 16, length);
 		if (length)
-			end = dump_max(end, offset + length);
+			end = dbf_max(end, offset + length);
 		data += 16 + length;
 		size -= 16 + length;
 	}

@@ -26,7 +26,7 @@ static size_t read_page(struct dump_file *file, uint64_t address, void *to,
 			size_t size)
 {
 	(void)file;
-	size = dump_min(size, DUMP_PAGE_MIN - address % DUMP_PAGE_MIN);
+	size = dbf_min(size, DUMP_PAGE_MIN - address % DUMP_PAGE_MIN);
 	if (!readmem(address, PHYSADDR, to, (long)size, "dbf page",
 		     RETURN_ON_ERROR | QUIET))
 		return 0;

@@ -68,10 +68,9 @@ static void start_output(const struct dbf_source *source)
 	const struct dbf_log *log;
 
 	for (size_t i = 0; (log = dbf_log_at(source, i)); i++)
-		if (dbf_query_chooses(listing.query, log) &&
-		    strlen(log->name) > width)
-			width = strlen(log->name);
-	output.name_width = width < DBF_NAME_LEN ? (int)width : DBF_NAME_LEN;
+		if (dbf_query_chooses(listing.query, log))
+			width = dbf_max(width, strlen(log->name));
+	output.name_width = (int)dbf_min(width, DBF_NAME_LEN);
 	output.verbose |= terminal && listing.format == &text_format;
 	output.colour = listing.colour == COLOUR_AUTO ?
 				capable && !(no_colour && *no_colour) :

@@ -103,7 +103,7 @@ struct tags {
 
 /* spec.c: take NAME=PATH[,OPTION...] apart, in place. */
 void source_parse_spec(struct source *source, char *spec);
-const char *source_type_name(enum source_type type);
+extern const char *const source_type_names[];
 
 /* load.c: recognise the file, read it and index it. */
 void source_load(struct source *source);

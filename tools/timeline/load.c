@@ -102,7 +102,7 @@ static void read_text(struct source *source, const char *path)
 		source_fail(
 			source,
 			"only= chooses dbf logs or ftrace events, but %s is of type %s",
-			source->path, source_type_name(source->type));
+			source->path, source_type_names[source->type]);
 	if (source->type == SOURCE_FTRACE)
 		read_ftrace(source, &lines);
 	else if (source->type == SOURCE_LOG)

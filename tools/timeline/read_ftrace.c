@@ -111,10 +111,10 @@ static void place_overrun(struct trace *trace)
 		const struct cpu *cpu = &trace->cpus.at[i];
 		bool full = cpu->text >= FULL_BUFFER_TEXT;
 
-		if (cpu->stamps_before > of_any.last)
-			of_any.last = cpu->stamps_before;
-		if (full && cpu->stamps_before > of_full.last)
-			of_full.last = cpu->stamps_before;
+		of_any.last = dbf_max(of_any.last, cpu->stamps_before);
+		if (full)
+			of_full.last =
+				dbf_max(of_full.last, cpu->stamps_before);
 		any_full |= full;
 	}
 	array_push(trace->source->losses, any_full ? of_full : of_any);

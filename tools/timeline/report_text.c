@@ -12,8 +12,7 @@ static int name_width(const struct timeline *timeline)
 	size_t width = strlen("source");
 
 	for (size_t i = 0; i < timeline->nr_sources; i++)
-		if (strlen(timeline->sources[i].name) > width)
-			width = strlen(timeline->sources[i].name);
+		width = dbf_max(width, strlen(timeline->sources[i].name));
 	return (int)width;
 }
 
@@ -44,7 +43,7 @@ static void print_clock(const struct source *source, const struct clock *clock,
 		snprintf(lost, sizeof(lost), "%s%" PRIu64,
 			 source->lost_uncounted ? ">" : "", source->lost);
 	printf("%-*s %-6s %8zu %7zu %7s %+18.6f %10s", width, source->name,
-	       source_type_name(source->type), source->keys[TAG_ID].count,
+	       source_type_names[source->type], source->keys[TAG_ID].count,
 	       clock->markers, lost, clock->offset, drift);
 	print_uncertainty(clock->uncertainty);
 	putchar('\n');

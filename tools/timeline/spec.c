@@ -3,22 +3,17 @@
 #include "timeline/input.h"
 #include "timeline/words.h"
 
-static const char *const type_names[] = {
+const char *const source_type_names[] = {
 	[SOURCE_DBF] = "dbf",
 	[SOURCE_FTRACE] = "ftrace",
 	[SOURCE_CSV] = "csv",
 	[SOURCE_LOG] = "log",
 };
 
-const char *source_type_name(enum source_type type)
-{
-	return type_names[type];
-}
-
 static enum source_type parse_type(const char *name, const char *value)
 {
 	for (enum source_type type = SOURCE_DBF; type <= SOURCE_LOG; type++)
-		if (!strcmp(value, type_names[type]))
+		if (!strcmp(value, source_type_names[type]))
 			return type;
 	cli_usage("%s: type=%s: use dbf, ftrace, csv or log", name, value);
 }

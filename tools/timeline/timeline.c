@@ -18,7 +18,7 @@ static void require_markers(const struct timeline *timeline)
 			source, "", 0,
 			"no %s= marker in %s, read as %s, so its clock cannot be compared with the others%s",
 			source->tag_names[TAG_SYNC], source->path,
-			source_type_name(source->type),
+			source_type_names[source->type],
 			source->losses.count ?
 				" (it lost entries: mark more often)" :
 				"");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Growing byte buffers and arrays. */
+/* Growing byte buffers and arrays, and putting things in order. */
 #ifndef DBF_UTIL_BUF_H
 #define DBF_UTIL_BUF_H
 
@@ -61,6 +61,16 @@ bool dbf_array_reserve(void *array, size_t count, size_t item_size);
 #define dbf_append(array, count, ...)                                        \
 	(dbf_array_reserve(&(array), count, sizeof(__typeof__(*(array)))) && \
 	 ((array)[count] = (__VA_ARGS__), (count) += 1))
+
+static inline uint64_t dbf_min(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline uint64_t dbf_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
 
 /* qsort(), at the cost of one pass for what is in order or empty. */
 void dbf_sort(void *items, size_t count, size_t size,

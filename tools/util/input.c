@@ -158,19 +158,16 @@ int dbf_input_peek(struct dbf_input *in, struct dbf_error *err)
 		in->held.size = (size_t)got;
 	}
 	in->head = (const unsigned char *)in->held.data;
-	in->head_size = in->held.size < DBF_INPUT_HEAD ? in->held.size :
-							 DBF_INPUT_HEAD;
+	in->head_size = dbf_min(in->held.size, DBF_INPUT_HEAD);
 	return 0;
 }
 
 ssize_t dbf_input_read(struct dbf_input *in, void *to, size_t size,
 		       struct dbf_error *err)
 {
-	size_t held = in->held.size - in->held_used;
+	size_t held = dbf_min(in->held.size - in->held_used, size);
 	ssize_t got;
 
-	if (held > size)
-		held = size;
 	if (held)
 		memcpy(to, in->held.data + in->held_used, held);
 	in->held_used += held;
@@ -188,8 +185,7 @@ int dbf_input_append(struct dbf_input *in, struct dbf_buf *buf, uint64_t size,
 
 		if (!to)
 			return dbf_fail_memory(err);
-		got = dbf_input_read(in, to, size < step ? (size_t)size : step,
-				     err);
+		got = dbf_input_read(in, to, dbf_min(size, step), err);
 		if (got < 0)
 			return -1;
 		to[got] = '\0';
@@ -244,12 +240,10 @@ static uint64_t free_space(int fd)
 /* Leaves a hole for each block of zeros. */
 static int copy_to(struct dbf_input *in, int fd, struct dbf_error *err)
 {
-	uint64_t size = 0, leave = free_space(fd) / 2;
+	uint64_t size = 0, leave = dbf_min(free_space(fd) / 2, SPOOL_LEAVES);
 	char block[SPOOL_BLOCK];
 	ssize_t got;
 
-	if (leave > SPOOL_LEAVES)
-		leave = SPOOL_LEAVES;
 	while ((got = dbf_input_read(in, block, sizeof(block), err)) > 0) {
 		if (free_space(fd) < leave + (uint64_t)got)
 			return dbf_fail(

@@ -10,7 +10,7 @@
 static void read_clock(const struct dump_page *page, struct dump_clock *clock)
 {
 	uint32_t made = page->anchor->nr_steps;
-	uint32_t count = (uint32_t)dump_min(made, DBF_MAX_CLOCK_STEPS - 1);
+	uint32_t count = (uint32_t)dbf_min(made, DBF_MAX_CLOCK_STEPS - 1);
 
 	for (uint32_t i = count; i--;) {
 		size_t place = (made - count + i) % DBF_MAX_CLOCK_STEPS;

@@ -33,8 +33,8 @@ static void guess_geometry(struct dump_generation *all)
 		if (!lead)
 			all->buf_size = size;
 		lead += size == all->buf_size ? 1 : -1;
-		if (DBF_LAYOUT_AREA(layout) >= all->nr_areas)
-			all->nr_areas = DBF_LAYOUT_AREA(layout) + 1;
+		all->nr_areas =
+			dbf_max(all->nr_areas, DBF_LAYOUT_AREA(layout) + 1);
 	}
 	for (size_t i = 0; i < all->tables.count; i++) {
 		uint32_t areas = all->tables.items[i]->table->nr_areas;
@@ -181,7 +181,7 @@ static void describe(struct dbf_log *added, const struct dump_page *page,
 		    log->view_kinds[i] <= DBF_VIEW_FIELDS &&
 		    DUMP_STRING(page, log->views[i]))
 			dbf_log_add_view(added, log->views[i], NULL);
-	for (size_t i = 0, size; i < dump_min(log->nr_fields, DBF_MAX_FIELDS);
+	for (size_t i = 0, size; i < dbf_min(log->nr_fields, DBF_MAX_FIELDS);
 	     i++) {
 		const char *record = dbf_dump_dictionary_bytes(
 			dictionary, log->fields[i], &size);
@@ -328,8 +328,8 @@ void dbf_dump_log_load(struct dump_decoder *decoder, struct dbf_log *log,
 {
 	const struct dump_tally *tally = &decoder->tally;
 	struct remains remains = sort_out(pages);
-	unsigned int rings = dump_max(remains.generations[0].nr_rings,
-				      remains.generations[1].nr_rings);
+	unsigned int rings = dbf_max(remains.generations[0].nr_rings,
+				     remains.generations[1].nr_rings);
 
 	decoder->tally = (struct dump_tally){ 0 };
 	decoder->log = log;

@@ -25,10 +25,10 @@ static const unsigned char *locate(const struct dump_dictionary *dictionary,
 /* Wiped bytes read as empty texts too, but a real one has a neighbour. */
 static bool has_neighbour(const unsigned char *text, size_t offset, size_t size)
 {
-	size_t before = dump_min(offset - DUMP_HEADER_SIZE, NEIGHBOURHOOD);
+	size_t before = dbf_min(offset - DUMP_HEADER_SIZE, NEIGHBOURHOOD);
 
-	return !dbf_is_all(text - before,
-			   before + dump_min(size, NEIGHBOURHOOD), 0);
+	return !dbf_is_all(text - before, before + dbf_min(size, NEIGHBOURHOOD),
+			   0);
 }
 
 const char *dbf_dump_dictionary_bytes(const struct dump_dictionary *dictionary,

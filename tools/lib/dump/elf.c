@@ -50,7 +50,7 @@ static void add_segment(struct elf *elf, const unsigned char *entry)
 	if ((type != PT_LOAD && type != PT_NOTE) || !size || !offset ||
 	    (offset | address | size) >= DUMP_NUMBER_MAX)
 		return;
-	elf->start = dump_min(elf->start, offset);
+	elf->start = dbf_min(elf->start, offset);
 	if (type == PT_NOTE) {
 		elf->notes_at = offset;
 		elf->notes_size = size;
@@ -107,7 +107,7 @@ int dbf_dump_read_elf(struct dump_memory *memory)
 	dbf_dump_file_read(file, EI_NIDENT, header + EI_NIDENT,
 			   ELF_SIZE(&elf, Ehdr) - EI_NIDENT);
 
-	table = dump_min(ELF_GET(&elf, header, Ehdr, e_phoff), DUMP_NUMBER_MAX);
+	table = dbf_min(ELF_GET(&elf, header, Ehdr, e_phoff), DUMP_NUMBER_MAX);
 	if (within_reach(file, table))
 		read_segments(&elf, table,
 			      ELF_GET(&elf, header, Ehdr, e_phnum));

@@ -32,9 +32,9 @@ static void copy(struct dump_extents *to, const struct dump_extents *from,
 
 	while (start < end && (extent = dbf_dump_extents_from(from, start)) &&
 	       extent->start < end) {
-		uint64_t first = dump_max(start, extent->start);
+		uint64_t first = dbf_max(start, extent->start);
 
-		start = dump_min(end, end_of(extent));
+		start = dbf_min(end, end_of(extent));
 		dbf_dump_extents_add(to, first, start - first,
 				     extent->target + first - extent->start);
 	}

@@ -37,14 +37,4 @@ const struct dump_extent *dbf_dump_extents_from(const struct dump_extents *map,
 uint64_t dbf_dump_extents_map(const struct dump_extents *map, uint64_t number,
 			      uint64_t *target);
 
-static inline uint64_t dump_min(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static inline uint64_t dump_max(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
 #endif /* DBF_DUMP_EXTENTS_H */

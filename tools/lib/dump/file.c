@@ -30,13 +30,13 @@ static size_t read_file(struct dump_file *file, uint64_t offset, void *to,
 	if (!file->flattened)
 		return read_plain(file, offset, to, size);
 	if (offset < part->start) {
-		size = dump_min(size, part->start - offset);
+		size = dbf_min(size, part->start - offset);
 		memset(to, 0, size);
 		return size;
 	}
 	offset -= part->start;
 	return read_plain(file, part->target + offset, to,
-			  dump_min(size, part->size - offset));
+			  dbf_min(size, part->size - offset));
 }
 
 static size_t read_on(struct dump_file *file, void *to, size_t size)
@@ -56,7 +56,7 @@ static size_t read_stream(struct dump_file *file, uint64_t offset, void *to,
 
 	while (file->size < offset)
 		if (!read_on(file, skipped,
-			     dump_min(sizeof(skipped), offset - file->size)))
+			     dbf_min(sizeof(skipped), offset - file->size)))
 			break;
 	return file->size == offset ? read_on(file, to, size) : 0;
 }
@@ -80,7 +80,7 @@ size_t dbf_dump_file_read(struct dump_file *file, uint64_t offset, void *to,
 
 	if (file->stream)
 		return read_stream(file, offset, to, size);
-	size = offset < file->size ? dump_min(size, file->size - offset) : 0;
+	size = offset < file->size ? dbf_min(size, file->size - offset) : 0;
 	for (; done < size && step; done += step)
 		step = file->read(file, offset + done, (char *)to + done,
 				  size - done);

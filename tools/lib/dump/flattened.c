@@ -97,7 +97,7 @@ static uint64_t index_records(struct dump_file *file)
 			at += RECORD_HEADER;
 			dbf_dump_extents_add(
 				&file->parts, record.offset,
-				dump_min(record.length, file->size - at), at);
+				dbf_min(record.length, file->size - at), at);
 			at += record.length;
 			continue;
 		}

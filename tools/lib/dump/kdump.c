@@ -56,7 +56,7 @@ static size_t read_block(struct dump_file *file, uint64_t offset, void *to,
 
 	if (!load_block(kdump, offset / block_size))
 		return 0;
-	size = dump_min(size, block_size - skip);
+	size = dbf_min(size, block_size - skip);
 	memcpy(to, kdump->block + skip, size);
 	return size;
 }
@@ -85,7 +85,7 @@ static int check_parts(struct kdump *kdump, struct dbf_error *err)
 				"%s and %s are parts of different dumps (give one dump at a time)",
 				first->file.in->name, part->file.in->name);
 		gap |= part->first_frame > next;
-		next = dump_max(next, part->end_frame);
+		next = dbf_max(next, part->end_frame);
 	}
 	if (first->split && (gap || next < first->nr_frames))
 		first->file.flaws->incomplete =

@@ -86,7 +86,7 @@ static void read_second_header(struct kdump_index *index,
 		const unsigned char *range = second + layouts[i].range_at;
 		const unsigned char *info = second + layouts[i].vmcoreinfo_at;
 
-		if (dump_min(dbf_get64(range + 16, big), UINT32_MAX) !=
+		if (dbf_min(dbf_get64(range + 16, big), UINT32_MAX) !=
 		    index->nr_frames)
 			continue;
 		index->vmcoreinfo_at = dbf_get64(info, big);
@@ -96,8 +96,8 @@ static void read_second_header(struct kdump_index *index,
 			       1;
 		if (index->split) {
 			index->first_frame = dbf_get64(range, big);
-			index->end_frame = dump_min(index->end_frame,
-						    dbf_get64(range + 8, big));
+			index->end_frame = dbf_min(index->end_frame,
+						   dbf_get64(range + 8, big));
 		}
 		return;
 	}
@@ -129,7 +129,7 @@ int dbf_kdump_index_read(struct kdump_index *index, struct dbf_error *err)
 			file->in->name,
 			file->size < KDUMP_HEADER_SIZE ? "truncated" :
 							 "damaged");
-	if (index->descriptors_at >= dump_min(file->size, file->in->size))
+	if (index->descriptors_at >= dbf_min(file->size, file->in->size))
 		return dbf_fail_as(
 			err, DBF_ERR_DAMAGED,
 			"%s: this compressed kdump file is truncated before its first page",
@@ -217,7 +217,7 @@ void dbf_kdump_add_frames(struct kdump_index *index, struct dump_memory *memory)
 						  (at + i) * 8 + bit);
 	}
 	/* These show whether the file is truncated. */
-	for (uint64_t i = dump_min(index->nr_descriptors, TAIL_DESCRIPTORS); i;
+	for (uint64_t i = dbf_min(index->nr_descriptors, TAIL_DESCRIPTORS); i;
 	     i--)
 		dbf_kdump_descriptor_read(index, index->nr_descriptors - i,
 					  &descriptor);

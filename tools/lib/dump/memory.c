@@ -15,11 +15,10 @@ void dbf_dump_add_segment(struct dump_memory *memory, uint64_t address,
 {
 	const struct dump_file *file = &memory->file;
 
-	memory->end = dump_max(memory->end, offset + size);
+	memory->end = dbf_max(memory->end, offset + size);
 	/* Another segment may have what the file lacks of this one. */
 	if (!file->stream)
-		size = dump_min(size,
-				file->size - dump_min(file->size, offset));
+		size = dbf_min(size, file->size - dbf_min(file->size, offset));
 	dbf_dump_extents_add(&memory->offsets, address, size, offset);
 	dbf_dump_extents_add(&memory->addresses, offset, size, address);
 }
@@ -38,7 +37,7 @@ size_t dbf_dump_read(struct dump_memory *memory, uint64_t address, void *to,
 
 		step = dbf_dump_file_read(&memory->file, offset,
 					  (char *)to + done,
-					  dump_min(size - done, left));
+					  dbf_min(size - done, left));
 	}
 	return done;
 }
@@ -95,7 +94,7 @@ static const char *find_value(struct dump_memory *memory, size_t size,
 void dbf_dump_read_vmcoreinfo(struct dump_memory *memory, uint64_t offset,
 			      uint64_t size)
 {
-	size_t wanted = dump_min(size, NOTES_READ);
+	size_t wanted = dbf_min(size, NOTES_READ);
 	size_t got = dbf_dump_file_read(&memory->file, offset + size - wanted,
 					memory->buffer, wanted);
 	char value[DBF_UTS_LEN];

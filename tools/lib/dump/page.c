@@ -55,7 +55,7 @@ bool dbf_dump_page_decode(struct dump_page *page, unsigned char *bytes,
 	if (UINT64_C(1) << dump_page_shift(page) < DUMP_PAGE_MIN ||
 	    UINT64_C(1) << dump_page_shift(page) > DUMP_PAGE_MAX)
 		return false;
-	page->size = dump_min(size, dump_page_extent(page));
+	page->size = dbf_min(size, dump_page_extent(page));
 	return page->header.version &&
 	       page->header.self % dump_page_extent(page) == 0 &&
 	       page->header.self < DUMP_NUMBER_MAX;
@@ -148,14 +148,14 @@ static void check_lines(struct dump_page *page)
 		}
 		page->lost_lines |= UINT64_C(1) << line;
 		memset(page->data + start, 0,
-		       dump_min(DBF_LINE_SIZE, page->size - start));
+		       dbf_min(DBF_LINE_SIZE, page->size - start));
 	}
 }
 
 static void swap_bytes(struct dump_page *page, const struct numbers *run)
 {
 	for (size_t at = run->start;
-	     at + run->size <= dump_min(run->end, page->size); at += run->size)
+	     at + run->size <= dbf_min(run->end, page->size); at += run->size)
 		dbf_codec_store(page->data + at, run->size,
 				dbf_get(page->data + at, run->size, true));
 }

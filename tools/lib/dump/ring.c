@@ -155,7 +155,7 @@ static uint64_t position_of(const struct ring *ring, struct dump_slot *slot,
 
 static uint64_t head_lap(const struct ring *ring)
 {
-	return ring->counters.head / dump_max(ring->nr_slots, 1);
+	return ring->counters.head / dbf_max(ring->nr_slots, 1);
 }
 
 /* Without counters, the slots tell: the window is their newest lap's worth. */
@@ -169,11 +169,11 @@ static void infer_window(struct ring *ring)
 	for (struct cursor at = { 0 }; advance(ring, &at);) {
 		uint64_t position = position_of(ring, &at.slot, lap);
 
-		ring->start = dump_min(ring->start, position);
-		ring->end = dump_max(ring->end, position + 1);
+		ring->start = dbf_min(ring->start, position);
+		ring->end = dbf_max(ring->end, position + 1);
 	}
-	ring->start = dump_max(ring->start,
-			       ring->end - dump_min(ring->end, ring->nr_slots));
+	ring->start = dbf_max(ring->start,
+			      ring->end - dbf_min(ring->end, ring->nr_slots));
 }
 
 /* The head has no check, and is what a cache is most likely to have kept. */
@@ -182,8 +182,8 @@ static void mend_head(struct ring *ring)
 	uint64_t least;
 
 	infer_window(ring);
-	least = dump_max(dump_max(ring->end, ring->nr_slots),
-			 ring->counters.origin + ring->counters.floor);
+	least = dbf_max(dbf_max(ring->end, ring->nr_slots),
+			ring->counters.origin + ring->counters.floor);
 	if (ring->counters.head - least <= ring->nr_slots)
 		return;
 	ring->counters.head = least;
@@ -281,8 +281,8 @@ static void find_window(struct ring *ring, bool has_counters)
 		return;
 	}
 	end = counters->head - counters->origin;
-	start = dump_max(dump_max(counters->floor, counters->base),
-			 end - dump_min(end, ring->nr_slots));
+	start = dbf_max(dbf_max(counters->floor, counters->base),
+			end - dbf_min(end, ring->nr_slots));
 	ring->end = counters->head;
 	ring->start = ring->end - (end - start);
 	ring->decoder->tally.written += end;
@@ -441,8 +441,8 @@ static void read_page(struct ring *ring, const struct dump_page *page,
 {
 	uint64_t first = lap * ring->nr_slots +
 			 (uint64_t)page->header.index * ring->per_page;
-	uint64_t start = dump_max(first, ring->next);
-	uint64_t end = dump_min(first + slots_in(ring, page), ring->end);
+	uint64_t start = dbf_max(first, ring->next);
+	uint64_t end = dbf_min(first + slots_in(ring, page), ring->end);
 
 	if (start >= end)
 		return;

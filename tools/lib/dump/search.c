@@ -114,7 +114,7 @@ static void add_stray(struct scan *scan, const struct dump_page *page,
 /* RAM comes in a few pieces, so up to four shifts can win. */
 static void adopt_strays(struct scan *scan)
 {
-	uint64_t quorum = dump_max(QUORUM, scan->strays.count / 4);
+	uint64_t quorum = dbf_max(QUORUM, scan->strays.count / 4);
 	struct dump_memory *memory = scan->memory;
 	bool adopted = false;
 
@@ -178,7 +178,7 @@ static void scan_bytes(struct scan *scan, size_t starts, size_t size,
 		if (block + 256 <= size &&
 		    !block_has_magic(scan->bytes + block))
 			continue;
-		for (size_t at = block; at < dump_min(block + 256, size);
+		for (size_t at = block; at < dbf_min(block + 256, size);
 		     at += FILE_ALIGN)
 			consider(scan, scan->bytes + at, size - at,
 				 offset + at);
@@ -195,7 +195,7 @@ static uint64_t scan_on(struct scan *scan, uint64_t offset, uint64_t end)
 			     scan->done + offset, scan->total);
 		size += dbf_dump_file_read(
 			&scan->memory->file, offset + size, scan->bytes + size,
-			dump_min(CHUNK + DUMP_PAGE_MAX, end - offset) - size);
+			dbf_min(CHUNK + DUMP_PAGE_MAX, end - offset) - size);
 		if (size < CHUNK + DUMP_PAGE_MAX)
 			break;
 		scan_bytes(scan, CHUNK, size, offset);
@@ -219,7 +219,7 @@ static void scan_ranges(struct scan *scan, const struct dump_extents *ranges,
 		for (; i < ranges->count && ranges->items[i].start <= end; i++)
 			end = ranges->items[i].start + ranges->items[i].size +
 			      slack;
-		end = dump_min(end, scan->memory->file.size);
+		end = dbf_min(end, scan->memory->file.size);
 		/* It goes on behind what cannot be read, such as a bad block. */
 		while (at < end)
 			at = (scan_on(scan, at, end) | (DUMP_PAGE_MIN - 1)) + 1;

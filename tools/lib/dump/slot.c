@@ -22,7 +22,7 @@ bool dbf_dump_slot_prove(struct dump_slot *slot, uint64_t position)
 						    page->big_endian));
 	}
 	if (flags & DBF_SLOT_MESSAGE)
-		slot->size = dump_min(slot->size, size);
+		slot->size = dbf_min(slot->size, size);
 	while (size < slot->size)
 		if (slot->data[size++])
 			return false;

@@ -71,7 +71,7 @@ int dbf_dump_read_standalone(struct dump_memory *memory)
 		return read_extended(memory,
 				     dbf_get32(header + VERSION_AT, true));
 	size = dbf_get64(header + MEMORY_SIZE_AT, true);
-	dbf_dump_add_segment(memory, 0, dump_min(size, DUMP_NUMBER_MAX - 1),
+	dbf_dump_add_segment(memory, 0, dbf_min(size, DUMP_NUMBER_MAX - 1),
 			     HEADER_SIZE);
 	return 0;
 }

@@ -17,7 +17,7 @@ struct section {
 
 #define HEADER(bytes, member) DBF_GET(bytes, Elf64_Ehdr, member, false)
 #define SECTION(bytes, member) \
-	dump_min(DBF_GET(bytes, Elf64_Shdr, member, false), DUMP_NUMBER_MAX / 2)
+	dbf_min(DBF_GET(bytes, Elf64_Shdr, member, false), DUMP_NUMBER_MAX / 2)
 
 bool dbf_dump_is_xen(const unsigned char *head, size_t size)
 {
@@ -29,7 +29,7 @@ bool dbf_dump_is_xen(const unsigned char *head, size_t size)
 static struct section read_section(struct dump_file *file,
 				   const unsigned char *header, uint64_t number)
 {
-	uint64_t table = dump_min(HEADER(header, e_shoff), DUMP_NUMBER_MAX);
+	uint64_t table = dbf_min(HEADER(header, e_shoff), DUMP_NUMBER_MAX);
 	unsigned char bytes[sizeof(Elf64_Shdr)] = { 0 };
 
 	dbf_dump_file_read(file, table + number * sizeof(bytes), bytes,
@@ -71,7 +71,7 @@ int dbf_dump_read_xen(struct dump_memory *memory)
 		char name[NAME_SIZE + 1] = "";
 
 		memory->end =
-			dump_max(memory->end, section.offset + section.size);
+			dbf_max(memory->end, section.offset + section.size);
 		dbf_dump_file_read(file, names.offset + section.name, name,
 				   NAME_SIZE);
 		if (!strcmp(name, ".xen_pages"))

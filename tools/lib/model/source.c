@@ -40,8 +40,7 @@ struct dbf_source *dbf_source_new(const char *name,
 	source->info.unsaved = DBF_UNKNOWN;
 	if (options)
 		memcpy(&source->options, options,
-		       options->size < sizeof(*options) ? options->size :
-							  sizeof(*options));
+		       dbf_min(options->size, sizeof(*options)));
 	source->options.size = sizeof(*options);
 	return source->error->code ? dbf_source_finish(source, err) : source;
 }

@@ -27,7 +27,7 @@ struct dbf_source_type {
 	/*
 	 * Optional. Called once a log, and again after each refresh() for what
 	 * is new. Fail only where nothing can go on, as without memory: for
-	 * unreadable parts append a gap and call dbf_damage(). 
+	 * unreadable parts append a gap and call dbf_damage().
 	 */
 	void (*load)(struct dbf_source *source, struct dbf_log *log);
 

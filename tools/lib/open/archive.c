@@ -98,9 +98,7 @@ static void report_end(struct dbf_archive *archive, struct dbf_source *source,
 }
 
 int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
-		     void (*take)(void *context, char *path,
-				  struct dbf_input *member),
-		     void *context, struct dbf_error *err)
+		     dbf_member_fn *take, void *context, struct dbf_error *err)
 {
 	struct dbf_archive archive = { .reader = archive_read_new(), .in = in };
 	struct dbf_buf path = { 0 };
@@ -144,9 +142,7 @@ int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
 #else /* !HAVE_LIBARCHIVE */
 
 int dbf_archive_walk(struct dbf_source *source, struct dbf_input *in,
-		     void (*take)(void *context, char *path,
-				  struct dbf_input *member),
-		     void *context, struct dbf_error *err)
+		     dbf_member_fn *take, void *context, struct dbf_error *err)
 {
 	(void)source, (void)take, (void)context;
 	return dbf_fail(

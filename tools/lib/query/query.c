@@ -348,11 +348,6 @@ bool dbf_query_takes_caller(const struct dbf_query *query, const char *symbol)
 	return false;
 }
 
-static size_t least(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
 /* Levenshtein's, blind to case, of as much as a log's name can hold. */
 static size_t edit_distance(const char *a, const char *b)
 {
@@ -369,7 +364,8 @@ static size_t edit_distance(const char *a, const char *b)
 					    tolower((unsigned char)b[j]));
 
 			diagonal = row[j + 1];
-			row[j + 1] = least(swap, least(row[j], diagonal) + 1);
+			row[j + 1] =
+				dbf_min(swap, dbf_min(row[j], diagonal) + 1);
 		}
 	}
 	return row[size];

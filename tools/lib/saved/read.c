@@ -102,7 +102,7 @@ static void get_chars(struct loader *in, char *to, size_t room)
 	size_t size;
 	const char *text = get_bytes(in, &size);
 
-	memcpy(to, text, size < room ? size : room);
+	memcpy(to, text, dbf_min(size, room));
 }
 
 static void load_info(struct loader *in)
@@ -380,9 +380,7 @@ static bool next_chunk(struct loader *in)
 		/* The whole records in the last chunk's remains are still good. */
 		if (type == DBF_CHUNK_RECORDS && size)
 			load_body(in, type,
-				  chunk->size - DBF_CHUNK_HEAD < size ?
-					  chunk->size - DBF_CHUNK_HEAD :
-					  size);
+				  dbf_min(chunk->size - DBF_CHUNK_HEAD, size));
 		in->offset += chunk->size;
 		lose_chunk(in, type, "truncated");
 		return false;

@@ -216,8 +216,7 @@ bool dbf_head_has_entry(const unsigned char *head, size_t size)
 	struct dbf_header header;
 	char start[4096];
 
-	if (size >= sizeof(start))
-		size = sizeof(start) - 1;
+	size = dbf_min(size, sizeof(start) - 1);
 	memcpy(start, head, size);
 	start[size] = '\0';
 	return dbf_find_header(start, start + size, DBF_NO_AREA, &header);

@@ -84,7 +84,7 @@ static void render(struct s390_decoder *decoder, const unsigned char *data,
 		       WORD);
 	dbf_message_print(&out, &origin, words, sizeof(words));
 	record->data = out.text;
-	record->size = dump_min(out.length, TEXT_MAX);
+	record->size = dbf_min(out.length, TEXT_MAX);
 	record->cut = record->size < out.length;
 }
 
@@ -95,7 +95,7 @@ static void show_words(struct s390_decoder *decoder, const unsigned char *data,
 
 	end += sprintf(end, "[lost format 0x%" PRIx64 "]",
 		       dbf_get64(data, true));
-	for (size_t i = 1; i <= dump_min(count, ARGUMENTS_MAX); i++)
+	for (size_t i = 1; i <= dbf_min(count, ARGUMENTS_MAX); i++)
 		end += sprintf(end, " 0x%" PRIx64,
 			       dbf_get64(data + i * WORD, true));
 	record->data = decoder->string;

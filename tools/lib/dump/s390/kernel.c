@@ -122,7 +122,7 @@ static bool copy(struct s390_kernel *kernel, uint64_t address, char *to,
 
 		if (!bytes)
 			return false;
-		step = dump_min(size - done, left_in_page(address + done));
+		step = dbf_min(size - done, left_in_page(address + done));
 		memcpy(to + done, bytes, step);
 		if (is_string && memchr(bytes, 0, step))
 			break;
@@ -216,7 +216,7 @@ bool dbf_s390_kernel_find(struct s390_kernel *kernel,
 		return false;
 	note = dbf_get64(lowcore + VMCOREINFO_AT, true);
 	dbf_dump_read(memory, note, header, sizeof(header));
-	size = dump_min(dbf_get32(header + NOTE_SIZE_AT, true), S390_PAGE_SIZE);
+	size = dbf_min(dbf_get32(header + NOTE_SIZE_AT, true), S390_PAGE_SIZE);
 	kernel->vmcoreinfo[0] = '\n';
 	return !memcmp(header + NOTE_NAME_AT, NOTE_NAME, sizeof(NOTE_NAME)) &&
 	       dbf_dump_read(memory, note + NOTE_TEXT_AT,
@@ -245,8 +245,8 @@ static bool try_asce(struct s390_kernel *kernel, uint64_t asce)
 static void find_data(struct s390_kernel *kernel)
 {
 	uint64_t first = dbf_s390_info(kernel, "SYMBOL(prb)");
-	uint64_t last = dump_max(dbf_s390_info(kernel, "SYMBOL(high_memory)"),
-				 dbf_s390_info(kernel, "SYMBOL(lowcore_ptr)"));
+	uint64_t last = dbf_max(dbf_s390_info(kernel, "SYMBOL(high_memory)"),
+				dbf_s390_info(kernel, "SYMBOL(lowcore_ptr)"));
 
 	if (!first)
 		first = dbf_s390_info(kernel, "SYMBOL(init_uts_ns)");
