@@ -75,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.load = dbf_load_views,
 	};
 
-	dbf_text_source.probe(data, size);
+	dbf_may_be_text(data, size);
 	fuzz_exercise(fuzz_open(&dbf_text_source, data, size));
 	exercise_sealed(data, size);
 	fuzz_exercise(fuzz_open(&views, data, size));
