@@ -37,8 +37,9 @@ static void read_file(int fd)
 	struct dbf_reader *reader;
 
 	source->input = dbf_input_from_fd("fuzz", dup(fd), NULL);
-	if (source->input)
-		dbf_dump_source.open(source, source->input);
+	if (dbf_input_peek(source->input, NULL))
+		abort();
+	dbf_dump_source.open(source, source->input);
 	source = dbf_source_finish(source, NULL);
 	reader = source ? dbf_read(source, NULL, NULL) : NULL;
 	while (reader && dbf_next(reader, &record, NULL) > 0)

@@ -22,7 +22,7 @@
 #include "codec/crc.h"
 #include "exercise.h"
 #include "lib/text/paste.h"
-#include "lib/text/views.h"
+#include "lib/text/tree.h"
 
 /* Each view gets a different part of the text, so that they overlap. */
 static void views_open(struct dbf_source *source, struct dbf_input *in)

@@ -8,7 +8,7 @@
 
 #include "cli/number.h"
 #include "dbf/cli.h"
-#include "lib/live/mounts.h"
+#include "lib/live/live.h"
 
 static const char help[] =
 	"Usage: dbf mark [--sync N | --id N] [OPTION...]\n"

@@ -43,10 +43,7 @@ void table_add(const char *format, ...)
 
 void table_add_number(int64_t number)
 {
-	if (number < 0)
-		table_add("?");
-	else
-		table_add("%" PRId64, number);
+	table_add(number < 0 ? "?" : "%" PRId64, number);
 }
 
 void table_add_bytes(int64_t bytes)

@@ -43,15 +43,6 @@ static void add_place(struct log_state *state, const struct source *source)
 	state->after_gap = false;
 }
 
-static void add_gap(struct log_state *state, const struct dbf_record *gap)
-{
-	state->after_gap = true;
-	if (gap->lost > 0)
-		state->lost += gap->lost;
-	else
-		state->lost_uncounted = true;
-}
-
 static void add_entry(struct source *source, struct log_state *state,
 		      const struct dbf_record *record, unsigned long number)
 {
@@ -102,10 +93,13 @@ static void read_records(struct source *source, struct dbf_reader *reader)
 	while ((more = dbf_next(reader, &record, &cli_err)) > 0) {
 		struct log_state *state = state_of(&states, record->log);
 
-		if (record->kind == DBF_RECORD_GAP)
-			add_gap(state, record);
-		else if (record->kind != DBF_RECORD_LINE || source->field)
+		if (record->kind == DBF_RECORD_GAP) {
+			state->after_gap = true;
+			state->lost += record->lost > 0 ? record->lost : 0;
+			state->lost_uncounted |= record->lost <= 0;
+		} else if (record->kind != DBF_RECORD_LINE || source->field) {
 			add_entry(source, state, record, ++entries);
+		}
 		any_events |= state->has_events;
 	}
 	if (more < 0)

@@ -35,12 +35,6 @@ static const struct stamp *twin(const struct unwrapping *state, size_t index)
 	return found == NO_STAMP ? NULL : &state->guide->stamps.at[found];
 }
 
-static bool is_shared_marker(const struct unwrapping *state, size_t index)
-{
-	return state->source->stamps.at[index].tag == TAG_SYNC &&
-	       twin(state, index);
-}
-
 /* How many laps more passed for the guide, from stamp @from to stamp @to. */
 static double hidden_laps(const struct unwrapping *state, size_t from,
 			  size_t to)
@@ -139,7 +133,8 @@ static void count_laps(struct unwrapping *state)
 	size_t count = state->source->stamps.count, previous = count;
 
 	for (size_t i = 0; i < count; i++) {
-		if (!is_shared_marker(state, i))
+		if (state->source->stamps.at[i].tag != TAG_SYNC ||
+		    !twin(state, i))
 			continue;
 		if (previous == count)
 			check_outside(state, i, 0, i);

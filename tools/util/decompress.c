@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* gzip, bzip2, xz and zstd as layers over a struct dbf_input. Each is optional. */
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #ifdef HAVE_ZLIB
 #include <zlib.h>
@@ -335,7 +337,7 @@ static bool is_packed_record(const struct dbf_input *in)
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err)
 {
-	for (int depth = 0; !dbf_input_peek(in, err); depth++) {
+	for (int depth = 0; in && !dbf_input_peek(in, err); depth++) {
 		const struct codec *codec = find_codec(in->head, in->head_size);
 
 		if (!codec && !depth && is_packed_record(in))
@@ -354,4 +356,15 @@ struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 	}
 	dbf_input_close(in);
 	return NULL;
+}
+
+struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
+{
+	bool is_stdin = !strcmp(path, "-");
+	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
+			    open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	return dbf_input_decompress(
+		dbf_input_from_fd(is_stdin ? "standard input" : path, fd, err),
+		err);
 }

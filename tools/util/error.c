@@ -63,12 +63,8 @@ static const char *way_out(int errnum)
 
 void dbf_error_access(struct dbf_error *err, int errnum, const char *path)
 {
-	size_t used;
-
-	if (!err)
-		return;
 	dbf_error_set(err, DBF_ERR_FAILED, errnum, "%s", path);
-	used = strlen(err->text);
-	snprintf(err->text + used, sizeof(err->text) - used, "%s",
-		 way_out(errnum));
+	if (err)
+		strncat(err->text, way_out(errnum),
+			sizeof(err->text) - 1 - strlen(err->text));
 }

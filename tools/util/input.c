@@ -100,17 +100,7 @@ struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 	in->read = read_fd;
 	in->stream_fd = fd;
 	find_size(in, fd);
-	return dbf_input_decompress(in, err);
-}
-
-struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err)
-{
-	if (!strcmp(path, "-"))
-		return dbf_input_from_fd(
-			"standard input",
-			fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), err);
-	return dbf_input_from_fd(
-		path, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), err);
+	return in;
 }
 
 struct dbf_input *dbf_input_from_memory(const char *name, const void *data,

@@ -52,21 +52,19 @@ struct dbf_input {
 /* Open @path, or "-", and undo any gzip, bzip2, xz or zstd around it. */
 struct dbf_input *dbf_input_open(const char *path, struct dbf_error *err);
 
-/* The same for what open() has just returned. Takes over @fd. */
+/* These three decompress nothing. The first takes over what open() just returned. */
 struct dbf_input *dbf_input_from_fd(const char *name, int fd,
 				    struct dbf_error *err);
-
-/* These two decompress nothing. */
 struct dbf_input *dbf_input_from_memory(const char *name, const void *data,
 					size_t size, struct dbf_error *err);
 /* The caller sets @read, and @release and @state if it needs them. */
 struct dbf_input *dbf_input_new(const char *name, struct dbf_error *err);
 
-/* Takes over @in, also on failure, and returns it without its compression. */
+/* Takes over @in, which may be NULL, and returns it without its compression. */
 struct dbf_input *dbf_input_decompress(struct dbf_input *in,
 				       struct dbf_error *err);
 
-/* Fill @head, before the first read. Only a new input lacks it. */
+/* Fill @head, before the first read. Only one from an fd, or a new one, lacks it. */
 int dbf_input_peek(struct dbf_input *in, struct dbf_error *err);
 
 /* Returns less than @size only at the end, and -1 on failure. */

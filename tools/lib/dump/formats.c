@@ -86,12 +86,12 @@ static int read_flattened(struct dump_memory *memory)
 
 /* The built-in s390dbf is found by its pointers, not by a scan. */
 static bool can_be_streamed(const struct format *format,
-			    const unsigned char *head, size_t size)
+			    const struct dbf_input *in)
 {
 	if (!format)
-		return !dbf_s390_is_lowcore(head, size);
+		return !dbf_s390_is_lowcore(in->head, in->head_size);
 	return format->read == dbf_dump_read_elf &&
-	       DBF_GET(head, Elf32_Ehdr, e_machine, true) != EM_S390;
+	       DBF_GET(in->head, Elf32_Ehdr, e_machine, true) != EM_S390;
 }
 
 int dbf_dump_read_headers(struct dump_memory *memory)
@@ -102,7 +102,7 @@ int dbf_dump_read_headers(struct dump_memory *memory)
 	if (format && !format->read)
 		return dbf_refuse(memory->source, "this is %s (%s)",
 				  format->what, format->way_out);
-	if (!can_be_streamed(format, in->head, in->head_size) &&
+	if (!can_be_streamed(format, in) &&
 	    dbf_input_seekable(in, memory->source->error))
 		return -1;
 	dbf_dump_file_init(&memory->file, in, &memory->flaws);

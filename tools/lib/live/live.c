@@ -9,9 +9,8 @@
 #include <uapi/dbf_stream.h>
 
 #include "lib/live/keys.h"
-#include "lib/live/mounts.h"
 #include "lib/live/scan.h"
-#include "lib/text/views.h"
+#include "lib/text/tree.h"
 
 static bool is_same(const struct stat *st, const char *dir, const char *name)
 {

@@ -19,6 +19,15 @@ const char *dbf_live_previous(struct dbf_source *now);
 /* The directory with a live log's switches; NULL for one of s390's own feature. */
 const char *dbf_live_switches(const struct dbf_log *log);
 
+/* In mounts.c. Put into @path where a file system of @type is mounted, or else "". */
+void dbf_find_mount(struct dbf_path *path, const char *type);
+
+/* Put into @path where debugfs is mounted, or $DBF_DEBUGFS if that is set. */
+int dbf_find_debugfs(struct dbf_path *path, struct dbf_error *err);
+
+/* Whether @path lies in debugfs itself, and not in a copy of it. */
+bool dbf_is_in_debugfs(const char *path);
+
 /* In position.c: how far a follower has come, as a text that the caller frees. */
 char *dbf_position_get(const struct dbf_source *source);
 int dbf_position_check(const char *text, struct dbf_error *err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Finding debugfs. */
 #define _DEFAULT_SOURCE
-#include "lib/live/mounts.h"
+#include "lib/live/live.h"
 
 #include <mntent.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The incidents of a source, out of the log in which the module lists them. */
-#include "lib/model/incident.h"
+#include "lib/model/source.h"
 
 #include <stdlib.h>
 

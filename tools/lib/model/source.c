@@ -6,8 +6,6 @@
 
 #include <uapi/dbf_version.h>
 
-#include "lib/model/incident.h"
-
 /* How many callers and clocks a follower may gather. */
 #define TRIM_THRESHOLD 1024
 

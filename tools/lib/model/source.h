@@ -141,4 +141,16 @@ bool dbf_has_messages(const struct dbf_source *source);
 /* By name, with the kernel's logs last. */
 void dbf_source_sort(struct dbf_source *source);
 
+/*
+ * In incident.c. The incident in an entry of a @list of them, which joins those of
+ * the list's source if it is new. NULL if the entry holds none.
+ */
+const struct dbf_incident_info *
+dbf_incident_take(const struct dbf_log *list, const struct dbf_entry *entry);
+
+/* Load the lists among the logs of @source, and take every incident in them. */
+void dbf_incidents_load(struct dbf_source *source);
+
+void dbf_incidents_free(struct dbf_source *source);
+
 #endif /* DBF_SOURCE_H */

@@ -109,5 +109,6 @@ struct dbf_input *dbf_view_open(const struct dbf_view *view,
 		fd = -1;
 		errno = ENOENT;
 	}
-	return dbf_input_from_fd(view->path, fd, err);
+	return dbf_input_decompress(dbf_input_from_fd(view->path, fd, err),
+				    err);
 }

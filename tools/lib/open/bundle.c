@@ -13,11 +13,10 @@
 
 #include "lib/open/archive.h"
 #include "lib/open/candidates.h"
-#include "lib/live/mounts.h"
+#include "lib/live/live.h"
 #include "lib/open/kind.h"
 #include "lib/text/header.h"
 #include "lib/text/tree.h"
-#include "lib/text/views.h"
 
 /* The text of all views in archives is held in memory. */
 #define TEXT_LIMIT ((size_t)1 << 30)

@@ -210,17 +210,6 @@ static struct dbf_source *open_best(struct dbf_candidates *all, size_t count,
 	return NULL;
 }
 
-static void free_candidates(struct dbf_candidates *all)
-{
-	dbf_close(all->opened);
-	dbf_names_free(&all->notes);
-	dbf_names_free(&all->names);
-	dbf_names_free(&all->missed);
-	dbf_names_free(&all->strange);
-	dbf_pieces_free(&all->pieces);
-	dbf_pieces_free(&all->pstore);
-}
-
 struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 				       struct dbf_error *err)
 {
@@ -251,6 +240,12 @@ struct dbf_source *dbf_candidates_best(struct dbf_candidates *all,
 		best->info.damaged |= all->tree->info.damaged;
 	dbf_buf_free(&names);
 	dbf_buf_free(&others);
-	free_candidates(all);
+	dbf_close(all->opened);
+	dbf_names_free(&all->notes);
+	dbf_names_free(&all->names);
+	dbf_names_free(&all->missed);
+	dbf_names_free(&all->strange);
+	dbf_pieces_free(&all->pieces);
+	dbf_pieces_free(&all->pstore);
 	return best;
 }

@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-#include "lib/model/incident.h"
 #include "lib/query/overlay.h"
-#include "lib/text/views.h"
+#include "lib/text/tree.h"
 
 static void replace_records(struct dbf_feed *feed, struct dbf_store store)
 {

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Choosing the part of a source that is saved. */
-#include "lib/model/incident.h"
 #include "lib/query/filter.h"
 #include "lib/saved/write.h"
-#include "lib/text/views.h"
+#include "lib/text/tree.h"
 
 static bool takes(void *context, const struct dbf_log *log,
 		  const struct dbf_entry *entry)

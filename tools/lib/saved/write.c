@@ -179,17 +179,19 @@ static void save_log(struct writer *writer, const struct dbf_log *log,
 	int flags = (log->closed ? DBF_SAVED_CLOSED : 0) |
 		    (dbf_log_is_text(log) ? DBF_SAVED_TEXT : 0);
 	/* Sources set these three by themselves too. */
-	uint32_t log_flags = (log->flags & ~(uint32_t)DBF_LOG_CLOSED) | (log->closed ? DBF_LOG_CLOSED : 0) |
-	       (log->has_pid ? DBF_LOG_PID : 0) | (log->kernel ? DBF_LOG_KERNEL : 0);
+	uint32_t log_flags = (log->flags & ~(uint32_t)DBF_LOG_CLOSED) |
+			     (log->closed ? DBF_LOG_CLOSED : 0) |
+			     (log->has_pid ? DBF_LOG_PID : 0) |
+			     (log->kernel ? DBF_LOG_KERNEL : 0);
 	bool started = false;
 
 	dbf_saved_put(file, number);
 	dbf_saved_put_text(file, log->name);
 	dbf_saved_put(file, flags, log->level, log->areas, log->pages,
 		      log->buf_size, log->word_size, log->written,
-		      log->overwritten, log->dropped, log->cut,
-		      log_flags, log->rings, log->kept_area,
-		      (int64_t)state->epoch, log->bytes);
+		      log->overwritten, log->dropped, log->cut, log_flags,
+		      log->rings, log->kept_area, (int64_t)state->epoch,
+		      log->bytes);
 	for (size_t i = 0; i < state->fields.count; i++) {
 		dbf_saved_put(next_chunk(writer, DBF_CHUNK_FIELD), number);
 		dbf_saved_put_bytes(file, state->fields.items[i].text,

@@ -32,4 +32,13 @@ void dbf_tree_skip_link(struct dbf_source *source, const char *path);
 void dbf_tree_scan(struct dbf_source *source, const char *path,
 		   struct dbf_names *others);
 
+/*
+ * In views.c. The entries of one view, or its lines if it lacks the default
+ * header. The caller frees them. An unreadable file is damage, not a failure.
+ */
+struct dbf_store dbf_parse_view(struct dbf_view *view);
+
+/* A load() that gives each entry once, from the best view that shows it. */
+void dbf_load_views(struct dbf_source *source, struct dbf_log *log);
+
 #endif /* DBF_TEXT_TREE_H */

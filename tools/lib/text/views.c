@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reading a log from the text of its view files. */
-#include "lib/text/views.h"
-
 #include "lib/text/parser.h"
 #include "lib/text/tree.h"
 
@@ -112,7 +110,8 @@ static void load_view(struct dbf_view *view, struct dbf_store *lines,
 	if (timed && !seen->count)
 		dbf_store_remember(to, seen, err);
 	dbf_for_each_entry(entry, &parsed)
-		if (!timed || !dbf_names_find(seen, dbf_entry_key(entry), NULL, 0))
+		if (!timed ||
+		    !dbf_names_find(seen, dbf_entry_key(entry), NULL, 0))
 			dbf_store_add(to, entry, dbf_entry_data(entry), err);
 	if (timed)
 		dbf_store_remember(&parsed, seen, err);
