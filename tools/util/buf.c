@@ -7,15 +7,15 @@
 
 bool dbf_array_reserve(void *array, size_t count, size_t item_size)
 {
-	void *items;
+	void *old, *items;
 
 	/* The room is not kept: each power of two makes room up to the next. */
 	if (count & (count - 1))
 		return true;
 	if (count > SIZE_MAX / 4 / item_size)
 		return false;
-	memcpy(&items, array, sizeof(items));
-	items = realloc(items, (count ? 2 * count : 1) * item_size);
+	memcpy(&old, array, sizeof(old));
+	items = realloc(old, (count ? 2 * count : 1) * item_size);
 	if (items)
 		memcpy(array, &items, sizeof(items));
 	return items;

@@ -90,9 +90,9 @@ static inline struct dbf_entry *dbf_store_next(const struct dbf_store *store,
 	return dbf_store_at(store, offset + dbf_entry_space(entry->size));
 }
 
-#define dbf_for_each_entry(entry, store)                              \
-	for (struct dbf_entry *entry = dbf_store_at(store, 0); entry; \
-	     entry = dbf_store_next(store, entry))
+#define dbf_for_each_entry(entry, store)                                 \
+	for (struct dbf_entry * (entry) = dbf_store_at(store, 0); entry; \
+	     (entry) = dbf_store_next(store, entry))
 
 static inline struct dbf_gap dbf_entry_gap(const struct dbf_entry *entry)
 {

@@ -124,7 +124,7 @@ static void merge(struct dbf_source *merged, struct members *members)
 	struct member *member = members->at, *end = member + members->count;
 
 	for (; member < end; member++) {
-		if (!member->source)
+		if (member->pieces.count)
 			member->source = dbf_pieces_open(
 				&member->pieces, member->pieces.inputs[0]->name,
 				&merged->options, merged->error);
