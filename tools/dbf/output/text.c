@@ -52,8 +52,9 @@ static void print_name(const struct dbf_log *log)
 	colour(CYAN);
 	output_lines(log->name, (size_t)size, "");
 	colour(PLAIN);
-	printf("%*s",
-	       size < output.name_width ? output.name_width - size + 1 : 1, "");
+	do
+		putchar(' ');
+	while (size++ < output.name_width);
 }
 
 static void print_origin(const struct dbf_record *record)
