@@ -18,7 +18,6 @@ struct remains {
 	struct dump_generation generations[2];
 };
 
-
 /* Without the log's own page, its entry pages vote on their layout. */
 static void guess_geometry(struct dump_generation *all)
 {
@@ -302,25 +301,35 @@ static void merge_rings(struct dump_decoder *decoder,
 		dbf_store_free(&stores[--rings]);
 }
 
-static void report_tally(struct dbf_source *source, const char *name, const struct dump_tally *tally)
+static void report_tally(struct dbf_source *source, const char *name,
+			 const struct dump_tally *tally)
 {
 	const struct {
 		uint64_t count;
 		const char *before, *one, *many, *after;
 	} rows[] = {
-		{ tally->unfinished, "", "slot", "slots", "half written at the crash, and not shown" },
-		{ tally->lost_counters, "the counters of ", "ring", "rings", "are missing, so the loss is unknown and flushed entries may show" },
-		{ tally->lost_heads, "the head of ", "ring", "rings", "is stale or has decayed, so the newest entries may be missing" },
+		{ tally->unfinished, "", "slot", "slots",
+		  "half written at the crash, and not shown" },
+		{ tally->lost_counters, "the counters of ", "ring", "rings",
+		  "are missing, so the loss is unknown and flushed entries may show" },
+		{ tally->lost_heads, "the head of ", "ring", "rings",
+		  "is stale or has decayed, so the newest entries may be missing" },
 		{ tally->damaged, "", "slot", "slots", "missing or damaged" },
-		{ tally->lost_texts, "the format or a string of ", "message", "messages", "is missing; raw values stand in" },
-		{ tally->lost_callers, "the caller of ", "entry", "entries", "is missing" },
+		{ tally->lost_texts, "the format or a string of ", "message",
+		  "messages", "is missing; raw values stand in" },
+		{ tally->lost_callers, "the caller of ", "entry", "entries",
+		  "is missing" },
 	};
 
 	/* The first is to be expected of a crash. */
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
 		if (rows[i].count)
-			dbf_report(source, i ? DBF_NOTE_DAMAGE : DBF_NOTE_INFO, "log %s: %s%" PRIu64 " %s %s", name, rows[i].before,
-				   rows[i].count, rows[i].count == 1 ? rows[i].one : rows[i].many, rows[i].after);
+			dbf_report(source, i ? DBF_NOTE_DAMAGE : DBF_NOTE_INFO,
+				   "log %s: %s%" PRIu64 " %s %s", name,
+				   rows[i].before, rows[i].count,
+				   rows[i].count == 1 ? rows[i].one :
+							rows[i].many,
+				   rows[i].after);
 }
 
 void dbf_dump_log_load(struct dump_decoder *decoder, struct dbf_log *log,

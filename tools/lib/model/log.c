@@ -76,7 +76,6 @@ void dbf_log_set_flags(struct dbf_log *log, uint32_t flags)
 	log->flags = flags;
 }
 
-
 void dbf_log_set_bytes(struct dbf_log *log, int64_t page_size)
 {
 	if (log->pages >= 0 && log->areas > 0 && log->rings > 0 &&
