@@ -14,7 +14,7 @@ setup() {
 
 # interrupted [VARIABLE=VALUE...] COMMAND...
 interrupted() {
-	run env LD_PRELOAD="$FILE_SCRATCH/shim.so" "$@"
+	run env --default-signal LD_PRELOAD="$FILE_SCRATCH/shim.so" "$@"
 	assert_ge "$status" 129 'the status after a signal'
 }
 
