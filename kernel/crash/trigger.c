@@ -32,12 +32,12 @@ void dbf_trigger_end_crash(void)
 
 bool dbf_trigger_in_crash(void)
 {
-	int depth = READ_ONCE(oops_in_progress);
+	int old = READ_ONCE(left_over), depth = READ_ONCE(oops_in_progress);
 
 	/* Another CPU was in an oops when this was noted. */
-	if (unlikely(depth < READ_ONCE(left_over)))
-		WRITE_ONCE(left_over, depth);
-	return depth > READ_ONCE(left_over);
+	if (unlikely(depth < old))
+		cmpxchg(&left_over, old, depth);
+	return depth > old;
 }
 
 static bool matches(const struct patterns *patterns, const char *text)
