@@ -111,9 +111,16 @@ test_position_gives_each_entry_once_or_a_gap() {
 
 test_module_is_unloaded_and_loaded_beside_a_follower() {
 	unload dbf_test dbf
-	dbf show --follow --wait --dmesg >followed 2>notes &
-	follower=$!
-	wait_until 60 grep -q waiting notes
+	# The built-in s390dbf is something to follow meanwhile, but has no mirror.
+	if [ "$(uname -m)" = s390x ]; then
+		dbf show --follow --wait >followed 2>notes &
+		follower=$!
+		wait_until 60 test -s followed
+	else
+		dbf show --follow --wait --dmesg >followed 2>notes &
+		follower=$!
+		wait_until 60 grep -q waiting notes
+	fi
 	for number in 1 2; do
 		load_dbf
 		load_module dbf_test

@@ -10,7 +10,7 @@ REBINDS=$((ROUNDS < 6 ? ROUNDS * 20 : 120))
 
 setup() {
 	need_command dbf
-	reload_dbf linger_kb=32768
+	reload_dbf "linger_kb=$((PAGE_SIZE * 8))"
 	use_all_cpus
 	echo 0 >logged
 }
