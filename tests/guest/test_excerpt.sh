@@ -66,7 +66,7 @@ test_any_text_and_name_come_back_as_they_were_logged() {
 	done
 	drive message a pointer
 	drive exception a 0 length 700
-	entries 'a=*' >live
+	entries 'a b*' >live
 	assert_contains "$(cat live)" '"pid":'
 	oops
 	entries --from console | assert_same live -
