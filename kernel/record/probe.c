@@ -8,7 +8,6 @@
 
 #include <linux/kprobes.h>
 #include <linux/netdevice.h>
-#include <rdma/ib_verbs.h>
 
 #include "dev_dbg.h"
 #include "record/probe.h"
@@ -66,7 +65,7 @@ DEFINE_RECORDER(record_pr_debug, NULL)
 DEFINE_RECORDER(record_dev_dbg, dbf_dev_name(dev), const struct device *dev)
 DEFINE_RECORDER(record_netdev_dbg, dbf_netdev_name(dev),
 		const struct net_device *dev)
-DEFINE_RECORDER(record_ibdev_dbg, dbf_dev_name(dev ? &dev->dev : NULL),
+DEFINE_RECORDER(record_ibdev_dbg, dbf_dev_name(dbf_rdma_device(dev)),
 		const struct ib_device *dev)
 
 static void record_hex_dump(const char *level, const char *prefix,
