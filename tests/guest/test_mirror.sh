@@ -31,6 +31,9 @@ test_mirror_is_dmesg_from_the_start_of_boot() {
 	say_all_kinds
 	assert_mirror_is_dmesg
 	assert_match "$(mirrored)" '^5 Linux version'
+	# powerpc describes its MMU before that line.
+	[ "$(uname -m)" = ppc64le ] ||
+		assert_match "$(mirrored | head -n 3)" 'Linux version|Booting Linux'
 	assert_match "$(mirrored)" '^4 in three parts$'
 }
 
