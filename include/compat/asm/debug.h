@@ -2,16 +2,18 @@
 /*
  * Lets a driver written for s390dbf build unchanged. This directory must come
  * before the kernel's own on the include path, so add it to NOSTDINC_FLAGS.
+ *
+ * mips and powerpc have an unrelated header of this name. On powerpc, the kernel's
+ * <asm/hw_breakpoint.h> asks for that one long before it could take dbf's, and so
+ * this file has no guard: the driver's own #include comes later.
  */
-#ifndef _DBF_COMPAT_ASM_DEBUG_H
-#define _DBF_COMPAT_ASM_DEBUG_H
 
-/* These have an unrelated header of this name, which the kernel's own need. */
+#if !defined(CONFIG_HAVE_HW_BREAKPOINT) ||          \
+	!defined(_PPC_BOOK3S_64_HW_BREAKPOINT_H) || \
+	defined(_ASM_POWERPC_DEBUG_H)
+#include <linux/dbf.h>
+#endif
+
 #if defined(CONFIG_MIPS) || defined(CONFIG_PPC)
 #include_next <asm/debug.h>
 #endif
-
-/* By a relative path, so that this directory alone is enough. */
-#include <linux/dbf.h>
-
-#endif /* _DBF_COMPAT_ASM_DEBUG_H */
