@@ -29,6 +29,7 @@ compile() {
 	rm -rf module
 	mkdir module
 	cp -R "$TOP/Kbuild" "$TOP/kernel" "$TOP/include" module
+	echo 'dbf-y += kernel/user.o' >>module/Kbuild
 	cat >module/kernel/user.c <<-EOF
 		void per_cpu_flag(void), console_tracepoint(void), cma_pages(void);
 		void user(struct hrtimer *timer, struct zone *zone);
