@@ -645,12 +645,12 @@ struct dbf_field_record {
  * bytes, so that damage to one part spares the others. An array of 32-bit checks
  * at %DBF_LINE_CHECKS_AT has one for each line of the page's structure.
  *
- * The check of a slot starts with dbf_check_slot(), takes a step for the stamp
- * and one for each 8 bytes that the entry has put into the slot, read as one
- * number, and is the low half of the result.
- * A reader finds their count by trying; in raw data, zeros must
- * follow. Since the check covers the slot's ring and its whole position, no slot
- * passes for that of another lap. The head has no check: the slots bear it out.
+ * The check of a slot starts with dbf_check_slot(). It takes a step for each 8
+ * bytes that the entry has put into the slot, read as one number, and a last one
+ * for the stamp plus dbf_check_writer(); it is the low half of the result. A
+ * reader finds the number of steps by trying; in raw data, zeros must follow.
+ * Since the check covers the slot's ring and its whole position, no slot passes
+ * for that of another lap. The head has no check: the slots bear it out.
  */
 
 #define DBF_PAGE_HAS_LINES(kind) \
@@ -727,13 +727,17 @@ dbf_check_counters(uint64_t ring_seed, const struct dbf_ring_counters *counters)
 			      counters->base);
 }
 
-/* @flags are ``DBF_SLOT_*`` but for the first two; @pid is 0 if there is none. */
+/* @flags are ``DBF_SLOT_*`` but for the first two. */
 static inline uint64_t dbf_check_slot(uint64_t ring_seed, uint64_t position,
-				      uint32_t flags, uint32_t source,
-				      uint32_t pid)
+				      uint32_t flags)
 {
-	return ((uint64_t)pid << 32 | source) * DBF_CHECK_FACTOR +
-	       ((position << 8) + flags) * ring_seed;
+	return ((position << 8) + flags) * ring_seed;
+}
+
+/* @pid is 0 if there is none. */
+static inline uint64_t dbf_check_writer(uint32_t source, uint32_t pid)
+{
+	return ((uint64_t)pid << 32 | source) * DBF_CHECK_FACTOR;
 }
 
 _Static_assert(sizeof(struct dbf_anchor_page) <= DBF_LINE_CHECKS_AT, "room");

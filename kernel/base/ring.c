@@ -179,10 +179,10 @@ static void seal_slot(const struct dbf_ring *ring, struct dbf_slot *slot,
 		      u64 position, u32 flags, unsigned long length)
 {
 	if (ring->seed)
-		dbf_ring_seal(slot, dbf_ring_check_of(ring, slot),
-			      dbf_check_slot(ring->seed, position, flags,
-					     slot->source, pid_in(ring, slot)),
-			      stamp_of(slot), length);
+		*dbf_ring_check_of(ring, slot) =
+			dbf_check_step(dbf_ring_sum(ring, slot, position, flags,
+						    pid_in(ring, slot), length),
+				       stamp_of(slot));
 }
 
 static __always_inline void commit(const struct dbf_ring *ring,

@@ -228,6 +228,12 @@ static __always_inline void dbf_ring_commit(struct dbf_slot *slot, u32 flags)
 	smp_store_release(&slot->state, state + DBF_SLOT_COMMITTED + flags);
 }
 
+static __always_inline u32 *dbf_ring_check_of(const struct dbf_ring *ring,
+					      struct dbf_slot *slot)
+{
+	return (void *)slot + ring->slot_size - sizeof(u32);
+}
+
 /* The next 8 bytes of a slot's data, for its check. */
 static __always_inline u64 dbf_ring_word(const u8 *data)
 {
@@ -237,32 +243,23 @@ static __always_inline u64 dbf_ring_word(const u8 *data)
 	return word;
 }
 
-static __always_inline u32 *dbf_ring_check_of(const struct dbf_ring *ring,
-					      struct dbf_slot *slot)
+/* The check of a slot that was given @length bytes, but for its stamp. */
+static __always_inline u64 dbf_ring_sum(const struct dbf_ring *ring,
+					const struct dbf_slot *slot,
+					u64 position, u32 flags, u32 pid,
+					unsigned long length)
 {
-	return (void *)slot + ring->slot_size - sizeof(u32);
-}
-
-/*
- * In a checked ring, this comes last before the commit. @sum is from
- * dbf_check_slot(), and the slot was given @length bytes.
- */
-static __always_inline void dbf_ring_seal(const struct dbf_slot *slot,
-					  u32 *check, u64 sum, u64 stamp,
-					  unsigned long length)
-{
+	u64 sum = dbf_check_slot(ring->seed, position, flags);
 	const u8 *data = slot->data;
 	unsigned long at;
 
-	sum = dbf_check_step(sum, stamp);
 	/* So that a usual slot needs no loop, whether or not @length is known. */
 	for (;; data += 64, length -= 64) {
 #pragma GCC unroll 8
 		for (at = 0; at < 64; at += sizeof(u64)) {
-			if (at >= length) {
-				*check = sum;
-				return;
-			}
+			if (at >= length)
+				return sum +
+				       dbf_check_writer(slot->source, pid);
 			sum = dbf_check_step(sum, dbf_ring_word(data + at));
 		}
 	}
@@ -295,8 +292,7 @@ static __always_inline void dbf_ring_put(const struct dbf_ring *ring,
 					 u32 source, u64 stamp, u32 flags,
 					 const u8 *data, unsigned long length)
 {
-	u64 sum = dbf_check_step(
-		dbf_check_slot(ring->seed, position, flags, source, 0), stamp);
+	u64 sum = dbf_check_slot(ring->seed, position, flags);
 	unsigned long at = 0;
 
 	if (kind == DBF_RING_CHECKED) {
@@ -307,7 +303,8 @@ static __always_inline void dbf_ring_put(const struct dbf_ring *ring,
 			sum = dbf_check_step(sum, word);
 			at += sizeof(word);
 		} while (at < length);
-		*dbf_ring_check_of(ring, slot) = sum;
+		*dbf_ring_check_of(ring, slot) = dbf_check_step(
+			sum, stamp + dbf_check_writer(source, 0));
 	} else {
 		dbf_ring_copy_words(slot->data, data, length);
 	}

@@ -315,25 +315,22 @@ static __always_inline debug_entry_t *finish(struct dbf_slot *slot, u32 flags)
 	return leave(true);
 }
 
-/* The same in a checked ring, for a slot that was given @length bytes. */
+/* The same in a checked ring. @sum lacks only the stamp. */
 static __always_inline debug_entry_t *
-commit_checked(struct dbf_slot *slot, u32 flags, u32 *check, u64 sum,
-	       unsigned long length, u64 time)
+commit_checked(struct dbf_slot *slot, u32 flags, u32 *check, u64 sum, u64 time)
 {
 	u64 stamp = dbf_stamp_of(time);
 
 	dbf_ring_stamp(slot, stamp);
-	dbf_ring_seal(slot, check, sum, stamp, length);
+	*check = dbf_check_step(sum, stamp);
 	dbf_ring_commit(slot, flags);
 	return leave(true);
 }
 
-static noinline debug_entry_t *finish_checked_slow(struct dbf_slot *slot,
-						   u32 flags, u32 *check,
-						   u64 sum,
-						   unsigned long length)
+static noinline debug_entry_t *
+finish_checked_slow(struct dbf_slot *slot, u32 flags, u32 *check, u64 sum)
 {
-	return commit_checked(slot, flags, check, sum, length,
+	return commit_checked(slot, flags, check, sum,
 			      ktime_get_mono_fast_ns());
 }
 
@@ -342,15 +339,14 @@ static __always_inline debug_entry_t *finish_checked(struct dbf_ring *ring,
 						     u64 position, u32 flags,
 						     unsigned long length)
 {
-	u64 time, sum = dbf_check_slot(ring->seed, position, flags,
-				       slot->source, 0);
+	u64 time, sum = dbf_ring_sum(ring, slot, position, flags, 0, length);
 	u32 *check = dbf_ring_check_of(ring, slot);
 
 	/* Now, so that the clock finds the registers of their inputs free. */
 	OPTIMIZER_HIDE_VAR(check);
 	if (unlikely(!dbf_clock_read(&dbf_clock, &time)))
-		return finish_checked_slow(slot, flags, check, sum, length);
-	return commit_checked(slot, flags, check, sum, length, time);
+		return finish_checked_slow(slot, flags, check, sum);
+	return commit_checked(slot, flags, check, sum, time);
 }
 
 /* At the start of a page, or in a slot that the lap before did not leave free. */
@@ -366,18 +362,19 @@ static noinline debug_entry_t *write_reserved(struct dbf_ring *ring,
 }
 
 /* Ends a call in a checked ring. Calling nothing pays for much of the check. */
-static noinline debug_entry_t *write_checked(struct dbf_ring *ring,
-					     struct dbf_slot *slot,
-					     u64 position, const u8 *data,
-					     unsigned long length)
+static noinline notrace debug_entry_t *
+write_checked(struct dbf_ring *ring, struct dbf_slot *slot, u64 position,
+	      const u8 *data, unsigned long length)
 {
 	unsigned long words = length & -sizeof(long), zero = 0, at;
 
-	OPTIMIZER_HIDE_VAR(zero);
-	for (at = words; at < ring->buf_size; at += sizeof(long))
-		dbf_capture_word(slot->data + at, zero);
-	for (at = words; at < length; at++)
-		WRITE_ONCE(slot->data[at], data[at]);
+	if (words < ring->buf_size) {
+		OPTIMIZER_HIDE_VAR(zero);
+		for (at = words; at < ring->buf_size; at += sizeof(long))
+			dbf_capture_word(slot->data + at, zero);
+		for (at = words; at < length; at++)
+			WRITE_ONCE(slot->data[at], data[at]);
+	}
 	if (words)
 		dbf_ring_copy_words(slot->data, data, words);
 	return finish_checked(ring, slot, position, ONE_SLOT, length);

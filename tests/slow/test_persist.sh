@@ -170,15 +170,15 @@ test_check_adds_at_most_40_instructions_for_each_slot() {
 	for region in '' dbf; do
 		"$TOP/tests/bench/kernel/counts" 6.12 --append reserve_mem=32M:2M:dbf \
 			--dbf-params "persist=$region" --console "console$region" >all
-		grep -E '^dbf\.(sprintf|event)' all >"counts$region"
+		grep -E '^(dbf|slow_clock)\.(sprintf|event)' all >"counts$region"
 	done
 	assert_contains "$(cat consoledbf)" 'persist=dbf: 32768 KiB'
 	assert_not_contains "$(cat consoledbf)" 'region is full'
-	assert_ge "$(wc -l <counts)" 9 'the kinds of call'
+	assert_ge "$(wc -l <counts)" 18 'the kinds of call, on both clocks'
 	paste counts countsdbf | while read -r call plain _ checked; do
 		note "$call: $plain and $checked"
 		slots=1
-		[ "$call" != dbf.sprintf_string ] || slots=2
+		[ "${call#*.}" != sprintf_string ] || slots=2
 		assert_le $((checked - plain)) $((40 * slots)) "what the check adds to $call"
 	done
 }

@@ -29,7 +29,7 @@ flip() {
 }
 
 test_every_fixture_gives_what_its_guest_had_read() {
-	assert_ge "$(find "$HALVES" -name half.gz | wc -l)" 2 'the number of fixtures'
+	assert_ge "$(find "$HALVES" -name half.gz | wc -l)" 3 'the number of fixtures'
 	for fixture in "$HALVES"/*/; do
 		use_half "$(basename "$fixture")"
 		run "$DBF" show --from half --format json

@@ -10,16 +10,16 @@ bool dbf_dump_slot_prove(struct dump_slot *slot, uint64_t position)
 	uint64_t seed = dbf_check_ring_seed(&page->header,
 					    DBF_LAYOUT_AREA(layout),
 					    DBF_LAYOUT_RING(layout));
-	uint64_t sum = dbf_check_step(dbf_check_slot(seed, position, flags,
-						     slot->source, slot->pid),
-				      slot->stamp);
+	uint64_t last = slot->stamp + dbf_check_writer(slot->source, slot->pid);
+	uint64_t sum = dbf_check_slot(seed, position, flags);
 	size_t size = 0;
 
-	for (; (uint32_t)sum != slot->check; size += sizeof(uint64_t)) {
+	while ((uint32_t)dbf_check_step(sum, last) != slot->check) {
 		if (size >= slot->size)
 			return false;
 		sum = dbf_check_step(sum, dbf_get64(slot->data + size,
 						    page->big_endian));
+		size += sizeof(uint64_t);
 	}
 	if (flags & DBF_SLOT_MESSAGE)
 		slot->size = dbf_min(slot->size, size);
