@@ -6,7 +6,7 @@
 # shellcheck source=../harness/dump/helpers.sh
 . "$(dirname "$0")/../harness/dump/helpers.sh"
 
-MACHINES='v1-x86_64 v1-i386 v1-s390x v2-x86_64 v2-i386 v2-s390x'
+MACHINES='v1-x86_64 v1-i386 v1-s390x v2-x86_64 v2-i386 v2-s390x v3-x86_64 v3-i386 v3-s390x'
 
 setup() {
 	use_fixture v1-x86_64
@@ -31,7 +31,7 @@ assert_refused() {
 }
 
 test_every_fixture_gives_what_its_debugfs_showed() {
-	assert_ge "$(find "$FIXTURES" -name vmcore.gz | wc -l)" 6 'the number of fixtures'
+	assert_ge "$(find "$FIXTURES" -name vmcore.gz | wc -l)" 9 'the number of fixtures'
 	for fixture in "$FIXTURES"/*/; do
 		use_fixture "$(basename "$fixture")"
 		assert_whole "$FIXTURE"
