@@ -14,8 +14,8 @@
 #define DBF_SCRATCH_DEPTH 4
 
 struct dbf_scratch {
+	unsigned int used; /* first, where one instruction reaches it */
 	char buffers[DBF_SCRATCH_DEPTH * DBF_SCRATCH_SIZE] __aligned(8);
-	unsigned int used;
 };
 
 extern struct dbf_scratch __percpu *dbf_scratch DBF_LOCAL;

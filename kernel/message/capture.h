@@ -37,7 +37,7 @@ static __always_inline bool dbf_capture_can_follow(const void *pointer)
 	return (unsigned long)pointer + MAX_ERRNO >= PAGE_SIZE + MAX_ERRNO;
 }
 
-/* strscpy() into DBF_STRING_MAX + 1 bytes, without the call where that pays. */
+/* Like strscpy() into DBF_STRING_MAX + 1 bytes, but cheaper, and with no NUL. */
 static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 {
 #ifdef CONFIG_DCACHE_WORD_ACCESS
@@ -45,6 +45,7 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 	unsigned long word, bits;
 	size_t done;
 
+#pragma GCC unroll 4
 	for (done = 0; done <= DBF_STRING_MAX; done += sizeof(word)) {
 		word = load_unaligned_zeropad(string + done);
 		dbf_capture_word(to + done, word);
@@ -55,7 +56,12 @@ static __always_inline ssize_t dbf_capture_scan(char *to, const char *string)
 	}
 	return -E2BIG;
 #else
-	return strscpy(to, string, DBF_STRING_MAX + 1);
+	size_t length = strnlen(string, DBF_STRING_MAX + 1);
+
+	if (length > DBF_STRING_MAX)
+		return -E2BIG;
+	memcpy(to, string, length);
+	return length;
 #endif
 }
 

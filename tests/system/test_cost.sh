@@ -22,7 +22,8 @@ test_calls_cost_no_more_than_they_did() {
 test_calls_and_reads_on_s390x_cost_no_more_than_they_did() {
 	[ -n "${SLOW:-}" ] || skip "needs the s390x guest of make test-all"
 	assert_at_most s390x dbf.sprintf_ints=121 dbf.sprintf_constant=144 dbf.event=108 \
-		dbf.event_any_length=123 dbf.read_sprintf=2250 dbf.read_hex_ascii=2070
+		dbf.event_any_length=123 dbf.sprintf_string=352 dbf.read_sprintf=2250 \
+		dbf.read_hex_ascii=2070
 }
 
 run_tests
