@@ -13,8 +13,9 @@
 #define HEX_RUN 4
 #define MAX_GAP_IN_RUN 2
 
+/* The last is how MPTCP labels the keys of a connection. */
 static const char *const words[] = { "passkey", "passphrase", "passw", "psk",
-				     "key",	"secret",     "token" };
+				     "key",	"secret",     "token", "sndr=" };
 
 /* The word that @text starts with, or NULL. */
 static const char *word_at(const char *text)

@@ -35,6 +35,7 @@ assert_secrets_are_withheld() {
 		"vault0: psk=$eight $eight" "vault0: key store: $eight" \
 		"vault0: changing secret $eight $eight" "dump $eight" \
 		'vault0: local_key=%llu [arguments withheld]' \
+		'sndr=%llu, rcvr=%llu [arguments withheld]' \
 		'PassKey: %u [arguments withheld]' \
 		'key is set to %x-%x-%x-%x [arguments withheld]' \
 		'vault0: slot has key 0x7 and 70:6f:72:74:30:00' 'vault0: peer a on port0'
@@ -57,7 +58,8 @@ test_rule_payload_lifts_that_for_as_long_as_it_stands() {
 		"vault0: psk=$plain $hex" "vault0: key store: $plain" \
 		"vault0: changing secret $plain $hex" \
 		"$(printf 'dump %-49s%s' '5a 57 54 51 4e 4b 48 45' $plain)" \
-		'vault0: local_key=42' 'PassKey: 123456' 'key is set to 1-2-3-4' \
+		'vault0: local_key=42' 'sndr=42, rcvr=43' 'PassKey: 123456' \
+		'key is set to 1-2-3-4' \
 		'vault0: slot has key 0x7 and 70:6f:72:74:30:00' 'vault0: peer a on port0'
 	echo 'nobody:+payload' >$PARAMETERS/logs
 	assert_secrets_are_withheld

@@ -17,7 +17,7 @@ dump() {
 
 test_withheld_bytes_are_nowhere_in_memory() {
 	dump '' secrets
-	assert_eq "$(grep -c 'withheld]' "$OUT")" 22 'the messages that withhold'
+	assert_eq "$(grep -c 'withheld]' "$OUT")" 24 'the messages that withhold'
 	assert_not grep -q -e ZWTQN -e 5a5754514e -e '5a 57 54 51' memory
 }
 

@@ -52,6 +52,7 @@ static void speak_of_secrets(void)
 	wrap(false, format, secret, 8, secret);
 	print_hex_dump_debug("dump ", DUMP_PREFIX_NONE, 16, 1, secret, 8, true);
 	dev_dbg(device, "local_key=%llu\n", 42ULL);
+	pr_debug("sndr=%llu, rcvr=%llu\n", 42ULL, 43ULL);
 	pr_debug("PassKey: %u\n", 123456);
 	pr_debug("key is set to %x-%x-%x-%x\n", 1, 2, 3, 4);
 	dev_dbg(device, "%s has key %#x and %pM\n", "slot", 7, label);
